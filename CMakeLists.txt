@@ -1,0 +1,79 @@
+# The server-free core and its unit tests. No server include path is ever set here, so the core cannot see postgres.h.
+cmake_minimum_required(VERSION 3.20)
+project(coa LANGUAGES CXX)
+
+option(COA_WERROR "Treat warnings as errors" OFF)
+option(COA_TESTS "Define the unit test programs, which need GoogleTest" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# Designated initialisers leave members to their defaults on purpose.
+add_compile_options(-g1 -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${COA_WERROR}>:-Werror>)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  # Relative paths in the hash let several checkouts share one cache.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 ${CCACHE})
+endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET serd-0 icu-uc icu-i18n libcurl)
+find_package(nlohmann_json 3.11 REQUIRED)
+
+# libpg_query carries its own palloc and other server symbols, which crash a backend when they meet the real ones.
+# So the parts in use become one object in which only pg_query_* is global.
+find_library(PG_QUERY_ARCHIVE libpg_query.a REQUIRED)
+find_path(PG_QUERY_INCLUDE_DIR pg_query.h REQUIRED)
+set(pg_query_entry_points
+    pg_query_parse pg_query_free_parse_result
+    pg_query_scan pg_query_free_scan_result
+    pg_query_fingerprint pg_query_free_fingerprint_result)
+list(TRANSFORM pg_query_entry_points PREPEND "--undefined=")
+add_custom_command(
+  OUTPUT pg_query_isolated.o
+  COMMAND ${CMAKE_LINKER} -r ${pg_query_entry_points} ${PG_QUERY_ARCHIVE} -o pg_query_merged.o
+  COMMAND ${CMAKE_OBJCOPY} -w --keep-global-symbol=pg_query_* pg_query_merged.o pg_query_isolated.o
+  DEPENDS ${PG_QUERY_ARCHIVE}
+  VERBATIM)
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.cpp)
+list(FILTER core_sources EXCLUDE REGEX "^src/pg/")
+add_library(coa_core STATIC ${core_sources} pg_query_isolated.o)
+set_target_properties(coa_core PROPERTIES LINKER_LANGUAGE CXX)
+target_compile_options(coa_core PRIVATE -O2 -fstack-protector-strong)
+target_include_directories(coa_core PUBLIC src)
+target_include_directories(coa_core SYSTEM PRIVATE ${PG_QUERY_INCLUDE_DIR})
+target_link_libraries(coa_core PUBLIC PkgConfig::LIBRARIES nlohmann_json::nlohmann_json)
+
+# The Makefile links coa.so with this response file, so the libraries are listed in one place.
+list(JOIN LIBRARIES_LDFLAGS " " link_flags)
+file(GENERATE OUTPUT link-flags CONTENT "${link_flags}\n")
+
+if(COA_TESTS)
+  find_package(GTest CONFIG REQUIRED)
+
+  # unit_tests holds every room's tests; unit_tests_<room> links the same objects for one room alone.
+  add_executable(unit_tests EXCLUDE_FROM_ALL)
+  set_target_properties(unit_tests PROPERTIES LINKER_LANGUAGE CXX)
+  target_link_libraries(unit_tests PRIVATE GTest::gmock_main)
+
+  file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} test/unit/*_test.cpp)
+  list(TRANSFORM test_sources REPLACE "^test/unit/([^/]+)/.*" "\\1" OUTPUT_VARIABLE rooms)
+  list(REMOVE_DUPLICATES rooms)
+  foreach(room IN LISTS rooms)
+    set(room_sources ${test_sources})
+    list(FILTER room_sources INCLUDE REGEX "^test/unit/${room}/")
+    add_library(${room}_tests OBJECT EXCLUDE_FROM_ALL ${room_sources})
+    target_compile_options(${room}_tests PRIVATE -O0)
+    target_include_directories(${room}_tests PRIVATE test/unit)
+    target_link_libraries(${room}_tests PUBLIC coa_core GTest::gmock)
+    target_link_libraries(unit_tests PRIVATE ${room}_tests)
+
+    add_executable(unit_tests_${room} EXCLUDE_FROM_ALL)
+    target_link_libraries(unit_tests_${room} PRIVATE ${room}_tests GTest::gmock_main)
+  endforeach()
+endif()

@@ -1,0 +1,58 @@
+# make, make install and make installcheck are PGXS's. The tasks below are described in docs/development.md.
+TASKS = demo psql bench test test-unit test-regress test-pgtap test-server lint lint-format lint-tidy \
+        lint-includes lint-python lint-shell format
+
+# A task may have to install PostgreSQL first, so it cannot include PGXS. It calls make again for the build.
+ifneq ($(filter $(TASKS),$(MAKECMDGOALS)),)
+include scripts/tasks.mk
+else
+
+PG_CONFIG ?= pg_config
+PGXS := $(shell $(PG_CONFIG) --pgxs)
+ifeq ($(wildcard $(PGXS)),)
+$(error PostgreSQL's server development files were not found: run scripts/provide build, or set PG_CONFIG)
+endif
+
+EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" control/coa.control)
+SCRIPT = build/coa--$(EXTVERSION).sql
+CORE = build/core/libcoa_core.a
+SOURCES := $(sort $(shell find src))
+
+MODULE_big = coa
+MODULEDIR = extension
+OBJS = $(patsubst src/%.cpp,build/%.o,$(filter src/pg/%.cpp,$(SOURCES)))
+DATA = control/coa.control $(wildcard control/coa--*--*.sql)
+DATA_built = $(SCRIPT)
+REGRESS = $(or $(T),$(sort $(basename $(notdir $(wildcard sql/*.sql)))))
+REGRESS_OPTS = --load-extension=coa --encoding=UTF8 --no-locale --outputdir=build/regress
+EXTRA_CLEAN = build/core build/pg build/regress build/lint
+SHLIB_LINK = $(CORE) @build/core/link-flags -Wl,--exclude-libs,ALL -Wl,-Bsymbolic-functions
+
+# The JIT has nothing to gain from inlining a compiler.
+override with_llvm = no
+include $(PGXS)
+override COMPILER = $(CXX)
+
+CCACHE := $(if $(shell command -v ccache),CCACHE_BASEDIR='$(CURDIR)' CCACHE_NOHASHDIR=1 ccache)
+COA_CXXFLAGS = -std=c++20 -g1 -Wextra -Wno-missing-field-initializers -fvisibility-inlines-hidden \
+               $(if $(filter 1,$(WERROR)),-Werror) -Isrc -isystem $(includedir_server)
+
+build/pg/%.o: src/pg/%.cpp
+	@mkdir -p $(@D)
+	$(CCACHE) $(CXX) $(filter-out -g,$(CXXFLAGS)) $(COA_CXXFLAGS) $(CPPFLAGS) -MMD -MP -c $< -o $@
+
+-include $(OBJS:.o=.d)
+
+# Directories are prerequisites too, so that removing a file counts as a change.
+$(shlib): $(CORE) $(filter-out %.cpp %.h,$(SOURCES))
+
+$(CORE): CMakeLists.txt $(filter-out src/pg/%,$(SOURCES))
+	cmake -S . -B build/core --log-level=WARNING $(if $(WERROR),-DCOA_WERROR=$(WERROR))
+	+cmake --build build/core --target coa_core -- --no-print-directory
+	@touch $@
+
+$(SCRIPT): $(wildcard control/parts) $(sort $(wildcard control/parts/*.sql))
+	@mkdir -p $(@D)
+	awk 'FNR == 1 && NR > 1 { print "" } { print }' $(filter %.sql,$^) </dev/null >$@
+
+endif

@@ -1,0 +1,76 @@
+"""Fixtures for the tests that need several connections, client programs or the shared data."""
+
+import itertools
+import os
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import pytest
+
+from support import CHECKOUT, Database, Session
+
+database_numbers = itertools.count(1)
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    """A superuser's session outside the tests' databases."""
+    # The tests drop databases and roles, so they must never find their way to a real cluster.
+    if "COA_CLUSTER" not in os.environ or os.environ.get("PGHOST") != os.environ["COA_CLUSTER"]:
+        pytest.exit("run these tests with `make test-server` or under scripts/with-cluster", returncode=2)
+    with closing(Session("postgres")) as session:
+        yield session
+
+
+@contextmanager
+def scratch_databases(cluster):
+    """Yields a maker of databases, then drops them and the roles that were created meanwhile."""
+    list_roles = "SELECT rolname FROM pg_roles"
+    earlier_roles = set(cluster.column(list_roles))
+    databases = []
+
+    def create(*, extension=True, options=""):
+        name = f"test_{next(database_numbers)}"
+        cluster.execute(f"CREATE DATABASE {name} TEMPLATE template0 {options}")
+        database = Database(name)
+        databases.append(database)
+        if extension:
+            database.execute("CREATE EXTENSION coa")
+        return database
+
+    yield create
+
+    for database in databases:
+        database.close()
+        cluster.execute(f"DROP DATABASE {database.name} WITH (FORCE)")
+    for role in set(cluster.column(list_roles)) - earlier_roles:
+        cluster.execute(f"DROP ROLE {cluster.quote(role)}")
+
+
+@pytest.fixture
+def new_database(cluster):
+    """Makes databases that last for one test: `new_database(extension=False, options="LOCALE 'C'")`."""
+    with scratch_databases(cluster) as create:
+        yield create
+
+
+@pytest.fixture(scope="module")
+def new_module_database(cluster):
+    """As `new_database`, for data that is loaded once for a whole file."""
+    with scratch_databases(cluster) as create:
+        yield create
+
+
+@pytest.fixture
+def db(new_database):
+    """A fresh database with coa created."""
+    return new_database()
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The directory of sample databases and conformance suites, which is not part of the repository."""
+    directory = CHECKOUT / Path(os.environ.get("COA_SHARED") or "../shared")
+    if not directory.is_dir():
+        pytest.skip(f"no shared data at {directory}; set COA_SHARED to its directory")
+    return directory.resolve()
