@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+
+// Every stated limit. docs/limits.md lists them for users.
+namespace coa::limits {
+
+inline constexpr std::size_t kQueryBytes = std::size_t{4} << 20;
+inline constexpr int kQueryNesting = 128;
+inline constexpr std::size_t kTriplePatterns = 2000;
+inline constexpr std::size_t kUnionBranches = 4000;
+inline constexpr std::size_t kSqlBytes = std::size_t{32} << 20;
+
+inline constexpr std::size_t kCachedPlans = 256;
+inline constexpr std::size_t kCachedPlanBytes = std::size_t{4} << 20;
+
+inline constexpr std::size_t kQuestionCharacters = 4000;
+
+}  // namespace coa::limits

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace coa::base {
+
+namespace item_kind {
+inline constexpr std::string_view kClass = "class";
+inline constexpr std::string_view kProperty = "property";
+inline constexpr std::string_view kShape = "shape";
+inline constexpr std::string_view kTriplesMap = "triples_map";
+inline constexpr std::string_view kMetric = "metric";
+}  // namespace item_kind
+
+// One piece of a version. The room that owns the kind defines its JSON.
+struct Item {
+  std::string kind;
+  std::string name;  // Unique within the kind; for a class or property, its IRI.
+  std::string definition;
+  std::vector<std::string> mentions;  // What it can be looked up by; for a triples map, its classes and predicates.
+};
+
+struct VersionInfo {
+  std::string namespaceName;
+  std::string baseIri;
+  std::int64_t number = 0;  // 0 until something is published.
+
+  std::string vocabularyIri() const { return baseIri + "schema#"; }
+};
+
+// An immutable published version of a namespace, read piece by piece so that a query pays only for what it names.
+// Lists are in name order, and leave `mentions` empty.
+class Version {
+ public:
+  virtual ~Version() = default;
+
+  virtual const VersionInfo& info() const = 0;
+  virtual std::optional<std::string> definition(std::string_view kind, const std::string& name) const = 0;
+  virtual std::vector<std::string> names(std::string_view kind) const = 0;
+  virtual std::vector<Item> items(std::string_view kind) const = 0;
+  virtual std::vector<Item> itemsMentioning(std::string_view kind, const std::string& mention) const = 0;
+};
+
+}  // namespace coa::base
