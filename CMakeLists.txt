@@ -54,12 +54,10 @@ list(JOIN LIBRARIES_LDFLAGS " " link_flags)
 file(GENERATE OUTPUT link-flags CONTENT "${link_flags}\n")
 
 if(COA_TESTS)
-  find_package(GTest CONFIG REQUIRED)
+  pkg_check_modules(GMOCK REQUIRED IMPORTED_TARGET gmock_main)
 
   # unit_tests holds every room's tests; unit_tests_<room> links the same objects for one room alone.
   add_executable(unit_tests EXCLUDE_FROM_ALL)
-  set_target_properties(unit_tests PROPERTIES LINKER_LANGUAGE CXX)
-  target_link_libraries(unit_tests PRIVATE GTest::gmock_main)
 
   file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} test/unit/*_test.cpp)
   list(TRANSFORM test_sources REPLACE "^test/unit/([^/]+)/.*" "\\1" OUTPUT_VARIABLE rooms)
@@ -70,10 +68,10 @@ if(COA_TESTS)
     add_library(${room}_tests OBJECT EXCLUDE_FROM_ALL ${room_sources})
     target_compile_options(${room}_tests PRIVATE -O0)
     target_include_directories(${room}_tests PRIVATE test/unit)
-    target_link_libraries(${room}_tests PUBLIC coa_core GTest::gmock)
+    target_link_libraries(${room}_tests PUBLIC coa_core PkgConfig::GMOCK)
     target_link_libraries(unit_tests PRIVATE ${room}_tests)
 
     add_executable(unit_tests_${room} EXCLUDE_FROM_ALL)
-    target_link_libraries(unit_tests_${room} PRIVATE ${room}_tests GTest::gmock_main)
+    target_link_libraries(unit_tests_${room} PRIVATE ${room}_tests)
   endforeach()
 endif()

@@ -10,7 +10,7 @@ else
 PG_CONFIG ?= pg_config
 PGXS := $(shell $(PG_CONFIG) --pgxs)
 ifeq ($(wildcard $(PGXS)),)
-$(error PostgreSQL's server development files were not found: run scripts/provide build, or set PG_CONFIG)
+$(error PostgreSQL's server development files were not found: run "scripts/provide build make", or set PG_CONFIG)
 endif
 
 EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" control/coa.control)

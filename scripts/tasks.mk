@@ -15,25 +15,68 @@ MAKEFLAGS += --no-print-directory
 OTHER_GOALS = $(filter-out $(TASKS),$(MAKECMDGOALS))
 .PHONY: $(OTHER_GOALS)
 $(OTHER_GOALS):
-	$(MAKE) $@
+	scripts/provide build $(MAKE) $@
+
+# The shell picks the interpreter, because scripts/provide may have had to unpack one.
+PYTHON_MODULE = sh -c 'exec "$${PYTHON:-/usr/bin/python3}" -m "$$@"' python
+
+demo:
+	@scripts/provide build scripts/with-cluster psql --quiet --file examples/demo.sql
 
 psql:
-	@scripts/with-cluster sh -c 'psql -qc "CREATE EXTENSION coa" && exec psql'
+	@scripts/provide build scripts/with-cluster sh -c 'psql -qc "CREATE EXTENSION coa" && exec psql'
+
+bench:
+	@scripts/provide build scripts/with-cluster bench/run $(T)
 
 test: test-unit test-regress test-pgtap test-server
 
 UNIT_PROGRAM = unit_tests$(if $(ROOM),_$(ROOM))
 test-unit:
-	cmake -S . -B build/core --log-level=WARNING -DCOA_TESTS=ON -DCOA_WERROR=$(WERROR)
-	MAKEFLAGS=-s cmake --build build/core --parallel $(JOBS) --target $(UNIT_PROGRAM)
-	build/core/$(UNIT_PROGRAM) --gtest_brief=1 $(if $(T),--gtest_filter='*$(T)*')
+	scripts/provide test cmake -S . -B build/core --log-level=WARNING -DCOA_TESTS=ON -DCOA_WERROR=$(WERROR)
+	MAKEFLAGS=-s scripts/provide test cmake --build build/core --parallel $(JOBS) --target $(UNIT_PROGRAM)
+	scripts/provide test build/core/$(UNIT_PROGRAM) --gtest_brief=1 $(if $(T),--gtest_filter='*$(T)*')
 
 test-regress:
-	scripts/with-cluster make -s installcheck T='$(T)' || { cat build/regress/regression.diffs; false; }
+	@rm -f build/regress/regression.diffs
+	scripts/provide test scripts/with-cluster make -s installcheck T='$(T)' || { cat build/regress/regression.diffs; false; }
 
-PGTAP_FILES = $(if $(T),$(T:%=test/pgtap/%.sql),$(sort $(wildcard test/pgtap/*.sql)))
+PGTAP_FILES = $(if $(T),$(T:%=test/pgtap/%.sql),test/pgtap/*.sql)
 test-pgtap:
-	$(if $(PGTAP_FILES),scripts/with-cluster sh -c 'psql -qc "CREATE EXTENSION coa; CREATE EXTENSION pgtap" && pg_prove --failures $(PGTAP_FILES)')
+	scripts/provide test scripts/with-cluster sh -c \
+	  'psql -qc "CREATE EXTENSION coa; CREATE EXTENSION pgtap" && pg_prove --failures $(PGTAP_FILES)'
 
 test-server:
-	scripts/with-cluster /usr/bin/python3 -m pytest $(if $(T),-k '$(T)')
+	scripts/provide test scripts/with-cluster $(PYTHON_MODULE) pytest $(if $(T),-k '$(T)')
+
+lint: lint-format lint-includes lint-shell lint-python lint-tidy
+
+CXX_FILES = $(shell find src test -name '*.cpp' -o -name '*.h')
+SHELL_FILES = $(shell grep -rlE '^#!.*sh$$' .ci scripts bench)
+RUFF_VERSION = 0.17.8
+RUFF_HOME = build/ruff-$(RUFF_VERSION)
+RUFF = $(RUFF_HOME)/bin/ruff
+
+$(RUFF):
+	scripts/provide lint $(PYTHON_MODULE) pip install --quiet --root-user-action ignore --target $(RUFF_HOME) ruff==$(RUFF_VERSION)
+
+lint-format:
+	@echo clang-format
+	@scripts/provide lint clang-format-14 --dry-run --Werror $(CXX_FILES)
+
+lint-includes:
+	scripts/check-includes
+
+lint-shell:
+	scripts/provide lint shellcheck $(SHELL_FILES)
+
+lint-python: $(RUFF)
+	$(RUFF) check
+	$(RUFF) format --check
+
+lint-tidy:
+	scripts/provide lint scripts/tidy $(ROOM)
+
+format: $(RUFF)
+	@scripts/provide lint clang-format-14 -i $(CXX_FILES)
+	$(RUFF) format
