@@ -1,0 +1,75 @@
+-- The tour that `make demo` runs. It needs a superuser and a database without the example.
+
+\set ON_ERROR_STOP on
+\encoding UTF8
+\pset pager off
+\pset footer off
+
+\echo
+\echo '== 1. An appliance maker: products, lots, dealers, shipments and warranty claims, with a row policy per dealer'
+\echo
+\ir manufacturer/load.sql
+SELECT (SELECT count(*) FROM manufacturer.lots) AS lots,
+       (SELECT count(*) FROM manufacturer.dealers) AS dealers,
+       (SELECT count(*) FROM manufacturer.shipments) AS shipments,
+       (SELECT count(*) FROM manufacturer.warranty_claims) AS claims;
+
+\echo '== 2. coa.quickstart() scans the schema and induces an ontology. A steward adds synonyms and metrics.'
+\echo
+CREATE EXTENSION IF NOT EXISTS coa;
+\ir manufacturer/semantics.sql
+
+\echo '== 3. SPARQL: the dealers with the most claims on recalled lots'
+\echo
+SELECT $$SELECT ?dealer (COUNT(*) AS ?claims) (SUM(?amount) AS ?total)
+WHERE {
+  ?claim a :WarrantyClaim ; :amount ?amount ; :dealer ?d ; :shipment ?shipment .
+  ?shipment :lot ?lot .
+  ?lot :status "R" .
+  ?d :name ?dealer .
+}
+GROUP BY ?dealer
+ORDER BY DESC(?claims) ?dealer
+LIMIT 5$$ AS query \gset
+\echo :query
+
+\echo
+\echo '-- It compiles to this SQL, which runs as the caller:'
+\echo
+SELECT coa.sparql_to_sql(:'query') AS compiled \gset
+\echo :compiled
+\echo
+
+SET ROLE demo_headquarters;
+\pset title 'As headquarters'
+SELECT * FROM coa.sparql_rows(:'query') AS t(dealer text, claims bigint, total numeric);
+
+SET ROLE demo_dealer_a;
+\pset title 'As dealer A'
+SELECT * FROM coa.sparql_rows(:'query') AS t(dealer text, claims bigint, total numeric);
+\pset title
+
+\echo '== 4. Plain questions, with no language model'
+\echo
+\pset expanded on
+\pset tuples_only on
+
+SET ROLE demo_headquarters;
+\set question '총 클레임 건수는?'
+SELECT current_user AS role, :'question' AS question, status, answer, reading, sql FROM coa.ask(:'question');
+
+SET ROLE demo_dealer_a;
+SELECT current_user AS role, :'question' AS question, status, answer, reading, sql FROM coa.ask(:'question');
+
+\set question 'What is the total warranty cost?'
+SELECT current_user AS role, :'question' AS question, status, answer, reading, sql FROM coa.ask(:'question');
+
+\echo '-- No word is dropped in silence:'
+\echo
+\set question 'What is the claim count on Mars?'
+SELECT current_user AS role, :'question' AS question, status, answer FROM coa.ask(:'question');
+
+RESET ROLE;
+\pset expanded off
+\pset tuples_only off
+\echo 'To look around, run `make psql` and enter: \\i examples/demo.sql'
