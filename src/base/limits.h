@@ -7,9 +7,16 @@ namespace coa::limits {
 
 inline constexpr std::size_t kQueryBytes = std::size_t{4} << 20;
 inline constexpr int kQueryNesting = 128;
+inline constexpr int kAlgebraDepth = 1500;  // Chains of OPTIONAL, MINUS, BIND and arithmetic add a level per link.
+inline constexpr std::size_t kQueryTermBytes = std::size_t{64} << 20;  // Of all terms, with prefixes expanded.
 inline constexpr std::size_t kTriplePatterns = 2000;
 inline constexpr std::size_t kUnionBranches = 4000;
 inline constexpr std::size_t kSqlBytes = std::size_t{32} << 20;
+
+inline constexpr std::size_t kRegexBytes = std::size_t{32} << 10;
+inline constexpr std::size_t kRegexNesting = 40;
+inline constexpr int kRegexStackBytes = 64 << 20;
+inline constexpr std::size_t kReplacedBytes = std::size_t{256} << 20;
 
 inline constexpr std::size_t kCachedPlans = 256;
 inline constexpr std::size_t kCachedPlanBytes = std::size_t{4} << 20;
