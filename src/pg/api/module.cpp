@@ -1,0 +1,36 @@
+// What the server calls when it loads the library.
+
+#include "base/cancellation.h"
+#include "pg/bridge/errors.h"
+#include "pg/catalog/invalidation.h"
+#include "pg/catalog/version.h"
+
+extern "C" {
+#include <miscadmin.h>
+#include <utils/guc.h>
+
+PG_MODULE_MAGIC;
+PGDLLEXPORT void _PG_init();  // NOLINT: the server's name
+}
+
+namespace coa::pg {
+namespace {
+
+void checkInterruptsAndStack() {
+  if (INTERRUPTS_PENDING_CONDITION() || stack_is_too_deep()) {
+    guarded([] {
+      CHECK_FOR_INTERRUPTS();
+      check_stack_depth();
+    });
+  }
+}
+
+}  // namespace
+}  // namespace coa::pg
+
+void _PG_init() {  // NOLINT: the server's name
+  coa::base::setCheckpointHandler(coa::pg::checkInterruptsAndStack);
+  coa::pg::registerInvalidationCallbacks();
+  coa::pg::defineNamespaceSetting();
+  MarkGUCPrefixReserved("coa");
+}

@@ -1,0 +1,126 @@
+#include "pg/catalog/version.h"
+
+#include <array>
+#include <map>
+#include <tuple>
+
+#include "pg/bridge/errors.h"
+#include "pg/bridge/identity.h"
+#include "pg/catalog/invalidation.h"
+#include "pg/catalog/owner_query.h"
+
+extern "C" {
+#include <catalog/namespace.h>
+#include <utils/guc.h>
+#include <utils/lsyscache.h>
+}
+
+#define COA_ITEMS_OF_VERSION                                                                               \
+  " FROM coa_internal.items WHERE namespace_id = $1::bigint AND kind = $3 AND since_version <= $2::bigint" \
+  " AND (until_version IS NULL OR until_version > $2::bigint)"
+
+namespace coa::pg {
+namespace {
+
+char* namespaceSetting = nullptr;
+
+class StoredVersion final : public base::Version {
+ public:
+  StoredVersion(std::string namespaceId, base::VersionInfo info)
+      : namespaceId_(std::move(namespaceId)), number_(std::to_string(info.number)), info_(std::move(info)) {}
+
+  const base::VersionInfo& info() const override { return info_; }
+
+  std::optional<std::string> definition(std::string_view kind, const std::string& name) const override {
+    std::vector<TextRow> rows =
+        queryAsOwner("SELECT definition" COA_ITEMS_OF_VERSION " AND name = $4", {namespaceId_, number_, kind, name});
+    return rows.empty() ? std::nullopt : std::move(rows[0][0]);
+  }
+
+  std::vector<std::string> names(std::string_view kind) const override {
+    std::vector<std::string> result;
+    for (const TextRow& row :
+         queryAsOwner("SELECT name" COA_ITEMS_OF_VERSION " ORDER BY name", {namespaceId_, number_, kind})) {
+      result.push_back(row[0].value_or(""));
+    }
+    return result;
+  }
+
+  std::vector<base::Item> items(std::string_view kind) const override {
+    return toItems(kind, queryAsOwner("SELECT name, definition" COA_ITEMS_OF_VERSION " ORDER BY name",
+                                      {namespaceId_, number_, kind}));
+  }
+
+  std::vector<base::Item> itemsMentioning(std::string_view kind, const std::string& mention) const override {
+    return toItems(
+        kind, queryAsOwner("SELECT name, definition" COA_ITEMS_OF_VERSION " AND mentions @> ARRAY[$4] ORDER BY name",
+                           {namespaceId_, number_, kind, mention}));
+  }
+
+ private:
+  static std::vector<base::Item> toItems(std::string_view kind, std::vector<TextRow> rows) {
+    std::vector<base::Item> result;
+    result.reserve(rows.size());
+    for (TextRow& row : rows) {
+      result.push_back({std::string(kind), std::move(row[0]).value_or(""), std::move(row[1]).value_or(""), {}});
+    }
+    return result;
+  }
+
+  std::string namespaceId_;
+  std::string number_;
+  base::VersionInfo info_;
+};
+
+using VersionPtr = std::shared_ptr<const base::Version>;
+
+struct OpenVersions {
+  std::uint64_t epoch = 0;
+  std::map<std::tuple<Oid, AccessLevel, std::optional<std::string>>, VersionPtr> byRequest;
+  std::map<std::string, VersionPtr> byNamespaceId;  // So that roles share what is derived from a version.
+};
+
+VersionPtr readVersion(std::optional<std::string_view> name, AccessLevel level, OpenVersions& open) {
+  for (const char* table : {"namespaces", "grants"}) {
+    watchCatalogTable(guarded([table] { return get_relname_relid(table, get_namespace_oid("coa_internal", false)); }));
+  }
+  constexpr std::array<std::string_view, 3> kLevelNames = {"reader", "steward", "owner"};
+  const TextRow row = queryAsOwner("SELECT id, name, base_iri, version FROM coa_internal.open_namespace($1, $2)",
+                                   {name, kLevelNames.at(static_cast<std::size_t>(level))})
+                          .at(0);
+  const std::string id = row[0].value_or("");
+  VersionPtr& version = open.byNamespaceId[id];
+  if (!version) {
+    version = std::make_shared<StoredVersion>(
+        id, base::VersionInfo{row[1].value_or(""), row[2].value_or(""), std::stoll(row[3].value_or("0"))});
+  }
+  return version;
+}
+
+}  // namespace
+
+VersionPtr openVersion(std::optional<std::string_view> namespaceName, AccessLevel level) {
+  static OpenVersions open;
+  if (!namespaceName && namespaceSetting != nullptr && *namespaceSetting != '\0') {
+    namespaceName = namespaceSetting;
+  }
+  const std::tuple request(caller(), level, std::optional<std::string>(namespaceName));
+  acceptInvalidations();
+  // Reading takes locks, which can bring in more messages.
+  while (true) {
+    if (open.epoch != catalogEpoch()) {
+      open = {catalogEpoch(), {}, {}};
+    }
+    if (const auto found = open.byRequest.find(request); found != open.byRequest.end()) {
+      return found->second;
+    }
+    open.byRequest.emplace(request, readVersion(namespaceName, level, open));
+  }
+}
+
+void defineNamespaceSetting() {
+  DefineCustomStringVariable("coa.namespace", "The namespace that coa's functions use when none is given.", nullptr,
+                             &namespaceSetting, "", PGC_USERSET, 0, nullptr, nullptr, nullptr);
+}
+
+}  // namespace coa::pg
