@@ -11,7 +11,7 @@ inline constexpr int kAlgebraDepth = 1500;  // Chains of OPTIONAL, MINUS, BIND a
 inline constexpr std::size_t kQueryTermBytes = std::size_t{64} << 20;  // Of all terms, with prefixes expanded.
 inline constexpr std::size_t kTriplePatterns = 2000;
 inline constexpr std::size_t kUnionBranches = 4000;
-inline constexpr std::size_t kSqlBytes = std::size_t{32} << 20;
+inline constexpr std::size_t kSqlNodes = 1000000;
 
 inline constexpr std::size_t kRegexBytes = std::size_t{32} << 10;
 inline constexpr std::size_t kRegexNesting = 40;

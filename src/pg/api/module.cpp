@@ -3,6 +3,7 @@
 #include "base/cancellation.h"
 #include "pg/bridge/errors.h"
 #include "pg/catalog/invalidation.h"
+#include "pg/catalog/live_catalog.h"
 #include "pg/catalog/version.h"
 
 extern "C" {
@@ -32,5 +33,6 @@ void _PG_init() {  // NOLINT: the server's name
   coa::base::setCheckpointHandler(coa::pg::checkInterruptsAndStack);
   coa::pg::registerInvalidationCallbacks();
   coa::pg::defineNamespaceSetting();
+  coa::pg::defineForeignKeySetting();
   MarkGUCPrefixReserved("coa");
 }
