@@ -75,6 +75,11 @@ ExprPtr asInList(const Exprs& alternatives) {
   return isIn(alternatives[0]->arguments[0], std::move(list));
 }
 
+// Integers of any width compare as they are, and a cast would hide the column from its index.
+ExprPtr withoutWidening(const ExprPtr& integer) {
+  return integer->kind == ExprKind::Cast && integer->traits.injective ? integer->arguments[0] : integer;
+}
+
 bool isGuard(const ExprPtr& expr) { return expr->kind == ExprKind::Case && expr->arguments.size() == 2; }
 
 // Peels guards off an expression and off the arguments that it is strict in.
@@ -130,6 +135,10 @@ ExprPtr prefix(std::string name, ExprPtr operand) {
 }
 
 ExprPtr compare(ExprPtr left, std::string name, ExprPtr right) {
+  if (left->type.isInteger() && right->type.isInteger()) {
+    left = withoutWidening(left);
+    right = withoutWidening(right);
+  }
   if (name == "=" || name == "<>") {
     const bool bothSpelled = left->kind == ExprKind::Literal && right->kind == ExprKind::Literal &&
                              left->type.kind == right->type.kind &&

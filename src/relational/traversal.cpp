@@ -184,6 +184,12 @@ void substitute(Select& select, const Substitution& substitution) {
   }
 }
 
+bool hasSubquery(const ExprPtr& expr) {
+  bool found = false;
+  forEachSubquery(expr, [&](const RelationPtr&) { found = true; });
+  return found;
+}
+
 ExprPtr rewriteSubqueries(const ExprPtr& expr, const RelationRewriter& rewrite) {
   if (expr->query) {
     return exists(rewrite(expr->query));

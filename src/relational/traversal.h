@@ -34,6 +34,7 @@ ColumnSet columnsOf(const ExprPtr& expr);
 bool mentions(const ExprPtr& expr, const Relation& relation);
 ExprPtr substitute(const ExprPtr& expr, const Substitution& substitution);
 void substitute(Select& select, const Substitution& substitution);
+bool hasSubquery(const ExprPtr& expr);
 // Applies `rewrite` to the query of each EXISTS.
 ExprPtr rewriteSubqueries(const ExprPtr& expr, const RelationRewriter& rewrite);
 

@@ -1,0 +1,38 @@
+#include "relational/keys.h"
+#include "relational/rewrites/rewrites.h"
+
+namespace coa::relational {
+namespace {
+
+ExprPtr withoutNeedlessDistinct(const ExprPtr& expr, const Select& select, const Exprs& groupKeys) {
+  if (expr->kind != ExprKind::Aggregate) {
+    return rewriteArguments(expr,
+                            [&](const ExprPtr& part) { return withoutNeedlessDistinct(part, select, groupKeys); });
+  }
+  if (!expr->traits.distinct) {
+    return expr;
+  }
+  const ExprPtr& argument = expr->arguments[0];
+  Exprs values = argument->kind == ExprKind::Row ? argument->arguments : Exprs{argument};
+  values.insert(values.end(), groupKeys.begin(), groupKeys.end());
+  return inputRowsDifferIn(select, values) ? aggregate(expr->text, expr->arguments, expr->type) : expr;
+}
+
+}  // namespace
+
+void removeDistinct(Select& select) {
+  if (select.groupBy) {
+    for (Output& output : select.outputs) {
+      output.value = withoutNeedlessDistinct(output.value, select, *select.groupBy);
+    }
+  }
+  if (select.distinct) {
+    Exprs values;
+    for (const Output& output : select.outputs) {
+      values.push_back(output.value);
+    }
+    select.distinct = !rowsDifferIn(select, values);
+  }
+}
+
+}  // namespace coa::relational
