@@ -1,0 +1,170 @@
+-- The catalog. Users' tables, columns and roles are held by name, because their numbers do not survive a dump.
+
+CREATE TABLE coa_internal.namespaces (
+  id bigserial PRIMARY KEY,
+  name text COLLATE "C" NOT NULL UNIQUE,
+  base_iri text NOT NULL,
+  version bigint NOT NULL DEFAULT 0,  -- 0 until something is published.
+  created_at timestamptz NOT NULL DEFAULT now()
+);
+
+CREATE TABLE coa_internal.grants (
+  namespace_id bigint NOT NULL REFERENCES coa_internal.namespaces ON DELETE CASCADE,
+  role_name text COLLATE "C" NOT NULL,
+  level text NOT NULL CHECK (level IN ('reader', 'steward', 'owner')),
+  role_id oid,  -- Tells the grantee from a later role of the same name. Set by a trigger; 0 for PUBLIC.
+  PRIMARY KEY (namespace_id, role_name)
+);
+
+CREATE TABLE coa_internal.sources (
+  namespace_id bigint NOT NULL REFERENCES coa_internal.namespaces ON DELETE CASCADE,
+  table_schema text COLLATE "C" NOT NULL,
+  include text[],  -- NULL: every table.
+  exclude text[],
+  scanned_at timestamptz,
+  PRIMARY KEY (namespace_id, table_schema)
+);
+
+-- Tables, columns, keys and joins are facts under review. One sequence numbers them all, so an id alone names one.
+CREATE SEQUENCE coa_internal.fact_ids;
+CREATE DOMAIN coa_internal.origin AS text CHECK (VALUE IN ('steward', 'declared', 'imported', 'profiled', 'model'));
+CREATE DOMAIN coa_internal.review_status AS text CHECK (VALUE IN ('pending', 'approved', 'rejected'));
+
+CREATE TABLE coa_internal.tables (
+  id bigint PRIMARY KEY DEFAULT nextval('coa_internal.fact_ids'),
+  namespace_id bigint NOT NULL,
+  table_schema text COLLATE "C" NOT NULL,
+  table_name text COLLATE "C" NOT NULL,
+  kind text NOT NULL,
+  populated boolean NOT NULL,
+  comment text,
+  present boolean NOT NULL DEFAULT true,  -- A table that is gone keeps its row, and so the steward's edits.
+  status coa_internal.review_status NOT NULL DEFAULT 'pending',
+  description text,
+  synonyms text[],
+  UNIQUE (namespace_id, table_name, table_schema),
+  FOREIGN KEY (namespace_id, table_schema) REFERENCES coa_internal.sources ON DELETE CASCADE
+);
+
+CREATE TABLE coa_internal.columns (
+  id bigint PRIMARY KEY DEFAULT nextval('coa_internal.fact_ids'),
+  table_id bigint NOT NULL REFERENCES coa_internal.tables ON DELETE CASCADE,
+  column_name text COLLATE "C" NOT NULL,
+  ordinal integer NOT NULL,
+  data_type text NOT NULL,
+  base_type text NOT NULL,  -- Under any domains: pg_type.typname, qualified unless it is built in.
+  type_category text NOT NULL,
+  labels text[],  -- Of an enum.
+  not_null boolean NOT NULL,
+  comment text,
+  present boolean NOT NULL DEFAULT true,
+  status coa_internal.review_status NOT NULL DEFAULT 'pending',
+  description text,
+  synonyms text[],
+  meanings jsonb,
+  UNIQUE (table_id, column_name)
+);
+
+CREATE TABLE coa_internal.keys (
+  id bigint PRIMARY KEY DEFAULT nextval('coa_internal.fact_ids'),
+  table_id bigint NOT NULL REFERENCES coa_internal.tables ON DELETE CASCADE,
+  columns text[] COLLATE "C" NOT NULL,
+  is_primary boolean NOT NULL DEFAULT false,
+  declaration text,  -- The constraint behind it at the last scan, in words.
+  origin coa_internal.origin NOT NULL,
+  confidence double precision NOT NULL DEFAULT 1,
+  evidence text,  -- For an origin other than 'declared'.
+  status coa_internal.review_status NOT NULL DEFAULT 'pending',
+  present boolean NOT NULL GENERATED ALWAYS AS (declaration IS NOT NULL OR origin <> 'declared') STORED,
+  UNIQUE (table_id, columns)
+);
+
+CREATE TABLE coa_internal.joins (
+  id bigint PRIMARY KEY DEFAULT nextval('coa_internal.fact_ids'),
+  from_table_id bigint NOT NULL REFERENCES coa_internal.tables ON DELETE CASCADE,
+  from_columns text[] COLLATE "C" NOT NULL,
+  to_table_id bigint NOT NULL REFERENCES coa_internal.tables ON DELETE CASCADE,
+  to_columns text[] COLLATE "C" NOT NULL,
+  declaration text,
+  origin coa_internal.origin NOT NULL,
+  confidence double precision NOT NULL DEFAULT 1,
+  evidence text,
+  status coa_internal.review_status NOT NULL DEFAULT 'pending',
+  present boolean NOT NULL GENERATED ALWAYS AS (declaration IS NOT NULL OR origin <> 'declared') STORED,
+  UNIQUE (from_table_id, from_columns, to_table_id, to_columns)
+);
+CREATE INDEX ON coa_internal.joins (to_table_id);
+
+CREATE TABLE coa_internal.proposals (
+  id bigserial PRIMARY KEY,
+  namespace_id bigint NOT NULL REFERENCES coa_internal.namespaces ON DELETE CASCADE,
+  strategy text NOT NULL,
+  base_version bigint NOT NULL,
+  basis bytea NOT NULL,  -- A digest of all that induction read. The proposal is stale once that differs.
+  upserts jsonb NOT NULL,
+  removals jsonb NOT NULL,
+  notes text[] NOT NULL,
+  created_at timestamptz NOT NULL DEFAULT now(),
+  created_by text NOT NULL,
+  accepted_version bigint
+);
+CREATE INDEX ON coa_internal.proposals (namespace_id);
+
+CREATE TABLE coa_internal.versions (
+  namespace_id bigint NOT NULL REFERENCES coa_internal.namespaces ON DELETE CASCADE,
+  version bigint NOT NULL,
+  reason text NOT NULL,
+  published_at timestamptz NOT NULL DEFAULT now(),
+  published_by text NOT NULL,
+  PRIMARY KEY (namespace_id, version)
+);
+
+-- An item belongs to the versions in [since_version, until_version), so publishing writes only what changed.
+CREATE TABLE coa_internal.items (
+  namespace_id bigint NOT NULL REFERENCES coa_internal.namespaces ON DELETE CASCADE,
+  kind text NOT NULL,
+  name text COLLATE "C" NOT NULL,
+  since_version bigint NOT NULL,
+  until_version bigint CHECK (until_version > since_version),
+  definition jsonb NOT NULL,
+  mentions text[] NOT NULL,
+  PRIMARY KEY (namespace_id, kind, name, since_version)
+);
+CREATE UNIQUE INDEX items_current ON coa_internal.items (namespace_id, kind, name) WHERE until_version IS NULL;
+CREATE INDEX items_mentions ON coa_internal.items USING gin (mentions) WITH (fastupdate = off);
+
+-- Every backend's caches hang on these two tables.
+CREATE TRIGGER invalidate AFTER INSERT OR UPDATE OR DELETE OR TRUNCATE ON coa_internal.namespaces
+  FOR EACH STATEMENT EXECUTE FUNCTION coa_internal.invalidate();
+CREATE TRIGGER invalidate AFTER INSERT OR UPDATE OR DELETE OR TRUNCATE ON coa_internal.grants
+  FOR EACH STATEMENT EXECUTE FUNCTION coa_internal.invalidate();
+ALTER TABLE coa_internal.namespaces ENABLE ALWAYS TRIGGER invalidate;
+ALTER TABLE coa_internal.grants ENABLE ALWAYS TRIGGER invalidate;
+
+-- This also fires during a restore, where it binds each grant to the new cluster's role, or to none.
+CREATE FUNCTION coa_internal.bind_grantee() RETURNS trigger
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  NEW.role_id := CASE NEW.role_name WHEN 'public' THEN 0 ELSE to_regrole(quote_ident(NEW.role_name))::oid END;
+  RETURN NEW;
+END
+$$;
+CREATE TRIGGER bind_grantee BEFORE INSERT ON coa_internal.grants
+  FOR EACH ROW EXECUTE FUNCTION coa_internal.bind_grantee();
+ALTER TABLE coa_internal.grants ENABLE ALWAYS TRIGGER bind_grantee;
+
+SELECT pg_extension_config_dump('coa_internal.namespaces', '');
+SELECT pg_extension_config_dump('coa_internal.namespaces_id_seq', '');
+-- A grant whose role is gone stays out of dumps, or restoring would hand it to the role's namesake.
+SELECT pg_extension_config_dump('coa_internal.grants',
+  'WHERE role_id = 0 OR (role_id, role_name) IN (SELECT oid, rolname FROM pg_catalog.pg_roles)');
+SELECT pg_extension_config_dump('coa_internal.sources', '');
+SELECT pg_extension_config_dump('coa_internal.fact_ids', '');
+SELECT pg_extension_config_dump('coa_internal.tables', '');
+SELECT pg_extension_config_dump('coa_internal.columns', '');
+SELECT pg_extension_config_dump('coa_internal.keys', '');
+SELECT pg_extension_config_dump('coa_internal.joins', '');
+SELECT pg_extension_config_dump('coa_internal.proposals', '');
+SELECT pg_extension_config_dump('coa_internal.proposals_id_seq', '');
+SELECT pg_extension_config_dump('coa_internal.versions', '');
+SELECT pg_extension_config_dump('coa_internal.items', '');

@@ -1,0 +1,79 @@
+-- Checks that the API functions share.
+
+-- A hint with the known names nearest to an unknown one, or else the fallback.
+CREATE FUNCTION coa_internal.suggestion(unknown text, known text[], fallback text) RETURNS text
+LANGUAGE sql STABLE AS $$
+  SELECT coalesce('Did you mean ' || string_agg(nearest, ' or ' ORDER BY place) || '?', fallback)
+  FROM unnest(coa_internal.nearest_names(unknown, coalesce(known, '{}'))) WITH ORDINALITY AS n(nearest, place)
+$$;
+
+CREATE FUNCTION coa_internal.check_options(options jsonb, known text[]) RETURNS void
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+  unknown text;
+BEGIN
+  IF options IS NULL OR options = 'null' THEN
+    RETURN;
+  END IF;
+  IF jsonb_typeof(options) <> 'object' THEN
+    RAISE invalid_parameter_value USING MESSAGE = 'options must be a JSON object',
+      DETAIL = format('The value is a JSON %s.', jsonb_typeof(options));
+  END IF;
+  SELECT key INTO unknown FROM jsonb_object_keys(options) AS key WHERE key <> ALL (coalesce(known, '{}')) LIMIT 1;
+  IF FOUND THEN
+    RAISE invalid_parameter_value USING MESSAGE = format('unknown option "%s"', unknown),
+      HINT = coa_internal.suggestion(unknown, known, CASE
+        WHEN cardinality(known) > 0 THEN format('The options are: %s.', array_to_string(known, ', '))
+        ELSE 'This function has no options.' END);
+  END IF;
+END
+$$;
+
+CREATE FUNCTION coa_internal.boolean_option(options jsonb, option_name text, fallback boolean) RETURNS boolean
+LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+  IF jsonb_typeof(options -> option_name) <> 'boolean' THEN
+    RAISE invalid_parameter_value USING MESSAGE = format('option "%s" must be true or false', option_name);
+  END IF;
+  RETURN coalesce((options -> option_name)::boolean, fallback);
+END
+$$;
+
+CREATE FUNCTION coa_internal.require(argument anyelement, argument_name text) RETURNS void
+LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+  IF argument IS NULL THEN
+    RAISE null_value_not_allowed USING MESSAGE = format('argument "%s" must not be null', argument_name);
+  END IF;
+END
+$$;
+
+-- A list argument as a plain array without repeats, in its own order. NULL stays NULL.
+CREATE FUNCTION coa_internal.clean_list(list text[], argument_name text) RETURNS text[]
+LANGUAGE plpgsql IMMUTABLE STRICT AS $$
+BEGIN
+  IF EXISTS (SELECT FROM unnest(list) AS entry WHERE entry IS NULL OR btrim(entry) = '') THEN
+    RAISE invalid_parameter_value USING
+      MESSAGE = format('argument "%s" must not contain a null or blank entry', argument_name);
+  END IF;
+  RETURN ARRAY(SELECT entry FROM unnest(list) WITH ORDINALITY AS l(entry, place) GROUP BY entry ORDER BY min(place));
+END
+$$;
+
+-- The parts of a dotted name, read as SQL reads it. NULL when it is not one.
+CREATE FUNCTION coa_internal.name_parts(dotted text) RETURNS text[]
+LANGUAGE plpgsql IMMUTABLE STRICT AS $$
+BEGIN
+  RETURN parse_ident(dotted)::name[];
+EXCEPTION WHEN invalid_parameter_value THEN
+  RETURN NULL;
+END
+$$;
+
+-- An argument that is one name may be spelled exactly, or as in SQL. NULL when it is none of the known names.
+CREATE FUNCTION coa_internal.match_name(given text, known text[]) RETURNS text
+LANGUAGE sql IMMUTABLE AS $$
+  SELECT CASE WHEN given = ANY (known) THEN given ELSE (
+    SELECT parts[1] FROM coa_internal.name_parts(given) AS parts WHERE cardinality(parts) = 1 AND parts[1] = ANY (known)
+  ) END
+$$;

@@ -1,0 +1,125 @@
+-- Review: approving and rejecting what a scan found.
+
+-- Views run functions with their reader's rights, so this spells out column lists with built-in functions alone.
+CREATE VIEW coa_internal.facts AS
+WITH present_tables AS NOT MATERIALIZED (
+  SELECT *, quote_ident(table_schema) || '.' || quote_ident(table_name) AS target FROM coa_internal.tables WHERE present
+)
+SELECT t.namespace_id, t.id, 'table' AS kind, t.id AS table_id, NULL::bigint AS to_table_id, t.target,
+  'declared' AS origin, 1::double precision AS confidence,
+  t.kind || CASE WHEN t.populated THEN '' ELSE ', not populated' END AS evidence,
+  t.status::text, t.status = 'pending' AS awaits_review
+FROM present_tables AS t
+UNION ALL
+SELECT t.namespace_id, c.id, 'column', t.id, NULL, t.target || '.' || quote_ident(c.column_name), 'declared', 1,
+  c.data_type, c.status, c.status = 'pending' AND t.status <> 'rejected'
+FROM coa_internal.columns AS c JOIN present_tables AS t ON t.id = c.table_id
+WHERE c.present
+UNION ALL
+SELECT t.namespace_id, k.id, 'key', t.id, NULL,
+  format('%s (%s)', t.target, array_to_string(ARRAY(SELECT quote_ident(unnest(k.columns))), ', ')),
+  k.origin, k.confidence, coalesce(k.evidence, k.declaration), k.status, k.status = 'pending' AND t.status <> 'rejected'
+FROM coa_internal.keys AS k JOIN present_tables AS t ON t.id = k.table_id
+WHERE k.present
+UNION ALL
+SELECT child.namespace_id, j.id, 'join', child.id, parent.id,
+  format('%s (%s) -> %s (%s)', child.target, array_to_string(ARRAY(SELECT quote_ident(unnest(j.from_columns))), ', '),
+         parent.target, array_to_string(ARRAY(SELECT quote_ident(unnest(j.to_columns))), ', ')),
+  j.origin, j.confidence, coalesce(j.evidence, j.declaration), j.status,
+  j.status = 'pending' AND 'rejected' NOT IN (child.status, parent.status)
+FROM coa_internal.joins AS j
+JOIN present_tables AS child ON child.id = j.from_table_id
+JOIN present_tables AS parent ON parent.id = j.to_table_id
+WHERE j.present;
+
+-- Returns how many facts changed.
+CREATE FUNCTION coa_internal.set_status(ids bigint[], verdict text) RETURNS bigint
+LANGUAGE sql AS $$
+  WITH t AS (UPDATE coa_internal.tables SET status = verdict WHERE id = ANY (ids) AND status <> verdict RETURNING 1),
+    c AS (UPDATE coa_internal.columns SET status = verdict WHERE id = ANY (ids) AND status <> verdict RETURNING 1),
+    k AS (UPDATE coa_internal.keys SET status = verdict WHERE id = ANY (ids) AND status <> verdict RETURNING 1),
+    j AS (UPDATE coa_internal.joins SET status = verdict WHERE id = ANY (ids) AND status <> verdict RETURNING 1)
+  SELECT count(*) FROM (TABLE t UNION ALL TABLE c UNION ALL TABLE k UNION ALL TABLE j) AS changed
+$$;
+
+-- Approving a table approves what it declares and nobody has judged yet. Rejecting one leaves those parts as they are.
+CREATE FUNCTION coa_internal.review(fact bigint, verdict text) RETURNS bigint
+LANGUAGE sql AS $$
+  SELECT coa_internal.set_status(fact || ARRAY(
+    SELECT id FROM (
+      SELECT id, status FROM coa_internal.columns WHERE table_id = fact AND present
+      UNION ALL
+      SELECT id, status FROM coa_internal.keys WHERE table_id = fact AND declaration IS NOT NULL
+      UNION ALL
+      SELECT id, status FROM coa_internal.joins
+      WHERE (from_table_id = fact OR to_table_id = fact) AND declaration IS NOT NULL
+    ) AS parts
+    WHERE verdict = 'approved' AND status = 'pending'), verdict)
+$$;
+
+CREATE FUNCTION coa_internal.review_target(target text, verdict text, options jsonb, namespace text) RETURNS bigint
+LANGUAGE plpgsql AS $$
+DECLARE
+  space coa_internal.namespaces := coa_internal.lock_namespace(namespace, 'steward');
+  resolved coa_internal.target := coa_internal.resolve_target(space.id, target);
+BEGIN
+  PERFORM coa_internal.check_options(options, '{}');
+  RETURN coa_internal.review(coalesce(resolved.column_id, resolved.table_id), verdict);
+END
+$$;
+
+CREATE FUNCTION coa_internal.review_id(fact bigint, verdict text, options jsonb, namespace text) RETURNS bigint
+LANGUAGE plpgsql AS $$
+DECLARE
+  space coa_internal.namespaces := coa_internal.lock_namespace(namespace, 'steward');
+BEGIN
+  PERFORM coa_internal.check_options(options, '{}'), coa_internal.require(fact, 'id');
+  IF NOT EXISTS (SELECT FROM coa_internal.facts WHERE id = fact AND namespace_id = space.id) THEN
+    RAISE undefined_object USING
+      MESSAGE = format('namespace "%s" has no table, column, key or join with id %s', space.name, fact),
+      HINT = 'The view coa.pending lists the ids that await review.';
+  END IF;
+  RETURN coa_internal.review(fact, verdict);
+END
+$$;
+
+CREATE FUNCTION coa_internal.approve(target text, options jsonb, namespace text) RETURNS bigint
+LANGUAGE sql RETURN coa_internal.review_target(target, 'approved', options, namespace);
+CREATE FUNCTION coa_internal.approve(id bigint, options jsonb, namespace text) RETURNS bigint
+LANGUAGE sql RETURN coa_internal.review_id(id, 'approved', options, namespace);
+CREATE FUNCTION coa_internal.reject(target text, options jsonb, namespace text) RETURNS bigint
+LANGUAGE sql RETURN coa_internal.review_target(target, 'rejected', options, namespace);
+CREATE FUNCTION coa_internal.reject(id bigint, options jsonb, namespace text) RETURNS bigint
+LANGUAGE sql RETURN coa_internal.review_id(id, 'rejected', options, namespace);
+
+CREATE FUNCTION coa_internal.approve_all(options jsonb, namespace text) RETURNS bigint
+LANGUAGE plpgsql SET enable_nestloop = off SET jit = off AS $$
+DECLARE
+  space coa_internal.namespaces := coa_internal.lock_namespace(namespace, 'steward');
+BEGIN
+  PERFORM coa_internal.check_options(options, '{}');
+  RETURN coa_internal.set_status(
+    ARRAY(SELECT id FROM coa_internal.facts WHERE namespace_id = space.id AND awaits_review), 'approved');
+END
+$$;
+
+CREATE FUNCTION coa.approve(target text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS bigint
+LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
+COMMENT ON FUNCTION coa.approve(text, jsonb, text) IS
+  'Approves a column, or a table with its pending columns, keys and joins; returns how many changed';
+
+CREATE FUNCTION coa.approve(id bigint, options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS bigint
+LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
+COMMENT ON FUNCTION coa.approve(bigint, jsonb, text) IS 'Approves a table, column, key or join by its id';
+
+CREATE FUNCTION coa.reject(target text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS bigint
+LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
+COMMENT ON FUNCTION coa.reject(text, jsonb, text) IS 'Keeps a table or column out of later proposals';
+
+CREATE FUNCTION coa.reject(id bigint, options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS bigint
+LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
+COMMENT ON FUNCTION coa.reject(bigint, jsonb, text) IS 'Rejects a table, column, key or join by its id';
+
+CREATE FUNCTION coa.approve_all(options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS bigint
+LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
+COMMENT ON FUNCTION coa.approve_all IS 'Approves all that is pending, and returns how many';
