@@ -7,7 +7,7 @@ namespace coa::limits {
 
 inline constexpr std::size_t kQueryBytes = std::size_t{4} << 20;
 inline constexpr int kQueryNesting = 128;
-inline constexpr int kAlgebraDepth = 1500;  // Chains of OPTIONAL, MINUS, BIND and arithmetic add a level per link.
+inline constexpr int kAlgebraDepth = 2500;  // Chains of OPTIONAL, MINUS, BIND and arithmetic add a level per link.
 inline constexpr std::size_t kQueryTermBytes = std::size_t{64} << 20;  // Of all terms, with prefixes expanded.
 inline constexpr std::size_t kTriplePatterns = 2000;
 inline constexpr std::size_t kUnionBranches = 4000;

@@ -2,6 +2,8 @@
 
 #include <unicode/bytestream.h>
 #include <unicode/casemap.h>
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
 
 #include <algorithm>
 
@@ -69,6 +71,19 @@ bool isAscii(std::string_view text) {
 
 std::size_t countCharacters(std::string_view text) {
   return text.size() - std::ranges::count_if(text, isContinuationByte);
+}
+
+std::size_t countColumns(std::string_view text) {
+  std::size_t columns = 0;
+  for (std::size_t position = 0; position < text.size();) {
+    UChar32 c = 0;
+    U8_NEXT_OR_FFFD(text.data(), position, text.size(), c);  // NOLINT: ICU's macro
+    if (u_charType(c) != U_NON_SPACING_MARK) {
+      const std::int32_t width = u_getIntPropertyValue(c, UCHAR_EAST_ASIAN_WIDTH);
+      columns += width == U_EA_WIDE || width == U_EA_FULLWIDTH ? 2 : 1;
+    }
+  }
+  return columns;
 }
 
 }  // namespace coa::text

@@ -15,5 +15,7 @@ bool isAscii(std::string_view text);
 inline bool isContinuationByte(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
 // In code points.
 std::size_t countCharacters(std::string_view text);
+// As a terminal shows it, where Hangul and other East Asian letters take two columns.
+std::size_t countColumns(std::string_view text);
 
 }  // namespace coa::text
