@@ -181,7 +181,7 @@ void Grammar::addPath(Block& block, const Node& subject, const Path& path, const
   if (path.kind == Path::Kind::Link) {
     addTriple(block, {subject, terms_.fixedIri(path.iri, offset), object});
   } else if (path.kind == Path::Kind::Inverse) {
-    addPath(block, object, path.steps.front(), subject, offset);  // NOLINT(readability-suspicious-call-argument)
+    addPath(block, object, path.steps.front(), subject, offset);
   } else if (path.kind == Path::Kind::Sequence) {
     Node from = subject;
     for (const Path& step : path.steps) {
