@@ -15,6 +15,7 @@ inline constexpr std::size_t kSqlNodes = 1000000;
 
 inline constexpr std::size_t kRegexBytes = std::size_t{32} << 10;
 inline constexpr std::size_t kRegexNesting = 40;
+inline constexpr std::size_t kRegexClassEscapes = 1000;
 inline constexpr int kRegexStackBytes = 64 << 20;
 inline constexpr std::size_t kReplacedBytes = std::size_t{256} << 20;
 

@@ -68,7 +68,7 @@ class MomentReader {
   }
 
   std::string_view digits() {
-    const auto* end = std::find_if(rest_.begin(), rest_.end(), [](char c) { return c < '0' || c > '9'; });
+    const auto* end = std::ranges::find_if(rest_, [](char c) { return c < '0' || c > '9'; });
     const std::string_view run(rest_.begin(), end);
     rest_.remove_prefix(run.size());
     return run;

@@ -120,7 +120,7 @@ std::string TermReader::expandPrefixedName() {
   }
   charge(start->size() + local.size());
   std::string iri(start->size() + local.size(), '\0');
-  const auto end = std::remove_copy(local.begin(), local.end(), std::ranges::copy(*start, iri.begin()).out, '\\');
+  const auto end = std::ranges::remove_copy(local, std::ranges::copy(*start, iri.begin()).out, '\\').out;
   iri.erase(end, iri.end());
   lexer_.advance();
   return iri;

@@ -39,8 +39,11 @@ std::optional<std::vector<ReplacementPiece>> readReplacement(std::string_view re
       }
       continue;
     }
-    if (replacement[i] == '\\' && (++i == replacement.size() || (replacement[i] != '\\' && replacement[i] != '$'))) {
-      return std::nullopt;
+    if (replacement[i] == '\\') {
+      const std::string_view escaped = replacement.substr(++i, 1);
+      if (escaped != "\\" && escaped != "$") {
+        return std::nullopt;
+      }
     }
     pieces.back().text += replacement[i];
   }

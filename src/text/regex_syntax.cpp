@@ -1,5 +1,6 @@
 #include "text/regex_syntax.h"
 
+#include <unicode/uchar.h>
 #include <unicode/uniset.h>
 #include <unicode/utf8.h>
 
@@ -33,6 +34,14 @@ std::string plainCharacter(UChar32 c) {
   std::string out = "\\x{";
   out.append(digits.data(), std::to_chars(digits.begin(), digits.end(), c, 16).ptr);
   return out + '}';
+}
+
+// ICU visits each member, so it is given only the few thousand that have a case.
+void addOtherCases(icu::UnicodeSet& characters) {
+  UErrorCode status = U_ZERO_ERROR;
+  icu::UnicodeSet cased;
+  cased.applyIntPropertyValue(UCHAR_CASE_SENSITIVE, 1, status).retainAll(characters);
+  characters.addAll(cased.closeOver(USET_CASE_INSENSITIVE));
 }
 
 // The x flag drops white space, except inside a character class.
@@ -207,6 +216,10 @@ class RegexTranslator {
     if (rest_.empty() || std::string_view("dDsSwWiIcCpP").find(rest_[0]) == std::string_view::npos) {
       return std::nullopt;
     }
+    // ICU builds a large set for each, and cannot be cancelled while it compiles.
+    if (++setEscapes_ > limits::kRegexClassEscapes) {
+      throw invalidRegex("it has more than " + std::to_string(limits::kRegexClassEscapes) + " escapes such as \\w");
+    }
     const UChar32 letter = next();
     const bool complement = letter < 'a';
     const std::string open = complement ? "[^" : "[";
@@ -247,7 +260,7 @@ class RegexTranslator {
       classMember(set, characters);
     } while (!rest_.starts_with(']') && !rest_.starts_with("-["));
     if (flags_.ignoreCase) {
-      characters.closeOver(USET_CASE_INSENSITIVE);
+      addOtherCases(characters);
     }
     for (std::int32_t i = 0; i < characters.getRangeCount(); ++i) {
       set += plainCharacter(characters.getRangeStart(i)) + "-" + plainCharacter(characters.getRangeEnd(i));
@@ -285,6 +298,7 @@ class RegexTranslator {
   std::string_view rest_;
   RegexFlags flags_;
   std::string out_;
+  std::size_t setEscapes_ = 0;
   int groupCount_ = 0;
   std::vector<int> openGroups_;  // 0 for one that does not capture.
 };

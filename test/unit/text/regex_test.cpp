@@ -106,6 +106,12 @@ TEST(Regex, StaysWithinItsLimits) {
   EXPECT_TRUE(finds(nested(limits::kRegexNesting), "a", "im"));
   EXPECT_EQ(sqlStateOf([&] { finds(nested(limits::kRegexNesting + 1), "a"); }), "2201B");
   EXPECT_EQ(sqlStateOf([] { finds(std::string(limits::kRegexBytes + 1, 'a'), "a"); }), "2201B");
+  std::string digits;
+  for (std::size_t i = 0; i < limits::kRegexClassEscapes; ++i) {
+    digits += "\\d";
+  }
+  EXPECT_TRUE(finds(digits, std::string(limits::kRegexClassEscapes, '7')));
+  EXPECT_EQ(sqlStateOf([&] { finds(digits + "\\d", "7"); }), "2201B");
   EXPECT_TRUE(finds("^(a|b)*$", std::string(200'000, 'a')));
   EXPECT_EQ(sqlStateOf([] { finds("^(a|b)*$", std::string(5'000'000, 'a')); }), "54000");
   EXPECT_EQ(sqlStateOf([] { replaced(std::string(1000, 'a'), "a", std::string(1 << 20, 'b')); }), "54000");
