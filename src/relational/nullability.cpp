@@ -38,7 +38,10 @@ std::vector<bool> nonNullPositions(const Select& select) {
 std::vector<bool> nonNullPositions(const UnionAll& unionAll) {
   std::vector<bool> positions(unionAll.fields.size(), true);
   for (const RelationPtr& input : unionAll.inputs) {
-    std::ranges::transform(positions, nonNullPositions(*input->as<Select>()), positions.begin(), std::logical_and());
+    const std::vector<bool> inInput = nonNullPositions(*input->as<Select>());
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+      positions[i] = positions[i] && inInput[i];
+    }
   }
   return positions;
 }
