@@ -33,10 +33,10 @@ BEGIN
 
   PERFORM coa.annotate('lots.status',
     synonyms => '{quality status, 품질 상태}',
-    meanings => '{"N": "normal", "I": "under investigation", "R": "recalled"}');
+    meanings => '{"N": ["normal", "정상"], "I": ["under investigation", "조사 중"], "R": ["recalled", "리콜"]}');
   PERFORM coa.annotate('warranty_claims.status',
     synonyms => '{settlement status, 처리 상태}',
-    meanings => '{"O": "open", "P": "paid", "D": "denied"}');
+    meanings => '{"O": ["open", "처리 중"], "P": ["paid", "지급 완료"], "D": ["denied", "rejected", "반려"]}');
 
   PERFORM coa.create_metric('claim_count', 'count(warranty_claims.id)',
     time_column => 'warranty_claims.claimed_on',
