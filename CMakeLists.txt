@@ -49,8 +49,9 @@ target_include_directories(coa_core PUBLIC src)
 target_include_directories(coa_core SYSTEM PRIVATE ${PG_QUERY_INCLUDE_DIR})
 target_link_libraries(coa_core PUBLIC PkgConfig::LIBRARIES nlohmann_json::nlohmann_json)
 
-# The Makefile links coa.so with this response file, so the libraries are listed in one place.
-list(JOIN LIBRARIES_LDFLAGS " " link_flags)
+# The Makefile links coa.so with this response file, so the libraries are listed in one place. Full paths keep the
+# linker from taking other versions of them from the server's own library directory.
+list(JOIN LIBRARIES_LINK_LIBRARIES " " link_flags)
 file(GENERATE OUTPUT link-flags CONTENT "${link_flags}\n")
 
 if(COA_TESTS)

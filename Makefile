@@ -30,6 +30,8 @@ SHLIB_LINK = $(CORE) @build/core/link-flags -Wl,--exclude-libs,ALL -Wl,-Bsymboli
 
 # The JIT has nothing to gain from inlining a compiler.
 override with_llvm = no
+# One compiler builds both halves, whichever one the server was built with.
+override CXX := $(CXX)
 include $(PGXS)
 override COMPILER = $(CXX)
 
@@ -37,7 +39,14 @@ CCACHE := $(if $(shell command -v ccache),CCACHE_BASEDIR='$(CURDIR)' CCACHE_NOHA
 COA_CXXFLAGS = -std=c++20 -g1 -Wextra -Wno-missing-field-initializers -fvisibility-inlines-hidden \
                $(if $(filter 1,$(WERROR)),-Werror) -Isrc -isystem $(includedir_server)
 
-build/pg/%.o: src/pg/%.cpp
+# Objects are compiled again when PG_CONFIG names a server of another major version.
+SERVER_STAMP = build/pg/server-$(MAJORVERSION)
+$(SERVER_STAMP):
+	@rm -f build/pg/server-*
+	@mkdir -p $(@D)
+	@touch $@
+
+build/pg/%.o: src/pg/%.cpp $(SERVER_STAMP)
 	@mkdir -p $(@D)
 	$(CCACHE) $(CXX) $(filter-out -g,$(CXXFLAGS)) $(COA_CXXFLAGS) $(CPPFLAGS) -MMD -MP -c $< -o $@
 
@@ -47,7 +56,7 @@ build/pg/%.o: src/pg/%.cpp
 $(shlib): $(CORE) $(filter-out %.cpp %.h,$(SOURCES))
 
 $(CORE): CMakeLists.txt $(filter-out src/pg/%,$(SOURCES))
-	cmake -S . -B build/core --log-level=WARNING $(if $(WERROR),-DCOA_WERROR=$(WERROR))
+	CXX='$(CXX)' cmake -S . -B build/core --log-level=WARNING $(if $(WERROR),-DCOA_WERROR=$(WERROR))
 	+cmake --build build/core --target coa_core -- --no-print-directory
 	@touch $@
 
