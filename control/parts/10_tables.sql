@@ -1,24 +1,27 @@
 -- The catalog. Users' tables, columns and roles are held by name, because their numbers do not survive a dump.
+--
+-- There are no foreign keys: they would exist while a dump loads, and a parallel restore loads an extension's tables in
+-- any order. So drop_namespace and forget_source delete from each table themselves.
 
 CREATE TABLE coa_internal.namespaces (
   id bigserial PRIMARY KEY,
-  name text COLLATE "C" NOT NULL UNIQUE,
+  name text NOT NULL UNIQUE,
   base_iri text NOT NULL,
   version bigint NOT NULL DEFAULT 0,  -- 0 until something is published.
   created_at timestamptz NOT NULL DEFAULT now()
 );
 
 CREATE TABLE coa_internal.grants (
-  namespace_id bigint NOT NULL REFERENCES coa_internal.namespaces ON DELETE CASCADE,
-  role_name text COLLATE "C" NOT NULL,
+  namespace_id bigint NOT NULL,
+  role_name text NOT NULL,
   level text NOT NULL CHECK (level IN ('reader', 'steward', 'owner')),
   role_id oid,  -- Tells the grantee from a later role of the same name. Set by a trigger; 0 for PUBLIC.
   PRIMARY KEY (namespace_id, role_name)
 );
 
 CREATE TABLE coa_internal.sources (
-  namespace_id bigint NOT NULL REFERENCES coa_internal.namespaces ON DELETE CASCADE,
-  table_schema text COLLATE "C" NOT NULL,
+  namespace_id bigint NOT NULL,
+  table_schema text NOT NULL,
   include text[],  -- NULL: every table.
   exclude text[],
   scanned_at timestamptz,
@@ -33,8 +36,8 @@ CREATE DOMAIN coa_internal.review_status AS text CHECK (VALUE IN ('pending', 'ap
 CREATE TABLE coa_internal.tables (
   id bigint PRIMARY KEY DEFAULT nextval('coa_internal.fact_ids'),
   namespace_id bigint NOT NULL,
-  table_schema text COLLATE "C" NOT NULL,
-  table_name text COLLATE "C" NOT NULL,
+  table_schema text NOT NULL,
+  table_name text NOT NULL,
   kind text NOT NULL,
   populated boolean NOT NULL,
   comment text,
@@ -42,14 +45,13 @@ CREATE TABLE coa_internal.tables (
   status coa_internal.review_status NOT NULL DEFAULT 'pending',
   description text,
   synonyms text[],
-  UNIQUE (namespace_id, table_name, table_schema),
-  FOREIGN KEY (namespace_id, table_schema) REFERENCES coa_internal.sources ON DELETE CASCADE
+  UNIQUE (namespace_id, table_name, table_schema)
 );
 
 CREATE TABLE coa_internal.columns (
   id bigint PRIMARY KEY DEFAULT nextval('coa_internal.fact_ids'),
-  table_id bigint NOT NULL REFERENCES coa_internal.tables ON DELETE CASCADE,
-  column_name text COLLATE "C" NOT NULL,
+  table_id bigint NOT NULL,
+  column_name text NOT NULL,
   ordinal integer NOT NULL,
   data_type text NOT NULL,
   base_type text NOT NULL,  -- Under any domains: pg_type.typname, qualified unless it is built in.
@@ -67,8 +69,8 @@ CREATE TABLE coa_internal.columns (
 
 CREATE TABLE coa_internal.keys (
   id bigint PRIMARY KEY DEFAULT nextval('coa_internal.fact_ids'),
-  table_id bigint NOT NULL REFERENCES coa_internal.tables ON DELETE CASCADE,
-  columns text[] COLLATE "C" NOT NULL,
+  table_id bigint NOT NULL,
+  columns text[] NOT NULL,
   is_primary boolean NOT NULL DEFAULT false,
   declaration text,  -- The constraint behind it at the last scan, in words.
   origin coa_internal.origin NOT NULL,
@@ -81,10 +83,10 @@ CREATE TABLE coa_internal.keys (
 
 CREATE TABLE coa_internal.joins (
   id bigint PRIMARY KEY DEFAULT nextval('coa_internal.fact_ids'),
-  from_table_id bigint NOT NULL REFERENCES coa_internal.tables ON DELETE CASCADE,
-  from_columns text[] COLLATE "C" NOT NULL,
-  to_table_id bigint NOT NULL REFERENCES coa_internal.tables ON DELETE CASCADE,
-  to_columns text[] COLLATE "C" NOT NULL,
+  from_table_id bigint NOT NULL,
+  from_columns text[] NOT NULL,
+  to_table_id bigint NOT NULL,
+  to_columns text[] NOT NULL,
   declaration text,
   origin coa_internal.origin NOT NULL,
   confidence double precision NOT NULL DEFAULT 1,
@@ -97,7 +99,7 @@ CREATE INDEX ON coa_internal.joins (to_table_id);
 
 CREATE TABLE coa_internal.proposals (
   id bigserial PRIMARY KEY,
-  namespace_id bigint NOT NULL REFERENCES coa_internal.namespaces ON DELETE CASCADE,
+  namespace_id bigint NOT NULL,
   strategy text NOT NULL,
   base_version bigint NOT NULL,
   basis bytea NOT NULL,  -- A digest of all that induction read. The proposal is stale once that differs.
@@ -111,7 +113,7 @@ CREATE TABLE coa_internal.proposals (
 CREATE INDEX ON coa_internal.proposals (namespace_id);
 
 CREATE TABLE coa_internal.versions (
-  namespace_id bigint NOT NULL REFERENCES coa_internal.namespaces ON DELETE CASCADE,
+  namespace_id bigint NOT NULL,
   version bigint NOT NULL,
   reason text NOT NULL,
   published_at timestamptz NOT NULL DEFAULT now(),
@@ -121,7 +123,7 @@ CREATE TABLE coa_internal.versions (
 
 -- An item belongs to the versions in [since_version, until_version), so publishing writes only what changed.
 CREATE TABLE coa_internal.items (
-  namespace_id bigint NOT NULL REFERENCES coa_internal.namespaces ON DELETE CASCADE,
+  namespace_id bigint NOT NULL,
   kind text NOT NULL,
   name text COLLATE "C" NOT NULL,
   since_version bigint NOT NULL,

@@ -73,7 +73,7 @@ DECLARE
   opened coa_internal.namespaces;
   held integer;
 BEGIN
-  SELECT * INTO opened FROM coa_internal.namespaces AS n WHERE n.name = wanted COLLATE "C";
+  SELECT * INTO opened FROM coa_internal.namespaces AS n WHERE n.name = wanted;
   IF FOUND THEN
     held := coa_internal.caller_rank(opened.id);
   END IF;

@@ -9,7 +9,7 @@ BEGIN
   IF octet_length(base_iri) > 500 THEN
     RAISE program_limit_exceeded USING MESSAGE = 'base IRI is longer than 500 bytes';
   END IF;
-  IF base_iri COLLATE "C" !~ '^[A-Za-z][A-Za-z0-9+.-]*:([^\x01-\x20\x7F<>"{}|^`\\#?%]|%[0-9A-Fa-f]{2})+$' THEN
+  IF base_iri COLLATE "C" !~ $r$^[A-Za-z][A-Za-z0-9+.-]*:([^\x01-\x20\x7F<>"{}|^`\\#?%]|%[0-9A-Fa-f]{2})+$$r$ THEN
     RAISE invalid_parameter_value USING MESSAGE = format('invalid base IRI "%s"', base_iri),
       HINT = 'Give an absolute IRI with no spaces, "?" or "#", such as https://example.com/sales/.';
   END IF;
@@ -52,6 +52,11 @@ BEGIN
   PERFORM coa_internal.require(old_name, 'name');
   space := coa_internal.lock_namespace(old_name, 'owner');
   PERFORM coa_internal.check_options(options, '{}');
+  PERFORM coa_internal.forget_source(space.id, table_schema) FROM coa_internal.sources WHERE namespace_id = space.id;
+  DELETE FROM coa_internal.proposals WHERE namespace_id = space.id;
+  DELETE FROM coa_internal.items WHERE namespace_id = space.id;
+  DELETE FROM coa_internal.versions WHERE namespace_id = space.id;
+  DELETE FROM coa_internal.grants WHERE namespace_id = space.id;
   DELETE FROM coa_internal.namespaces WHERE id = space.id;
 END
 $$;
@@ -110,7 +115,7 @@ BEGIN
       HINT = coa_internal.suggestion(grantee, grantees, 'The view coa.grants lists who has access.');
   END IF;
 
-  DELETE FROM coa_internal.grants WHERE namespace_id = space.id AND role_name = matched COLLATE "C";
+  DELETE FROM coa_internal.grants WHERE namespace_id = space.id AND role_name = matched;
   IF NOT FOUND THEN
     RAISE WARNING 'role "%" has no grant of its own on namespace "%"', matched, space.name;
   END IF;

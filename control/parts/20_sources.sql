@@ -73,27 +73,41 @@ BEGIN
 END
 $$;
 
+CREATE FUNCTION coa_internal.forget_source(in_namespace bigint, source_schema text) RETURNS void
+LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan AS $$
+DECLARE
+  table_ids bigint[] := ARRAY(
+    SELECT id FROM coa_internal.tables WHERE namespace_id = in_namespace AND table_schema = source_schema);
+BEGIN
+  DELETE FROM coa_internal.joins WHERE from_table_id = ANY (table_ids) OR to_table_id = ANY (table_ids);
+  DELETE FROM coa_internal.keys WHERE table_id = ANY (table_ids);
+  DELETE FROM coa_internal.columns WHERE table_id = ANY (table_ids);
+  DELETE FROM coa_internal.tables WHERE id = ANY (table_ids);
+  DELETE FROM coa_internal.sources WHERE namespace_id = in_namespace AND table_schema = source_schema;
+END
+$$;
+
 CREATE FUNCTION coa_internal.drop_source(given_schema text, options jsonb, namespace text) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
   space coa_internal.namespaces := coa_internal.lock_namespace(namespace, 'steward');
   known text[] := ARRAY(SELECT table_schema FROM coa_internal.sources WHERE namespace_id = space.id);
+  matched text := coa_internal.match_name(given_schema, known);
 BEGIN
   PERFORM coa_internal.check_options(options, '{}'), coa_internal.require(given_schema, 'schema');
-  DELETE FROM coa_internal.sources
-  WHERE namespace_id = space.id AND table_schema = coa_internal.match_name(given_schema, known);
-  IF NOT FOUND THEN
+  IF matched IS NULL THEN
     RAISE undefined_object USING
       MESSAGE = format('schema "%s" is not a source of namespace "%s"', given_schema, space.name),
       HINT = coa_internal.suggestion(given_schema, known, 'The view coa.sources lists them.');
   END IF;
+  PERFORM coa_internal.forget_source(space.id, matched);
 END
 $$;
 
 CREATE FUNCTION coa.add_source(schema text, include text[] DEFAULT NULL, exclude text[] DEFAULT NULL,
                                options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS void
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
-COMMENT ON FUNCTION coa.add_source IS 'Adds a schema to those that scan reads, or replaces its include and exclude lists';
+COMMENT ON FUNCTION coa.add_source IS 'Adds a schema to those that scan reads, or replaces its lists';
 
 CREATE FUNCTION coa.drop_source(schema text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS void
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';

@@ -49,7 +49,8 @@ DECLARE
 BEGIN
   RAISE undefined_table USING MESSAGE = format('table "%s" is not among the scanned tables', given),
     HINT = coa_internal.suggestion(given,
-      ARRAY(SELECT DISTINCT concat(CASE WHEN qualified THEN quote_ident(table_schema) || '.' END, quote_ident(table_name))
+      ARRAY(SELECT DISTINCT CASE WHEN qualified THEN quote_ident(table_schema) || '.' ELSE '' END
+                            || quote_ident(table_name)
             FROM coa_internal.tables WHERE namespace_id = in_namespace AND present),
       'The view coa.tables lists them. Call coa.scan() if it is new.');
 END

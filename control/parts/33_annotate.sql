@@ -132,4 +132,5 @@ COMMENT ON FUNCTION coa.annotate IS
 
 CREATE FUNCTION coa.drop_annotation(target text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
 RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
-COMMENT ON FUNCTION coa.drop_annotation IS 'Clears a steward''s description, synonyms and meanings of a table or column';
+COMMENT ON FUNCTION coa.drop_annotation IS
+  'Clears a steward''s description, synonyms and meanings of a table or column';

@@ -17,18 +17,21 @@ LANGUAGE sql STABLE SET enable_seqscan = off SET jit = off AS $$
       SELECT json_build_object('name', c.column_name, 'sql_type', c.data_type, 'base_type', c.base_type,
                                'labels', coalesce(c.labels, '{}'), 'not_null', c.not_null,
                                'words', coa_internal.words(c.comment, c.description, c.synonyms, c.meanings))
-      FROM coa_internal.columns AS c WHERE c.table_id = t.id AND c.present AND c.status = 'approved' ORDER BY c.ordinal),
+      FROM coa_internal.columns AS c WHERE c.table_id = t.id AND c.present AND c.status = 'approved'
+      ORDER BY c.ordinal),
     'keys', ARRAY(
       SELECT json_build_object('columns', k.columns, 'primary', k.is_primary, 'origin', k.origin)
-      FROM coa_internal.keys AS k WHERE k.table_id = t.id AND k.present AND k.status = 'approved' ORDER BY k.columns),
+      FROM coa_internal.keys AS k WHERE k.table_id = t.id AND k.present AND k.status = 'approved'
+      ORDER BY k.columns COLLATE "C"),
     'joins', ARRAY(
       SELECT json_build_object('columns', j.from_columns, 'parent_columns', j.to_columns, 'origin', j.origin,
                                'parent', json_build_object('schema', p.table_schema, 'name', p.table_name))
       FROM coa_internal.joins AS j,
         LATERAL (SELECT * FROM coa_internal.tables WHERE id = j.to_table_id LIMIT 1) AS p
       WHERE j.from_table_id = t.id AND j.present AND j.status = 'approved'
-      ORDER BY j.from_columns, p.table_schema, p.table_name, j.to_columns)
-  ) ORDER BY t.table_schema, t.table_name), '[]')
+      ORDER BY j.from_columns COLLATE "C", p.table_schema COLLATE "C", p.table_name COLLATE "C",
+        j.to_columns COLLATE "C")
+  ) ORDER BY t.table_schema COLLATE "C", t.table_name COLLATE "C"), '[]')
   FROM coa_internal.tables AS t
   WHERE t.namespace_id = in_namespace AND t.present AND t.populated AND t.status = 'approved'
 $$;
@@ -59,7 +62,8 @@ BEGIN
        EXCEPT
        SELECT * FROM jsonb_to_recordset(induced -> 'items') AS i(kind text, name text)) AS gone),
     ARRAY(SELECT jsonb_array_elements_text(induced -> 'notes')) || ARRAY(
-      SELECT format('%I.%I is left out, because it is not populated. Refresh it and scan again.', table_schema, table_name)
+      SELECT format('%I.%I is left out, because it is not populated. Refresh it and scan again.',
+                    table_schema, table_name)
       FROM coa_internal.tables WHERE namespace_id = space.id AND present AND NOT populated AND status <> 'rejected'
       ORDER BY table_schema, table_name))
   RETURNING * INTO proposal;

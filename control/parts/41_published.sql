@@ -1,7 +1,7 @@
 -- The current version's classes and properties as rows. src/ontology/terms.cpp defines the JSON.
 
 CREATE VIEW coa_internal.published_classes AS
-SELECT i.namespace_id, i.name AS iri, substr(i.name, strpos(i.name, '#') + 1) AS name,
+SELECT i.namespace_id, i.name COLLATE "default" AS iri, split_part(i.name, '#', -1) COLLATE "default" AS name,
   i.definition #>> '{table,schema}' AS table_schema, i.definition #>> '{table,name}' AS table_name,
   ARRAY(SELECT jsonb_array_elements_text(i.definition -> 'key')) AS key_columns,
   ARRAY(SELECT jsonb_array_elements_text(i.definition -> 'superclasses')) AS superclasses,
@@ -11,7 +11,7 @@ WHERE i.kind = 'class' AND i.until_version IS NULL;
 
 -- One row for each class that has the property.
 CREATE VIEW coa_internal.published_properties AS
-SELECT i.namespace_id, use ->> 'property' AS iri, substr(use ->> 'property', strpos(use ->> 'property', '#') + 1) AS name,
+SELECT i.namespace_id, use ->> 'property' AS iri, split_part(use ->> 'property', '#', -1) AS name,
   i.definition ->> 'class' AS class_iri, place, CASE WHEN use ? 'link' THEN 'link' ELSE 'literal' END AS kind,
   coalesce(use #>> '{link,junction,schema}', i.definition #>> '{table,schema}') AS table_schema,
   coalesce(use #>> '{link,junction,name}', i.definition #>> '{table,name}') AS table_name,

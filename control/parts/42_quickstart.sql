@@ -23,7 +23,7 @@ LANGUAGE plpgsql STABLE AS $$
 DECLARE
   subject record;
 BEGIN
-  SELECT substr(p.class_iri, strpos(p.class_iri, '#') + 1) AS class,
+  SELECT split_part(p.class_iri, '#', -1) AS class,
     (array_agg(p.name ORDER BY p.place) FILTER (WHERE p.kind = 'literal'))[:3] AS literals,
     (array_agg(p.name ORDER BY p.place) FILTER (WHERE p.kind = 'link'))[1] AS link
   INTO subject
@@ -86,7 +86,8 @@ BEGIN
                FROM unnest('{table,column,key,join}'::text[]) AS noun;
 
   approved := coa_internal.approve_the_certain(space.id, source_schema);
-  RETURN QUERY VALUES ('review', format('%s approved, %s pending', approved, (scanned -> 'pending')::bigint - approved));
+  RETURN QUERY VALUES ('review',
+                       format('%s approved, %s pending', approved, (scanned -> 'pending')::bigint - approved));
 
   proposal := coa_internal.make_proposal(space);
   published := coa_internal.publish_proposal(proposal, format('quickstart of schema %I', source_schema));

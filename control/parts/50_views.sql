@@ -3,7 +3,7 @@
 
 CREATE VIEW coa.namespaces WITH (security_barrier) AS
 SELECT n.name AS namespace, n.name, n.base_iri, n.version,
-  (ARRAY['reader', 'steward', 'owner'])[n.rank] AS level, n.created_at
+  (ARRAY['reader', 'steward', 'owner'])[n.rank] AS level, n.created_at, n.id
 FROM coa_internal.visible_namespaces AS n;
 COMMENT ON VIEW coa.namespaces IS 'The namespaces that the current role may use, and its level in each';
 
@@ -91,7 +91,7 @@ FROM coa_internal.visible_namespaces AS n JOIN coa_internal.published_classes AS
 COMMENT ON VIEW coa.classes IS 'The classes of the current version';
 
 CREATE VIEW coa.properties WITH (security_barrier) AS
-SELECT n.name AS namespace, p.name, p.iri, p.label, substr(p.class_iri, strpos(p.class_iri, '#') + 1) AS class, p.kind,
+SELECT n.name AS namespace, p.name, p.iri, p.label, split_part(p.class_iri, '#', -1) AS class, p.kind,
   p.range, p.table_schema, p.table_name, CASE WHEN cardinality(p.columns) = 1 THEN p.columns[1] END AS column_name,
   p.columns, nullif(p.words ->> 'description', '') AS description,
   ARRAY(SELECT jsonb_array_elements_text(p.words -> 'synonyms')) AS synonyms,

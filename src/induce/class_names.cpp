@@ -85,10 +85,15 @@ void giveClassNames(Draft& draft, const std::set<const Entity*>& clashing) {
     taken.insert(entity.className.text);
   }
   // Plain names first, so that sales.orders cannot take :SalesOrder from a table named sales_orders.
-  for (Entity& entity : draft.entities) {
-    base::checkpoint();
-    if (!entity.className.published && !clashing.contains(&entity) && taken.insert(plainClassName(entity)).second) {
-      entity.className.text = plainClassName(entity);
+  // Of category and categories, the singular one has the first claim.
+  for (const bool singularOnly : {true, false}) {
+    for (Entity& entity : draft.entities) {
+      base::checkpoint();
+      const std::string name = plainClassName(entity);
+      const bool inTurn = !singularOnly || name == text::upperCamel(text::splitName(entity.table->name.name));
+      if (entity.className.text.empty() && inTurn && !clashing.contains(&entity) && taken.insert(name).second) {
+        entity.className.text = name;
+      }
     }
   }
   for (Entity& entity : draft.entities) {

@@ -6,7 +6,6 @@
 
 #include "base/cancellation.h"
 #include "induce/draft.h"
-#include "mapping/natural.h"
 #include "schema/quoting.h"
 #include "text/names.h"
 
@@ -17,6 +16,14 @@ std::size_t positionOf(const ColumnNames& columns, const std::string& name) {
   return static_cast<std::size_t>(std::ranges::find(columns, name) - columns.begin());
 }
 
+// Whether equal values give the same IRI, which a date and a timestamp, or char(2) and char(5), do not.
+bool printAlike(const SourceColumn& left, const SourceColumn& right) {
+  if (left.kind != right.kind) {
+    return schema::Type(left.kind).isInteger() && schema::Type(right.kind).isInteger();
+  }
+  return left.kind != schema::TypeKind::Char || left.sqlType == right.sqlType;
+}
+
 bool leadsKeyToKey(const Entity& entity, const Link& link) {
   const SourceJoin& join = *link.join;
   if (entity.key == nullptr || link.parent->key == nullptr || !(entity.key->primary || entity.key->bySteward) ||
@@ -24,10 +31,8 @@ bool leadsKeyToKey(const Entity& entity, const Link& link) {
       !std::ranges::is_permutation(join.parentColumns, link.parent->key->columns)) {
     return false;
   }
-  // Equal keys must also print alike, which a date and a timestamp do not.
   return std::ranges::equal(join.columns, join.parentColumns, [&](const std::string& own, const std::string& parents) {
-    return mapping::naturalDatatype(findColumn(*entity.table, own)->kind) ==
-           mapping::naturalDatatype(findColumn(*link.parent->table, parents)->kind);
+    return printAlike(*findColumn(*entity.table, own), *findColumn(*link.parent->table, parents));
   });
 }
 

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "text/names.h"
+
 namespace coa::ontology {
 namespace {
 
@@ -57,18 +59,10 @@ PropertyShape propertyShapeFrom(const json& shape) {
           .link = shape.contains("link") ? std::optional(linkTargetFrom(shape.at("link"))) : std::nullopt};
 }
 
-std::string alwaysQuoted(const std::string& name) {
-  std::string quoted = "\"";
-  for (const char c : name) {
-    quoted.append(c == '"' ? 2 : 1, c);
-  }
-  return quoted + '"';
-}
-
 }  // namespace
 
 std::string tableMention(const schema::TableName& table) {
-  return alwaysQuoted(table.schema) + '.' + alwaysQuoted(table.name);
+  return text::delimited(table.schema) + '.' + text::delimited(table.name);
 }
 
 base::Item toItem(const Class& term) {

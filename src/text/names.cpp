@@ -250,4 +250,12 @@ std::string joinWords(const NameWords& words, std::string_view separator) {
   return joined;
 }
 
+std::string delimited(std::string_view identifier) {
+  std::string quoted = "\"";
+  for (const char c : identifier) {
+    quoted.append(c == '"' ? 2 : 1, c);
+  }
+  return quoted + '"';
+}
+
 }  // namespace coa::text

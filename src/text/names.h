@@ -21,4 +21,7 @@ std::string upperCamel(const NameWords& words);
 std::string lowerCamel(const NameWords& words);
 std::string joinWords(const NameWords& words, std::string_view separator);
 
+// In double quotes always, as SQL delimits an identifier.
+std::string delimited(std::string_view identifier);
+
 }  // namespace coa::text

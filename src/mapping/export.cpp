@@ -1,0 +1,226 @@
+// R2RML has no blank node per row and no subject that comes from a join, so maps with either get an rr:sqlQuery.
+
+#include "mapping/export.h"
+
+#include <map>
+#include <set>
+
+#include "base/cancellation.h"
+#include "mapping/r2rml.h"
+#include "mapping/template.h"
+#include "rdf/turtle_writer.h"
+#include "text/names.h"
+
+namespace coa::mapping {
+namespace {
+
+using text::delimited;
+using ColumnSet = std::set<std::string>;
+
+std::string rr(const char* name) { return std::string(rdf::kRr) + name; }
+
+std::string delimitedTable(const schema::TableName& table) {
+  return delimited(table.schema) + '.' + delimited(table.name);
+}
+
+template <class Rename>
+TermMap withColumnsRenamed(TermMap term, Rename rename) {
+  if (term.source == TermMap::Source::Column) {
+    term.value = rename(term.value);
+  } else if (term.source == TermMap::Source::Template) {
+    Template parsed = Template::parse(term.value);
+    for (std::string& column : parsed.columns) {
+      column = rename(column);
+    }
+    term.value = parsed.text();
+  }
+  return term;
+}
+
+void addColumnsOf(const TermMap& term, ColumnSet& columns) {
+  withColumnsRenamed(term, [&](const std::string& column) { return *columns.insert(column).first; });
+}
+
+std::string takeFreeAlias(const std::string& stem, ColumnSet& taken) {
+  for (int number = 1;; ++number) {
+    if (const auto [alias, isNew] = taken.insert(stem + std::to_string(number)); isNew) {
+      return *alias;
+    }
+  }
+}
+
+std::vector<std::string> qualifiedColumns(const std::string& alias, const ColumnSet& columns) {
+  std::vector<std::string> list;
+  for (const std::string& column : columns) {
+    list.push_back(alias + '.' + delimited(column));
+  }
+  return list;
+}
+
+// What a map reads and its subject, in terms that R2RML has.
+struct LogicalTable {
+  std::string query;  // Empty when the table itself will do.
+  TermMap subject;
+};
+
+class MappingExporter {
+ public:
+  explicit MappingExporter(const base::Version& version)
+      : vocabulary_(version.info().vocabularyIri()), out_({{"", vocabulary_}, {"rr", rdf::kRr}, {"xsd", rdf::kXsd}}) {
+    for (const base::Item& item : version.items(base::item_kind::kTriplesMap)) {
+      base::checkpoint();
+      noteColumns(maps_.emplace(item.name, triplesMapFrom(item.name, item.definition)).first->second);
+    }
+  }
+
+  std::string document() && {
+    for (const auto& [name, map] : maps_) {
+      writeMap(map);
+    }
+    return std::move(out_).finish();
+  }
+
+ private:
+  void noteColumns(const TriplesMap& map) {
+    ColumnSet& own = columns_[map.name];
+    const auto note = [&](const TermMap& term, const std::optional<Reference>& reference) {
+      if (!reference) {
+        addColumnsOf(term, own);
+        return;
+      }
+      for (const JoinCondition& condition : reference->conditions) {
+        own.insert(condition.child);
+        columns_[reference->parentMap].insert(condition.parent);
+      }
+    };
+    note(map.subject, map.subjectReference);
+    for (const PredicateObjectMap& pair : map.predicateObjects) {
+      note(pair.predicate, std::nullopt);
+      note(pair.object, pair.reference);
+    }
+  }
+
+  // Rows are numbered in an order that every run of the query agrees on. Rows that tie are alike in all that is mapped.
+  LogicalTable numberedRows(const TriplesMap& map) const {
+    ColumnSet taken = columns_.at(map.name);
+    std::vector<std::string> list = qualifiedColumns("t", taken);
+    const std::string order = "CAST(ROW(" + text::joinWords(list, ", ") + ") AS text)";
+    const std::string number = takeFreeAlias("row_", taken);
+    list.push_back("row_number() OVER (ORDER BY " + order + ") AS " + delimited(number));
+    return {"SELECT " + text::joinWords(list, ", ") + " FROM " + delimitedTable(map.table) + " AS t",
+            {TermMap::Source::Template, rdf::TermKind::Blank, Template{{map.name + '/', ""}, {number}}.text()}};
+  }
+
+  LogicalTable ownRows(const TriplesMap& map) const {
+    return map.subject.source == TermMap::Source::Row ? numberedRows(map) : LogicalTable{"", map.subject};
+  }
+
+  LogicalTable rowsJoinedToSubject(const TriplesMap& map, const Reference& reference) const {
+    const TriplesMap& parentMap = maps_.at(reference.parentMap);
+    const LogicalTable parent = ownRows(parentMap);
+    ColumnSet taken = columns_.at(map.name);
+    std::vector<std::string> list = qualifiedColumns("child", taken);
+    TermMap subject = withColumnsRenamed(parent.subject, [&](const std::string& column) {
+      std::string alias = takeFreeAlias("subject_", taken);
+      list.push_back("parent." + delimited(column) + " AS " + delimited(alias));
+      return alias;
+    });
+    std::vector<std::string> conditions;
+    conditions.reserve(reference.conditions.size());
+    for (const JoinCondition& condition : reference.conditions) {
+      conditions.push_back("child." + delimited(condition.child) + " = parent." + delimited(condition.parent));
+    }
+    return {"SELECT " + text::joinWords(list, ", ") + " FROM " + delimitedTable(map.table) + " AS child JOIN " +
+                (parent.query.empty() ? delimitedTable(parentMap.table) : '(' + parent.query + ')') + " AS parent ON " +
+                text::joinWords(conditions, " AND "),
+            std::move(subject)};
+  }
+
+  static rdf::Term constantOf(const TermMap& term) {
+    if (term.kind != rdf::TermKind::Literal) {
+      return {term.kind, term.value, {}, {}};
+    }
+    if (!term.language.empty()) {
+      return rdf::Term::tagged(term.value, term.language);
+    }
+    return rdf::Term::literal(term.value, term.datatype.empty() ? rdf::kXsdString : term.datatype);
+  }
+
+  // `implied` is the kind that R2RML assumes for this term map, which then goes unsaid.
+  void writeTerm(const TermMap& term, rdf::TermKind implied) {
+    if (term.source == TermMap::Source::Constant) {
+      out_.add(rr("constant"), constantOf(term));
+      return;
+    }
+    out_.addText(rr(term.source == TermMap::Source::Column ? "column" : "template"),
+                 withColumnsRenamed(term, delimited).value);
+    if (term.kind != implied) {
+      const char* const literalOrIri = term.kind == rdf::TermKind::Literal ? "Literal" : "IRI";
+      out_.addIri(rr("termType"), rr(term.kind == rdf::TermKind::Blank ? "BlankNode" : literalOrIri));
+    }
+    if (!term.language.empty()) {
+      out_.addText(rr("language"), term.language);
+    } else if (!term.datatype.empty()) {
+      out_.addIri(rr("datatype"), term.datatype);
+    }
+  }
+
+  void writeReference(const Reference& reference) {
+    out_.addIri(rr("parentTriplesMap"), reference.parentMap);
+    for (const JoinCondition& condition : reference.conditions) {
+      out_.addNested(rr("joinCondition"), [&] {
+        out_.addText(rr("child"), delimited(condition.child));
+        out_.addText(rr("parent"), delimited(condition.parent));
+      });
+    }
+  }
+
+  void writePair(const PredicateObjectMap& pair) {
+    if (pair.predicate.source == TermMap::Source::Constant) {
+      out_.addIri(rr("predicate"), pair.predicate.value);
+    } else {
+      out_.addNested(rr("predicateMap"), [&] { writeTerm(pair.predicate, rdf::TermKind::Iri); });
+    }
+    out_.addNested(rr("objectMap"), [&] {
+      if (pair.reference) {
+        writeReference(*pair.reference);
+      } else {
+        writeTerm(pair.object,
+                  pair.object.source == TermMap::Source::Column ? rdf::TermKind::Literal : rdf::TermKind::Iri);
+      }
+    });
+  }
+
+  void writeMap(const TriplesMap& map) {
+    const LogicalTable table = map.subjectReference ? rowsJoinedToSubject(map, *map.subjectReference) : ownRows(map);
+    out_.describe(map.name);
+    out_.addIri(rdf::kType, rr("TriplesMap"));
+    out_.addNested(rr("logicalTable"), [&] {
+      if (table.query.empty()) {
+        out_.addText(rr("tableName"), delimitedTable(map.table));
+      } else {
+        out_.addText(rr("sqlQuery"), table.query);
+      }
+    });
+    out_.addNested(rr("subjectMap"), [&] {
+      writeTerm(table.subject, rdf::TermKind::Iri);
+      for (const std::string& iri : map.classes) {
+        out_.addIri(rr("class"), iri);
+      }
+    });
+    for (const PredicateObjectMap& pair : map.predicateObjects) {
+      out_.addNested(rr("predicateObjectMap"), [&] { writePair(pair); });
+    }
+  }
+
+  std::string vocabulary_;
+  rdf::TurtleWriter out_;
+  std::map<std::string, TriplesMap> maps_;
+  std::map<std::string, ColumnSet> columns_;  // By map: those it reads, and those that others join to.
+};
+
+}  // namespace
+
+std::string exportTurtle(const base::Version& version) { return MappingExporter(version).document(); }
+
+}  // namespace coa::mapping

@@ -1,0 +1,116 @@
+#include "ontology/export.h"
+
+#include "ontology/terms.h"
+#include "rdf/turtle_writer.h"
+
+namespace coa::ontology {
+namespace {
+
+using rdf::TurtleWriter;
+
+// For what no standard vocabulary says.
+constexpr std::string_view kCoaVocabulary = "urn:coa:schema#";
+
+std::string owl(const char* name) { return std::string(rdf::kOwl) + name; }
+std::string rdfs(const char* name) { return std::string(rdf::kRdfs) + name; }
+std::string sh(const char* name) { return std::string(rdf::kSh) + name; }
+std::string skos(const char* name) { return std::string(rdf::kSkos) + name; }
+
+void writeWords(TurtleWriter& out, const Words& words, const std::string& descriptionPredicate) {
+  if (!words.description.empty()) {
+    out.addText(descriptionPredicate, words.description);
+  }
+  for (const std::string& synonym : words.synonyms) {
+    out.addText(skos("altLabel"), synonym);
+  }
+}
+
+void writeMeaning(TurtleWriter& out, const std::string& code, const std::vector<std::string>& labels) {
+  out.addNested(std::string(kCoaVocabulary) + "meaning", [&] {
+    out.addText(skos("notation"), code);
+    for (std::size_t i = 0; i < labels.size(); ++i) {
+      out.addText(skos(i == 0 ? "prefLabel" : "altLabel"), labels[i]);
+    }
+  });
+}
+
+void writeClass(TurtleWriter& out, const Class& term) {
+  out.describe(term.iri);
+  out.addIri(rdf::kType, owl("Class"));
+  for (const std::string& superClass : term.superClasses) {
+    out.addIri(rdfs("subClassOf"), superClass);
+  }
+  out.addText(rdfs("label"), term.label);
+  writeWords(out, term.words, rdfs("comment"));
+}
+
+void writeProperty(TurtleWriter& out, const Property& term) {
+  out.describe(term.iri);
+  out.addIri(rdf::kType, owl(term.kind == PropertyKind::Link ? "ObjectProperty" : "DatatypeProperty"));
+  out.addText(rdfs("label"), term.label);
+  writeWords(out, term.words, rdfs("comment"));
+}
+
+void writePropertyShape(TurtleWriter& out, const PropertyShape& shape) {
+  const rdf::Term one = rdf::Term::literal("1", rdf::kXsdInteger);
+  out.addIri(sh("path"), shape.property);
+  out.addText(sh("name"), shape.label);
+  out.addIri(sh(shape.link ? "class" : "datatype"), shape.link ? shape.link->classIri : shape.datatype);
+  if (shape.required) {
+    out.add(sh("minCount"), one);
+  }
+  if (shape.singleValued) {
+    out.add(sh("maxCount"), one);
+  }
+  writeWords(out, shape.words, sh("description"));
+  for (const auto& [code, labels] : shape.words.meanings) {
+    writeMeaning(out, code, labels);
+  }
+  if (!shape.allowedValues.empty()) {
+    std::vector<rdf::Term> values;
+    values.reserve(shape.allowedValues.size());
+    for (const std::string& value : shape.allowedValues) {
+      values.push_back(rdf::Term::literal(value));
+    }
+    out.endWithList(sh("in"), values);
+  }
+}
+
+void writeShape(TurtleWriter& out, const Shape& shape) {
+  out.describe(shape.iri);
+  out.addIri(rdf::kType, sh("NodeShape"));
+  out.addIri(sh("targetClass"), shape.targetClass);
+  for (const PropertyShape& property : shape.properties) {
+    out.addNested(sh("property"), [&] { writePropertyShape(out, property); });
+  }
+}
+
+}  // namespace
+
+std::string exportTurtle(const base::Version& version) {
+  const base::VersionInfo& info = version.info();
+  const std::string vocabulary = info.vocabularyIri();
+  TurtleWriter out({{"", vocabulary},
+                    {"coa", kCoaVocabulary},
+                    {"owl", rdf::kOwl},
+                    {"rdfs", rdf::kRdfs},
+                    {"sh", rdf::kSh},
+                    {"skos", rdf::kSkos},
+                    {"xsd", rdf::kXsd}});
+  // No version number: a reverted version exports exactly as the one it restores.
+  out.describe(info.baseIri + "schema");
+  out.addIri(rdf::kType, owl("Ontology"));
+  out.addText(rdfs("label"), info.namespaceName);
+  for (const base::Item& item : version.items(base::item_kind::kClass)) {
+    writeClass(out, classFrom(item.name, item.definition));
+  }
+  for (const base::Item& item : version.items(base::item_kind::kProperty)) {
+    writeProperty(out, propertyFrom(item.name, item.definition));
+  }
+  for (const base::Item& item : version.items(base::item_kind::kShape)) {
+    writeShape(out, shapeFrom(item.name, item.definition));
+  }
+  return std::move(out).finish();
+}
+
+}  // namespace coa::ontology
