@@ -9,7 +9,7 @@ BEGIN
   IF octet_length(base_iri) > 500 THEN
     RAISE program_limit_exceeded USING MESSAGE = 'base IRI is longer than 500 bytes';
   END IF;
-  IF base_iri COLLATE "C" !~ $r$^[A-Za-z][A-Za-z0-9+.-]*:([^\x01-\x20\x7F<>"{}|^`\\#?%]|%[0-9A-Fa-f]{2})+$$r$ THEN
+  IF base_iri COLLATE "C" !~ E'^[A-Za-z][A-Za-z0-9+.-]*:([^\\x01-\\x20\\x7F<>"{}|^`\\\\#?%]|%[0-9A-Fa-f]{2})+$' THEN
     RAISE invalid_parameter_value USING MESSAGE = format('invalid base IRI "%s"', base_iri),
       HINT = 'Give an absolute IRI with no spaces, "?" or "#", such as https://example.com/sales/.';
   END IF;
