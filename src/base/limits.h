@@ -22,6 +22,14 @@ inline constexpr std::size_t kReplacedBytes = std::size_t{256} << 20;
 inline constexpr std::size_t kCachedPlans = 256;
 inline constexpr std::size_t kCachedPlanBytes = std::size_t{4} << 20;
 
+inline constexpr std::size_t kSqlExpressionBytes = std::size_t{64} << 10;
+inline constexpr std::size_t kSqlExpressionParts = 4000;  // Words, operators and brackets.
+inline constexpr int kSqlExpressionNesting = 500;
+inline constexpr int kMetricNesting = 64;
+inline constexpr int kMetricUses = 2000;  // In one query, with every formula written out.
+inline constexpr std::size_t kMetricSynonyms = 1000;
+inline constexpr std::size_t kSynonymCharacters = 200;
+
 inline constexpr std::size_t kQuestionCharacters = 4000;
 
 }  // namespace coa::limits

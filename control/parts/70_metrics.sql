@@ -1,0 +1,73 @@
+-- Governed metrics. Each is an item of the published version.
+
+-- The upserts that publish a definition, once it has passed every check.
+CREATE FUNCTION coa_internal.checked_metric(name text, expression text, time_column text, filter text, synonyms text[],
+                                            description text, namespace text) RETURNS jsonb
+LANGUAGE c AS 'MODULE_PATHNAME', 'coa_checked_metric';
+
+CREATE FUNCTION coa_internal.create_metric(metric text, expression text, time_column text, filter text, synonyms text[],
+                                           description text, options jsonb, namespace text) RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+  space coa_internal.namespaces := coa_internal.lock_namespace(namespace, 'steward');
+  upserts jsonb;
+BEGIN
+  PERFORM coa_internal.check_options(options, '{}');
+  upserts := coa_internal.checked_metric(metric, expression, time_column, filter,
+                                         coa_internal.clean_list(synonyms, 'synonyms'), description, space.name);
+  PERFORM coa_internal.publish(space.id, format('create metric %s', metric), upserts, '[]');
+END
+$$;
+
+CREATE FUNCTION coa_internal.drop_metric(metric text, options jsonb, namespace text) RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+  space coa_internal.namespaces := coa_internal.lock_namespace(namespace, 'steward');
+  known text[] := ARRAY(
+    SELECT name FROM coa_internal.items WHERE namespace_id = space.id AND kind = 'metric' AND until_version IS NULL);
+  matched text := coa_internal.match_name(metric, known);
+  formulas text;
+BEGIN
+  PERFORM coa_internal.check_options(options, '{}'), coa_internal.require(metric, 'name');
+  IF matched IS NULL THEN
+    RAISE undefined_object USING MESSAGE = format('metric "%s" does not exist', metric),
+      HINT = coa_internal.suggestion(metric, known, 'The namespace has no metrics.');
+  END IF;
+
+  SELECT string_agg(name, ', ' ORDER BY name) INTO formulas
+  FROM coa_internal.items
+  WHERE namespace_id = space.id AND kind = 'metric' AND until_version IS NULL AND definition -> 'metrics' ? matched;
+  IF formulas IS NOT NULL THEN
+    RAISE dependent_objects_still_exist USING
+      MESSAGE = format('cannot drop metric "%s" because other metrics depend on it', matched),
+      DETAIL = format('It is used by: %s.', formulas), HINT = 'Drop or replace those first.';
+  END IF;
+
+  PERFORM coa_internal.publish(space.id, format('drop metric %s', matched), '[]',
+                               jsonb_build_array(jsonb_build_object('kind', 'metric', 'name', matched)));
+END
+$$;
+
+CREATE FUNCTION coa.create_metric(name text, expression text, time_column text DEFAULT NULL, filter text DEFAULT NULL,
+                                  synonyms text[] DEFAULT NULL, description text DEFAULT NULL,
+                                  options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
+RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
+COMMENT ON FUNCTION coa.create_metric IS 'Defines or replaces a metric, and publishes it at once';
+
+CREATE FUNCTION coa.drop_metric(name text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
+RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
+COMMENT ON FUNCTION coa.drop_metric IS 'Drops a metric that no formula uses, and publishes that at once';
+
+CREATE VIEW coa.metrics WITH (security_barrier) AS
+SELECT n.name AS namespace, i.name, i.definition ->> 'expression' AS expression,
+  i.definition ->> 'time_column' AS time_column, i.definition ->> 'filter' AS filter,
+  ARRAY(SELECT jsonb_array_elements_text(i.definition -> 'synonyms')) AS synonyms,
+  i.definition ->> 'description' AS description,
+  only_table ->> 'schema' AS table_schema, only_table ->> 'name' AS table_name,
+  ARRAY(SELECT jsonb_array_elements_text(i.definition -> 'metrics')) AS depends_on, i.since_version
+FROM coa_internal.visible_namespaces AS n
+JOIN coa_internal.items AS i ON i.namespace_id = n.id AND i.kind = 'metric' AND i.until_version IS NULL
+LEFT JOIN LATERAL (SELECT i.definition -> 'tables' -> 0 AS only_table) AS t
+  ON jsonb_array_length(i.definition -> 'tables') = 1;
+COMMENT ON VIEW coa.metrics IS 'The metrics of the current version; one over several tables has no table_name';
+GRANT SELECT ON coa.metrics TO PUBLIC;

@@ -1,0 +1,203 @@
+#include "metric/translator.h"
+
+#include <charconv>
+
+#include "base/cancellation.h"
+#include "base/error.h"
+#include "metric/allowlist.h"
+
+namespace coa::metric {
+namespace {
+
+namespace rel = relational;
+using rel::ExprPtr;
+using rel::Exprs;
+using rel::TypeKind;
+using sqltext::Node;
+using sqltext::NodeKind;
+
+constexpr rel::Traits kMayBeNull = {.nulls = rel::Nulls::Unknown};
+
+ExprPtr numberOf(const std::string& text) {
+  std::int64_t integer = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), integer);
+  const bool whole = error == std::errc() && end == text.data() + text.size();
+  return whole ? rel::integerLiteral(integer) : rel::literal(text, TypeKind::Numeric);
+}
+
+// A function with no name prints as parentheses, and no rewrite looks through it.
+ExprPtr parenthesized(const ExprPtr& value) { return rel::function("", {value}, value->type, kMayBeNull); }
+
+ExprPtr membership(const Exprs& values) {
+  const ExprPtr& tested = values[0];
+  if (!tested->type.detail || tested->type.detail->equalityOperator.empty()) {
+    return values.size() == 2 ? applyOperator("=", tested, values[1])
+                              : rel::isIn(tested, Exprs(values.begin() + 1, values.end()));
+  }
+  Exprs alternatives;
+  for (std::size_t i = 1; i < values.size(); ++i) {
+    alternatives.push_back(applyOperator("=", tested, values[i]));
+  }
+  return rel::anyOf(alternatives);
+}
+
+}  // namespace
+
+bool isAggregateCall(const Node& node) {
+  return node.kind == NodeKind::Filtered || node.kind == NodeKind::WithinGroup ||
+         (node.kind == NodeKind::Call && isAggregate(node.text));
+}
+
+ExprPtr Translator::value(const Node& node) {
+  base::checkpoint();
+  switch (node.kind) {
+    case NodeKind::Name:
+      return name(node);
+    case NodeKind::Number:
+      return numberOf(node.text);
+    case NodeKind::String:
+      return rel::textLiteral(node.text);
+    case NodeKind::Boolean:
+      return rel::boolean(node.text == "true");
+    case NodeKind::Null:
+      return rel::null(TypeKind::Text);
+    case NodeKind::Operator:
+    case NodeKind::Between:
+    case NodeKind::InArray:
+      return operation(node);
+    case NodeKind::And:
+    case NodeKind::Or:
+      return connective(node);
+    case NodeKind::Not:
+      return rel::negate(condition(node.arguments[0]));
+    case NodeKind::IsNull:
+      if (node.arguments[0].kind == NodeKind::Row) {
+        throw base::notSupported("IS NULL on a row");
+      }
+      return rel::negate(rel::isNotNull(value(node.arguments[0])));
+    case NodeKind::IsTrue:
+      return rel::coalesce({condition(node.arguments[0]), rel::boolean(false)});
+    case NodeKind::In:
+      return membership(alikeValues(node));
+    case NodeKind::Case:
+    case NodeKind::SimpleCase:
+      return choice(node);
+    case NodeKind::Coalesce:
+      return rel::coalesce(alikeValues(node));
+    case NodeKind::NullIf:
+    case NodeKind::Extreme: {
+      const Exprs arguments = alikeValues(node);
+      return rel::function(node.kind == NodeKind::NullIf ? "NULLIF" : node.text, arguments, arguments[0]->type,
+                           kMayBeNull);
+    }
+    case NodeKind::Cast:
+      return cast(node);
+    case NodeKind::Row:
+      return rel::row(values(node.arguments));
+    case NodeKind::Call:
+    case NodeKind::WithinGroup:
+    case NodeKind::Filtered:
+      break;
+  }
+  return isAggregateCall(node) ? aggregate(node) : call(node);
+}
+
+ExprPtr Translator::condition(const Node& node) {
+  ExprPtr result = value(node);
+  if (rel::isNull(result)) {
+    return rel::null(TypeKind::Boolean);
+  }
+  if (result->type.kind != TypeKind::Boolean) {
+    throw base::Error(sqlstate::kDatatypeMismatch,
+                      "a condition must be of type boolean, not " + result->type.sqlName());
+  }
+  return result;
+}
+
+Exprs Translator::values(const std::vector<Node>& nodes) {
+  Exprs result;
+  for (const Node& node : nodes) {
+    result.push_back(value(node));
+  }
+  return result;
+}
+
+Exprs Translator::alikeValues(const Node& node) {
+  Exprs result = values(node.arguments);
+  makeAlike(result);
+  return result;
+}
+
+ExprPtr Translator::operation(const Node& node) {
+  Exprs operands = values(node.arguments);
+  if (node.kind == NodeKind::InArray) {
+    return rel::binary(operands[0], "= ANY", parenthesized(operands[1]), TypeKind::Boolean, kMayBeNull);
+  }
+  if (operands.size() == 1) {
+    return applyPrefix(node.text, operands[0]);
+  }
+  if (rel::isNull(operands.front()) || rel::isNull(operands.back())) {
+    makeAlike(operands);
+  }
+  if (node.kind == NodeKind::Between) {
+    return rel::allOf({applyOperator(">=", operands[0], operands[1]), applyOperator("<=", operands[0], operands[2])});
+  }
+  return applyOperator(node.text, operands[0], operands[1]);
+}
+
+ExprPtr Translator::connective(const Node& node) {
+  Exprs conditions;
+  for (const Node& argument : node.arguments) {
+    conditions.push_back(condition(argument));
+  }
+  return node.kind == NodeKind::And ? rel::allOf(conditions) : rel::anyOf(conditions);
+}
+
+ExprPtr Translator::choice(const Node& node) {
+  const ExprPtr tested = node.kind == NodeKind::SimpleCase ? value(node.arguments[0]) : nullptr;
+  Exprs conditions;
+  Exprs results;
+  for (std::size_t i = tested ? 1 : 0; i + 1 < node.arguments.size(); i += 2) {
+    const Node& test = node.arguments[i];
+    conditions.push_back(tested ? applyOperator("=", tested, value(test)) : condition(test));
+    results.push_back(value(node.arguments[i + 1]));
+  }
+  results.push_back(value(node.arguments.back()));
+  makeAlike(results);
+  Exprs arms;
+  for (std::size_t i = 0; i < conditions.size(); ++i) {
+    arms.insert(arms.end(), {conditions[i], results[i]});
+  }
+  arms.push_back(results.back());
+  ExprPtr result = rel::caseOf(arms);
+  // Rewrites take a CASE with one arm apart into plain conditions. A steward's may be there to keep its value from
+  // failing, as before a cast, so it has to stay whole.
+  const bool guards =
+      result->kind == rel::ExprKind::Case && result->arguments.size() == 2 && !result->arguments[1]->arguments.empty();
+  return guards ? parenthesized(result) : result;
+}
+
+ExprPtr Translator::cast(const Node& node) {
+  std::string modifiers;
+  for (std::size_t i = 1; i < node.arguments.size(); ++i) {
+    if (node.arguments[i].kind != NodeKind::Number) {
+      throw base::Error(sqlstate::kSyntaxError, "the modifiers of type " + node.text + " must be numbers");
+    }
+    modifiers += (i == 1 ? "(" : ", ") + node.arguments[i].text + (i + 1 == node.arguments.size() ? ")" : "");
+  }
+  return castToNamed(value(node.arguments[0]), node.text, modifiers);
+}
+
+ExprPtr Translator::call(const Node& node) {
+  if (node.text == "now" && node.arguments.empty() && !node.star) {
+    return now_ ? rel::literal(*now_, TypeKind::TimestampTz)
+                : rel::function("pg_catalog.now", {}, TypeKind::TimestampTz, {.nulls = rel::Nulls::Never});
+  }
+  checkFunction(node.text);
+  if (node.star || node.distinct) {
+    throw base::Error(sqlstate::kWrongObjectType, "function " + node.text + " is not an aggregate");
+  }
+  return callFunction(node.text, values(node.arguments));
+}
+
+}  // namespace coa::metric

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "relational/expr.h"
+#include "sqltext/expression.h"
+
+namespace coa::metric {
+
+// From SQL as written to relational expressions. What names and aggregates mean is left to a subclass, since it
+// differs between the inside of an aggregate and the outside.
+class Translator {
+ public:
+  // `now` is a timestamp that stands in for the time of the transaction.
+  explicit Translator(const std::optional<std::string>& now) : now_(now) {}
+  virtual ~Translator() = default;
+
+  relational::ExprPtr value(const sqltext::Node& node);
+  relational::ExprPtr condition(const sqltext::Node& node);
+  relational::Exprs values(const std::vector<sqltext::Node>& nodes);
+
+ protected:
+  virtual relational::ExprPtr name(const sqltext::Node& node) = 0;
+  virtual relational::ExprPtr aggregate(const sqltext::Node& node) = 0;
+
+ private:
+  relational::ExprPtr operation(const sqltext::Node& node);
+  relational::ExprPtr connective(const sqltext::Node& node);
+  relational::ExprPtr choice(const sqltext::Node& node);
+  relational::ExprPtr cast(const sqltext::Node& node);
+  relational::ExprPtr call(const sqltext::Node& node);
+  relational::Exprs alikeValues(const sqltext::Node& node);
+
+  const std::optional<std::string>& now_;
+};
+
+// An aggregate call, with or without WITHIN GROUP and FILTER.
+bool isAggregateCall(const sqltext::Node& node);
+
+}  // namespace coa::metric

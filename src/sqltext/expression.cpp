@@ -1,0 +1,137 @@
+#include "sqltext/expression.h"
+
+#include <pg_query.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "schema/quoting.h"
+#include "sqltext/conversion.h"
+#include "text/unicode.h"
+
+namespace coa::sqltext {
+namespace {
+
+constexpr std::string_view kSelect = "SELECT ";
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+class ParseResult {
+ public:
+  explicit ParseResult(const std::string& sql) : result_(pg_query_parse(sql.c_str())) {}
+  ParseResult(const ParseResult&) = delete;
+  ParseResult& operator=(const ParseResult&) = delete;
+  ~ParseResult() { pg_query_free_parse_result(result_); }
+
+  const PgQueryError* error() const { return result_.error; }
+  nlohmann::json tree() const { return nlohmann::json::parse(result_.parse_tree); }
+
+ private:
+  PgQueryParseResult result_;
+};
+
+// libpg_query recurses over its tree with no check of the stack. Each level of the tree takes a word, an operator or a
+// bracket, so their number bounds its depth. Counting those in strings and comments too only errs on the safe side.
+void checkSize(std::string_view text, const std::string& what) {
+  if (text.size() > limits::kSqlExpressionBytes) {
+    throw base::Error(sqlstate::kProgramLimitExceeded,
+                      what + " is longer than " + std::to_string(limits::kSqlExpressionBytes) + " bytes");
+  }
+  constexpr std::string_view kSymbols = "+-*/<>=~!@#%^&|`?:([";
+  std::size_t parts = 0;
+  bool inWord = false;
+  for (const char c : text) {
+    const bool letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+    parts += (letter && !inWord) || kSymbols.find(c) != std::string_view::npos ? 1 : 0;
+    inWord = letter;
+  }
+  if (parts > limits::kSqlExpressionParts) {
+    throw base::Error(sqlstate::kStatementTooComplex, what + " is too complex")
+        .withDetail("It has more than " + std::to_string(limits::kSqlExpressionParts) +
+                    " words, operators and brackets.");
+  }
+}
+
+std::string placeOf(std::string_view text, int characters) {
+  int line = 1;
+  int column = 1;
+  for (const char c : text) {
+    if (text::isContinuationByte(c)) {
+      continue;
+    }
+    if (characters-- <= 0) {
+      break;
+    }
+    line += c == '\n' ? 1 : 0;
+    column = c == '\n' ? 1 : column + 1;
+  }
+  return "line " + std::to_string(line) + ", column " + std::to_string(column);
+}
+
+bool isWholeSelect(std::string_view text) {
+  const ParseResult parsed{std::string(text)};
+  return parsed.error() == nullptr && parsed.tree().contains("/stmts/0/stmt/SelectStmt"_json_pointer);
+}
+
+base::Error syntaxError(const PgQueryError& error, std::string_view text, const std::string& what) {
+  if (isWholeSelect(text)) {
+    return base::notSupported("a whole SELECT as a " + what).withHint("Give one expression over table.column.");
+  }
+  const int offset = error.cursorpos - 1 - static_cast<int>(kSelect.size());
+  return base::Error(sqlstate::kSyntaxError, "invalid " + what + ": " + error.message)
+      .withDetail("At " + placeOf(text, offset) + ".");
+}
+
+// Null when anything came with it: another statement or column, a clause, an alias.
+const nlohmann::json* onlyExpression(const nlohmann::json& tree) {
+  const nlohmann::json& statements = tree.at("stmts");
+  if (statements.size() != 1) {
+    return nullptr;
+  }
+  const nlohmann::json& select = statements[0].at("stmt").at("SelectStmt");
+  for (const auto& clause : select.items()) {
+    if (clause.key() != "targetList" && clause.key() != "limitOption" && clause.key() != "op") {
+      return nullptr;
+    }
+  }
+  if (!select.contains("targetList") || select["targetList"].size() != 1) {
+    return nullptr;
+  }
+  const nlohmann::json& target = select["targetList"][0].at("ResTarget");
+  return target.contains("name") ? nullptr : &target.at("val");
+}
+
+}  // namespace
+
+Node parseExpression(std::string_view text, const std::string& what) {
+  if (text.starts_with(kByteOrderMark)) {
+    text.remove_prefix(kByteOrderMark.size());
+  }
+  checkSize(text, what);
+  if (text.find_first_not_of(" \t\r\n\f") == std::string_view::npos) {
+    throw base::Error(sqlstate::kSyntaxError, what + " is empty");
+  }
+  const std::string sql = std::string(kSelect).append(text);
+  const ParseResult parsed(sql);
+  if (parsed.error() != nullptr) {
+    throw syntaxError(*parsed.error(), text, what);
+  }
+  const nlohmann::json tree = parsed.tree();
+  const nlohmann::json* expression = onlyExpression(tree);
+  if (expression == nullptr) {
+    throw base::Error(sqlstate::kSyntaxError, what + " must be exactly one expression")
+        .withHint("Leave out any alias, list, second statement, or clause such as FROM or WHERE.");
+  }
+  return convertExpression(*expression, sql, what);
+}
+
+std::string spell(const Node& name) {
+  std::string out;
+  for (const std::string& part : name.name) {
+    out += (out.empty() ? "" : ".") + schema::quoteIdentifier(part);
+  }
+  return name.star ? out + (out.empty() ? "*" : ".*") : out;
+}
+
+}  // namespace coa::sqltext
