@@ -5,8 +5,6 @@ import pytest
 
 from support import run
 
-VIEWS = "namespaces grants sources tables columns keys joins pending proposals versions classes properties".split()
-
 SETUP = """
 CREATE SCHEMA shop;
 CREATE TYPE shop.state AS ENUM ('open', 'shut');
@@ -20,7 +18,8 @@ CREATE ROLE replaced LOGIN;
 SELECT coa.quickstart('shop');
 SELECT coa.grant_access('kept', 'steward'), coa.grant_access('replaced', 'reader');
 SELECT coa.reject('"고객".secret'), coa.set_key('log', '{line}'), coa.set_join('log', '{order_no}', 'orders', '{id}');
-SELECT coa.annotate('orders.state', E'tab\\t"quote"\\n\\\\', '{상태}', '{"open": "열림"}'), coa.annotate('gone', 'Kept');
+SELECT coa.annotate('orders.state', E'tab\\t"quote"\\n\\\\', '{상태}', '{"open": "열림"}');
+SELECT coa.annotate('gone', 'Kept');
 DROP TABLE shop.gone;
 SELECT coa.scan(), coa.accept(coa.induce());
 SELECT coa.reject('orders.state'), coa.induce();
@@ -38,7 +37,8 @@ def restore_custom(source, target, directory):
 
 
 def contents(database):
-    views = {view: sorted(database.column(f"SELECT v::text FROM coa.{view} AS v")) for view in VIEWS}
+    names = database.column("SELECT viewname FROM pg_views WHERE schemaname = 'coa'")
+    views = {name: sorted(database.column(f"SELECT v::text FROM coa.{name} AS v")) for name in names}
     return views, database.rows("SELECT coa.export_ontology(), coa.export_mapping()")
 
 
