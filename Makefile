@@ -39,12 +39,12 @@ CCACHE := $(if $(shell command -v ccache),CCACHE_BASEDIR='$(CURDIR)' CCACHE_NOHA
 COA_CXXFLAGS = -std=c++20 -g1 -Wextra -Wno-missing-field-initializers -fvisibility-inlines-hidden \
                $(if $(filter 1,$(WERROR)),-Werror) -Isrc -isystem $(includedir_server)
 
-# Objects are compiled again when PG_CONFIG names a server of another major version.
-SERVER_STAMP = build/pg/server-$(MAJORVERSION)
-$(SERVER_STAMP):
-	@rm -f build/pg/server-*
+# Changes only when PG_CONFIG names another server, for which the objects must be compiled again.
+SERVER_STAMP = build/pg/server
+.PHONY: always
+$(SERVER_STAMP): always
 	@mkdir -p $(@D)
-	@touch $@
+	@grep -qsxF '$(includedir_server)' $@ || echo '$(includedir_server)' >$@
 
 build/pg/%.o: src/pg/%.cpp $(SERVER_STAMP)
 	@mkdir -p $(@D)
