@@ -4,6 +4,8 @@
 \encoding UTF8
 \pset pager off
 \pset footer off
+\pset format wrapped
+\pset columns 120
 
 \echo
 \echo '== 1. An appliance maker: products, lots, dealers, shipments and warranty claims, with a row policy per dealer'
