@@ -46,9 +46,10 @@ $(SERVER_STAMP): always
 	@mkdir -p $(@D)
 	@grep -qsxF '$(includedir_server)' $@ || echo '$(includedir_server)' >$@
 
+# A server built with a newer GCC passes on -fexcess-precision, which GCC 12 refuses for C++.
 build/pg/%.o: src/pg/%.cpp $(SERVER_STAMP)
 	@mkdir -p $(@D)
-	$(CCACHE) $(CXX) $(filter-out -g,$(CXXFLAGS)) $(COA_CXXFLAGS) $(CPPFLAGS) -MMD -MP -c $< -o $@
+	$(CCACHE) $(CXX) $(filter-out -g -fexcess-precision=%,$(CXXFLAGS)) $(COA_CXXFLAGS) $(CPPFLAGS) -MMD -MP -c $< -o $@
 
 -include $(OBJS:.o=.d)
 
