@@ -52,6 +52,8 @@ class Reader {
       if (pieces_[i].senses != nullptr) {
         reading.unconnected |= pieces_[i].followsName && !reading.mentions.empty();
         reading.mentions.push_back(mentionOf(i));
+      } else if (pieces_[i].isLeftover() || (isModifier(pieces_[i]) && !pieces_[i].has(Role::Total))) {
+        reading.likelyName += wordsOf(pieces_[i]);
       }
     }
     reading.leftovers = leftovers();
@@ -143,7 +145,7 @@ class Reader {
         senses.push_back(&sense);
       }
     }
-    std::ranges::stable_sort(senses, {}, &MetricSense::evidence);
+    std::ranges::sort(senses, {}, [](const MetricSense* sense) { return std::pair(sense->evidence, sense); });
     Mention mention{.words = wordsOf(piece)};
     std::set<const metric::Definition*> seen;
     for (const MetricSense* sense : senses) {

@@ -22,6 +22,7 @@ struct Reading {
   const Language* language = nullptr;
   std::vector<Mention> mentions;
   std::vector<std::string> leftovers;
+  std::string likelyName;    // The leftovers with their modifiers, which a mistyped name may well include.
   bool unconnected = false;  // Two mentions have no conjunction between them.
   bool empty = false;
 };

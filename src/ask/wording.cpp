@@ -74,7 +74,7 @@ std::string sayUnknown(const Reading& reading, const Lexicon& lexicon) {
   if (lexicon.metricCount() == 0) {
     return why + " " + say(sentences.noMetricsYet);
   }
-  const std::vector<std::string> nearest = lexicon.nearestMetrics(joined(reading.leftovers, " ", std::identity()));
+  const std::vector<std::string> nearest = lexicon.nearestMetrics(reading.likelyName);
   return why + " " + say(sentences.nearest, {joined(nearest, ", ", std::identity())});
 }
 

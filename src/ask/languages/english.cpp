@@ -17,10 +17,11 @@ const Language& english() {
                "return|report|calculate|compute|can you|could you|would you|do you know|i want|i need|i'd like|"
                "i would like|to know|to see|can i see|can i have|can i get|value of|metric|hi|hello"},
               {Filler, After,
-               "is|are|was|were|is there|are there|was there|were there|there is|there are|exist|do we have|"
+               "is|are|was|were|is there|are there|was there|were there|there is|there are|have there been|exist|do we "
+               "have|"
                "we have|have we got|is what|value|figure|metric|for me|so far|of all time|thanks|thank you"},
               {Filler, Anywhere, "please|overall|all time"},
-              {Filler, Inside, "the"},
+              {Filler, Inside, "the|is|are|was|were"},
               {Conjunction, After, "and|as well as|along with|and also"},
               {HowMany, Before, "how many|number of|no. of|# of"},
               {CountOf, Before, "count of|count|give me a count of"},
