@@ -8,6 +8,7 @@
 namespace coa::sqlstate {
 
 // Named as in PostgreSQL's appendix of error codes.
+inline constexpr std::string_view kSuccessfulCompletion = "00000";
 inline constexpr std::string_view kFeatureNotSupported = "0A000";
 inline constexpr std::string_view kNullValueNotAllowed = "22004";
 inline constexpr std::string_view kInvalidParameterValue = "22023";

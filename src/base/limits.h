@@ -20,7 +20,7 @@ inline constexpr int kRegexStackBytes = 64 << 20;
 inline constexpr std::size_t kReplacedBytes = std::size_t{256} << 20;
 
 inline constexpr std::size_t kCachedPlans = 256;
-inline constexpr std::size_t kCachedPlanBytes = std::size_t{4} << 20;
+inline constexpr std::size_t kCachedPlanBytes = std::size_t{1} << 20;
 
 inline constexpr std::size_t kSqlExpressionBytes = std::size_t{64} << 10;
 inline constexpr std::size_t kSqlExpressionParts = 4000;  // Words, operators and brackets.

@@ -167,6 +167,11 @@ ExprPtr cast(ExprPtr operand, Type type) {
   if (from == type && !(from.detail && from.detail->looseEquality && !type.detail)) {
     return operand;
   }
+  const bool undoesText =
+      operand->kind == ExprKind::Cast && from.kind == TypeKind::Text && operand->arguments[0]->type == type;
+  if (undoesText && (type.kind == TypeKind::Other || type.kind == TypeKind::Jsonb)) {
+    return operand->arguments[0];
+  }
   const bool widening = from.isInteger() && type.kind > from.kind && type.kind <= TypeKind::Numeric;
   if (widening && operand->kind == ExprKind::Literal) {
     return literal(operand->text, std::move(type));
@@ -274,6 +279,14 @@ ExprPtr when(const ExprPtr& condition, const ExprPtr& value) {
   return makeExpr(ExprKind::Case, bare->type, {}, {std::move(guard), bare}, {.nulls = Nulls::Unknown});
 }
 
+ExprPtr ifThenElse(const ExprPtr& condition, const ExprPtr& whenTrue, const ExprPtr& whenFalse) {
+  if (condition->kind == ExprKind::Literal || isNull(condition) || isNull(whenFalse)) {
+    return isFalse(condition) ? whenFalse : when(condition, whenTrue);
+  }
+  return makeExpr(ExprKind::IfThenElse, whenTrue->type, {}, {condition, whenTrue, whenFalse},
+                  {.nulls = Nulls::Unknown});
+}
+
 ExprPtr coalesce(const Exprs& values) {
   Exprs kept;
   for (const ExprPtr& value : values) {
@@ -345,8 +358,12 @@ ExprPtr withArguments(const Expr& original, Exprs arguments) {
       return isIn(arguments[0], Exprs(arguments.begin() + 1, arguments.end()));
     case ExprKind::Case:
       return caseOf(arguments);
+    case ExprKind::IfThenElse:
+      return ifThenElse(arguments[0], arguments[1], arguments[2]);
     case ExprKind::Coalesce:
       return coalesce(arguments);
+    case ExprKind::Cast:
+      return cast(arguments[0], original.type);
     case ExprKind::Filtered:
       return filtered(arguments[0], arguments[1]);
     case ExprKind::Operator:

@@ -36,6 +36,7 @@ enum class ExprKind : std::uint8_t {
   IsNotNull,    //
   In,           // the tested value, then the list
   Case,         // condition, result, ... and perhaps a last, default result
+  IfThenElse,   // condition, result if true, result if false; null if the condition is
   Coalesce,     //
   Row,          //
   Aggregate,    // text; no argument means "*"
@@ -98,6 +99,7 @@ ExprPtr isIn(ExprPtr operand, Exprs list);
 ExprPtr caseOf(const Exprs& arms);
 // The value where the condition is true, else null.
 ExprPtr when(const ExprPtr& condition, const ExprPtr& value);
+ExprPtr ifThenElse(const ExprPtr& condition, const ExprPtr& whenTrue, const ExprPtr& whenFalse);
 ExprPtr coalesce(const Exprs& values);
 ExprPtr row(Exprs fields);
 

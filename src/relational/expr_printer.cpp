@@ -54,6 +54,11 @@ std::string ExprPrinter::expression(const ExprPtr& expr) {
       return membership(*expr, " IN (");
     case ExprKind::Case:
       return caseExpression(arguments);
+    case ExprKind::IfThenElse: {
+      std::string out = "CASE " + operand(arguments[0]);
+      out += " WHEN true THEN " + expression(arguments[1]);
+      return out + " WHEN false THEN " + expression(arguments[2]) + " END";
+    }
     case ExprKind::Coalesce:
       return "COALESCE(" + list(arguments) + ")";
     case ExprKind::Row:

@@ -111,8 +111,8 @@ bool isNeverNull(const ExprPtr& expr, const ColumnSet& nonNull) {
   if (expr->kind == ExprKind::Coalesce) {
     return std::ranges::any_of(expr->arguments, holds);
   }
-  const bool followsArguments =
-      expr->traits.nulls == Nulls::FromArguments || expr->kind == ExprKind::And || expr->kind == ExprKind::Or;
+  const bool followsArguments = expr->traits.nulls == Nulls::FromArguments || expr->kind == ExprKind::And ||
+                                expr->kind == ExprKind::Or || expr->kind == ExprKind::IfThenElse;
   return expr->traits.nulls == Nulls::Never || (followsArguments && std::ranges::all_of(expr->arguments, holds));
 }
 

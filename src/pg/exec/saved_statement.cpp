@@ -1,0 +1,46 @@
+#include "pg/exec/saved_statement.h"
+
+#include "pg/bridge/errors.h"
+#include "pg/bridge/spi.h"
+#include "pg/catalog/types.h"
+
+extern "C" {
+#include <utils/lsyscache.h>
+}
+
+namespace coa::pg {
+
+SavedStatement::SavedStatement(const std::string& sql, const std::vector<schema::Type>& parameterTypes) {
+  std::vector<Oid> ids;
+  for (const schema::Type& type : parameterTypes) {
+    ParameterType& parameter =
+        types_.emplace_back(ParameterType{ids.emplace_back(typeId(type)), InvalidOid, InvalidOid});
+    guarded([&] { getTypeInputInfo(parameter.id, &parameter.inputFunction, &parameter.inputArgument); });
+  }
+  const SpiConnection connection;
+  plan_ = guarded([&] {
+    SPIPlanPtr plan = SPI_prepare_cursor(sql.c_str(), static_cast<int>(ids.size()), ids.data(), CURSOR_OPT_PARALLEL_OK);
+    SPI_keepplan(plan);
+    return plan;
+  });
+}
+
+SavedStatement::~SavedStatement() { SPI_freeplan(plan_); }
+
+void SavedStatement::run(const std::vector<std::string>& parameters, DestReceiver* destination) const {
+  const SpiConnection connection;
+  guarded([&] {
+    SPIExecuteOptions options{};
+    options.params = makeParamList(static_cast<int>(types_.size()));
+    for (std::size_t i = 0; i < types_.size(); ++i) {
+      const Datum value = OidInputFunctionCall(types_[i].inputFunction, const_cast<char*>(parameters[i].c_str()),
+                                               types_[i].inputArgument, -1);
+      options.params->params[i] = {value, false, PARAM_FLAG_CONST, types_[i].id};
+    }
+    options.read_only = true;
+    options.dest = destination;
+    SPI_execute_plan_extended(plan_, &options);
+  });
+}
+
+}  // namespace coa::pg

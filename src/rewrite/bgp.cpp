@@ -1,0 +1,223 @@
+#include "rewrite/bgp.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <tuple>
+
+#include "base/cancellation.h"
+#include "rewrite/matching.h"
+#include "rewrite/rule_instance.h"
+#include "rewrite/vocabulary.h"
+
+namespace coa::rewrite {
+namespace {
+
+constexpr std::size_t kPredicate = 1;
+constexpr std::size_t kObject = 2;
+
+// A variable, or else a constant.
+struct Position {
+  int variable = -1;
+  Form constant;
+
+  bool isVariable() const { return variable >= 0; }
+  bool mayBeIri() const { return !isVariable() && (constant.kind == rdf::TermKind::Iri || constant.untyped); }
+};
+
+struct Candidate {
+  const mapping::Rule* rule;
+  std::array<Outline, 3> outlines;
+};
+
+struct OpenTriple {
+  std::array<Position, 3> positions;
+  std::vector<Candidate> candidates;
+  std::string named;  // Its class or property. Empty for a wildcard, which leaves out what the caller may not read.
+};
+
+struct Occurrence {
+  OpenTriple* triple;
+  std::size_t position;
+};
+
+Position positionOf(const sparql::Node& node, Context& context) {
+  if (const auto* constant = std::get_if<sparql::Constant>(&node)) {
+    // One slot for a row that is named twice, so that its scans are seen to be the same row.
+    const bool isIri = context.constants.kind(constant->slot) == rdf::TermKind::Iri;
+    return {-1, constantForm(isIri ? context.constants.firstEqual(constant->slot) : constant->slot, context.constants)};
+  }
+  const int variable = std::get<sparql::Variable>(node).id;
+  const auto parameter = context.parameters.find(variable);
+  return parameter == context.parameters.end() ? Position{variable, {}} : Position{-1, parameter->second.forms[0]};
+}
+
+const mapping::Rules& rulesFor(OpenTriple& triple, Context& context) {
+  static const mapping::Rules kNoRules;
+  const Position& predicate = triple.positions[kPredicate];
+  const Position& object = triple.positions[kObject];
+  if (!predicate.mayBeIri()) {
+    return predicate.isVariable() ? context.rules.all() : kNoRules;
+  }
+  const std::string& iri = context.constants.pin(predicate.constant.slot());
+  if (iri != rdf::kType) {
+    checkTermExists(predicate.constant.slot(), base::item_kind::kProperty, context);
+    triple.named = iri;
+  } else if (object.mayBeIri()) {
+    checkTermExists(object.constant.slot(), base::item_kind::kClass, context);
+    triple.named = context.constants.pin(object.constant.slot());
+    return context.rules.ofClass(triple.named);
+  }
+  return context.rules.withPredicate(iri);
+}
+
+bool mayMatchAny(const Outline& outline, const std::vector<Outline>& others, Constants& constants) {
+  return std::ranges::any_of(others, [&](const Outline& other) { return mayMatch(outline, other, constants); });
+}
+
+bool fits(const Outline& outline, const Position& position, const Scope& scope, Constants& constants) {
+  if (!position.isVariable()) {
+    const Outline constant{position.constant.untyped ? outline.kind : position.constant.kind, nullptr,
+                           position.constant.slots};
+    return mayMatch(outline, constant, constants);
+  }
+  const auto wanted = scope.wanted.find(position.variable);
+  return wanted == scope.wanted.end() || mayMatchAny(outline, wanted->second, constants);
+}
+
+OpenTriple openTriple(const sparql::TriplePattern& pattern, const Scope& scope, Context& context) {
+  OpenTriple triple{{positionOf(pattern.subject, context), positionOf(pattern.predicate, context),
+                     positionOf(pattern.object, context)}};
+  for (const mapping::Rule* rule : rulesFor(triple, context)) {
+    base::checkpoint();
+    Candidate candidate{rule, {}};
+    const std::array terms = {&rule->subject, &rule->predicate, &rule->object};
+    bool possible = true;
+    for (std::size_t i = 0; possible && i < terms.size(); ++i) {
+      candidate.outlines.at(i) = outlineOf(*rule, *terms.at(i), context.constants);
+      possible = fits(candidate.outlines.at(i), triple.positions.at(i), scope, context.constants);
+    }
+    if (possible) {
+      triple.candidates.push_back(std::move(candidate));
+    }
+  }
+  for (const Position& position : triple.positions) {
+    if (!position.isVariable() && position.constant.kind == rdf::TermKind::Iri) {
+      checkTermExists(position.constant.slot(), {}, context);
+    }
+  }
+  return triple;
+}
+
+std::vector<Outline> outlinesAt(const Occurrence& occurrence) {
+  std::set<std::tuple<rdf::TermKind, const mapping::Template*, std::vector<int>>> seen;
+  std::vector<Outline> outlines;
+  for (const Candidate& candidate : occurrence.triple->candidates) {
+    const Outline& outline = candidate.outlines.at(occurrence.position);
+    if (seen.emplace(outline.kind, outline.pattern.get(), outline.slots).second) {
+      outlines.push_back(outline);
+    }
+  }
+  return outlines;
+}
+
+// Drops the candidates at one occurrence of a variable that none at another can agree with.
+bool narrow(const Occurrence& occurrence, const Occurrence& by, int variable, Context& context) {
+  const std::vector<Outline> outlines = outlinesAt(by);
+  OpenTriple& triple = *occurrence.triple;
+  const std::size_t dropped = std::erase_if(triple.candidates, [&](const Candidate& candidate) {
+    base::checkpoint();
+    return !mayMatchAny(candidate.outlines.at(occurrence.position), outlines, context.constants);
+  });
+  if (dropped > 0 && triple.candidates.empty() && !outlines.empty() && !triple.named.empty() &&
+      !by.triple->named.empty()) {
+    const sparql::VariableInfo& info = context.query.variables[variable];
+    context.notices.push_back(
+        base::Error(sqlstate::kSuccessfulCompletion, "a pattern can never match")
+            .withDetail("No value of " + (info.hidden ? "a blank node or path step" : "?" + info.name) + " fits both " +
+                        abbreviate(by.triple->named, context) + " and " + abbreviate(triple.named, context) + ".")
+            .withHint("The view coa.properties shows which table has each property."));
+  }
+  return dropped > 0;
+}
+
+// Template pruning. It comes before any table is opened, since a name such as :id may be mapped from thousands.
+void pruneCandidates(std::vector<OpenTriple>& triples, Context& context) {
+  std::map<int, std::vector<Occurrence>> occurrences;
+  for (OpenTriple& triple : triples) {
+    for (std::size_t i = 0; i < triple.positions.size(); ++i) {
+      if (triple.positions.at(i).isVariable()) {
+        occurrences[triple.positions.at(i).variable].push_back({&triple, i});
+      }
+    }
+  }
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (const auto& [variable, places] : occurrences) {
+      const Occurrence& narrowest = *std::ranges::min_element(
+          places, {}, [](const Occurrence& place) { return place.triple->candidates.size(); });
+      for (const Occurrence& place : places) {
+        if (&place != &narrowest) {
+          changed |= narrow(place, narrowest, variable, context);
+          changed |= narrow(narrowest, place, variable, context);
+        }
+      }
+    }
+  }
+}
+
+Solutions unfold(const OpenTriple& triple, Context& context) {
+  checkBranchCount(triple.candidates.size());
+  Solutions solutions;
+  for (const Candidate& candidate : triple.candidates) {
+    base::checkpoint();
+    RuleInstance instance = instantiate(*candidate.rule, context);
+    Branch branch{std::move(instance.block), {}};
+    bool possible =
+        instance.readable || !triple.named.empty() || context.termsUsedAsValues.contains(termOf(*candidate.rule));
+    for (std::size_t i = 0; possible && i < triple.positions.size(); ++i) {
+      const Position& position = triple.positions.at(i);
+      const Form& form = instance.triple.at(i);
+      if (!position.isVariable()) {
+        possible = branch.restrict(matches(form, position.constant, context.constants));
+      } else if (const auto [entry, isNew] = branch.terms.try_emplace(position.variable, certainTerm(form)); !isNew) {
+        possible = branch.restrict(matches(entry->second.forms[0], form, context.constants));
+      }
+    }
+    if (possible) {
+      solutions.push_back(std::move(branch));
+    }
+  }
+  return solutions;
+}
+
+// The next triple to join: one that shares a variable with those before it, so that branches pair up and do not
+// multiply.
+std::vector<OpenTriple>::iterator nextTriple(std::vector<OpenTriple>& triples, const Terms& bound) {
+  return std::ranges::min_element(triples, {}, [&](const OpenTriple& triple) {
+    const bool connected =
+        std::ranges::any_of(triple.positions, [&](const Position& p) { return bound.contains(p.variable); });
+    return std::pair(triple.candidates.size() > 1 && !connected, triple.candidates.size());
+  });
+}
+
+}  // namespace
+
+Solutions translateBgp(const std::vector<sparql::TriplePattern>& triples, const Scope& scope, Context& context) {
+  std::vector<OpenTriple> open;
+  open.reserve(triples.size());
+  for (const sparql::TriplePattern& triple : triples) {
+    open.push_back(openTriple(triple, scope, context));
+  }
+  pruneCandidates(open, context);
+  Solutions solutions(1);
+  while (!open.empty() && !solutions.empty()) {
+    const auto next = nextTriple(open, solutions[0].terms);
+    solutions = join(std::move(solutions), unfold(*next, context), context);
+    open.erase(next);
+  }
+  // A graph is a set, though two rows or two rules may give one triple.
+  return triples.empty() ? solutions : withoutDuplicates(std::move(solutions), context);
+}
+
+}  // namespace coa::rewrite

@@ -1,0 +1,88 @@
+// https://www.w3.org/TR/sparql11-query/#FunctionMapping, and to xsd:date and xsd:time.
+
+#include "rewrite/functions.h"
+#include "rewrite/values.h"
+
+namespace coa::rewrite {
+namespace {
+
+using rdf::ValueSpace;
+
+// Through the value, since that is what is converted. Infinities and NaN have no exact number.
+ExprPtr numberAs(ValueSpace target, const Form& form, Constants& constants) {
+  const ExprPtr value = valueOf(form, constants);
+  if (target == ValueSpace::Float) {
+    // The server's cast raises where the result would be infinite.
+    return parsed(lexicalOf(value), rdf::kXsdFloat, TypeKind::Real);
+  }
+  if (target == ValueSpace::Double || value->type.isInteger()) {
+    return target == ValueSpace::Double ? numberIn(target, form, constants) : value;
+  }
+  ExprPtr exact = sql::cast(value, TypeKind::Numeric);
+  if (value->type.isFloat()) {
+    const ExprPtr size = sql::function("abs", {value}, value->type);
+    exact = sql::when(sql::compare(size, "<", sql::literal("Infinity", value->type)), exact);
+  }
+  return target == ValueSpace::Integer ? sql::function("trunc", {exact}, TypeKind::Numeric) : exact;
+}
+
+std::optional<Form> fromString(std::string_view datatype, const Form& form, Constants& constants) {
+  const ExprPtr text = sql::function("btrim", {textOf(form, constants), sql::textLiteral(" \t\r\n")}, TypeKind::Text);
+  const Form typed = literalForm(text, datatype);
+  // A time keeps its text, and with that its zone.
+  const bool keepsText = typed.isMoment() || typed.space() == ValueSpace::Time;
+  return keepsText ? guarded(typed, sql::isNotNull(valueOf(typed, constants)), constants) : canonical(typed, constants);
+}
+
+std::optional<Form> fromMoment(ValueSpace target, const Form& form, Constants& constants) {
+  if (target == form.space()) {
+    return form;
+  }
+  const ExprPtr value = inUtc(valueOf(form, constants));
+  if (target == ValueSpace::Date || target == ValueSpace::DateTime) {
+    return literalForm(sql::cast(value, target == ValueSpace::Date ? TypeKind::Date : TypeKind::Timestamp),
+                       datatypeOf(target));
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool isCast(std::string_view iri) {
+  const ValueSpace space = rdf::valueSpaceOf(iri);
+  return space == ValueSpace::Integer || (space != ValueSpace::Other && datatypeOf(space) == iri);
+}
+
+std::optional<Form> applyCast(std::string_view datatype, const Form& argument, Context& context) {
+  Constants& constants = context.constants;
+  const ValueSpace target = rdf::valueSpaceOf(datatype);
+  if (argument.kind == rdf::TermKind::Blank) {
+    return std::nullopt;
+  }
+  if (target == ValueSpace::String) {
+    return argument.space() == ValueSpace::String ? argument : stringForm(textOf(argument, constants));
+  }
+  if (argument.space() == ValueSpace::String) {
+    return fromString(datatype, argument, constants);
+  }
+  if (argument.isMoment()) {
+    return fromMoment(target, argument, constants);
+  }
+  const bool fromBoolean = argument.space() == ValueSpace::Boolean;
+  if ((!fromBoolean && !argument.isNumber()) || target > ValueSpace::Double) {
+    return argument.datatype == datatype ? std::optional(argument) : std::nullopt;
+  }
+  if (target == ValueSpace::Boolean) {
+    const Form value = canonical(argument, constants);
+    return booleanForm(effectiveBoolean(computedTerm(value), constants));
+  }
+  const Form number = fromBoolean
+                          ? literalForm(sql::cast(valueOf(argument, constants), TypeKind::Integer), rdf::kXsdInteger)
+                          : argument;
+  const ExprPtr value = numberAs(target, number, constants);
+  // A narrower integer type has a range to check.
+  return literalForm(datatype == datatypeOf(target) ? value : parsed(lexicalOf(value), datatype, TypeKind::Numeric),
+                     datatype);
+}
+
+}  // namespace coa::rewrite

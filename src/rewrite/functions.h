@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "rewrite/context.h"
+
+// SPARQL's operators and functions, one family per file. Each takes one form of each argument, and gives nothing where
+// that is a type error. The caller tries every combination of forms.
+namespace coa::rewrite {
+
+using Arguments = std::span<const Form>;
+using FormFunction = std::function<std::optional<Form>(Arguments)>;
+
+// Applies a function to the forms of each term in turn, and puts the results together.
+Term applyToForms(const std::vector<Term>& terms, const FormFunction& apply, Constants& constants);
+
+std::optional<Form> applyComparison(sparql::Function function, const Form& left, const Form& right, Context& context);
+std::optional<Form> applyNumeric(sparql::Function function, Arguments arguments, Context& context);
+std::optional<Form> applyString(sparql::Function function, Arguments arguments, Context& context);
+std::optional<Form> applySearch(sparql::Function function, Arguments arguments, Context& context);
+std::optional<Form> applyTime(sparql::Function function, Arguments arguments, Context& context);
+std::optional<Form> applyTermFunction(sparql::Function function, Arguments arguments, Context& context);
+
+bool isCast(std::string_view iri);
+std::optional<Form> applyCast(std::string_view datatype, const Form& argument, Context& context);
+
+inline Form booleanForm(ExprPtr value) { return literalForm(std::move(value), rdf::kXsdBoolean); }
+inline Form stringForm(ExprPtr text) { return literalForm(std::move(text), rdf::kXsdString); }
+// A string with the language tag of another, if that has one.
+Form stringLike(const Form& model, const ExprPtr& text);
+
+}  // namespace coa::rewrite

@@ -1,0 +1,248 @@
+#include "rewrite/patterns.h"
+
+#include <algorithm>
+
+#include "base/cancellation.h"
+#include "relational/nullability.h"
+#include "rewrite/aggregates.h"
+#include "rewrite/bgp.h"
+#include "rewrite/expressions.h"
+#include "rewrite/inline_data.h"
+#include "rewrite/modifiers.h"
+
+namespace coa::rewrite {
+namespace {
+
+// A bound expression heavier than this is computed once in a subquery, so that a chain of BINDs cannot double at each
+// step.
+constexpr std::size_t kHeaviestInlinedValue = 400;
+
+bool mustBeComputedOnce(const Term& term) {
+  return std::ranges::any_of(term.forms, [](const Form& form) {
+    return std::ranges::any_of(form.values, [](const ExprPtr& value) {
+      return value->traits.isVolatile || value->weight > kHeaviestInlinedValue;
+    });
+  });
+}
+
+Branch fenced(Branch branch, Context& context) {
+  branch.block.offset = 0;
+  return close(std::move(branch), context);
+}
+
+bool isAlwaysBound(const Term& term, const Terms& terms) {
+  if (term.certain || term.forms.size() != 1) {
+    return term.certain;
+  }
+  sql::ColumnSet nonNull;
+  for (const auto& [variable, other] : terms) {
+    if (other.certain && other.forms.size() == 1) {
+      sql::addNonNullWhenTrue(other.forms[0].values, nonNull);
+    }
+  }
+  return sql::isNeverNull(term.forms[0].values[0], nonNull);
+}
+
+// EXISTS over each branch that can meet the condition.
+template <class Condition>
+ExprPtr anyExists(const Solutions& solutions, Condition conditionFor) {
+  Exprs tests;
+  for (Branch branch : solutions) {
+    if (branch.restrict(conditionFor(branch))) {
+      tests.push_back(sql::exists(sql::makeRelation(std::move(branch.block))));
+    }
+  }
+  return sql::anyOf(tests);
+}
+
+class PatternTranslator {
+ public:
+  PatternTranslator(const Scope& scope, Context& context) : scope_(scope), context_(context) {}
+
+  Solutions operator()(const sparql::Bgp& bgp) const { return translateBgp(bgp.triples, scope_, context_); }
+  Solutions operator()(const sparql::Values& values) const { return translateValues(values, context_); }
+
+  Solutions operator()(const sparql::Join& pattern) const {
+    Solutions solutions(1);
+    Scope scope = scope_;
+    // Inline data goes last, where it can become a condition. What it says of its variables counts from the start.
+    for (const sparql::PatternPtr& operand : pattern.operands) {
+      if (const auto* values = std::get_if<sparql::Values>(&operand->node)) {
+        addWanted(scope, *values, context_);
+      }
+    }
+    for (const sparql::PatternPtr& operand : pattern.operands) {
+      if (!std::holds_alternative<sparql::Values>(operand->node)) {
+        solutions = join(std::move(solutions), translate(*operand, scope, context_), context_);
+        addWanted(scope, solutions);
+      }
+    }
+    for (const sparql::PatternPtr& operand : pattern.operands) {
+      if (const auto* values = std::get_if<sparql::Values>(&operand->node)) {
+        solutions = joinValues(std::move(solutions), *values, context_);
+      }
+    }
+    return solutions;
+  }
+
+  Solutions operator()(const sparql::Union& pattern) const {
+    Solutions solutions;
+    for (const sparql::PatternPtr& operand : pattern.operands) {
+      std::ranges::move(translate(*operand, scope_, context_), std::back_inserter(solutions));
+      checkBranchCount(solutions.size());
+    }
+    return solutions;
+  }
+
+  Solutions operator()(const sparql::Filter& pattern) const {
+    Solutions kept;
+    for (Branch& branch : translate(*pattern.input, scope_, context_)) {
+      const ExprPtr condition = evaluateCondition(pattern.condition, branch.terms, scope_, context_);
+      if (branch.restrict(condition)) {
+        kept.push_back(condition->traits.isVolatile ? fenced(std::move(branch), context_) : std::move(branch));
+      }
+    }
+    return kept;
+  }
+
+  Solutions operator()(const sparql::Extend& pattern) const {
+    Solutions solutions = translate(*pattern.input, scope_, context_);
+    for (Branch& branch : solutions) {
+      for (const sparql::Binding& binding : pattern.bindings) {
+        refuseIfParameter(binding.variable);
+        Term term = evaluate(binding.expression, branch.terms, scope_, context_);
+        term.certain = isAlwaysBound(term, branch.terms);
+        const bool once = mustBeComputedOnce(term);
+        branch.terms[binding.variable.id] = std::move(term);
+        if (once) {
+          branch = fenced(std::move(branch), context_);
+        }
+      }
+    }
+    return solutions;
+  }
+
+  Solutions operator()(const sparql::LeftJoin& pattern) const {
+    Solutions left = translate(*pattern.left, scope_, context_);
+    const Solutions right = translateBeside(left, *pattern.right);
+    for (Branch& branch : left) {
+      addOptional(branch, right, pattern.condition);
+    }
+    return left;
+  }
+
+  Solutions operator()(const sparql::Minus& pattern) const {
+    Solutions left = translate(*pattern.left, scope_, context_);
+    const Solutions right = translateBeside(left, *pattern.right);
+    Solutions kept;
+    for (Branch& branch : left) {
+      const ExprPtr removed = anyExists(right, [&](const Branch& other) {
+        Exprs shared;
+        for (const auto& [variable, term] : other.terms) {
+          if (const auto own = branch.terms.find(variable); own != branch.terms.end()) {
+            shared.push_back(sql::allOf({isBound(own->second), isBound(term)}));
+          }
+        }
+        return sql::allOf({compatible(branch.terms, other.terms, context_), sql::anyOf(shared)});
+      });
+      if (branch.restrict(sql::negate(removed))) {
+        kept.push_back(std::move(branch));
+      }
+    }
+    return kept;
+  }
+
+  Solutions operator()(const sparql::Group& group) const {
+    const Scope scope{{}, scope_.outer};
+    return {translateGroup(group, translate(*group.input, scope, context_), scope, context_)};
+  }
+
+  Solutions operator()(const sparql::Select& select) const { return translateSubquery(select, context_); }
+
+  Solutions operator()(const sparql::PathPattern& /*pattern*/) const {
+    throw base::notSupported("a property path with |, !, ?, * or +")
+        .withHint("Paths with / and ^ work. Write an alternative as a UNION.");
+  }
+  Solutions operator()(const sparql::Graph& /*pattern*/) const { throw base::notSupported("GRAPH"); }
+  Solutions operator()(const sparql::Service& /*pattern*/) const { throw base::notSupported("SERVICE"); }
+
+ private:
+  void refuseIfParameter(sparql::Variable variable) const {
+    if (context_.parameters.contains(variable.id)) {
+      throw base::Error(sqlstate::kInvalidParameterValue,
+                        "parameter \"" + context_.columnName(variable.id) + "\" is also bound by the query")
+          .withHint("A variable after AS cannot be a parameter.");
+    }
+  }
+
+  // The right side of OPTIONAL or MINUS. What is wanted further out must not narrow it: that would turn a solution
+  // that is thrown away into one that is unbound, and kept.
+  Solutions translateBeside(const Solutions& left, const sparql::Pattern& right) const {
+    Scope scope{{}, scope_.outer};
+    addWanted(scope, left);
+    return translate(right, scope, context_);
+  }
+
+  void addOptional(Branch& branch, const Solutions& right, const std::optional<sparql::Expression>& condition) const {
+    Solutions candidates;
+    std::ranges::copy_if(right, std::back_inserter(candidates), [&](const Branch& other) {
+      base::checkpoint();
+      return !sql::isFalse(compatible(branch.terms, other.terms, context_));
+    });
+    if (candidates.empty()) {
+      return;
+    }
+    Branch optional = unite(std::move(candidates), context_);
+    const Terms matched = expose(optional.terms, optional.block, context_);
+
+    Exprs on;
+    sql::addCondition(on, compatible(branch.terms, matched, context_));
+    if (scope_.outer != nullptr) {
+      Terms added = matched;
+      std::erase_if(added, [&](const auto& entry) { return branch.terms.contains(entry.first); });
+      sql::addCondition(on, compatible(*scope_.outer, added, context_));
+    }
+    if (condition) {
+      Terms both = branch.terms;
+      merge(both, matched, context_);
+      sql::addCondition(on, evaluateCondition(*condition, both, scope_, context_));
+    }
+    merge(branch.terms, asOptional(matched, optional.block), context_);
+    branch.block.leftJoins.push_back({sql::makeRelation(std::move(optional.block)), std::move(on)});
+  }
+
+  // The terms of a left-joined block. A constant must come from the block to be null where nothing matched.
+  Terms asOptional(Terms terms, sql::Select& block) const {
+    for (auto& [variable, term] : terms) {
+      if (term.certain && term.forms[0].isConstant()) {
+        Form& form = term.forms[0] = materialized(term.forms[0], context_.constants);
+        form.values[0] = context_.ids.expose(block, context_.columnName(variable), form.values[0]);
+      }
+      term.certain = false;
+    }
+    return terms;
+  }
+
+  const Scope& scope_;
+  Context& context_;
+};
+
+}  // namespace
+
+Solutions translate(const sparql::Pattern& pattern, const Scope& scope, Context& context) {
+  base::checkpoint();
+  return std::visit(PatternTranslator(scope, context), pattern.node);
+}
+
+ExprPtr translateExists(const sparql::Pattern& pattern, const Terms& terms, const Scope& scope, Context& context) {
+  Solutions outer{{{}, terms}};
+  if (scope.outer != nullptr) {
+    merge(outer[0].terms, *scope.outer, context);
+  }
+  Scope inner{{}, &outer[0].terms};
+  addWanted(inner, outer);
+  return anyExists(translate(pattern, inner, context),
+                   [&](const Branch& branch) { return compatible(branch.terms, outer[0].terms, context); });
+}
+
+}  // namespace coa::rewrite

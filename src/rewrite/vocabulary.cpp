@@ -1,0 +1,88 @@
+#include "rewrite/vocabulary.h"
+
+#include <algorithm>
+
+#include "sparql/constants.h"
+#include "sparql/parser.h"
+#include "text/nearest.h"
+
+namespace coa::rewrite {
+namespace {
+
+using base::item_kind::kClass;
+using base::item_kind::kProperty;
+
+bool isKnownAs(std::string_view kind, const std::string& iri, mapping::RuleIndex& rules) {
+  return !(kind == kClass ? rules.ofClass(iri) : rules.withPredicate(iri)).empty() ||
+         rules.version().definition(kind, iri).has_value();
+}
+
+std::string suggestionFor(const std::string& iri, const std::vector<std::string_view>& kinds, Context& context) {
+  const base::Version& version = context.rules.version();
+  const std::string vocabulary = version.info().vocabularyIri();
+  std::vector<std::string> known;
+  for (const std::string_view kind : kinds) {
+    for (const std::string& name : version.names(kind)) {
+      if (name.starts_with(vocabulary)) {
+        known.push_back(name.substr(vocabulary.size()));
+      }
+    }
+  }
+  std::string list;
+  for (const std::string& name : text::nearestNames(std::string_view(iri).substr(vocabulary.size()), known)) {
+    list += (list.empty() ? ":" : ", :") + name;
+  }
+  const std::string views = "The views coa.classes and coa.properties list all names.";
+  return list.empty() ? views : "The nearest names are " + list + ". " + views;
+}
+
+}  // namespace
+
+std::string abbreviate(std::string_view iri, const Context& context) {
+  const std::string vocabulary = context.rules.version().info().vocabularyIri();
+  if (iri.starts_with(vocabulary)) {
+    return ":" + std::string(iri.substr(vocabulary.size()));
+  }
+  for (const rdf::Prefix& prefix : rdf::kStandardPrefixes) {
+    if (iri.starts_with(prefix.iri)) {
+      return std::string(prefix.name) + ":" + std::string(iri.substr(prefix.iri.size()));
+    }
+  }
+  return "<" + std::string(iri) + ">";
+}
+
+void checkTermExists(int slot, std::string_view kind, Context& context) {
+  const base::VersionInfo& info = context.rules.version().info();
+  if (!context.constants.startsWith(slot, info.vocabularyIri())) {
+    return;
+  }
+  const std::string& iri = context.constants.pin(slot);
+  const std::vector<std::string_view> kinds = kind.empty() ? std::vector{kProperty, kClass} : std::vector{kind};
+  if (std::ranges::any_of(kinds, [&](std::string_view each) { return isKnownAs(each, iri, context.rules); })) {
+    return;
+  }
+  std::string message = std::string(kind.empty() ? "class or property" : kind) + " " + abbreviate(iri, context) +
+                        " does not exist in namespace \"" + info.namespaceName + "\"";
+  const std::vector<std::size_t>& offsets = context.query.constantOffsets;
+  std::string detail = static_cast<std::size_t>(slot) < offsets.size()
+                           ? "It is named at " + sparql::describePlace(context.text, offsets[slot]) + "."
+                           : "";
+  if (const std::string_view other = kind == kClass ? kProperty : kClass; isKnownAs(other, iri, context.rules)) {
+    detail += std::string(detail.empty() ? "" : " ") + "There is a " + std::string(other) + " of that name.";
+  }
+  throw base::Error(sqlstate::kUndefinedObject, std::move(message))
+      .withDetail(std::move(detail))
+      .withHint(suggestionFor(iri, kinds, context));
+}
+
+void checkTermsUsedAsValues(Context& context) {
+  const std::string vocabulary = context.rules.version().info().vocabularyIri();
+  for (const int slot : sparql::constantsOutsideTriples(context.query)) {
+    if (context.constants.kind(slot) == rdf::TermKind::Iri && context.constants.startsWith(slot, vocabulary)) {
+      checkTermExists(slot, {}, context);
+      context.termsUsedAsValues.insert(context.constants.pin(slot));
+    }
+  }
+}
+
+}  // namespace coa::rewrite

@@ -1,0 +1,70 @@
+#include "sparql/constants.h"
+
+#include "base/cancellation.h"
+
+namespace coa::sparql {
+namespace {
+
+class ConstantCollector {
+ public:
+  std::vector<int> slots;
+
+  void operator()(const Constant& constant) { slots.push_back(constant.slot); }
+  void operator()(const Call& call) { (*this)(call.arguments); }
+  void operator()(const Exists& exists) { (*this)(exists.pattern); }
+  void operator()(const Join& join) { (*this)(join.operands); }
+  void operator()(const Union& alternatives) { (*this)(alternatives.operands); }
+  void operator()(const LeftJoin& join) { each(join.left, join.right, join.condition); }
+  void operator()(const Filter& filter) { each(filter.input, filter.condition); }
+  void operator()(const Minus& minus) { each(minus.left, minus.right); }
+  void operator()(const Graph& graph) { (*this)(graph.input); }
+  void operator()(const Extend& extend) { each(extend.input, extend.bindings); }
+  void operator()(const Binding& binding) { (*this)(binding.expression); }
+  void operator()(const Values& values) { (*this)(values.rows); }
+  void operator()(const Group& group) { each(group.input, group.aggregates); }
+  void operator()(const Aggregate& aggregate) { (*this)(aggregate.argument); }
+  void operator()(const Select& select) { each(select.input, select.order); }
+  void operator()(const OrderKey& key) { (*this)(key.expression); }
+  void operator()(const Variable& /*variable*/) {}
+  void operator()(const Bgp& /*bgp*/) {}
+  void operator()(const PathPattern& /*path*/) {}
+  void operator()(const Service& /*service*/) {}
+
+  void operator()(const Expression& expression) {
+    base::checkpoint();
+    std::visit(*this, expression.node);
+  }
+  void operator()(const PatternPtr& pattern) {
+    base::checkpoint();
+    std::visit(*this, pattern->node);
+  }
+
+  template <class Part>
+  void operator()(const std::optional<Part>& part) {
+    if (part) {
+      (*this)(*part);
+    }
+  }
+  template <class Part>
+  void operator()(const std::vector<Part>& parts) {
+    for (const Part& part : parts) {
+      (*this)(part);
+    }
+  }
+
+ private:
+  template <class... Parts>
+  void each(const Parts&... parts) {
+    ((*this)(parts), ...);
+  }
+};
+
+}  // namespace
+
+std::vector<int> constantsOutsideTriples(const Query& query) {
+  ConstantCollector collector;
+  collector(query.body);
+  return std::move(collector.slots);
+}
+
+}  // namespace coa::sparql
