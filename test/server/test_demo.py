@@ -2,13 +2,13 @@
 
 import re
 
-from support import CHECKOUT
+from support import CHECKOUT, run
 
 
 def test_demo_answers_each_role_from_its_own_rows(new_database):
     database = new_database(extension=False)
 
-    output = database.psql("-v", "claims=3000", "-f", CHECKOUT / "examples/demo.sql")
+    output = run("psql", "-q", "-d", database.name, "-v", "claims=3000", "-f", CHECKOUT / "examples/demo.sql")
 
     own_claims = database.value("SELECT count(*) FROM manufacturer.warranty_claims WHERE dealer_id = 1")
     counts = re.findall(r"question +\| 총 클레임 건수는\?\nstatus +\| answered\nanswer +\| \D*([\d,]+)", output)
