@@ -14,6 +14,7 @@ inline constexpr std::string_view kProperty = "property";
 inline constexpr std::string_view kShape = "shape";
 inline constexpr std::string_view kTriplesMap = "triples_map";
 inline constexpr std::string_view kMetric = "metric";
+inline constexpr std::string_view kAxioms = "axioms";
 }  // namespace item_kind
 
 // One piece of a version. The room that owns the kind defines its JSON.
@@ -32,6 +33,24 @@ struct VersionInfo {
   std::string vocabularyIri() const { return baseIri + "schema#"; }
 };
 
+// The triples of a graph that have one kind of subject and one type of object.
+struct TripleShape {
+  int id = 0;
+  bool blankSubject = false;
+  std::string objectType;               // "iri", "blank" or a datatype.
+  std::vector<std::string> predicates;  // Sorted.
+};
+
+// Triples in a table with the columns s, p, o and lang of type text, and shape of type integer. None is null, lang is
+// empty for most, and no row comes twice.
+struct StoredGraph {
+  std::string iri;  // Empty for the default graph.
+  std::string schema;
+  std::string table;
+  std::string sql;  // A query with those columns, in place of the table.
+  std::vector<TripleShape> shapes;
+};
+
 // An immutable published version of a namespace, read piece by piece so that a query pays only for what it names.
 // Lists are in name order, and leave `mentions` empty.
 class Version {
@@ -43,6 +62,11 @@ class Version {
   virtual std::vector<std::string> names(std::string_view kind) const = 0;
   virtual std::vector<Item> items(std::string_view kind) const = 0;
   virtual std::vector<Item> itemsMentioning(std::string_view kind, const std::string& mention) const = 0;
+
+  // The namespace's graphs, which are loaded and dropped apart from its versions.
+  virtual std::vector<StoredGraph> storedGraphs() const { return {}; }
+  // One of those that are in a dataset only where a query names them, such as <urn:coa:ontology>.
+  virtual std::optional<StoredGraph> systemGraph(const std::string& /*iri*/) const { return std::nullopt; }
 };
 
 }  // namespace coa::base

@@ -3,9 +3,11 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/version.h"
+#include "mapping/sql_query.h"
 #include "rdf/term.h"
 #include "schema/table.h"
 
@@ -24,6 +26,8 @@ struct TermMap {
   std::string value;     // The constant's text, the column, or the template with bare column names in braces.
   std::string datatype;  // Empty: the natural one for the column's type as it is at query time.
   std::string language;
+  std::string base;           // Of an IRI read from a column: what stands before one that is not absolute.
+  bool keepsPadding = false;  // Of a literal read from a char(n) column, as R2RML wants.
 
   bool operator==(const TermMap&) const = default;
 };
@@ -47,6 +51,7 @@ struct PredicateObjectMap {
   TermMap predicate;
   TermMap object;                      // Unused when there is a reference.
   std::optional<Reference> reference;  // Its parent has a subject of its own, not a subject reference.
+  std::vector<TermMap> graphs;         // Besides those of the triples map.
 };
 
 struct TriplesMap {
@@ -57,9 +62,16 @@ struct TriplesMap {
   std::optional<Reference> subjectReference;           // For a link that runs through a junction table.
   std::vector<std::string> classes;
   std::vector<PredicateObjectMap> predicateObjects;
+  std::optional<SqlQuery> query;  // In place of the table.
+  std::vector<TermMap> graphs;    // With none here or beside a predicate, the default graph.
 };
 
-// The stored form. The item mentions every class and constant predicate, and rdf:type when there is a class.
+inline constexpr std::string_view kDefaultGraph = "http://www.w3.org/ns/r2rml#defaultGraph";
+// Mentioned by a triples map whose predicate, or whose object of rdf:type, comes from a column or template.
+inline constexpr std::string_view kAnyTerm = "*";
+
+// The stored form. The item mentions every constant predicate and class, whether by rr:class or as an object of
+// rdf:type, and rdf:type itself when there is a class.
 base::Item toItem(const TriplesMap& map);
 TriplesMap triplesMapFrom(const std::string& name, const std::string& definition);
 

@@ -31,20 +31,6 @@ rel::Select aggregateFact(const Fact& fact) {
   return select;
 }
 
-bool hasAggregate(const rel::ExprPtr& expr) {
-  base::checkpoint();
-  return expr->kind == rel::ExprKind::Aggregate || std::ranges::any_of(expr->arguments, hasAggregate);
-}
-
-// An aggregate anywhere in the outputs already makes one group, and a printed GROUP BY () would rule out a parallel
-// plan.
-rel::RelationPtr finished(rel::Select select) {
-  if (std::ranges::any_of(select.outputs, hasAggregate, &rel::Output::value)) {
-    select.groupBy.reset();
-  }
-  return rel::makeRelation(std::move(select));
-}
-
 }  // namespace
 
 rel::RelationPtr plan(Binder& binder, const std::vector<BoundMetric>& metrics) {
@@ -57,13 +43,13 @@ rel::RelationPtr plan(Binder& binder, const std::vector<BoundMetric>& metrics) {
     }
   } else {
     for (const Fact& fact : binder.facts()) {
-      select.from.push_back(finished(aggregateFact(fact)));
+      select.from.push_back(rel::makeRelation(aggregateFact(fact)));
     }
   }
   for (const BoundMetric& metric : metrics) {
     binder.ids().expose(select, metric.name, rel::substitute(metric.formula, aggregates));
   }
-  return finished(std::move(select));
+  return rel::makeRelation(std::move(select));
 }
 
 rel::RelationPtr compile(const Query& query, Library& library, schema::Catalog& catalog) {

@@ -57,6 +57,11 @@ std::string initialsOf(const std::string& name) {
   return initials.empty() || quoteIdentifier(initials) != initials ? "t" : initials;
 }
 
+bool hasAggregate(const ExprPtr& expr) {
+  base::checkpoint();
+  return expr->kind == ExprKind::Aggregate || std::ranges::any_of(expr->arguments, hasAggregate);
+}
+
 // A table read once and numbered, so that all its scans agree on which row is which.
 struct NumberedTable {
   std::string name;
@@ -232,8 +237,8 @@ class Printer final : public ExprPrinter {
     for (const ExprPtr& value : *select.groupBy) {
       keys += (keys.empty() ? "" : ", ") + key(value);
     }
-    const auto isAggregate = [](const Output& output) { return output.value->kind == ExprKind::Aggregate; };
-    if (keys.empty() && std::ranges::none_of(select.outputs, isAggregate)) {
+    // An aggregate says the same, and leaves the planner free to work in parallel.
+    if (keys.empty() && std::ranges::none_of(select.outputs, hasAggregate, &Output::value)) {
       keys = "()";
     }
     const std::string out = keys.empty() ? "" : newline() + "GROUP BY " + keys;

@@ -37,15 +37,13 @@ const char* fieldName(Function function) {
 }
 
 Form fieldOf(Function function, const ExprPtr& time) {
-  const ExprPtr field = sql::function("date_part", {sql::textLiteral(fieldName(function)), time}, TypeKind::Double,
-                                      {.nulls = sql::Nulls::Strict});
-  if (function == Function::Seconds) {
-    return literalForm(sql::cast(field, TypeKind::Numeric), rdf::kXsdDecimal);
-  }
-  // An infinite time has no other field, but its year is infinite, which no integer holds.
-  const ExprPtr finite =
-      function == Function::Year ? sql::function("isfinite", {time}, TypeKind::Boolean) : sql::boolean(true);
-  return literalForm(sql::when(finite, sql::cast(field, TypeKind::Integer)), rdf::kXsdInteger);
+  // An infinite time has no other field, but its year is infinite, which only numeric holds.
+  const bool isNumeric = function == Function::Year || function == Function::Seconds;
+  const ExprPtr field =
+      sql::function(isNumeric ? "pg_catalog.extract" : "date_part", {sql::textLiteral(fieldName(function)), time},
+                    isNumeric ? TypeKind::Numeric : TypeKind::Double, {.nulls = sql::Nulls::Strict});
+  return literalForm(isNumeric ? field : sql::cast(field, TypeKind::Integer),
+                     function == Function::Seconds ? rdf::kXsdDecimal : rdf::kXsdInteger);
 }
 
 }  // namespace

@@ -39,6 +39,7 @@ struct Table {
   std::vector<std::vector<int>> keys;  // Unique among the rows where none of the columns is null.
   std::vector<ForeignKey> foreignKeys;
   bool readable = true;  // Whether any column is.
+  std::string sql;       // A guarded query that is read in place of a table.
 
   std::optional<int> find(std::string_view column) const {
     for (std::size_t i = 0; i < columns.size(); ++i) {
