@@ -13,6 +13,13 @@ inline constexpr std::size_t kTriplePatterns = 2000;
 inline constexpr std::size_t kUnionBranches = 4000;
 inline constexpr std::size_t kSqlNodes = 1000000;
 
+inline constexpr std::size_t kDocumentBytes = std::size_t{512} << 20;
+inline constexpr int kDocumentNesting = 250;
+inline constexpr int kXmlAttributes = 5000;
+// What entities may add to a document: this much, and this many times its size.
+inline constexpr std::size_t kXmlExpansionBytes = std::size_t{1} << 20;
+inline constexpr std::size_t kXmlExpansionFactor = 20;
+
 inline constexpr std::size_t kRegexBytes = std::size_t{32} << 10;
 inline constexpr std::size_t kRegexNesting = 40;
 inline constexpr std::size_t kRegexClassEscapes = 1000;

@@ -1,0 +1,68 @@
+#include "rdf/reader.h"
+
+#include <algorithm>
+
+#include "base/limits.h"
+#include "rdf/iri.h"
+#include "rdf/reading.h"
+
+namespace coa::rdf {
+namespace {
+
+Format readableFormat(std::string_view name) {
+  const std::optional<Format> format = formatNamed(name);
+  if (!format || format == Format::Json || format == Format::Csv || format == Format::Tsv) {
+    throw base::Error(sqlstate::kInvalidParameterValue, "unknown RDF format \"" + std::string(name) + "\"")
+        .withHint("The formats are turtle, trig, ntriples, nquads and rdfxml.");
+  }
+  return format == Format::Xml ? Format::RdfXml : *format;
+}
+
+bool looksLikeXml(std::string_view document) {
+  document.remove_prefix(std::min(document.size(), document.find_first_not_of(" \t\r\n")));
+  return document.starts_with("<?xml") || document.starts_with("<rdf:RDF") || document.starts_with("<!DOCTYPE");
+}
+
+}  // namespace
+
+bool isLanguageTag(std::string_view tag) {
+  const std::string_view primary = tag.substr(0, tag.find('-'));
+  const auto isLetter = [](char c) { return c >= 'a' && c <= 'z'; };
+  return !primary.empty() && std::ranges::all_of(primary, isLetter) && !tag.ends_with('-') &&
+         tag.find("--") == std::string_view::npos &&
+         std::ranges::all_of(tag, [&](char c) { return isLetter(c) || (c >= '0' && c <= '9') || c == '-'; });
+}
+
+base::Error documentError(Format format, unsigned line, std::string_view problem) {
+  return {sqlstate::kSyntaxError,
+          "invalid " + std::string(titleOf(format)) + " at line " + std::to_string(line) + ": " + std::string(problem)};
+}
+
+base::Error nestedTooDeeply(unsigned line) {
+  return base::Error(sqlstate::kProgramLimitExceeded, "document is nested too deeply at line " + std::to_string(line))
+      .withDetail("The limit is " + std::to_string(limits::kDocumentNesting) + " levels.");
+}
+
+void readDocument(std::string_view document, std::string_view format, std::string_view base, const QuadSink& consume) {
+  const Format syntax = readableFormat(format);
+  if (document.size() > limits::kDocumentBytes) {
+    throw base::Error(sqlstate::kProgramLimitExceeded, "document is too large")
+        .withDetail("The limit is " + std::to_string(limits::kDocumentBytes >> 20) + " MB.")
+        .withHint("Split it into several documents.");
+  }
+  if (!base.empty() && !(isAbsoluteIri(base) && isValidIri(base))) {
+    throw base::Error(sqlstate::kInvalidParameterValue, "base \"" + std::string(base) + "\" is not an absolute IRI");
+  }
+  if (document.starts_with("\xEF\xBB\xBF")) {
+    document.remove_prefix(3);
+  }
+  if (syntax == Format::RdfXml) {
+    readRdfXml(document, base, consume);
+  } else if (looksLikeXml(document)) {
+    throw documentError(syntax, 1, "the document is XML").withHint("Give the format rdfxml.");
+  } else {
+    readWithSerd(document, syntax, base, consume);
+  }
+}
+
+}  // namespace coa::rdf
