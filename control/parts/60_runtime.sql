@@ -64,3 +64,8 @@ CREATE FUNCTION coa_runtime.sha1(value text) RETURNS text
   LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE AS 'MODULE_PATHNAME', 'coa_sha1';
 COMMENT ON FUNCTION coa_runtime.sha1 IS
   'SHA1 of SPARQL.';
+
+CREATE FUNCTION coa_runtime.mapped_iri(value text, base text) RETURNS text
+  LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE AS 'MODULE_PATHNAME', 'coa_mapped_iri';
+COMMENT ON FUNCTION coa_runtime.mapped_iri IS
+  'An IRI read from a column, after the base where it is relative. An invalid one is an error, as R2RML says.';

@@ -1,4 +1,8 @@
+// Each list is stored only once it is whole, since a cancel can come at any point.
+
 #include "mapping/rules.h"
+
+#include <algorithm>
 
 #include "base/cancellation.h"
 #include "base/error.h"
@@ -6,67 +10,116 @@
 namespace coa::mapping {
 namespace {
 
-RuleTerm ruleTerm(const TermMap& map) {
-  const bool isTemplate = map.source == TermMap::Source::Template;
-  return {map, 0, isTemplate ? std::make_shared<const Template>(Template::parse(map.value)) : nullptr};
+// An empty list is not kept, so that misspelt names cannot fill the memory.
+const Rules& remember(std::map<std::string, Rules>& lists, const std::string& iri, Rules rules) {
+  static const Rules kNone;
+  return rules.empty() ? kNone : lists[iri] = std::move(rules);
 }
 
-RuleTerm constantIri(std::string_view iri) { return ruleTerm({.value = std::string(iri)}); }
-
-bool isConstantIri(const RuleTerm& term, std::string_view iri) {
-  return term.map.source == TermMap::Source::Constant && term.map.kind == rdf::TermKind::Iri && term.map.value == iri;
+bool isOpenEnded(const Rule* rule) {
+  const auto varies = [](const RuleTerm& term) { return term.map.source != TermMap::Source::Constant; };
+  return varies(rule->predicate) || (isConstantIri(rule->predicate, rdf::kType) && varies(rule->object));
 }
 
 }  // namespace
 
-// Each list is stored only once it is whole, since a cancel can come at any point.
+const std::vector<base::StoredGraph>& RuleIndex::storedGraphs() {
+  return storedGraphs_ ? *storedGraphs_ : storedGraphs_.emplace(version_->storedGraphs());
+}
+
 const Rules& RuleIndex::withPredicate(const std::string& iri) {
   if (const auto found = byPredicate_.find(iri); found != byPredicate_.end()) {
     return found->second;
   }
-  Rules rules;
-  for (const base::Item& item : version_->itemsMentioning(base::item_kind::kTriplesMap, iri)) {
-    for (const Rule& rule : rulesOf(item)) {
-      if (isConstantIri(rule.predicate, iri)) {
-        rules.push_back(&rule);
-      }
+  Rules rules = mentioning(iri);
+  std::erase_if(rules, [&](const Rule* rule) { return !isConstantIri(rule->predicate, iri); });
+  for (const Rule* rule : openEnded()) {
+    if (std::optional<Rule> part = narrowed(*rule, &Rule::predicate, iri)) {
+      rules.push_back(keep(std::move(*part)));
     }
   }
-  static const Rules kNone;
-  return rules.empty() ? kNone : byPredicate_[iri] = std::move(rules);
+  return remember(byPredicate_, iri, std::move(rules));
 }
 
 const Rules& RuleIndex::ofClass(const std::string& iri) {
   if (const auto found = byClass_.find(iri); found != byClass_.end()) {
     return found->second;
   }
-  Rules rules;
-  for (const base::Item& item : version_->itemsMentioning(base::item_kind::kTriplesMap, iri)) {
-    for (const Rule& rule : rulesOf(item)) {
-      if (isConstantIri(rule.predicate, rdf::kType) && isConstantIri(rule.object, iri)) {
-        rules.push_back(&rule);
-      }
+  Rules rules = mentioning(iri);
+  std::erase_if(rules, [&](const Rule* rule) {
+    return !isConstantIri(rule->predicate, rdf::kType) || !isConstantIri(rule->object, iri);
+  });
+  for (const Rule* rule : openEnded()) {
+    const std::optional<Rule> typing = narrowed(*rule, &Rule::predicate, std::string(rdf::kType));
+    if (std::optional<Rule> part = typing ? narrowed(*typing, &Rule::object, iri) : std::nullopt) {
+      rules.push_back(keep(std::move(*part)));
     }
   }
-  static const Rules kNone;
-  return rules.empty() ? kNone : byClass_[iri] = std::move(rules);
+  return remember(byClass_, iri, std::move(rules));
 }
 
 const Rules& RuleIndex::all() {
-  if (!all_) {
-    const std::vector<base::Item> items = version_->items(base::item_kind::kTriplesMap);
-    for (const base::Item& item : items) {
-      load(item.name, &item.definition);
-    }
-    Rules rules;
-    for (const base::Item& item : items) {
-      for (const Rule& rule : rulesOf(item)) {
-        rules.push_back(&rule);
-      }
-    }
-    all_ = std::move(rules);
+  if (all_) {
+    return *all_;
   }
-  return *all_;
+  const std::vector<base::Item> items = version_->items(base::item_kind::kTriplesMap);
+  for (const base::Item& item : items) {
+    load(item.name, &item.definition);
+  }
+  Rules rules;
+  for (const base::Item& item : items) {
+    std::ranges::copy(rulesOf(item), std::back_inserter(rules));
+  }
+  std::ranges::copy(stored(), std::back_inserter(rules));
+  return all_.emplace(std::move(rules));
+}
+
+const Rules& RuleIndex::ofSystemGraph(const std::string& iri) {
+  if (const auto found = bySystemGraph_.find(iri); found != bySystemGraph_.end()) {
+    return found->second;
+  }
+  Rules rules;
+  if (const std::optional<base::StoredGraph> graph = version_->systemGraph(iri)) {
+    for (Rule& rule : rulesOfGraph(*graph)) {
+      rules.push_back(keep(std::move(rule)));
+    }
+  }
+  return remember(bySystemGraph_, iri, std::move(rules));
+}
+
+// The rules of the triples maps that mention a term, less those that are open-ended.
+Rules RuleIndex::mentioning(const std::string& iri) {
+  Rules rules;
+  for (const base::Item& item : version_->itemsMentioning(base::item_kind::kTriplesMap, iri)) {
+    std::ranges::remove_copy_if(rulesOf(item), std::back_inserter(rules), isOpenEnded);
+  }
+  return rules;
+}
+
+// The rules whose predicate or class comes from the rows.
+const Rules& RuleIndex::openEnded() {
+  if (openEnded_) {
+    return *openEnded_;
+  }
+  Rules rules;
+  for (const base::Item& item : version_->itemsMentioning(base::item_kind::kTriplesMap, std::string(kAnyTerm))) {
+    std::ranges::copy_if(rulesOf(item), std::back_inserter(rules), isOpenEnded);
+  }
+  std::ranges::copy(stored(), std::back_inserter(rules));
+  return openEnded_.emplace(std::move(rules));
+}
+
+const Rules& RuleIndex::stored() {
+  if (stored_) {
+    return *stored_;
+  }
+  Rules rules;
+  for (const base::StoredGraph& graph : storedGraphs()) {
+    for (Rule& rule : rulesOfGraph(graph)) {
+      rules.push_back(keep(std::move(rule)));
+    }
+  }
+  return stored_.emplace(std::move(rules));
 }
 
 RuleIndex::LoadedMap& RuleIndex::load(const std::string& name, const std::string* definition) {
@@ -74,38 +127,58 @@ RuleIndex::LoadedMap& RuleIndex::load(const std::string& name, const std::string
   if (const auto found = maps_.find(name); found != maps_.end()) {
     return found->second;
   }
-  const std::optional<std::string> stored =
+  const std::optional<std::string> text =
       definition != nullptr ? *definition : version_->definition(base::item_kind::kTriplesMap, name);
-  if (!stored) {
+  if (!text) {
     throw base::Error(sqlstate::kUndefinedObject, "triples map <" + name + "> does not exist");
   }
-  TriplesMap map = triplesMapFrom(name, *stored);
+  TriplesMap map = triplesMapFrom(name, *text);
+  RuleTable table{map.table, map.assertedKeys, {}, map.query ? std::make_shared<const SqlQuery>(*map.query) : nullptr};
   RuleTerm subject = ruleTerm(map.subject);
-  return maps_[name] = {std::move(map), std::move(subject), std::nullopt};
+  return maps_[name] = {std::move(map), std::move(table), std::move(subject), std::nullopt};
 }
 
-const std::vector<Rule>& RuleIndex::rulesOf(const base::Item& item) {
+const Rules& RuleIndex::rulesOf(const base::Item& item) {
   LoadedMap& loaded = load(item.name, &item.definition);
   if (loaded.rules) {
     return *loaded.rules;
   }
   const TriplesMap& map = loaded.map;
-  Rule common{{{map.table, map.assertedKeys, {}}}, loaded.subject, {}, {}};
+  Rule common{"<" + map.name + ">", {loaded.table}, loaded.subject};
   if (map.subjectReference) {
     common.subject = joinedSubject(*map.subjectReference, common);
   }
-  std::vector<Rule> rules;
+  Rules rules;
   for (const std::string& iri : map.classes) {
-    Rule& rule = rules.emplace_back(common);
+    Rule rule = common;
     rule.predicate = constantIri(rdf::kType);
     rule.object = constantIri(iri);
+    addInGraphs(std::move(rule), map.graphs, rules);
   }
   for (const PredicateObjectMap& pair : map.predicateObjects) {
-    Rule& rule = rules.emplace_back(common);
+    Rule rule = common;
     rule.predicate = ruleTerm(pair.predicate);
     rule.object = pair.reference ? joinedSubject(*pair.reference, rule) : ruleTerm(pair.object);
+    std::vector<TermMap> graphs = map.graphs;
+    graphs.insert(graphs.end(), pair.graphs.begin(), pair.graphs.end());
+    addInGraphs(std::move(rule), graphs, rules);
   }
   return loaded.rules.emplace(std::move(rules));
+}
+
+void RuleIndex::addInGraphs(Rule rule, const std::vector<TermMap>& graphs, Rules& rules) {
+  bool inDefault = graphs.empty();
+  for (const TermMap& graph : graphs) {
+    Rule named = rule;
+    if (isConstantIri(named.graph.emplace(ruleTerm(graph)), kDefaultGraph)) {
+      inDefault = true;
+    } else {
+      rules.push_back(keep(std::move(named)));
+    }
+  }
+  if (inDefault) {
+    rules.push_back(keep(std::move(rule)));
+  }
 }
 
 RuleTerm RuleIndex::joinedSubject(const Reference& reference, Rule& rule) {
@@ -114,7 +187,7 @@ RuleTerm RuleIndex::joinedSubject(const Reference& reference, Rule& rule) {
   // With no condition, R2RML means the same row.
   if (!reference.conditions.empty()) {
     subject.table = rule.tables.size();
-    rule.tables.push_back({parent.map.table, parent.map.assertedKeys, reference.conditions});
+    rule.tables.emplace_back(parent.table).joinToFirst = reference.conditions;
   }
   return subject;
 }

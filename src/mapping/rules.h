@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <memory>
 #include <optional>
@@ -7,63 +8,51 @@
 #include <vector>
 
 #include "base/version.h"
-#include "mapping/r2rml.h"
-#include "mapping/template.h"
+#include "mapping/rule.h"
 
 namespace coa::mapping {
 
-struct RuleTerm {
-  TermMap map;
-  std::size_t table = 0;                   // An index into Rule::tables.
-  std::shared_ptr<const Template> parsed;  // Of a template, and shared by all the rules of one subject.
-};
-
-struct RuleTable {
-  schema::TableName name;
-  std::vector<std::vector<std::string>> assertedKeys;
-  std::vector<JoinCondition> joinToFirst;
-};
-
-// One triple for each row of a join.
-struct Rule {
-  std::vector<RuleTable> tables;
-  RuleTerm subject;
-  RuleTerm predicate;
-  RuleTerm object;
-};
-
-// The class that a rule gives its subject, or else its predicate.
-inline const std::string& termOf(const Rule& rule) {
-  return (rule.predicate.map.value == rdf::kType ? rule.object : rule.predicate).map.value;
-}
-
-using Rules = std::vector<const Rule*>;
-
-// The rules of a version, read as queries ask for them.
+// The rules of a version and of the stored graphs beside it, read as queries ask for them.
 class RuleIndex {
  public:
   explicit RuleIndex(std::shared_ptr<const base::Version> version) : version_(std::move(version)) {}
 
   const base::Version& version() const { return *version_; }
+  const std::vector<base::StoredGraph>& storedGraphs();
+
+  // In these two, the predicate and the class are constants.
   const Rules& withPredicate(const std::string& iri);
   const Rules& ofClass(const std::string& iri);
   const Rules& all();
+  // Of a graph such as <urn:coa:ontology>, which the lists above leave out.
+  const Rules& ofSystemGraph(const std::string& iri);
 
  private:
   struct LoadedMap {
     TriplesMap map;
+    RuleTable table;
     RuleTerm subject;
-    std::optional<std::vector<Rule>> rules;
+    std::optional<Rules> rules;
   };
 
   LoadedMap& load(const std::string& name, const std::string* definition);
-  const std::vector<Rule>& rulesOf(const base::Item& item);
+  const Rules& rulesOf(const base::Item& item);
   RuleTerm joinedSubject(const Reference& reference, Rule& rule);
+  void addInGraphs(Rule rule, const std::vector<TermMap>& graphs, Rules& rules);
+  Rules mentioning(const std::string& iri);
+  const Rules& openEnded();
+  const Rules& stored();
+  const Rule* keep(Rule rule) { return &rules_.emplace_back(std::move(rule)); }
 
   std::shared_ptr<const base::Version> version_;
+  std::deque<Rule> rules_;
   std::map<std::string, LoadedMap> maps_;
   std::map<std::string, Rules> byPredicate_;
   std::map<std::string, Rules> byClass_;
+  std::map<std::string, Rules> bySystemGraph_;
+  std::optional<std::vector<base::StoredGraph>> storedGraphs_;
+  std::optional<Rules> stored_;
+  std::optional<Rules> openEnded_;
   std::optional<Rules> all_;
 };
 

@@ -162,6 +162,14 @@ ExprPtr function(std::string name, Exprs arguments, Type type, Traits traits) {
   return makeExpr(ExprKind::Function, std::move(type), std::move(name), std::move(arguments), traits);
 }
 
+ExprPtr fragment(const std::vector<std::string>& pieces, Exprs arguments, Type type) {
+  std::string text = pieces.at(0);
+  std::for_each(pieces.begin() + 1, pieces.end(),
+                [&](const std::string& piece) { text.append(1, '\0').append(piece); });
+  return makeExpr(ExprKind::Fragment, std::move(type), std::move(text), std::move(arguments),
+                  {.nulls = Nulls::Unknown});
+}
+
 ExprPtr cast(ExprPtr operand, Type type) {
   const Type& from = operand->type;
   if (from == type && !(from.detail && from.detail->looseEquality && !type.detail)) {

@@ -28,6 +28,7 @@ enum class ExprKind : std::uint8_t {
   Parameter,    // id: an index into the statement's parameters
   Operator,     // text; one or two arguments
   Function,     // text: the name as SQL, trusted
+  Fragment,     // text: guarded SQL, with a NUL where each argument goes
   Cast,         //
   Collate,      // text: the collation as SQL
   And,          //
@@ -88,6 +89,8 @@ ExprPtr prefix(std::string name, ExprPtr operand);
 ExprPtr compare(ExprPtr left, std::string name, ExprPtr right);
 ExprPtr equal(ExprPtr left, ExprPtr right);
 ExprPtr function(std::string name, Exprs arguments, Type type, Traits traits = {});
+// Guarded SQL: pieces[0] arguments[0] pieces[1] ...
+ExprPtr fragment(const std::vector<std::string>& pieces, Exprs arguments, Type type);
 ExprPtr cast(ExprPtr operand, Type type);
 ExprPtr collate(ExprPtr operand, std::string collation);
 

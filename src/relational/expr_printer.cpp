@@ -38,6 +38,8 @@ std::string ExprPrinter::expression(const ExprPtr& expr) {
       return operatorCall(*expr);
     case ExprKind::Function:
       return expr->text + "(" + list(arguments) + ")";
+    case ExprKind::Fragment:
+      return fragmentText(*expr);
     case ExprKind::Cast:
       return operand(arguments[0]) + "::" + expr->type.sqlName();
     case ExprKind::Collate:
@@ -136,6 +138,15 @@ std::string ExprPrinter::operatorCall(const Expr& expr) {
   const bool chained = left->kind == ExprKind::Operator && left->text == expr.text && !isComparison(expr);
   const std::string head = (chained ? expression(left) : operand(left)) + " " + expr.text + " ";
   return head + (isComparison(expr) && !isConstant(left) ? comparand(right, left->type) : operand(right));
+}
+
+std::string ExprPrinter::fragmentText(const Expr& expr) {
+  std::string out = "(";
+  auto argument = expr.arguments.begin();
+  for (const char c : expr.text) {
+    out += c == '\0' ? operand(*argument++) : std::string(1, c);
+  }
+  return out + ")";
 }
 
 std::string ExprPrinter::negation(const ExprPtr& condition) {

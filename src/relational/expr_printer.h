@@ -26,6 +26,7 @@ class ExprPrinter {
   std::string comparand(const ExprPtr& expr, const Type& other);
   std::string constant(const Expr& expr, bool typeIsKnown) const;
   std::string operatorCall(const Expr& expr);
+  std::string fragmentText(const Expr& expr);
   std::string negation(const ExprPtr& condition);
   std::string membership(const Expr& expr, const char* keyword);
   std::string caseExpression(const Exprs& arms);

@@ -56,7 +56,9 @@ bool identifiesRow(const Relation& relation, const ColumnSet& known, const Colum
   }
   const auto* select = relation.as<Select>();
   if (select == nullptr) {
-    return false;
+    const auto* unionAll = relation.as<UnionAll>();
+    return unionAll != nullptr && unionAll->uniqueRows &&
+           std::ranges::all_of(unionAll->fields, [&](const Field& field) { return known.contains(field.id); });
   }
   Exprs values;
   for (const Output& output : select->outputs) {

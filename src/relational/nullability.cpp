@@ -76,6 +76,7 @@ void addNonNullOutputs(const Relation& relation, ColumnSet& columns) {
                      }
                    }
                  },
+                 [](const WorkTable& /*workTable*/) {},
                  [&](const Select& select) { add(select.outputs, nonNullPositions(select)); },
                  [&](const auto& other) { add(other.fields, nonNullPositions(other)); },
              },

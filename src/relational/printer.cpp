@@ -98,7 +98,7 @@ class Printer final : public ExprPrinter {
     ++depth_;
     std::string out = "(" + newline();
     if (const auto* unionAll = query->as<UnionAll>()) {
-      out += unionOf(*unionAll);
+      out += unionAll->recursive ? recursionOf(*unionAll) : unionOf(*unionAll);
     } else {
       out += block(*query->as<Select>());
     }
@@ -143,6 +143,9 @@ class Printer final : public ExprPrinter {
       }
       return "(VALUES " + rows + ") AS " + declare("v", values->fields, true);
     }
+    if (const auto* workTable = relation->as<WorkTable>()) {
+      return recursions_.back() + " AS " + declare("w", workTable->fields, true);
+    }
     const std::string query = subquery(relation) + " AS ";
     const auto* unionAll = relation->as<UnionAll>();
     return query + (unionAll != nullptr ? declare("u", unionAll->fields, true)
@@ -162,7 +165,7 @@ class Printer final : public ExprPrinter {
       }
     }
     if (numbered == nullptr) {
-      return schema::quoteTable(table.name) + " AS " + alias;
+      return (table.sql.empty() ? schema::quoteTable(table.name) : "(" + table.sql + ")") + " AS " + alias;
     }
     names_[scan.rowNumberId()] = alias + "." + numbered->numberColumn;
     return numbered->name + " AS " + alias;
@@ -190,6 +193,17 @@ class Printer final : public ExprPrinter {
     return out;
   }
 
+  // The server wants both halves to have exactly the same types, down to a varchar's length; hence the casts.
+  std::string recursionOf(const UnionAll& recursion) {
+    const std::string name = recursions_.emplace_back(aliases_.claim("reached"));
+    ++depth_;
+    std::string out = "WITH RECURSIVE " + name + " AS (" + newline() + block(*recursion.inputs[0]->as<Select>(), true);
+    out += newline() + "UNION" + newline() + block(*recursion.inputs[1]->as<Select>(), true);
+    --depth_;
+    recursions_.pop_back();
+    return out + ")" + newline() + "SELECT * FROM " + name;
+  }
+
   std::string fromAndWhere(const Select& select) {
     const InnerJoins joins = arrangeJoins(select);
     std::string out;
@@ -212,12 +226,13 @@ class Printer final : public ExprPrinter {
     return list.empty() ? "" : newline() + keyword + conjunction(list, newline() + "  AND ");
   }
 
-  std::string outputsOf(const Select& select) {
+  std::string outputsOf(const Select& select, bool withCasts) {
     std::string out;
     const std::vector<std::string> names = namesOf(select.outputs);
     for (std::size_t i = 0; i < names.size(); ++i) {
       const ExprPtr& value = select.outputs[i].value;
-      const std::string text = expression(value);
+      const std::string text =
+          withCasts ? "CAST(" + expression(value) + " AS " + value->type.sqlName() + ")" : expression(value);
       const bool named = value->kind == ExprKind::Column && text.substr(text.find('.') + 1) == names[i];
       out += (i == 0 ? " " : ", ") + text + (named ? "" : " AS " + names[i]);
     }
@@ -257,10 +272,10 @@ class Printer final : public ExprPrinter {
     return out + (select.offset ? newline() + "OFFSET " + std::to_string(*select.offset) : "");
   }
 
-  std::string block(const Select& select) {
+  std::string block(const Select& select, bool withCasts = false) {
     // FROM comes first here, since it declares the names that the other clauses use.
     const std::string from = fromAndWhere(select);
-    std::string out = (select.distinct ? "SELECT DISTINCT" : "SELECT") + outputsOf(select) + from;
+    std::string out = (select.distinct ? "SELECT DISTINCT" : "SELECT") + outputsOf(select, withCasts) + from;
     out += grouping(select);
     return out + ordering(select);
   }
@@ -270,6 +285,7 @@ class Printer final : public ExprPrinter {
   std::unordered_map<ColumnId, std::string> names_;
   UniqueNames aliases_;
   std::map<schema::TableName, std::pair<schema::TablePtr, NumberedTable>> numbered_;
+  std::vector<std::string> recursions_;
   int depth_ = 0;
 };
 

@@ -23,6 +23,7 @@ RelationPtr weighed(Node node) {
 RelationPtr makeRelation(Scan scan) { return weighed(std::move(scan)); }
 RelationPtr makeRelation(Values values) { return weighed(std::move(values)); }
 RelationPtr makeRelation(UnionAll unionAll) { return weighed(std::move(unionAll)); }
+RelationPtr makeRelation(WorkTable workTable) { return weighed(std::move(workTable)); }
 RelationPtr makeRelation(Select select) { return weighed(std::move(select)); }
 
 void checkWeight(std::size_t weight) {

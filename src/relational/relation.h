@@ -47,6 +47,14 @@ struct Values {
 struct UnionAll {
   std::vector<Field> fields;
   std::vector<RelationPtr> inputs;
+  bool uniqueRows = false;  // No row comes twice.
+  // The second of two inputs reads a WorkTable, and runs until it finds no new row. Duplicates are removed.
+  bool recursive = false;
+};
+
+// The rows that the nearest enclosing recursion found last.
+struct WorkTable {
+  std::vector<Field> fields;
 };
 
 // The conditions may name any inner input of the block, and the left joins before this one.
@@ -85,7 +93,7 @@ struct Select {
 };
 
 struct Relation {
-  std::variant<Scan, Values, UnionAll, Select> node;
+  std::variant<Scan, Values, UnionAll, WorkTable, Select> node;
   std::size_t weight = 1;
 
   template <class Node>
@@ -97,6 +105,7 @@ struct Relation {
 RelationPtr makeRelation(Scan scan);
 RelationPtr makeRelation(Values values);
 RelationPtr makeRelation(UnionAll unionAll);
+RelationPtr makeRelation(WorkTable workTable);
 RelationPtr makeRelation(Select select);
 
 // Refuses a tree whose SQL would be out of all proportion.

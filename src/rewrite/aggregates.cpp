@@ -32,7 +32,7 @@ ExprPtr noneOf(const std::vector<Form>& forms) {
 ExprPtr countSolutions(const Terms& terms, bool distinct, const Context& context) {
   Exprs values;
   for (const auto& [variable, term] : terms) {
-    for (const Form& form : context.query.variables[variable].hidden ? std::vector<Form>() : term.forms) {
+    for (const Form& form : context.isHidden(variable) ? std::vector<Form>() : term.forms) {
       values.insert(values.end(), form.values.begin(), form.values.end());
     }
   }

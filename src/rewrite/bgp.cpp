@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "base/cancellation.h"
+#include "rewrite/dataset.h"
 #include "rewrite/matching.h"
 #include "rewrite/rule_instance.h"
 #include "rewrite/vocabulary.h"
@@ -15,6 +16,7 @@ namespace {
 
 constexpr std::size_t kPredicate = 1;
 constexpr std::size_t kObject = 2;
+constexpr std::size_t kGraph = 3;
 
 // A variable, or else a constant.
 struct Position {
@@ -27,12 +29,13 @@ struct Position {
 
 struct Candidate {
   const mapping::Rule* rule;
-  std::array<Outline, 3> outlines;
+  std::array<Outline, 4> outlines;
 };
 
 struct OpenTriple {
-  std::array<Position, 3> positions;
+  std::vector<Position> positions;  // Inside GRAPH there is a fourth.
   std::vector<Candidate> candidates;
+  bool inChosenGraph = false;  // The query names its graph.
   std::string named;  // Its class or property. Empty for a wildcard, which leaves out what the caller may not read.
 };
 
@@ -88,12 +91,16 @@ bool fits(const Outline& outline, const Position& position, const Scope& scope, 
 OpenTriple openTriple(const sparql::TriplePattern& pattern, const Scope& scope, Context& context) {
   OpenTriple triple{{positionOf(pattern.subject, context), positionOf(pattern.predicate, context),
                      positionOf(pattern.object, context)}};
-  for (const mapping::Rule* rule : rulesFor(triple, context)) {
+  triple.inChosenGraph = !scope.graph || !scope.anyGraph;
+  if (scope.graph) {
+    triple.positions.push_back(positionOf(*scope.graph, context));
+  }
+  for (const mapping::Rule* rule : rulesInScope(rulesFor(triple, context), scope, context)) {
     base::checkpoint();
     Candidate candidate{rule, {}};
-    const std::array terms = {&rule->subject, &rule->predicate, &rule->object};
+    const std::array terms = {&rule->subject, &rule->predicate, &rule->object, rule->graph ? &*rule->graph : nullptr};
     bool possible = true;
-    for (std::size_t i = 0; possible && i < terms.size(); ++i) {
+    for (std::size_t i = 0; possible && i < triple.positions.size(); ++i) {
       candidate.outlines.at(i) = outlineOf(*rule, *terms.at(i), context.constants);
       possible = fits(candidate.outlines.at(i), triple.positions.at(i), scope, context.constants);
     }
@@ -131,12 +138,13 @@ bool narrow(const Occurrence& occurrence, const Occurrence& by, int variable, Co
   });
   if (dropped > 0 && triple.candidates.empty() && !outlines.empty() && !triple.named.empty() &&
       !by.triple->named.empty()) {
-    const sparql::VariableInfo& info = context.query.variables[variable];
-    context.notices.push_back(
-        base::Error(sqlstate::kSuccessfulCompletion, "a pattern can never match")
-            .withDetail("No value of " + (info.hidden ? "a blank node or path step" : "?" + info.name) + " fits both " +
-                        abbreviate(by.triple->named, context) + " and " + abbreviate(triple.named, context) + ".")
-            .withHint("The view coa.properties shows which table has each property."));
+    const std::string name =
+        context.isHidden(variable) ? "a blank node or path step" : "?" + context.columnName(variable);
+    context.notices.push_back(base::Error(sqlstate::kSuccessfulCompletion, "a pattern can never match")
+                                  .withDetail("No value of " + name + " fits both " +
+                                              abbreviate(by.triple->named, context) + " and " +
+                                              abbreviate(triple.named, context) + ".")
+                                  .withHint("The view coa.properties shows which table has each property."));
   }
   return dropped > 0;
 }
@@ -166,18 +174,29 @@ void pruneCandidates(std::vector<OpenTriple>& triples, Context& context) {
   }
 }
 
+// Whether a rule that the caller may not read is an error, as opposed to being left out. A stored graph that is only
+// reached through GRAPH ?g is always left out.
+bool isAskedFor(const mapping::Rule& rule, const OpenTriple& triple, const Context& context) {
+  if (rule.graph && rule.predicates) {
+    return triple.inChosenGraph;
+  }
+  return !triple.named.empty() || context.termsUsedAsValues.contains(termOf(rule));
+}
+
 Solutions unfold(const OpenTriple& triple, Context& context) {
+  const bool inGraph = triple.positions.size() > kGraph;
   checkBranchCount(triple.candidates.size());
   Solutions solutions;
   for (const Candidate& candidate : triple.candidates) {
     base::checkpoint();
     RuleInstance instance = instantiate(*candidate.rule, context);
     Branch branch{std::move(instance.block), {}};
-    bool possible =
-        instance.readable || !triple.named.empty() || context.termsUsedAsValues.contains(termOf(*candidate.rule));
+
+    bool possible = (instance.readable || isAskedFor(*candidate.rule, triple, context)) &&
+                    (!candidate.rule->graph || branch.restrict(isInDataset(instance.quad[kGraph], inGraph, context)));
     for (std::size_t i = 0; possible && i < triple.positions.size(); ++i) {
       const Position& position = triple.positions.at(i);
-      const Form& form = instance.triple.at(i);
+      const Form& form = instance.quad.at(i);
       if (!position.isVariable()) {
         possible = branch.restrict(matches(form, position.constant, context.constants));
       } else if (const auto [entry, isNew] = branch.terms.try_emplace(position.variable, certainTerm(form)); !isNew) {
@@ -213,7 +232,7 @@ Solutions translateBgp(const std::vector<sparql::TriplePattern>& triples, const 
   Solutions solutions(1);
   while (!open.empty() && !solutions.empty()) {
     const auto next = nextTriple(open, solutions[0].terms);
-    solutions = join(std::move(solutions), unfold(*next, context), context);
+    solutions = join(std::move(solutions), unfold(*next, context), context, true);
     open.erase(next);
   }
   // A graph is a set, though two rows or two rules may give one triple.

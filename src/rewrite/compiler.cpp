@@ -6,6 +6,7 @@
 
 #include "relational/optimizer.h"
 #include "rewrite/expressions.h"
+#include "rewrite/graph_results.h"
 #include "rewrite/modifiers.h"
 #include "rewrite/results.h"
 #include "rewrite/values.h"
@@ -14,21 +15,9 @@
 namespace coa::rewrite {
 namespace {
 
-void checkSupported(const Request& request, const base::VersionInfo& version) {
-  const sparql::Query& query = request.query;
-  if (query.form == sparql::Query::Form::Construct || query.form == sparql::Query::Form::Describe) {
-    throw base::notSupported(query.form == sparql::Query::Form::Construct ? "CONSTRUCT" : "DESCRIBE")
-        .withHint("Use SELECT or ASK.");
-  }
-  if (query.dataset) {
-    throw base::notSupported("FROM").withHint("A query reads the namespace's default graph.");
-  }
-  if (version.number == 0) {
-    throw base::Error(sqlstate::kObjectNotInPrerequisiteState,
-                      "namespace \"" + version.namespaceName + "\" has no published version")
-        .withHint("A steward can publish one with coa.quickstart(), or with coa.induce() and coa.accept().");
-  }
-  const std::size_t count = query.form == sparql::Query::Form::Ask ? 1 : query.body.projection.size();
+using NamedTerms = std::vector<std::pair<std::string, Term>>;
+
+void checkColumnCount(const Request& request, std::size_t count) {
   if (request.form == ResultForm::Typed && request.types.size() != count) {
     throw base::Error(sqlstate::kDatatypeMismatch, "column definition list does not match the query")
         .withDetail("The query returns " + std::to_string(count) + " columns, and the list has " +
@@ -54,7 +43,38 @@ bool buildsText(const Terms& terms, const Request& request) {
   });
 }
 
+// Finishes the branch as the query's form demands.
+NamedTerms resultsOf(const Request& request, Branch& branch, Context& context) {
+  const sparql::Query& query = request.query;
+  if (query.form == sparql::Query::Form::Ask) {
+    return {{"boolean", booleanTerm(sql::exists(sql::makeRelation(std::exchange(branch.block, {}))))}};
+  }
+  if (query.form != sparql::Query::Form::Select) {
+    const TripleVariables triple{context.freshVariable(), context.freshVariable(), context.freshVariable()};
+    branch = (query.form == sparql::Query::Form::Construct ? construct : describe)(std::move(branch), triple, context);
+    return {{"subject", branch.terms[triple[0].id]},
+            {"predicate", branch.terms[triple[1].id]},
+            {"object", branch.terms[triple[2].id]}};
+  }
+  const auto isVolatile = [](const sql::SortKey& key) { return key.value->traits.isVolatile; };
+  if (branch.block.limit && !branch.block.order.empty() && buildsText(branch.terms, request) &&
+      std::ranges::none_of(branch.block.order, isVolatile)) {
+    sliceFirst(branch, context);
+  }
+  NamedTerms results;
+  for (const sparql::Variable variable : query.body.projection) {
+    results.emplace_back(query.variables[variable.id].name, lookUp(variable, branch.terms, {}, context));
+  }
+  return results;
+}
+
 std::vector<base::Error> noticesOf(Context& context) {
+  const base::VersionInfo& version = context.rules.version().info();
+  if (version.number == 0 && context.rules.storedGraphs().empty()) {
+    context.notices.push_back(
+        base::Error(sqlstate::kSuccessfulCompletion, "namespace \"" + version.namespaceName + "\" is empty")
+            .withHint("A steward can fill it with coa.quickstart(), coa.import_mapping() or coa.load_graph()."));
+  }
   std::set<std::string> mismatches;
   for (const auto& [call, mismatch] : context.mismatches) {
     if (!mismatch.empty()) {
@@ -74,7 +94,6 @@ std::vector<base::Error> noticesOf(Context& context) {
 
 Compiled compile(const Request& request, mapping::RuleIndex& rules, schema::Catalog& catalog) {
   const sparql::Query& query = request.query;
-  checkSupported(request, rules.version().info());
   Context context{query, request.text, rules, catalog, Constants(query.constants)};
   for (const Parameter& parameter : request.parameters) {
     Form form = constantForm(parameter.slot, context.constants);
@@ -82,21 +101,10 @@ Compiled compile(const Request& request, mapping::RuleIndex& rules, schema::Cata
     context.parameters[parameter.variable] = certainTerm(std::move(form));
   }
   checkTermsUsedAsValues(context);
-  Branch branch = translateSelect(query.body, context);
+  Branch branch = translateSelect(query.body, {}, context);
 
-  std::vector<std::pair<std::string, Term>> results;
-  if (query.form == sparql::Query::Form::Ask) {
-    results.emplace_back("boolean", booleanTerm(sql::exists(sql::makeRelation(std::exchange(branch.block, {})))));
-  } else {
-    const auto isVolatile = [](const sql::SortKey& key) { return key.value->traits.isVolatile; };
-    if (branch.block.limit && !branch.block.order.empty() && buildsText(branch.terms, request) &&
-        std::ranges::none_of(branch.block.order, isVolatile)) {
-      sliceFirst(branch, context);
-    }
-    for (const sparql::Variable variable : query.body.projection) {
-      results.emplace_back(query.variables[variable.id].name, lookUp(variable, branch.terms, {}, context));
-    }
-  }
+  const NamedTerms results = resultsOf(request, branch, context);
+  checkColumnCount(request, results.size());
 
   Compiled compiled;
   for (const auto& [name, term] : results) {

@@ -25,6 +25,7 @@ struct Parameter {
 enum class ResultForm : std::uint8_t {
   Natural,  // A column per variable, in the type of its source.
   Typed,    // A column per variable, in a given type.
+  Terms,    // Two text columns per variable: the text, and "<" for an IRI, "_", "@" and a language, or a datatype.
   Json,     // Numbers, booleans and text. A variable may have several columns; the first not null counts.
 };
 
@@ -48,7 +49,7 @@ struct ResultVariable {
 
 struct Compiled {
   relational::RelationPtr tree;
-  std::vector<ResultVariable> variables;  // An ASK has one, named "boolean".
+  std::vector<ResultVariable> variables;  // "boolean" for an ASK; subject, predicate and object for a graph.
   Specialization specialization;
   std::vector<base::Error> notices;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -31,9 +32,15 @@ struct Context {
   // For each comparison: why its sides cannot be compared, or nothing once they could be in any branch.
   std::map<const sparql::Call*, std::string> mismatches;
 
-  std::string columnName(int variable) const {
-    return query.variables[variable].hidden ? "unnamed" : query.variables[variable].name;
+  std::map<std::string, schema::TablePtr> opaqueQueries;  // By their text.
+  int addedVariables = 0;
+
+  // One that the query does not have.
+  sparql::Variable freshVariable() { return {static_cast<int>(query.variables.size()) + addedVariables++}; }
+  bool isHidden(int variable) const {
+    return static_cast<std::size_t>(variable) >= query.variables.size() || query.variables[variable].hidden;
   }
+  std::string columnName(int variable) const { return isHidden(variable) ? "unnamed" : query.variables[variable].name; }
 };
 
 // What a pattern is told of its surroundings.
@@ -42,6 +49,12 @@ struct Scope {
   std::map<int, std::vector<Outline>> wanted;
   // The solution that an enclosing EXISTS is tested for.
   const Terms* outer = nullptr;
+  // Inside GRAPH: the graph, or a hidden variable that every pattern binds to it.
+  std::optional<sparql::Node> graph;
+  bool anyGraph = false;  // The query wrote a variable there.
+
+  // For a pattern whose solutions are not simply joined with those around it.
+  Scope wantingAll() const { return {{}, outer, graph, anyGraph}; }
 };
 
 }  // namespace coa::rewrite

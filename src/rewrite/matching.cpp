@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "base/cancellation.h"
+#include "rdf/iri.h"
 
 namespace coa::rewrite {
 namespace {
@@ -66,7 +67,14 @@ ExprPtr equalsConstant(const ExprPtr& value, int slot, const std::string& purpos
 ExprPtr matchesConstant(const Form& form, int slot, Constants& constants) {
   if (!form.pattern) {
     const auto whole = [](std::string_view text) { return std::string(text); };
-    return equalsConstant(form.values[0], slot, "term", whole, constants);
+    const auto relative = [base = form.base](std::string_view iri) {
+      const bool isRelative = iri.starts_with(base) && !rdf::isAbsoluteIri(iri.substr(base.size()));
+      return isRelative ? std::optional<std::string>(iri.substr(base.size())) : std::nullopt;
+    };
+    const ExprPtr asItStands = equalsConstant(form.values[0], slot, "term", whole, constants);
+    return form.base.empty() ? asItStands
+                             : sql::anyOf({asItStands, equalsConstant(form.values[0], slot, "after " + form.base,
+                                                                      relative, constants)});
   }
   Exprs conditions;
   for (std::size_t i = 0; i < form.values.size(); ++i) {
@@ -94,7 +102,7 @@ ExprPtr sameText(const Form& left, const Form& right, Constants& constants) {
     return left.isConstant() ? matchesConstant(right, left.slot(), constants)
                              : matchesConstant(left, right.slot(), constants);
   }
-  if (!left.pattern && !right.pattern) {
+  if (!left.pattern && !right.pattern && left.base == right.base) {
     return sameValue(left.values[0], right.values[0]);
   }
   if (!samePattern(left, right)) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "relational/traversal.h"
+#include "rewrite/dataset.h"
 #include "rewrite/expressions.h"
 #include "rewrite/ordering.h"
 #include "rewrite/patterns.h"
@@ -72,8 +73,8 @@ Branch distinctInOrder(Branch branch, const sparql::Select& select, Context& con
 
 }  // namespace
 
-Branch translateSelect(const sparql::Select& select, Context& context) {
-  Solutions solutions = translate(*select.input, {}, context);
+Branch translateSelect(const sparql::Select& select, const Scope& scope, Context& context) {
+  Solutions solutions = translate(*select.input, scope, context);
   for (Branch& each : solutions) {
     if (select.order.empty()) {
       project(each, select.projection);
@@ -91,11 +92,22 @@ Branch translateSelect(const sparql::Select& select, Context& context) {
   return branch;
 }
 
-Solutions translateSubquery(const sparql::Select& select, Context& context) {
-  if (select.distinct || !select.order.empty() || select.limit || select.offset > 0) {
-    return {close(translateSelect(select, context), context)};
+Solutions translateSubquery(sparql::Select select, const Scope& around, Context& context) {
+  Scope scope{{}, nullptr, around.graph, around.anyGraph};
+  if (select.limit || select.offset > 0) {
+    refuseAcrossGraphs(scope, "LIMIT or OFFSET");
+  } else {
+    std::ranges::copy_if(around.wanted, std::inserter(scope.wanted, scope.wanted.end()), [&](const auto& entry) {
+      return std::ranges::find(select.projection, entry.first, &sparql::Variable::id) != select.projection.end();
+    });
   }
-  Solutions solutions = translate(*select.input, {}, context);
+  if (const auto* graph = scope.graph ? std::get_if<sparql::Variable>(&*scope.graph) : nullptr) {
+    select.projection.push_back(*graph);
+  }
+  if (select.distinct || !select.order.empty() || select.limit || select.offset > 0) {
+    return {close(translateSelect(select, scope, context), context)};
+  }
+  Solutions solutions = translate(*select.input, scope, context);
   std::ranges::for_each(solutions, [&](Branch& branch) { project(branch, select.projection); });
   return solutions;
 }

@@ -6,9 +6,11 @@
 #include "relational/nullability.h"
 #include "rewrite/aggregates.h"
 #include "rewrite/bgp.h"
+#include "rewrite/dataset.h"
 #include "rewrite/expressions.h"
 #include "rewrite/inline_data.h"
 #include "rewrite/modifiers.h"
+#include "rewrite/paths.h"
 
 namespace coa::rewrite {
 namespace {
@@ -59,7 +61,9 @@ class PatternTranslator {
  public:
   PatternTranslator(const Scope& scope, Context& context) : scope_(scope), context_(context) {}
 
-  Solutions operator()(const sparql::Bgp& bgp) const { return translateBgp(bgp.triples, scope_, context_); }
+  Solutions operator()(const sparql::Bgp& bgp) const {
+    return bgp.triples.empty() ? emptyPattern(scope_, context_) : translateBgp(bgp.triples, scope_, context_);
+  }
   Solutions operator()(const sparql::Values& values) const { return translateValues(values, context_); }
 
   Solutions operator()(const sparql::Join& pattern) const {
@@ -73,7 +77,12 @@ class PatternTranslator {
     }
     for (const sparql::PatternPtr& operand : pattern.operands) {
       if (!std::holds_alternative<sparql::Values>(operand->node)) {
-        solutions = join(std::move(solutions), translate(*operand, scope, context_), context_);
+        const auto* path = std::get_if<sparql::PathPattern>(&operand->node);
+        const auto* bgp = std::get_if<sparql::Bgp>(&pattern.operands[0]->node);
+        solutions = join(std::move(solutions),
+                         path != nullptr && bgp != nullptr ? translatePath(*path, bgp->triples, scope, context_)
+                                                           : translate(*operand, scope, context_),
+                         context_);
         addWanted(scope, solutions);
       }
     }
@@ -139,7 +148,7 @@ class PatternTranslator {
       const ExprPtr removed = anyExists(right, [&](const Branch& other) {
         Exprs shared;
         for (const auto& [variable, term] : other.terms) {
-          if (const auto own = branch.terms.find(variable); own != branch.terms.end()) {
+          if (const auto own = branch.terms.find(variable); own != branch.terms.end() && !context_.isHidden(variable)) {
             shared.push_back(sql::allOf({isBound(own->second), isBound(term)}));
           }
         }
@@ -153,17 +162,17 @@ class PatternTranslator {
   }
 
   Solutions operator()(const sparql::Group& group) const {
-    const Scope scope{{}, scope_.outer};
+    refuseAcrossGraphs(scope_, "grouping");
+    const Scope scope = scope_.wantingAll();
     return {translateGroup(group, translate(*group.input, scope, context_), scope, context_)};
   }
 
-  Solutions operator()(const sparql::Select& select) const { return translateSubquery(select, context_); }
+  Solutions operator()(const sparql::Select& select) const { return translateSubquery(select, scope_, context_); }
 
-  Solutions operator()(const sparql::PathPattern& /*pattern*/) const {
-    throw base::notSupported("a property path with |, !, ?, * or +")
-        .withHint("Paths with / and ^ work. Write an alternative as a UNION.");
+  Solutions operator()(const sparql::PathPattern& pattern) const {
+    return translatePath(pattern, {}, scope_, context_);
   }
-  Solutions operator()(const sparql::Graph& /*pattern*/) const { throw base::notSupported("GRAPH"); }
+  Solutions operator()(const sparql::Graph& pattern) const { return translateGraph(pattern, scope_, context_); }
   Solutions operator()(const sparql::Service& /*pattern*/) const { throw base::notSupported("SERVICE"); }
 
  private:
@@ -178,7 +187,7 @@ class PatternTranslator {
   // The right side of OPTIONAL or MINUS. What is wanted further out must not narrow it: that would turn a solution
   // that is thrown away into one that is unbound, and kept.
   Solutions translateBeside(const Solutions& left, const sparql::Pattern& right) const {
-    Scope scope{{}, scope_.outer};
+    Scope scope = scope_.wantingAll();
     addWanted(scope, left);
     return translate(right, scope, context_);
   }
@@ -239,7 +248,8 @@ ExprPtr translateExists(const sparql::Pattern& pattern, const Terms& terms, cons
   if (scope.outer != nullptr) {
     merge(outer[0].terms, *scope.outer, context);
   }
-  Scope inner{{}, &outer[0].terms};
+  Scope inner = scope.wantingAll();
+  inner.outer = &outer[0].terms;
   addWanted(inner, outer);
   return anyExists(translate(pattern, inner, context),
                    [&](const Branch& branch) { return compatible(branch.terms, outer[0].terms, context); });

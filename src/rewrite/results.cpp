@@ -54,6 +54,24 @@ ExprPtr valueAs(const Form& form, const Type& type, Constants& constants) {
   return sql::cast(throughText ? lexicalOf(value) : value, type);
 }
 
+ExprPtr tagOf(const Form& form) {
+  if (form.kind != rdf::TermKind::Literal) {
+    return sql::textLiteral(form.kind == rdf::TermKind::Iri ? "<" : "_");
+  }
+  return form.datatype == rdf::kLangString ? concatenate(sql::textLiteral("@"), languageOf(form))
+                                           : sql::textLiteral(form.datatype);
+}
+
+Exprs termValues(const Term& term, Constants& constants) {
+  Exprs texts{sql::null(TypeKind::Text)};
+  Exprs tags = texts;
+  for (const Form& form : term.forms) {
+    texts.push_back(textOf(form, constants));
+    tags.push_back(&form == &term.forms.back() ? tagOf(form) : sql::when(applies(form, term), tagOf(form)));
+  }
+  return {sql::coalesce(texts), sql::coalesce(tags)};
+}
+
 Exprs jsonValues(const Term& term, Constants& constants) {
   Exprs values;
   Exprs texts;
@@ -77,8 +95,8 @@ Exprs jsonValues(const Term& term, Constants& constants) {
 }  // namespace
 
 Exprs resultValues(const Term& term, const Request& request, std::size_t position, Constants& constants) {
-  if (request.form == ResultForm::Json) {
-    return jsonValues(term, constants);
+  if (request.form == ResultForm::Json || request.form == ResultForm::Terms) {
+    return request.form == ResultForm::Json ? jsonValues(term, constants) : termValues(term, constants);
   }
   const auto [type, declared] =
       request.form == ResultForm::Typed ? request.types[position] : ResultType{commonType(term, constants)};

@@ -4,8 +4,8 @@
 #include <functional>
 
 #include "mapping/natural.h"
+#include "rewrite/logical_tables.h"
 #include "rewrite/matching.h"
-#include "rewrite/vocabulary.h"
 #include "schema/quoting.h"
 
 namespace coa::rewrite {
@@ -41,110 +41,58 @@ ExprPtr termValue(const ExprPtr& column) {
   return hasOwnCollation ? sql::collate(text, "\"default\"") : text;
 }
 
+// A cast to text would drop it.
+ExprPtr withPadding(const ExprPtr& column) {
+  return sql::function("textin", {sql::function("bpcharout", {column}, TypeKind::Other)}, TypeKind::Text);
+}
+
 class RuleBuilder {
  public:
-  RuleBuilder(const mapping::Rule& rule, Context& context) : rule_(rule), context_(context) {}
+  RuleBuilder(const mapping::Rule& rule, Context& context)
+      : rule_(rule), constants_(context.constants), tables_(rule, context) {}
 
   RuleInstance build() && {
-    std::ranges::for_each(rule_.tables, [this](const mapping::RuleTable& table) { open(table); });
-    for (std::size_t i = 1; i < rule_.tables.size(); ++i) {
-      for (const mapping::JoinCondition& condition : rule_.tables[i].joinToFirst) {
-        const ExprPtr child = columnOf(0, condition.child);
-        sql::addCondition(instance_.block.where, joinCondition(child, columnOf(i, condition.parent)));
-      }
+    RuleInstance instance;
+    instance.quad = {formOf(rule_.subject), formOf(rule_.predicate), formOf(rule_.object),
+                     rule_.graph ? formOf(*rule_.graph) : Form{}};
+    for (const mapping::Requirement& requirement : rule_.requirements) {
+      const Form value = constantForm(constants_.fixed(requirement.value), constants_);
+      conditions_.push_back(matches(formOf(requirement.term), value, constants_));
     }
-    instance_.triple = {formOf(rule_.subject), formOf(rule_.predicate), formOf(rule_.object)};
-    for (sql::Scan& scan : scans_) {
-      instance_.block.from.push_back(sql::makeRelation(std::move(scan)));
-    }
-    return std::move(instance_);
+    instance.readable = tables_.readable();
+    instance.block = std::move(tables_).block();
+    std::ranges::for_each(conditions_,
+                          [&](const ExprPtr& condition) { sql::addCondition(instance.block.where, condition); });
+    return instance;
   }
 
  private:
-  // A steward may join columns of types that the server does not compare, such as text and integer.
-  static ExprPtr joinCondition(const ExprPtr& child, const ExprPtr& parent) {
-    const auto family = [](const Type& type) {
-      if (type.isNumber()) {
-        return TypeKind::Numeric;
-      }
-      if (type.kind == TypeKind::Date || type.kind == TypeKind::TimestampTz) {
-        return TypeKind::Timestamp;
-      }
-      return type.kind == TypeKind::Char ? TypeKind::Text : type.kind;
-    };
-    const bool builtIn = child->type.kind < TypeKind::Enum;
-    const bool comparable = child->type == parent->type || (builtIn && family(child->type) == family(parent->type));
-    return comparable ? columnsEqual(child, parent) : columnsEqual(lexicalOf(child), lexicalOf(parent));
-  }
-
-  void open(const mapping::RuleTable& mapped) {
-    const schema::TablePtr table = context_.catalog.table(mapped.name);
-    sql::Scan& scan = scans_.emplace_back(
-        context_.ids.scan(table ? table : std::make_shared<const schema::Table>(schema::Table{mapped.name})));
-    if (!table) {
-      refuse(scan, sqlstate::kUndefinedTable, "table " + schema::quoteTable(mapped.name) + " no longer exists");
-    } else if (!table->readable) {
-      refuse(scan, sqlstate::kInsufficientPrivilege, "permission denied for table " + schema::quoteTable(mapped.name));
-    }
-    for (const std::vector<std::string>& names : mapped.assertedKeys) {
-      std::vector<int> key;
-      std::ranges::transform(names, std::back_inserter(key),
-                             [&](const std::string& name) { return scan.table->find(name).value_or(-1); });
-      if (std::ranges::find(key, -1) == key.end()) {
-        scan.assertedKeys.push_back(std::move(key));
-      }
-    }
-  }
-
-  void refuse(sql::Scan& scan, std::string_view sqlState, std::string message) {
-    const bool denied = sqlState == sqlstate::kInsufficientPrivilege;
-    instance_.readable = instance_.readable && !denied;
-    if (scan.refusal) {
-      return;
-    }
-    const std::string term = abbreviate(termOf(rule_), context_);
-    scan.refusal = std::make_shared<const base::Error>(
-        base::Error(sqlState, std::move(message))
-            .withDetail("The query needs it for " + term + ".")
-            .withHint(denied ? "coa reads with your own rights: you need USAGE on the schema, and SELECT on the "
-                               "term's columns and on the keys of its tables."
-                             : "A steward can run coa.scan(), then accept a new coa.induce()."));
-  }
-
-  ExprPtr columnOf(std::size_t table, const std::string& name) {
-    sql::Scan& scan = scans_[table];
-    const std::optional<int> index = scan.table->find(name);
-    if (!index || !scan.table->columns[*index].readable) {
-      const std::string column =
-          "column " + schema::quoteIdentifier(name) + " of table " + schema::quoteTable(scan.table->name);
-      refuse(scan, index ? sqlstate::kInsufficientPrivilege : sqlstate::kUndefinedColumn,
-             index ? "permission denied for " + column : column + " no longer exists");
-    }
-    return index ? scan.columnAt(*index) : sql::column(context_.ids.next(), TypeKind::Text);
-  }
-
   ExprPtr requiredColumn(std::size_t table, const std::string& name) {
-    ExprPtr column = columnOf(table, name);
-    sql::addCondition(instance_.block.where, sql::isNotNull(column));
+    ExprPtr column = tables_.column(table, name);
+    conditions_.push_back(sql::isNotNull(column));
     return column;
   }
 
   Form formOf(const mapping::RuleTerm& term) {
     const mapping::TermMap& map = term.map;
-    Form form{outlineOf(rule_, term, context_.constants)};
+    Form form{outlineOf(rule_, term, constants_)};
     TypeKind natural = TypeKind::Text;
     if (map.source == Source::Constant) {
-      return constantForm(form.slot(), context_.constants);
+      return constantForm(form.slot(), constants_);
     }
     if (map.source == Source::Row) {
-      form.values = {sql::column(scans_[term.table].rowNumberId(), TypeKind::BigInt)};
+      form.values = {tables_.rowNumber(term.table)};
     } else if (map.source == Source::Column) {
       const ExprPtr column = requiredColumn(term.table, map.value);
-      form.values = {termValue(column)};
-      form.columnType = comparesAsText(column->type) ? std::optional(column->type) : std::nullopt;
       natural = column->type.kind;
+      form.values = {map.keepsPadding && natural == TypeKind::Char ? withPadding(column) : termValue(column)};
+      form.columnType = comparesAsText(column->type) ? std::optional(column->type) : std::nullopt;
+      form.base = map.base;
     } else {
       form.values = templateValues(term, form.pattern != nullptr);
+    }
+    if (!term.languageColumn.empty()) {
+      form.values.push_back(requiredColumn(term.table, term.languageColumn));
     }
     if (map.kind == rdf::TermKind::Literal) {
       form.language = map.language;
@@ -164,9 +112,9 @@ class RuleBuilder {
   }
 
   const mapping::Rule& rule_;
-  Context& context_;
-  std::vector<sql::Scan> scans_;
-  RuleInstance instance_;
+  Constants& constants_;
+  LogicalTables tables_;
+  Exprs conditions_;
 };
 
 }  // namespace

@@ -62,7 +62,8 @@ Term uniteVariable(int variable, Solutions& solutions, sql::UnionAll& unionAll, 
 
 // Splits the branches into groups such that no solution can come from two groups.
 std::vector<Solutions> overlappingGroups(Solutions solutions, Context& context) {
-  std::vector<std::vector<int>> signatures(solutions.size());
+  using Signature = std::vector<std::pair<int, std::string>>;
+  std::vector<Signature> signatures(solutions.size());
   for (const int variable : solutions.size() > 1 ? variablesOf(solutions) : std::set<int>()) {
     const std::vector<Term> terms = termsOf(solutions, variable);
     if (!std::ranges::all_of(terms, [](const Term& term) { return term.certain && term.forms.size() == 1; })) {
@@ -72,10 +73,10 @@ std::vector<Solutions> overlappingGroups(Solutions solutions, Context& context) 
     std::ranges::transform(terms, std::back_inserter(outlines), [](const Term& term) { return term.forms.data(); });
     const std::vector<int> groups = overlapGroups(outlines, context.constants);
     for (std::size_t i = 0; i < solutions.size(); ++i) {
-      signatures[i].push_back(groups[i]);
+      signatures[i].emplace_back(groups[i], terms[i].forms[0].datatype);
     }
   }
-  std::map<std::vector<int>, std::size_t> numbers;
+  std::map<Signature, std::size_t> numbers;
   std::vector<Solutions> groups;
   for (std::size_t i = 0; i < solutions.size(); ++i) {
     const std::size_t number = numbers.try_emplace(signatures[i], numbers.size()).first->second;
@@ -166,11 +167,11 @@ Branch close(Branch branch, Context& context) {
   return {{.from = {sql::makeRelation(std::move(branch.block))}}, std::move(terms)};
 }
 
-Branch unite(Solutions solutions, Context& context) {
+Branch unite(Solutions solutions, Context& context, bool uniqueRows) {
   if (solutions.size() <= 1) {
     return solutions.empty() ? Branch{{.where = {sql::boolean(false)}}, {}} : std::move(solutions[0]);
   }
-  sql::UnionAll unionAll;
+  sql::UnionAll unionAll{.uniqueRows = uniqueRows};
   Terms terms;
   for (const int variable : variablesOf(solutions)) {
     terms[variable] = uniteVariable(variable, solutions, unionAll, context);
@@ -215,13 +216,20 @@ void merge(Terms& into, const Terms& other, Context& context) {
   }
 }
 
-Solutions join(Solutions left, Solutions right, Context& context) {
+void forget(Solutions& solutions, sparql::Variable variable) {
+  std::ranges::for_each(solutions, [variable](Branch& branch) { branch.terms.erase(variable.id); });
+}
+
+Solutions join(Solutions left, Solutions right, Context& context, bool asSets) {
   const std::size_t most = std::max({kMostDistributedJoins, left.size(), right.size()});
   const std::vector<Pairing> pairings = pairingsOf(left, right, most, context);
   if (pairings.size() > most) {
     keepJoinable(left, right, context);
     keepJoinable(right, left, context);
-    return join({unite(std::move(left), context)}, {unite(std::move(right), context)}, context);
+    const auto united = [&](Solutions side) {
+      return Solutions{unite(asSets ? withoutDuplicates(std::move(side), context) : std::move(side), context, asSets)};
+    };
+    return join(united(std::move(left)), united(std::move(right)), context);
   }
   Solutions result;
   for (std::size_t i = 0; i < pairings.size(); ++i) {

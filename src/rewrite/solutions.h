@@ -26,14 +26,16 @@ void checkBranchCount(std::size_t count);
 Terms expose(const Terms& terms, sql::Select& block, Context& context);
 // The branch's block as the only input of a new one.
 Branch close(Branch branch, Context& context);
-Branch unite(Solutions solutions, Context& context);
+Branch unite(Solutions solutions, Context& context, bool uniqueRows = false);
 Solutions withoutDuplicates(Solutions solutions, Context& context);
 
 // The condition under which two solutions agree on the variables they share.
 ExprPtr compatible(const Terms& left, const Terms& right, Context& context);
 // The union of two solutions that agree.
 void merge(Terms& into, const Terms& other, Context& context);
-Solutions join(Solutions left, Solutions right, Context& context);
+// Where duplicates will be removed anyway, a union that has to be closed loses its own first.
+Solutions join(Solutions left, Solutions right, Context& context, bool asSets = false);
+void forget(Solutions& solutions, sparql::Variable variable);
 
 // Narrows a scope to what can join with these solutions.
 void addWanted(Scope& scope, const Solutions& solutions);

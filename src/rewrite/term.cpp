@@ -136,6 +136,9 @@ ExprPtr textOf(const Form& form, Constants& constants) {
   if (form.isConstant()) {
     return constantText(form.slot(), constants);
   }
+  if (!form.base.empty()) {
+    return runtime("mapped_iri", {lexicalOf(form.values[0]), sql::textLiteral(form.base)}, TypeKind::Text);
+  }
   return form.pattern ? fillTemplate(*form.pattern, form.values, true) : lexicalOf(form.values[0]);
 }
 

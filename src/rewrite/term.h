@@ -35,6 +35,7 @@ struct Form : Outline {
   std::string language;
   Exprs values;
   std::optional<Type> columnType;  // Of a column that has to be compared as text.
+  std::string base;                // What stands before an IRI from a column, where that is not absolute.
   bool untyped = false;            // A string parameter: it reads as an IRI or a time where it meets one.
 
   bool isConstant() const { return values.empty(); }

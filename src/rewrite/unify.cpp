@@ -80,13 +80,16 @@ Form unifyGroup(const std::vector<Form*>& group, Constants& constants) {
   if (!all([&](const Form& form) { return form.columnType == common.columnType; })) {
     common.columnType.reset();
   }
+  if (!all([&](const Form& form) { return form.base == common.base; })) {
+    common.base.clear();
+  }
   common.slots.clear();
   const bool allConstants = all([](const Form& form) { return !form.slots.empty(); });
   for (Form* form : group) {
     if (allConstants) {
       common.slots.insert(common.slots.end(), form->slots.begin(), form->slots.end());
     }
-    if (form->pattern && !common.pattern) {
+    if ((form->pattern && !common.pattern) || form->base != common.base) {
       form->values = {textOf(*form, constants)};
     }
     if (form->language != common.language) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "rewrite/matching.h"
+#include "rewrite/rule_instance.h"
 #include "sparql/constants.h"
 #include "sparql/parser.h"
 #include "text/nearest.h"
@@ -17,8 +19,21 @@ bool isKnownAs(std::string_view kind, const std::string& iri, mapping::RuleIndex
          rules.version().definition(kind, iri).has_value();
 }
 
+// Stored graphs and imported mappings may put individuals in the vocabulary too.
+bool mayNameSomethingElse(int slot, Context& context) {
+  const Outline constant{rdf::TermKind::Iri, nullptr, {slot}};
+  return context.rules.version().definition(base::item_kind::kShape, context.constants.pin(slot)) ||
+         std::ranges::any_of(context.rules.all(), [&](const mapping::Rule* rule) {
+           return mayMatch(constant, outlineOf(*rule, rule->subject, context.constants), context.constants) ||
+                  mayMatch(constant, outlineOf(*rule, rule->object, context.constants), context.constants);
+         });
+}
+
 std::string suggestionFor(const std::string& iri, const std::vector<std::string_view>& kinds, Context& context) {
   const base::Version& version = context.rules.version();
+  if (version.info().number == 0) {
+    return "Nothing is published there yet. A steward can run coa.quickstart(), or accept a coa.induce().";
+  }
   const std::string vocabulary = version.info().vocabularyIri();
   std::vector<std::string> known;
   for (const std::string_view kind : kinds) {
@@ -59,6 +74,9 @@ void checkTermExists(int slot, std::string_view kind, Context& context) {
   const std::string& iri = context.constants.pin(slot);
   const std::vector<std::string_view> kinds = kind.empty() ? std::vector{kProperty, kClass} : std::vector{kind};
   if (std::ranges::any_of(kinds, [&](std::string_view each) { return isKnownAs(each, iri, context.rules); })) {
+    return;
+  }
+  if (kind.empty() && mayNameSomethingElse(slot, context)) {
     return;
   }
   std::string message = std::string(kind.empty() ? "class or property" : kind) + " " + abbreviate(iri, context) +

@@ -59,6 +59,18 @@ COA_FUNCTION(coa_resolve_iri) {
                                     : nullResult(fcinfo);
 }
 
+// Unlike the others this raises, since R2RML calls it a data error.
+COA_FUNCTION(coa_mapped_iri) {
+  const std::string_view value = textArgument(fcinfo, 0);
+  if (!rdf::isValidIri(value)) {
+    throw base::Error(sqlstate::kInvalidParameterValue,
+                      "mapped value \"" + std::string(value) + "\" is not a valid IRI")
+        .withHint("rr:column takes an IRI as it stands, while rr:template percent-encodes.");
+  }
+  return rdf::isAbsoluteIri(value) ? PG_GETARG_DATUM(0)
+                                   : textDatum(std::string(textArgument(fcinfo, 1)) + std::string(value));
+}
+
 COA_FUNCTION(coa_lang_matches) {
   const std::string tag = text::toLower(textArgument(fcinfo, 0));
   const std::string range = text::toLower(textArgument(fcinfo, 1));

@@ -31,6 +31,7 @@ struct Receiver {
   DestReceiver callbacks;
   ReturnSetInfo* result;
   std::span<JsonMember> members;  // In the order in which jsonb keeps its keys.
+  const RowCallback* callback;
   MemoryContext rowMemory;
 };
 
@@ -132,11 +133,25 @@ bool storeJson(TupleTableSlot* slot, DestReceiver* self) {
   return true;
 }
 
-Receiver* newReceiver(ReturnSetInfo& result) {
+bool callBack(TupleTableSlot* slot, DestReceiver* self) {
+  const Receiver& receiver = receiverOf(self);
+  MemoryContext outer = MemoryContextSwitchTo(receiver.rowMemory);
+  slot_getallattrs(slot);
+  atBoundary([&] { (*receiver.callback)(slot->tts_values, slot->tts_isnull); });
+  MemoryContextSwitchTo(outer);
+  MemoryContextReset(receiver.rowMemory);
+  return true;
+}
+
+Receiver* newReceiver(ReturnSetInfo* result, bool (*receive)(TupleTableSlot*, DestReceiver*)) {
   auto* receiver = static_cast<Receiver*>(palloc0(sizeof(Receiver)));
   const auto nothingToFree = [](DestReceiver* /*self*/) {};
-  receiver->callbacks = {storeRow, checkRowType, nothingToFree, nothingToFree, DestTuplestore};
-  receiver->result = &result;
+  receiver->callbacks = {receive, checkRowType, nothingToFree, nothingToFree, DestTuplestore};
+  receiver->result = result;
+  if (receive != storeRow) {
+    receiver->callbacks.rStartup = [](DestReceiver* /*self*/, int /*operation*/, TupleDesc /*actual*/) {};
+    receiver->rowMemory = AllocSetContextCreate(CurrentMemoryContext, "coa result row", ALLOCSET_DEFAULT_SIZES);
+  }
   return receiver;
 }
 
@@ -148,15 +163,12 @@ ReturnSetInfo& beginResult(FunctionCallInfo fcinfo) {
 }
 
 DestReceiver* rowReceiver(ReturnSetInfo& result) {
-  return guarded([&] { return &newReceiver(result)->callbacks; });
+  return guarded([&] { return &newReceiver(&result, storeRow)->callbacks; });
 }
 
 DestReceiver* jsonReceiver(ReturnSetInfo& result, const std::vector<rewrite::ResultVariable>& variables) {
   return guarded([&] {
-    Receiver* receiver = newReceiver(result);
-    receiver->callbacks.receiveSlot = storeJson;
-    receiver->callbacks.rStartup = [](DestReceiver* /*self*/, int /*operation*/, TupleDesc /*actual*/) {};
-    receiver->rowMemory = AllocSetContextCreate(CurrentMemoryContext, "coa result row", ALLOCSET_DEFAULT_SIZES);
+    Receiver* receiver = newReceiver(&result, storeJson);
     const std::span members(static_cast<JsonMember*>(palloc(variables.size() * sizeof(JsonMember))), variables.size());
     int column = 0;
     for (std::size_t i = 0; i < variables.size(); ++i) {
@@ -165,6 +177,14 @@ DestReceiver* jsonReceiver(ReturnSetInfo& result, const std::vector<rewrite::Res
     }
     std::ranges::sort(members, {}, [](const JsonMember& member) { return std::pair(member.name.size(), member.name); });
     receiver->members = {members.begin(), std::ranges::unique(members, {}, &JsonMember::name).begin()};
+    return &receiver->callbacks;
+  });
+}
+
+DestReceiver* callbackReceiver(const RowCallback& callback) {
+  return guarded([&] {
+    Receiver* receiver = newReceiver(nullptr, callBack);
+    receiver->callback = &callback;
     return &receiver->callbacks;
   });
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "pg/bridge/server.h"
@@ -20,5 +21,9 @@ ReturnSetInfo& beginResult(FunctionCallInfo fcinfo);
 DestReceiver* rowReceiver(ReturnSetInfo& result);
 // Each row as one jsonb object. The variables must outlive the receiver.
 DestReceiver* jsonReceiver(ReturnSetInfo& result, const std::vector<rewrite::ResultVariable>& variables);
+
+// Each row to a function, which must outlive the receiver. What it pallocs is freed after the row.
+using RowCallback = std::function<void(const Datum* values, const bool* nulls)>;
+DestReceiver* callbackReceiver(const RowCallback& callback);
 
 }  // namespace coa::pg

@@ -50,7 +50,25 @@ RelationPtr pruneSelect(Select select, Demand demand) {
   return makeRelation(std::move(select));
 }
 
+RelationPtr keepOutputs(const RelationPtr& select, bool duplicates) {
+  ColumnSet all;
+  for (const Output& output : select->as<Select>()->outputs) {
+    all.insert(output.id);
+  }
+  return pruneRelation(select, {all, duplicates});
+}
+
+RelationPtr pruneRecursion(UnionAll recursion) {
+  for (RelationPtr& input : recursion.inputs) {
+    input = keepOutputs(input, false);
+  }
+  return makeRelation(std::move(recursion));
+}
+
 RelationPtr pruneUnion(const UnionAll& unionAll, Demand demand) {
+  if (unionAll.recursive) {
+    return pruneRecursion(unionAll);
+  }
   UnionAll pruned;
   std::ranges::copy_if(unionAll.fields, std::back_inserter(pruned.fields),
                        [&](const Field& field) { return demand.columns.contains(field.id); });
@@ -72,6 +90,7 @@ RelationPtr pruneUnion(const UnionAll& unionAll, Demand demand) {
     }
     pruned.inputs.push_back(std::move(branch));
   }
+  pruned.uniqueRows = unionAll.uniqueRows && demand.duplicates && pruned.fields.size() == unionAll.fields.size();
   return makeRelation(std::move(pruned));
 }
 
@@ -86,12 +105,6 @@ RelationPtr pruneRelation(const RelationPtr& relation, Demand demand) {
 
 }  // namespace
 
-RelationPtr pruneColumns(const RelationPtr& root) {
-  ColumnSet all;
-  for (const Output& output : root->as<Select>()->outputs) {
-    all.insert(output.id);
-  }
-  return pruneRelation(root, {all, true});
-}
+RelationPtr pruneColumns(const RelationPtr& root) { return keepOutputs(root, true); }
 
 }  // namespace coa::relational

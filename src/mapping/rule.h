@@ -1,0 +1,61 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "mapping/r2rml.h"
+#include "mapping/template.h"
+
+namespace coa::mapping {
+
+struct RuleTerm {
+  TermMap map;
+  std::size_t table = 0;                   // An index into Rule::tables.
+  std::shared_ptr<const Template> parsed;  // Of a template, and shared by all the rules of one subject.
+  std::string languageColumn;              // Where the tag differs from row to row.
+};
+
+struct RuleTable {
+  schema::TableName name;
+  std::vector<std::vector<std::string>> assertedKeys;
+  std::vector<JoinCondition> joinToFirst;
+  std::shared_ptr<const SqlQuery> query;  // In place of the name.
+};
+
+// Only the rows in which the term is this one.
+struct Requirement {
+  RuleTerm term;
+  rdf::Term value;
+};
+
+// One triple for each row of a join.
+struct Rule {
+  std::string origin;  // The triples map or stored graph.
+  std::vector<RuleTable> tables;
+  RuleTerm subject;
+  RuleTerm predicate;
+  RuleTerm object;
+  std::optional<RuleTerm> graph;  // None for the default graph.
+  std::vector<Requirement> requirements;
+  std::shared_ptr<const std::vector<std::string>>
+      predicates;  // If known: all that a column of predicates holds, sorted.
+};
+
+using Rules = std::vector<const Rule*>;
+
+RuleTerm ruleTerm(const TermMap& map);
+RuleTerm constantIri(std::string_view iri);
+bool isConstantIri(const RuleTerm& term, std::string_view iri);
+
+// The class that a rule gives its subject, or else its predicate.
+const std::string& termOf(const Rule& rule);
+
+// The part of a rule in which its predicate or object is this IRI, unless there is none.
+std::optional<Rule> narrowed(const Rule& rule, RuleTerm Rule::*position, const std::string& iri);
+
+// One rule for each shape of triple.
+std::vector<Rule> rulesOfGraph(const base::StoredGraph& graph);
+
+}  // namespace coa::mapping

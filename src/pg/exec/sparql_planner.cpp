@@ -1,0 +1,130 @@
+#include "pg/exec/sparql_planner.h"
+
+#include <map>
+
+#include "pg/bridge/errors.h"
+#include "pg/catalog/invalidation.h"
+#include "pg/catalog/live_catalog.h"
+#include "pg/catalog/types.h"
+#include "relational/printer.h"
+#include "sparql/parser.h"
+
+extern "C" {
+#include <miscadmin.h>
+#include <utils/builtins.h>
+}
+
+namespace coa::pg {
+namespace {
+
+std::shared_ptr<mapping::RuleIndex> rulesOf(const VersionPointer& version) {
+  static std::uint64_t epoch = 0;
+  static std::map<VersionPointer, std::shared_ptr<mapping::RuleIndex>> indexes;
+  if (epoch != catalogEpoch()) {
+    indexes.clear();
+    epoch = catalogEpoch();
+  }
+  std::shared_ptr<mapping::RuleIndex>& rules = indexes[version];
+  if (!rules) {
+    rules = std::make_shared<mapping::RuleIndex>(version);
+  }
+  return rules;
+}
+
+std::vector<std::string> ownParameters(const rewrite::Specialization& specialization, const sparql::Query& query) {
+  std::optional<std::vector<std::string>> parameters = specialization.parametersFor(query.constants);
+  if (!parameters) {
+    throw base::Error(sqlstate::kInternalError, "a plan does not fit the query it was made for");
+  }
+  return std::move(*parameters);
+}
+
+std::vector<rewrite::ResultType> resultTypes(TupleDesc columns) {
+  std::vector<rewrite::ResultType> types;
+  for (int i = 0; columns != nullptr && i < columns->natts; ++i) {
+    const FormData_pg_attribute* column = TupleDescAttr(columns, i);
+    rewrite::ResultType& type = types.emplace_back(rewrite::ResultType{describeType(column->atttypid, InvalidOid)});
+    // A cast to varchar(n) would cut longer text in silence.
+    const bool isText = type.base.kind == schema::TypeKind::Text || type.base.kind == schema::TypeKind::Char;
+    const int32 precision = isText ? -1 : column->atttypmod;
+    if (precision >= 0 || column->atttypid != typeId(type.base)) {
+      watchType(column->atttypid);
+      const char* name = guarded([&] {
+        return format_type_extended(column->atttypid, precision, FORMAT_TYPE_TYPEMOD_GIVEN | FORMAT_TYPE_FORCE_QUALIFY);
+      });
+      type.declared = {schema::TypeKind::Other,
+                       std::make_shared<const schema::TypeDetail>(schema::TypeDetail{column->atttypid, name})};
+    }
+  }
+  return types;
+}
+
+template <class Value>
+void appendBytes(std::string& key, const Value& value) {
+  key.append(reinterpret_cast<const char*>(&value), sizeof(Value));
+}
+
+// All that a plan depends on besides its constants and what factsEpoch() watches.
+std::string planKey(const rewrite::Request& request, const base::Version& version, bool foreignKeys,
+                    TupleDesc columns) {
+  std::string key;
+  key.reserve(request.query.shape.size() + 100);
+  appendBytes(key, reinterpret_cast<std::uintptr_t>(&version));
+  appendBytes(key, GetUserId());
+  appendBytes(key, foreignKeys);
+  appendBytes(key, request.form);
+  appendBytes(key, columns != nullptr ? columns->natts : -1);
+  for (int i = 0; columns != nullptr && i < columns->natts; ++i) {
+    appendBytes(key, TupleDescAttr(columns, i)->atttypid);
+    appendBytes(key, TupleDescAttr(columns, i)->atttypmod);
+  }
+  return key += request.query.shape;
+}
+
+void sendNotices(const std::vector<base::Error>& notices) {
+  for (const base::Error& notice : notices) {
+    report(NOTICE, notice);
+  }
+}
+
+BoundPlan cachedOrCompiled(const VersionPointer& version, rewrite::Request& request, TupleDesc columns) {
+  // Never destroyed: at exit there is no server left to give the plans back to.
+  static auto* const cache = new PlanCache;
+
+  const std::uint64_t epoch = factsEpoch();
+  const bool foreignKeys = foreignKeysHold();
+  std::string key = planKey(request, *version, foreignKeys, columns);
+  if (std::optional<BoundPlan> cached = cache->find(key, request.query.constants)) {
+    return std::move(*cached);
+  }
+  request.types = resultTypes(columns);
+  LiveCatalog catalog(foreignKeys);
+  rewrite::Compiled compiled = rewrite::compile(request, *rulesOf(version), catalog);
+  const std::string sql = relational::printSql(compiled.tree);
+  auto plan = std::make_shared<const SparqlPlan>(std::move(compiled), sql, catalog.tableIds());
+  if (epoch == factsEpoch()) {
+    cache->add(std::move(key), plan);
+  }
+  return {plan, ownParameters(plan->specialization, request.query)};
+}
+
+}  // namespace
+
+sparql::Query parseIn(const base::Version& version, std::string_view text) {
+  return sparql::parse(text, {version.info().baseIri, version.info().vocabularyIri()});
+}
+
+BoundPlan planSparql(const VersionPointer& version, rewrite::Request request, TupleDesc columns) {
+  BoundPlan bound = cachedOrCompiled(version, request, columns);
+  sendNotices(bound.plan->notices);
+  return bound;
+}
+
+std::string standaloneSql(const VersionPointer& version, const rewrite::Request& request) {
+  LiveCatalog catalog(false);
+  const rewrite::Compiled compiled = rewrite::compile(request, *rulesOf(version), catalog);
+  sendNotices(compiled.notices);
+  return relational::printSql(compiled.tree, ownParameters(compiled.specialization, request.query));
+}
+
+}  // namespace coa::pg

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "base/version.h"
+#include "pg/exec/plan_cache.h"
+
+namespace coa::pg {
+
+using VersionPointer = std::shared_ptr<const base::Version>;
+
+sparql::Query parseIn(const base::Version& version, std::string_view text);
+
+// A plan for the current role, from the cache if one fits. `columns` are those of a Typed result.
+BoundPlan planSparql(const VersionPointer& version, rewrite::Request request, TupleDesc columns = nullptr);
+
+// SQL with its constants inline, which rests on no fact about the current role.
+std::string standaloneSql(const VersionPointer& version, const rewrite::Request& request);
+
+}  // namespace coa::pg
