@@ -15,12 +15,16 @@ using nlohmann::json;
 // In the order of the enumerators.
 constexpr std::array<std::string_view, 4> kStoredSources = {"constant", "column", "template", "row"};
 constexpr std::array<std::string_view, 3> kStoredTermKinds = {"blank", "iri", "literal"};
+constexpr std::array<std::string_view, 18> kStoredTypes = {
+    "bool", "int2", "int4", "int8",   "numeric",   "float4",      "float8",   "text",  "bpchar",
+    "uuid", "date", "time", "timetz", "timestamp", "timestamptz", "interval", "bytea", "jsonb"};
+static_assert(kStoredTypes.size() == static_cast<std::size_t>(schema::TypeKind::Enum));
 
 template <class Enum, std::size_t Count>
 Enum enumeratorNamed(const std::array<std::string_view, Count>& names, const std::string& name) {
   const auto found = std::ranges::find(names, name);
   if (found == names.end()) {
-    throw base::Error(sqlstate::kInternalError, "stored term map has the unknown type \"" + name + "\"");
+    throw base::Error(sqlstate::kInternalError, "stored triples map has the unknown type \"" + name + "\"");
   }
   return static_cast<Enum>(found - names.begin());
 }
@@ -35,7 +39,19 @@ json stored(const TermMap& term) {
   if (!term.language.empty()) {
     result["language"] = term.language;
   }
+  if (!term.base.empty()) {
+    result["base"] = term.base;
+  }
+  if (term.keepsPadding) {
+    result["keeps_padding"] = true;
+  }
   return result;
+}
+
+void storeGraphs(const std::vector<TermMap>& graphs, json& owner) {
+  for (const TermMap& graph : graphs) {
+    owner["graphs"].push_back(stored(graph));
+  }
 }
 
 json stored(const Reference& reference) {
@@ -46,12 +62,91 @@ json stored(const Reference& reference) {
   return {{"parent_map", reference.parentMap}, {"conditions", std::move(conditions)}};
 }
 
+json stored(const schema::TableName& table) { return {{"schema", table.schema}, {"name", table.name}}; }
+
+json stored(const ColumnReference& column) { return json::array({column.table, column.name}); }
+
+json stored(const SqlFragment& fragment);
+
+template <class Element>
+json storedList(const std::vector<Element>& elements) {
+  json list = json::array();
+  for (const Element& element : elements) {
+    list.push_back(stored(element));
+  }
+  return list;
+}
+
+json stored(const SqlFragment& fragment) {
+  return {{"pieces", fragment.pieces},
+          {"columns", storedList(fragment.columns)},
+          {"type", kStoredTypes.at(static_cast<std::size_t>(fragment.type))}};
+}
+
+json stored(const SqlQuery& query) {
+  json columns = json::array();
+  for (const QueryColumn& column : query.columns) {
+    columns.push_back({{"name", column.name}, {"value", stored(column.value)}});
+  }
+  json joins = json::array();
+  for (const auto& [left, right] : query.joins) {
+    joins.push_back(json::array({stored(left), stored(right)}));
+  }
+  return {{"text", query.text},
+          {"opaque", query.opaque},
+          {"tables", storedList(query.tables)},
+          {"columns", std::move(columns)},
+          {"joins", std::move(joins)},
+          {"conditions", storedList(query.conditions)},
+          {"reads", storedList(query.reads)},
+          {"keys", query.keys}};
+}
+
+template <class Read>
+auto listFrom(const json& list, Read read) {
+  std::vector<decltype(read(list))> elements;
+  for (const json& element : list) {
+    elements.push_back(read(element));
+  }
+  return elements;
+}
+
+schema::TableName tableFrom(const json& table) { return {table.at("schema"), table.at("name")}; }
+
+ColumnReference columnFrom(const json& column) { return {column.at(0), column.at(1)}; }
+
+SqlFragment fragmentFrom(const json& fragment) {
+  return {fragment.at("pieces"), listFrom(fragment.at("columns"), columnFrom),
+          enumeratorNamed<schema::TypeKind>(kStoredTypes, fragment.at("type"))};
+}
+
+SqlQuery sqlQueryFrom(const json& query) {
+  const auto outputFrom = [](const json& column) {
+    return QueryColumn{column.at("name"), fragmentFrom(column.at("value"))};
+  };
+  const auto joinFrom = [](const json& join) { return std::pair(columnFrom(join.at(0)), columnFrom(join.at(1))); };
+  return {.text = query.at("text"),
+          .opaque = query.at("opaque"),
+          .tables = listFrom(query.at("tables"), tableFrom),
+          .columns = listFrom(query.at("columns"), outputFrom),
+          .joins = listFrom(query.at("joins"), joinFrom),
+          .conditions = listFrom(query.at("conditions"), fragmentFrom),
+          .reads = listFrom(query.at("reads"), columnFrom),
+          .keys = query.at("keys")};
+}
+
 TermMap termMapFrom(const json& term) {
   return {.source = enumeratorNamed<TermMap::Source>(kStoredSources, term.at("source")),
           .kind = enumeratorNamed<rdf::TermKind>(kStoredTermKinds, term.at("kind")),
           .value = term.at("value"),
           .datatype = term.value("datatype", ""),
-          .language = term.value("language", "")};
+          .language = term.value("language", ""),
+          .base = term.value("base", ""),
+          .keepsPadding = term.value("keeps_padding", false)};
+}
+
+std::vector<TermMap> graphsFrom(const json& owner) {
+  return owner.contains("graphs") ? listFrom(owner.at("graphs"), termMapFrom) : std::vector<TermMap>();
 }
 
 // A subject or an object is stored as either a term map or a reference.
@@ -66,40 +161,72 @@ void readTermOrReference(const json& source, TermMap& term, std::optional<Refere
   }
 }
 
-}  // namespace
-
-base::Item toItem(const TriplesMap& map) {
+std::vector<std::string> mentionsOf(const TriplesMap& map) {
   std::set<std::string> mentions(map.classes.begin(), map.classes.end());
   if (!map.classes.empty()) {
     mentions.emplace(rdf::kType);
   }
+  for (const PredicateObjectMap& pair : map.predicateObjects) {
+    if (pair.predicate.source != TermMap::Source::Constant) {
+      mentions.emplace(kAnyTerm);
+      continue;
+    }
+    mentions.insert(pair.predicate.value);
+    if (pair.predicate.value != rdf::kType) {
+      continue;
+    }
+    if (pair.reference || pair.object.source != TermMap::Source::Constant) {
+      mentions.emplace(kAnyTerm);
+    } else if (pair.object.kind == rdf::TermKind::Iri) {
+      mentions.insert(pair.object.value);
+    }
+  }
+  return {mentions.begin(), mentions.end()};
+}
+
+}  // namespace
+
+base::Item toItem(const TriplesMap& map) {
   json pairs = json::array();
   for (const PredicateObjectMap& pair : map.predicateObjects) {
     pairs.push_back({{"predicate", stored(pair.predicate)},
                      {"object", pair.reference ? stored(*pair.reference) : stored(pair.object)}});
-    if (pair.predicate.source == TermMap::Source::Constant) {
-      mentions.insert(pair.predicate.value);
-    }
+    storeGraphs(pair.graphs, pairs.back());
   }
-  const json definition = {{"table", {{"schema", map.table.schema}, {"name", map.table.name}}},
-                           {"asserted_keys", map.assertedKeys},
-                           {"subject", map.subjectReference ? stored(*map.subjectReference) : stored(map.subject)},
-                           {"classes", map.classes},
-                           {"predicate_objects", std::move(pairs)}};
-  return {std::string(base::item_kind::kTriplesMap), map.name, definition.dump(), {mentions.begin(), mentions.end()}};
+  json definition = {{"asserted_keys", map.assertedKeys},
+                     {"subject", map.subjectReference ? stored(*map.subjectReference) : stored(map.subject)},
+                     {"classes", map.classes},
+                     {"predicate_objects", std::move(pairs)}};
+  if (map.query) {
+    definition["query"] = stored(*map.query);
+  } else {
+    definition["table"] = stored(map.table);
+  }
+  storeGraphs(map.graphs, definition);
+  if (map.imported) {
+    definition["imported"] = true;
+  }
+  return {std::string(base::item_kind::kTriplesMap), map.name, definition.dump(), mentionsOf(map)};
 }
 
 TriplesMap triplesMapFrom(const std::string& name, const std::string& definition) {
   const json source = json::parse(definition);
   TriplesMap map{.name = name,
-                 .table = {source.at("table").at("schema"), source.at("table").at("name")},
                  .assertedKeys = source.at("asserted_keys"),
-                 .classes = source.at("classes")};
+                 .classes = source.at("classes"),
+                 .graphs = graphsFrom(source),
+                 .imported = source.contains("imported")};
+  if (source.contains("query")) {
+    map.query = sqlQueryFrom(source.at("query"));
+  } else {
+    map.table = tableFrom(source.at("table"));
+  }
   readTermOrReference(source.at("subject"), map.subject, map.subjectReference);
   for (const json& storedPair : source.at("predicate_objects")) {
     PredicateObjectMap& pair = map.predicateObjects.emplace_back();
     pair.predicate = termMapFrom(storedPair.at("predicate"));
     readTermOrReference(storedPair.at("object"), pair.object, pair.reference);
+    pair.graphs = graphsFrom(storedPair);
   }
   return map;
 }

@@ -64,6 +64,7 @@ struct TriplesMap {
   std::vector<PredicateObjectMap> predicateObjects;
   std::optional<SqlQuery> query;  // In place of the table.
   std::vector<TermMap> graphs;    // With none here or beside a predicate, the default graph.
+  bool imported = false;          // Induction leaves such a map alone.
 };
 
 inline constexpr std::string_view kDefaultGraph = "http://www.w3.org/ns/r2rml#defaultGraph";
