@@ -1,6 +1,6 @@
 # make, make install and make installcheck are PGXS's. The tasks below are described in docs/development.md.
-TASKS = demo psql bench test test-unit test-regress test-pgtap test-server lint lint-format lint-tidy \
-        lint-includes lint-python lint-shell format
+TASKS = demo psql bench bench-scale test test-unit test-regress test-pgtap test-server \
+        lint lint-format lint-tidy lint-includes lint-python lint-shell format
 
 # A task may have to install PostgreSQL first, so it cannot include PGXS. It calls make again for the build.
 ifneq ($(filter $(TASKS),$(MAKECMDGOALS)),)

@@ -29,6 +29,9 @@ psql:
 bench:
 	@scripts/provide build scripts/with-cluster bench/run $(T)
 
+bench-scale:
+	@scripts/provide build scripts/with-cluster bench/scale $(T)
+
 test: test-unit test-regress test-pgtap test-server
 
 UNIT_PROGRAM = unit_tests$(if $(ROOM),_$(ROOM))
