@@ -58,6 +58,8 @@ SELECT throws_ok($$SELECT coa.scan(namespace => 'shops')$$, '55000', NULL, 'the 
 SET LOCAL coa.namespace = '';
 SELECT matches(error_of($$SELECT coa.scan(namespace => 'shopp')$$), '^42704.*Did you mean');
 
+SELECT min(id) AS proposal FROM coa.proposals WHERE namespace = 'shop' \gset
+
 -- Every function of the catalog, with the level that it needs.
 CREATE TABLE calls AS SELECT level, format('SELECT coa.%s', call) AS call FROM (VALUES
   (1, 'export_ontology(%s)'), (1, 'export_mapping(%s)'), (2, 'add_source(''shop'', %s)'),
@@ -65,8 +67,9 @@ CREATE TABLE calls AS SELECT level, format('SELECT coa.%s', call) AS call FROM (
   (2, 'reject(''items'', %s)'), (2, 'reject(1, %s)'), (2, 'approve_all(%s)'), (2, 'annotate(''items'', ''x'', %s)'),
   (2, 'drop_annotation(''items'', %s)'), (2, 'set_key(''items'', ''{id}'', %s)'), (2, 'drop_key(''items'', %s)'),
   (2, 'set_join(''items'', ''{cost}'', ''items'', ''{id}'', %s)'),
-  (2, 'drop_join(''items'', ''{cost}'', ''items'', ''{id}'', %s)'), (2, 'induce(%s)'), (2, 'accept(1, %s)'),
-  (2, 'drop_proposal(1, %s)'), (2, 'revert(1, %s)'), (2, 'quickstart(''shop'', %s)'),
+  (2, 'drop_join(''items'', ''{cost}'', ''items'', ''{id}'', %s)'), (2, 'induce(%s)'),
+  (2, 'accept(' || :proposal || ', %s)'), (2, 'drop_proposal(' || :proposal || ', %s)'),
+  (2, 'revert(1, %s)'), (2, 'quickstart(''shop'', %s)'),
   (3, 'grant_access(''stranger'', ''owner'', %s)'), (3, 'revoke_access(''team'', %s)')
 ) AS c(level, call);
 GRANT SELECT ON calls TO PUBLIC;

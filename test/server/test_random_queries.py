@@ -1,0 +1,190 @@
+"""Seeded random queries, against the specification's algebra run on a list of triples."""
+
+import json
+import random
+from collections import Counter
+
+import pytest
+
+from sparql_support import solutions
+
+BASE = "https://coa.example/r/"
+VARIABLES = {"row": ["a", "b", "c"], "number": ["m", "n"], "word": ["s"]}
+OBJECTS = {"id": "number", "size": "number", "tag": "word", "box": "row", "next": "row", "a": "class"}
+
+
+def compatible(left, right):
+    return all(right.get(name, value) == value for name, value in left.items())
+
+
+def join(left, right):
+    return [x | y for x in left for y in right if compatible(x, y)]
+
+
+def written(term):
+    return f"<{term}>" if str(term).startswith(BASE) else json.dumps(term)
+
+
+class Generator:
+    """Each method makes a piece of a query, and returns its text with its solutions."""
+
+    def __init__(self, seed, triples):
+        self.random = random.Random(seed)
+        self.triples = triples
+        self.bound = 0
+
+    def variable(self, kind=None):
+        return self.random.choice(VARIABLES[kind or self.random.choice(["row", "row", "number", "word"])])
+
+    def constant(self, kind):
+        pick = self.random.choice
+        terms = {"row": f"{BASE}{pick(['boxes', 'toys'])}/{pick('123')}", "number": pick([1, 2, 3]), "word": pick("xy")}
+        return terms.get(kind, f"{BASE}schema#{pick(['Box', 'Toy'])}")
+
+    def triple(self):
+        predicate = self.random.choice(list(OBJECTS))
+        places = [
+            (None, self.constant(kind))
+            if kind == "class" or self.random.random() < 0.12
+            else (self.variable(kind), None)
+            for kind in ("row", OBJECTS[predicate])
+        ]
+        found = []
+        for terms in self.triples[predicate]:
+            solution = {}
+            pairs = zip(places, terms, strict=True)
+            if all((solution.setdefault(name, term) if name else constant) == term for (name, constant), term in pairs):
+                found.append(solution)
+        subject, value = (f"?{name}" if name else written(constant) for name, constant in places)
+        return f"{subject} {'' if predicate == 'a' else ':'}{predicate} {value} .", found
+
+    def condition(self, depth=1):
+        """Its text, and a function from a solution to true, false or None for an error."""
+        choice = self.random.choice(["bound", "equal", "same", "less", "exists"] + ["not", "or"] * 2 * depth)
+        kind = "number" if choice == "less" else self.random.choice(list(VARIABLES))
+        x, y, constant = self.variable(kind), self.variable(kind), self.constant(kind)
+        if choice == "bound":
+            return f"BOUND(?{x})", lambda s: x in s
+        if choice == "equal":
+            return f"(?{x} = {written(constant)})", lambda s: s[x] == constant if x in s else None
+        if choice == "same":
+            return f"(?{x} != ?{y})", lambda s: s[x] != s[y] if x in s and y in s else None
+        if choice == "less":
+            return f"(?{x} < {constant})", lambda s: s[x] < constant if x in s else None
+        if choice == "exists":
+            text, found = self.basic()
+            return f"EXISTS {{ {text} }}", lambda s: any(compatible(s, other) for other in found)
+        (left, first), (right, second) = self.condition(0), self.condition(0)
+        if choice == "not":
+            return f"(!{left})", lambda s: None if first(s) is None else not first(s)
+        return (
+            f"({left} || {right})",
+            lambda s: first(s) or second(s) or (None if None in (first(s), second(s)) else False),
+        )
+
+    def basic(self):
+        text, found = self.triple()
+        while self.random.random() < 0.35:
+            more, others = self.triple()
+            text, found = f"{text} {more}", join(found, others)
+        return text, found
+
+    def values(self):
+        kinds = self.random.sample(list(VARIABLES), self.random.randint(1, 2))
+        names = [self.variable(kind) for kind in kinds]
+        rows = [
+            {name: self.constant(kind) for name, kind in zip(names, kinds, strict=True) if self.random.random() < 0.85}
+            for _ in range(self.random.randint(1, 3))
+        ]
+        data = " ".join(f"({' '.join(written(row[n]) if n in row else 'UNDEF' for n in names)})" for row in rows)
+        return f"VALUES ({' '.join('?' + name for name in names)}) {{ {data} }}", rows
+
+    def fresh(self):
+        self.bound += 1
+        return f"v{self.bound}"
+
+    def subquery(self, depth):
+        text, found = self.group(depth)
+        names = sorted({self.variable(), self.variable()})
+        listed = " ".join(f"?{name}" for name in names)
+        keys = [tuple((name, s[name]) for name in names if name in s) for s in found]
+        choice = self.random.choice(["", "DISTINCT", "COUNT"])
+        if choice != "COUNT":
+            return f"{{ SELECT {choice} {listed} {text} }}", [dict(key) for key in (set(keys) if choice else keys)]
+        counted, result = self.variable(), self.fresh()
+        counts = Counter(key for key, _ in {(k, s[counted]) for k, s in zip(keys, found, strict=True) if counted in s})
+        text = f"{{ SELECT {listed} (COUNT(DISTINCT ?{counted}) AS ?{result}) {text} GROUP BY {listed} }}"
+        return text, [dict(key) | {result: counts[key]} for key in set(keys)]
+
+    def extended(self, left, depth):
+        """One more element of a group, and the solutions so far."""
+        choice = self.random.choice(["optional"] * 4 + ["union", "minus", "group", "values", "subquery", "bind"])
+        if choice == "bind":
+            kind, name = self.random.choice(list(VARIABLES)), self.fresh()
+            source, default = self.variable(kind), self.constant(kind)
+            text = f"BIND(COALESCE(?{source}, {written(default)}) AS ?{name})"
+            return text, [s | {name: s.get(source, default)} for s in left]
+        if choice in ("values", "subquery"):
+            text, right = self.values() if choice == "values" else self.subquery(depth)
+            return text, join(left, right)
+        text, right = self.group(depth)
+        if choice == "optional":
+            condition, holds = self.condition() if self.random.random() < 0.3 else ("true", lambda _: True)
+            found = [s for x in left for s in [s for s in join([x], right) if holds(s)] or [x]]
+            return f"OPTIONAL {{ {text} FILTER({condition}) }}", found
+        if choice == "minus":
+            return f"MINUS {text}", [
+                x for x in left if not any(x.keys() & y.keys() and compatible(x, y) for y in right)
+            ]
+        if choice == "union":
+            more, others = self.group(depth)
+            text, right = f"{text} UNION {more}", right + others
+        return text, join(left, right)
+
+    def group(self, depth):
+        text, found = self.basic()
+        for _ in range(self.random.randint(depth // 2, depth)):
+            more, found = self.extended(found, depth - 1)
+            text += f" {more}"
+        if self.random.random() < 0.25:
+            condition, holds = self.condition()
+            text, found = f"{text} FILTER({condition})", [s for s in found if holds(s)]
+        return f"{{ {text} }}", found
+
+
+def triples_of(database):
+    box, toy = f"'{BASE}boxes/' || ", f"'{BASE}toys/' || "
+    queries = {
+        "a": f"SELECT {box} id, '{BASE}schema#Box' FROM boxes UNION SELECT {toy} id, '{BASE}schema#Toy' FROM toys",
+        "box": f"SELECT {toy} id, {box} box_id FROM toys",
+        "next": f"SELECT {box} id, {box} next_id FROM boxes",
+    } | {c: f"SELECT {box} id, {c} FROM boxes UNION SELECT {toy} id, {c} FROM toys" for c in ("id", "size", "tag")}
+    return {name: [row for row in database.rows(query) if None not in row] for name, query in queries.items()}
+
+
+@pytest.mark.parametrize(("first_seed", "trust_foreign_keys"), [(0, "on"), (10000, "off")])
+def test_random_queries_follow_the_algebra(db, first_seed, trust_foreign_keys):
+    db.execute(
+        """CREATE SCHEMA r;
+           SET search_path = r;
+           CREATE TABLE boxes (id integer PRIMARY KEY, next_id integer REFERENCES boxes, size integer, tag text UNIQUE);
+           CREATE TABLE toys (id integer PRIMARY KEY, box_id integer NOT NULL REFERENCES boxes, size bigint NOT NULL,
+                              tag varchar(3));
+           INSERT INTO boxes VALUES (1, 1, 2, 'x'), (2, 1, NULL, NULL), (3, NULL, 2, 'y'), (4, 3, 1, NULL);
+           INSERT INTO toys VALUES (1, 1, 1, 'x'), (2, 1, 3, NULL), (3, 2, 3, 'x');
+           SELECT coa.quickstart('r');
+           ANALYZE boxes, toys;
+           SET jit = off;
+           SET coa.trust_foreign_keys = %s""",
+        [trust_foreign_keys],
+    )
+    triples = triples_of(db)
+    answered = 0
+    for seed in range(first_seed, first_seed + 500):
+        text, expected = Generator(seed, triples).group(2)
+        if len(expected) > 5000:
+            continue
+        got = [{k: v for k, v in s.items() if v is not None} for s in solutions(db, f"SELECT * {text}")]
+        assert Counter(frozenset(s.items()) for s in got) == Counter(frozenset(s.items()) for s in expected), text
+        answered += bool(expected)
+    assert answered > 200
