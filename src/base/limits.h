@@ -15,6 +15,9 @@ inline constexpr std::size_t kSqlNodes = 1000000;
 
 inline constexpr std::size_t kDocumentBytes = std::size_t{512} << 20;
 inline constexpr int kDocumentNesting = 250;
+inline constexpr std::size_t kDocumentDatatypes = 200;
+inline constexpr std::size_t kStoredGraphs = 500;  // In a namespace. A query may have to lock them all.
+inline constexpr std::size_t kGraphIriBytes = 2000;
 inline constexpr int kXmlAttributes = 5000;
 // What entities may add to a document: this much, and this many times its size.
 inline constexpr std::size_t kXmlExpansionBytes = std::size_t{1} << 20;

@@ -7,6 +7,7 @@
 #include "pg/bridge/errors.h"
 #include "pg/bridge/identity.h"
 #include "pg/catalog/invalidation.h"
+#include "pg/catalog/ontology_graph.h"
 #include "pg/catalog/owner_query.h"
 
 extern "C" {
@@ -57,7 +58,40 @@ class StoredVersion final : public base::Version {
                            {namespaceId_, number_, kind, mention}));
   }
 
+  std::vector<base::StoredGraph> storedGraphs() const override {
+    if (!graphs_) {
+      graphs_ = toGraphs(queryAsOwner(
+          "SELECT g.iri, g.table_name, s.id, s.subject_type, s.object_type, p FROM coa_internal.graphs AS g"
+          " LEFT JOIN (coa_internal.graph_shapes AS s CROSS JOIN unnest(s.predicates) AS p) ON s.graph_id = g.id"
+          " WHERE g.namespace_id = $1::bigint ORDER BY g.iri, s.id, p COLLATE \"C\"",
+          {namespaceId_}));
+    }
+    return *graphs_;
+  }
+
+  std::optional<base::StoredGraph> systemGraph(const std::string& iri) const override {
+    return iri == kOntologyGraph ? std::optional(ontologyGraph(*this)->description) : std::nullopt;
+  }
+
  private:
+  static std::vector<base::StoredGraph> toGraphs(std::vector<TextRow> rows) {
+    std::vector<base::StoredGraph> graphs;
+    for (TextRow& row : rows) {
+      if (graphs.empty() || graphs.back().iri != row[0]) {
+        graphs.push_back({.iri = *row[0], .schema = "coa_graphs", .table = *row[1]});
+      }
+      if (!row[2]) {
+        continue;
+      }
+      std::vector<base::TripleShape>& shapes = graphs.back().shapes;
+      if (const int id = std::stoi(*row[2]); shapes.empty() || shapes.back().id != id) {
+        shapes.push_back({.id = id, .blankSubject = row[3] == "blank", .objectType = *row[4]});
+      }
+      shapes.back().predicates.push_back(std::move(*row[5]));
+    }
+    return graphs;
+  }
+
   static std::vector<base::Item> toItems(std::string_view kind, std::vector<TextRow> rows) {
     std::vector<base::Item> result;
     result.reserve(rows.size());
@@ -70,6 +104,7 @@ class StoredVersion final : public base::Version {
   std::string namespaceId_;
   std::string number_;
   base::VersionInfo info_;
+  mutable std::optional<std::vector<base::StoredGraph>> graphs_;
 };
 
 using VersionPtr = std::shared_ptr<const base::Version>;

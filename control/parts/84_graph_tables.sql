@@ -1,0 +1,162 @@
+-- Where stored graphs live. Each is a table of its own, so that the server's grants decide who reads it. The tables are
+-- not members of the extension, so a dump carries them with their rows and grants.
+
+-- Every graph's table is OF this type, which fixes its columns and ties it to the extension.
+CREATE TYPE coa_runtime.triple AS (s text, p text, o text, lang text, shape integer);
+
+-- A B-tree refuses long text, and a hash index takes quadratic time over a value that repeats, as a class does.
+-- An inverted index of hashes has neither fault.
+CREATE FUNCTION coa_runtime.term_keys(text, internal, internal) RETURNS internal
+  LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE AS 'MODULE_PATHNAME', 'coa_term_keys';
+CREATE FUNCTION coa_runtime.term_keys(text, internal, int2, internal, internal, internal, internal) RETURNS internal
+  LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE AS 'MODULE_PATHNAME', 'coa_term_keys';
+CREATE FUNCTION coa_runtime.term_may_match(internal, int2, text, int4, internal, internal, internal, internal)
+  RETURNS boolean LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE AS 'MODULE_PATHNAME', 'coa_term_may_match';
+CREATE OPERATOR CLASS coa_runtime.term_ops FOR TYPE text USING gin AS
+  OPERATOR 1 =,
+  FUNCTION 1 btint4cmp(int4, int4),
+  FUNCTION 2 coa_runtime.term_keys(text, internal, internal),
+  FUNCTION 3 coa_runtime.term_keys(text, internal, int2, internal, internal, internal, internal),
+  FUNCTION 4 coa_runtime.term_may_match(internal, int2, text, int4, internal, internal, internal, internal),
+  STORAGE int4;
+
+CREATE TABLE coa_internal.graphs (
+  id bigserial PRIMARY KEY,
+  namespace_id bigint NOT NULL,
+  iri text COLLATE "C" NOT NULL,  -- Empty for the default graph.
+  table_name text NOT NULL,  -- In the schema coa_graphs.
+  triples bigint NOT NULL DEFAULT 0,
+  loaded_at timestamptz NOT NULL DEFAULT now(),
+  loaded_by text NOT NULL,
+  UNIQUE (namespace_id, iri)
+);
+
+-- The shapes that a graph has had. An id never changes its meaning, since older snapshots and saved SQL still use it.
+CREATE TABLE coa_internal.graph_shapes (
+  graph_id bigint NOT NULL,
+  subject_type text NOT NULL,  -- 'iri' or 'blank'.
+  object_type text COLLATE "C" NOT NULL,  -- One of those, or a datatype.
+  id integer NOT NULL,
+  predicates text[] NOT NULL,  -- Empty when no triple has the shape now.
+  PRIMARY KEY (graph_id, id)
+);
+
+-- Numbers the loads, whose blank nodes must differ.
+CREATE SEQUENCE coa_internal.graph_loads;
+
+SELECT pg_extension_config_dump('coa_internal.graphs', '');
+SELECT pg_extension_config_dump('coa_internal.graphs_id_seq', '');
+SELECT pg_extension_config_dump('coa_internal.graph_shapes', '');
+SELECT pg_extension_config_dump('coa_internal.graph_loads', '');
+
+CREATE FUNCTION coa_internal.graph_table(graph coa_internal.graphs) RETURNS text
+LANGUAGE sql IMMUTABLE
+RETURN 'coa_graphs.' || quote_ident(graph.table_name);
+
+-- Makes the schema on first use. Whoever owns it could have code run with the rights of coa's owner.
+CREATE FUNCTION coa_internal.prepare_graph_schema() RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+  IF to_regnamespace('coa_graphs') IS NULL THEN
+    BEGIN
+      CREATE SCHEMA coa_graphs;
+      COMMENT ON SCHEMA coa_graphs IS 'The graphs stored by coa. The view coa.graphs lists them.';
+      GRANT USAGE ON SCHEMA coa_graphs TO PUBLIC;
+    EXCEPTION WHEN duplicate_schema OR unique_violation THEN
+      NULL;  -- A load in another namespace was first.
+    END;
+  END IF;
+  IF EXISTS (SELECT FROM pg_namespace AS n JOIN pg_roles AS r ON r.oid = n.nspowner
+             WHERE n.nspname = 'coa_graphs' AND NOT r.rolsuper AND r.rolname <> current_user) THEN
+    RAISE object_not_in_prerequisite_state USING MESSAGE = 'schema "coa_graphs" is not owned by a superuser',
+      HINT = 'coa keeps stored graphs there. Rename the schema if it has another use.';
+  END IF;
+END
+$$;
+
+-- A graph to write to, made if it is new or its table is gone.
+CREATE FUNCTION coa_internal.writable_graph(space coa_internal.namespaces, graph_iri text) RETURNS coa_internal.graphs
+LANGUAGE plpgsql AS $$
+DECLARE
+  graph coa_internal.graphs;
+  table_owner oid;
+BEGIN
+  SELECT * INTO graph FROM coa_internal.graphs WHERE namespace_id = space.id AND iri = graph_iri;
+  IF NOT FOUND THEN
+    graph.id := nextval('coa_internal.graphs_id_seq');
+    INSERT INTO coa_internal.graphs (id, namespace_id, iri, table_name, loaded_by)
+    VALUES (graph.id, space.id, graph_iri, 'graph_' || graph.id, coa_internal.caller_name()) RETURNING * INTO graph;
+  ELSE
+    SELECT relowner INTO table_owner FROM pg_class WHERE oid = to_regclass(coa_internal.graph_table(graph));
+  END IF;
+
+  IF table_owner IS NULL THEN
+    EXECUTE format('CREATE TABLE %s OF coa_runtime.triple '
+                   '(s NOT NULL, p NOT NULL, o NOT NULL, lang NOT NULL, shape NOT NULL)',
+                   coa_internal.graph_table(graph));
+    graph := coa_internal.empty_graph(graph);
+  ELSIF EXISTS (SELECT FROM pg_roles WHERE oid = table_owner AND NOT rolsuper AND rolname <> current_user) THEN
+    RAISE object_not_in_prerequisite_state USING
+      MESSAGE = format('table %s is not owned by a superuser', coa_internal.graph_table(graph)),
+      HINT = 'Give it back with ALTER TABLE ... OWNER TO, or drop the graph.';
+  END IF;
+  IF NOT has_table_privilege(coa_internal.caller(), coa_internal.graph_table(graph), 'SELECT WITH GRANT OPTION') THEN
+    EXECUTE format('GRANT SELECT ON %s TO %I WITH GRANT OPTION', coa_internal.graph_table(graph),
+                   coa_internal.caller_name());
+  END IF;
+  RETURN graph;
+END
+$$;
+
+-- TRUNCATE would make readers wait, and show older snapshots nothing.
+CREATE FUNCTION coa_internal.empty_graph(graph coa_internal.graphs) RETURNS coa_internal.graphs
+LANGUAGE plpgsql AS $$
+BEGIN
+  EXECUTE format('DELETE FROM %s', coa_internal.graph_table(graph));
+  UPDATE coa_internal.graph_shapes SET predicates = '{}' WHERE graph_id = graph.id;
+  UPDATE coa_internal.graphs SET triples = 0 WHERE id = graph.id RETURNING * INTO graph;
+  RETURN graph;
+END
+$$;
+
+-- After the rows are in, which is quicker for a new table.
+CREATE FUNCTION coa_internal.index_graph(graph coa_internal.graphs) RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+  column_name text;
+  index_name text;
+BEGIN
+  FOREACH column_name IN ARRAY '{s,p,o}'::text[] LOOP
+    index_name := graph.table_name || '_' || column_name;
+    IF to_regclass(format('coa_graphs.%I', index_name)) IS NULL THEN
+      EXECUTE format('CREATE INDEX %I ON %s USING gin (%I coa_runtime.term_ops)',
+                     index_name, coa_internal.graph_table(graph), column_name);
+    ELSE
+      PERFORM gin_clean_pending_list(format('coa_graphs.%I', index_name)::regclass);
+    END IF;
+  END LOOP;
+  -- A predicate all but decides the shape, which the planner would not guess.
+  IF NOT EXISTS (SELECT FROM pg_statistic_ext WHERE stxrelid = coa_internal.graph_table(graph)::regclass) THEN
+    EXECUTE format('CREATE STATISTICS coa_graphs.%I (mcv) ON p, shape FROM %s',
+                   graph.table_name || '_shapes', coa_internal.graph_table(graph));
+  END IF;
+  EXECUTE format('ANALYZE %s', coa_internal.graph_table(graph));
+END
+$$;
+
+CREATE FUNCTION coa_internal.forget_graph(graph coa_internal.graphs) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+  IF to_regclass(coa_internal.graph_table(graph)) IS NOT NULL THEN
+    EXECUTE format('DROP TABLE %s', coa_internal.graph_table(graph));
+  END IF;
+  DELETE FROM coa_internal.graph_shapes WHERE graph_id = graph.id;
+  DELETE FROM coa_internal.graphs WHERE id = graph.id;
+END
+$$;
+
+-- Backends cache a namespace's graphs with its version, and drop both when its row is written.
+CREATE FUNCTION coa_internal.graphs_changed(space coa_internal.namespaces) RETURNS void
+LANGUAGE sql AS $$
+  UPDATE coa_internal.namespaces SET version = version WHERE id = space.id
+$$;

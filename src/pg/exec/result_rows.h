@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+
+#include "pg/bridge/errors.h"
+#include "pg/exec/receivers.h"
+
+extern "C" {
+#include <utils/memutils.h>
+#include <utils/tuplestore.h>
+}
+
+namespace coa::pg {
+
+// The result of a set-returning function whose rows are made in C++. It spills past work_mem.
+class ResultRows {
+ public:
+  explicit ResultRows(FunctionCallInfo fcinfo)
+      : result_(beginResult(fcinfo)), rowMemory_(guarded([] {
+          return AllocSetContextCreate(CurrentMemoryContext, "coa result row", ALLOCSET_DEFAULT_SIZES);
+        })) {}
+
+  // `make` returns a std::array of Datums, none of them null. What it allocates is freed with the row.
+  template <class Make>
+  void add(Make make) {
+    MemoryContext outer = MemoryContextSwitchTo(rowMemory_);
+    auto values = make();
+    MemoryContextSwitchTo(outer);
+    std::array<bool, std::tuple_size_v<decltype(values)>> nulls{};
+    guarded([&] {
+      tuplestore_putvalues(result_.setResult, result_.setDesc, values.data(), nulls.data());
+      MemoryContextReset(rowMemory_);
+    });
+  }
+
+ private:
+  ReturnSetInfo& result_;
+  MemoryContext rowMemory_;
+};
+
+}  // namespace coa::pg
