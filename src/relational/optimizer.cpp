@@ -8,11 +8,11 @@
 namespace coa::relational {
 namespace {
 
-using BlockRewrite = void (*)(Select&);
+using BlockRewrite = std::function<void(Select&)>;
 
-RelationPtr bottomUp(const RelationPtr& relation, BlockRewrite rewrite) {
+RelationPtr bottomUp(const RelationPtr& relation, const BlockRewrite& rewrite) {
   base::checkpoint();
-  const RelationRewriter descend = [rewrite](const RelationPtr& input) { return bottomUp(input, rewrite); };
+  const RelationRewriter descend = [&rewrite](const RelationPtr& input) { return bottomUp(input, rewrite); };
   if (const auto* original = relation->as<Select>()) {
     Select select = *original;
     rewriteInputs(select, descend);
@@ -39,20 +39,24 @@ void simplifyBlock(Select& select) {
   removeNullTests(select);
 }
 
-void raiseRefusal(const RelationPtr& relation) {
-  if (const auto* scan = relation->as<Scan>(); scan != nullptr && scan->refusal) {
-    throw base::Error(*scan->refusal);
-  }
-}
-
 }  // namespace
 
-RelationPtr optimize(const RelationPtr& select) {
-  forEachRelation(select, raiseRefusal);
+void raiseRefusals(const RelationPtr& select) {
+  forEachRelation(select, [](const RelationPtr& relation) {
+    if (const auto* scan = relation->as<Scan>(); scan != nullptr && scan->refusal) {
+      throw base::Error(*scan->refusal);
+    }
+  });
+}
+
+RelationPtr optimize(const RelationPtr& select, ColumnIds& ids) {
   // A DISTINCT that goes frees columns, and a column that goes frees a join; so twice.
   RelationPtr tree = pruneColumns(bottomUp(select, simplifyBlock));
   tree = pruneColumns(bottomUp(tree, simplifyBlock));
-  return bottomUp(tree, foldIntoInput);
+  return bottomUp(tree, [&ids](Select& block) {
+    groupEarly(block, ids);
+    foldIntoInput(block);
+  });
 }
 
 }  // namespace coa::relational

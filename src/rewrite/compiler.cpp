@@ -114,7 +114,11 @@ Compiled compile(const Request& request, mapping::RuleIndex& rules, schema::Cata
       context.ids.expose(branch.block, name, value);
     }
   }
-  compiled.tree = sql::optimize(sql::makeRelation(std::move(branch.block)));
+  compiled.tree = sql::makeRelation(std::move(branch.block));
+  sql::raiseRefusals(compiled.tree);
+  if (request.rewrites) {
+    compiled.tree = sql::optimize(compiled.tree, context.ids);
+  }
   compiled.specialization = context.constants.takeSpecialization();
   compiled.notices = noticesOf(context);
   return compiled;

@@ -40,6 +40,7 @@ struct Request {
   std::vector<Parameter> parameters;
   ResultForm form = ResultForm::Natural;
   std::vector<ResultType> types;  // For Typed.
+  bool rewrites = true;
 };
 
 struct ResultVariable {

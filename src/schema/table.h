@@ -38,8 +38,9 @@ struct Table {
   std::vector<Column> columns;
   std::vector<std::vector<int>> keys;  // Unique among the rows where none of the columns is null.
   std::vector<ForeignKey> foreignKeys;
-  bool readable = true;  // Whether any column is.
-  std::string sql;       // A guarded query that is read in place of a table.
+  bool readable = true;       // Whether any column is.
+  double estimatedRows = -1;  // Negative when unknown. It may choose between plans, never between answers.
+  std::string sql;            // A guarded query that is read in place of a table.
 
   std::optional<int> find(std::string_view column) const {
     for (std::size_t i = 0; i < columns.size(); ++i) {

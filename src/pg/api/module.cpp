@@ -5,6 +5,7 @@
 #include "pg/catalog/invalidation.h"
 #include "pg/catalog/live_catalog.h"
 #include "pg/catalog/version.h"
+#include "pg/exec/sparql_planner.h"
 
 extern "C" {
 #include <miscadmin.h>
@@ -34,5 +35,6 @@ void _PG_init() {  // NOLINT: the server's name
   coa::pg::registerInvalidationCallbacks();
   coa::pg::defineNamespaceSetting();
   coa::pg::defineForeignKeySetting();
+  coa::pg::defineRewriteSetting();
   MarkGUCPrefixReserved("coa");
 }

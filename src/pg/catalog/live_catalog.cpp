@@ -140,6 +140,7 @@ class TableReader {
 
   schema::Table read(bool withForeignKeys) && {
     const bool enforced = guarded([this] { return enforcesConstraints(relation_); });
+    table_.estimatedRows = relation_->rd_rel->reltuples;
     readColumns(enforced);
     if (enforced) {
       readKeys();

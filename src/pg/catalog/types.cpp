@@ -95,7 +95,9 @@ const char* libcLocale(Oid collation) {
   bool isNull = true;
   const Datum locale =
       SysCacheGetAttr(cache, tuple, isDefault ? Anum_pg_database_datcollate : Anum_pg_collation_collcollate, &isNull);
-  const char* name = provider == COLLPROVIDER_LIBC && !isNull ? TextDatumGetCString(locale) : nullptr;
+  const char* name = provider == COLLPROVIDER_LIBC && !isNull
+                         ? text_to_cstring(reinterpret_cast<::text*>(DatumGetPointer(locale)))
+                         : nullptr;
   ReleaseSysCache(tuple);
   return name;
 }

@@ -12,10 +12,13 @@
 extern "C" {
 #include <miscadmin.h>
 #include <utils/builtins.h>
+#include <utils/guc.h>
 }
 
 namespace coa::pg {
 namespace {
+
+bool enableRewrites = true;
 
 std::shared_ptr<mapping::RuleIndex> rulesOf(const VersionPointer& version) {
   static std::uint64_t epoch = 0;
@@ -73,6 +76,7 @@ std::string planKey(const rewrite::Request& request, const base::Version& versio
   appendBytes(key, GetUserId());
   appendBytes(key, foreignKeys);
   appendBytes(key, request.form);
+  appendBytes(key, request.rewrites);
   appendBytes(key, columns != nullptr ? columns->natts : -1);
   for (int i = 0; columns != nullptr && i < columns->natts; ++i) {
     appendBytes(key, TupleDescAttr(columns, i)->atttypid);
@@ -115,16 +119,24 @@ sparql::Query parseIn(const base::Version& version, std::string_view text) {
 }
 
 BoundPlan planSparql(const VersionPointer& version, rewrite::Request request, TupleDesc columns) {
+  request.rewrites = enableRewrites;
   BoundPlan bound = cachedOrCompiled(version, request, columns);
   sendNotices(bound.plan->notices);
   return bound;
 }
 
-std::string standaloneSql(const VersionPointer& version, const rewrite::Request& request) {
+std::string standaloneSql(const VersionPointer& version, rewrite::Request request) {
+  request.rewrites = enableRewrites;
   LiveCatalog catalog(false);
   const rewrite::Compiled compiled = rewrite::compile(request, *rulesOf(version), catalog);
   sendNotices(compiled.notices);
   return relational::printSql(compiled.tree, ownParameters(compiled.specialization, request.query));
+}
+
+void defineRewriteSetting() {
+  DefineCustomBoolVariable("coa.enable_rewrites", "Lets coa simplify the SQL of a query by what keys prove.",
+                           "Turning it off gives the same answers more slowly, and serves to check them.",
+                           &enableRewrites, true, PGC_USERSET, 0, nullptr, nullptr, nullptr);
 }
 
 }  // namespace coa::pg

@@ -17,6 +17,8 @@ sparql::Query parseIn(const base::Version& version, std::string_view text);
 BoundPlan planSparql(const VersionPointer& version, rewrite::Request request, TupleDesc columns = nullptr);
 
 // SQL with its constants inline, which rests on no fact about the current role.
-std::string standaloneSql(const VersionPointer& version, const rewrite::Request& request);
+std::string standaloneSql(const VersionPointer& version, rewrite::Request request);
+
+void defineRewriteSetting();
 
 }  // namespace coa::pg
