@@ -174,3 +174,26 @@ def test_a_view_survives_dump_and_restore(shop, new_database):
         restored.value("SELECT reloptions::text FROM pg_class WHERE relname = 'listing'") == "{security_invoker=true}"
     )
     assert answers(restored.connect("buyer"), NAMES) == ["nail", "saw", "vice"]
+
+
+@pytest.mark.parametrize(
+    ("aggregates", "plain"),
+    [
+        ("(COUNT(*) AS ?a) (SUM(?s) AS ?b)", "count(*), sum(stock)"),
+        ("(AVG(?s) AS ?a) (COUNT(?s) AS ?b)", "avg(stock), count(stock)"),
+        ("(MIN(?s) AS ?a) (COUNT(DISTINCT ?s) AS ?b)", "min(stock), count(DISTINCT stock)"),
+        ("(MAX(?s) AS ?a) (SUM(?s * ?k) AS ?b)", "max(stock), sum(stock * m.id)"),
+    ],
+)
+def test_groups_over_a_large_table_add_up(shop, aggregates, plain):
+    shop.execute(
+        """INSERT INTO makers VALUES (2, 'Acme'), (3, 'Unstocked'), (4, 'Idle');
+           INSERT INTO items SELECT n, n % 3 + 1, 'bolt', CASE WHEN n % 3 < 2 THEN nullif(n % 50, 7) END
+           FROM generate_series(10, 20000) AS n;
+           ANALYZE items, makers"""
+    )
+    pattern = "?i :maker [ :name ?n ; :id ?k ] OPTIONAL { ?i :stock ?s }"
+    assert shop.rows(
+        "SELECT * FROM coa.sparql_rows(%s) AS t(name text, a numeric, b numeric)",
+        [f"SELECT ?n {aggregates} {{ {pattern} }} GROUP BY ?n ORDER BY ?n"],
+    ) == shop.rows(f"SELECT m.name, {plain} FROM items JOIN makers m ON m.id = maker_id GROUP BY 1 ORDER BY 1")

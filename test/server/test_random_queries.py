@@ -10,7 +10,14 @@ from sparql_support import solutions
 
 BASE = "https://coa.example/r/"
 VARIABLES = {"row": ["a", "b", "c"], "number": ["m", "n"], "word": ["s"]}
-OBJECTS = {"id": "number", "size": "number", "tag": "word", "box": "row", "next": "row", "a": "class"}
+OBJECTS = {":id": "number", ":size": "number", ":tag": "word", ":box": "row", ":next": "row", "a": "class"}
+PATHS = {"^:box": "row", ":next+": "row", "(:box|:next)": "row", "(:box/:size)": "number", "(:size|:id)": "number"}
+AGGREGATES = {
+    "COUNT(": len,
+    "COUNT(DISTINCT": lambda values: len(set(values)),
+    "SUM(": lambda values: sum(values) if values else None,
+    "MAX(": lambda values: max(values, default=None),
+}
 
 
 def compatible(left, right):
@@ -42,12 +49,12 @@ class Generator:
         return terms.get(kind, f"{BASE}schema#{pick(['Box', 'Toy'])}")
 
     def triple(self):
-        predicate = self.random.choice(list(OBJECTS))
+        predicate, target = self.random.choice(list((PATHS if self.random.random() < 0.15 else OBJECTS).items()))
         places = [
             (None, self.constant(kind))
             if kind == "class" or self.random.random() < 0.12
             else (self.variable(kind), None)
-            for kind in ("row", OBJECTS[predicate])
+            for kind in ("row", target)
         ]
         found = []
         for terms in self.triples[predicate]:
@@ -56,7 +63,7 @@ class Generator:
             if all((solution.setdefault(name, term) if name else constant) == term for (name, constant), term in pairs):
                 found.append(solution)
         subject, value = (f"?{name}" if name else written(constant) for name, constant in places)
-        return f"{subject} {'' if predicate == 'a' else ':'}{predicate} {value} .", found
+        return f"{subject} {predicate} {value} .", found
 
     def condition(self, depth=1):
         """Its text, and a function from a solution to true, false or None for an error."""
@@ -110,11 +117,16 @@ class Generator:
         keys = [tuple((name, s[name]) for name in names if name in s) for s in found]
         choice = self.random.choice(["", "DISTINCT", "COUNT"])
         if choice != "COUNT":
-            return f"{{ SELECT {choice} {listed} {text} }}", [dict(key) for key in (set(keys) if choice else keys)]
-        counted, result = self.variable(), self.fresh()
-        counts = Counter(key for key, _ in {(k, s[counted]) for k, s in zip(keys, found, strict=True) if counted in s})
-        text = f"{{ SELECT {listed} (COUNT(DISTINCT ?{counted}) AS ?{result}) {text} GROUP BY {listed} }}"
-        return text, [dict(key) | {result: counts[key]} for key in set(keys)]
+            return f"{{ SELECT {choice} {listed} {text} }}", [
+                dict(key) for key in (dict.fromkeys(keys) if choice else keys)
+            ]
+        function, compute = self.random.choice(list(AGGREGATES.items()))
+        operand, result = self.variable(None if "COUNT" in function else "number"), self.fresh()
+        groups = {key: [] for key in keys}
+        for key, solution in zip(keys, found, strict=True):
+            groups[key] += [solution[operand]] if operand in solution else []
+        text = f"{{ SELECT {listed} ({function} ?{operand}) AS ?{result}) {text} GROUP BY {listed} }}"
+        return text, [dict(key) | {result: compute(values)} for key, values in groups.items()]
 
     def extended(self, left, depth):
         """One more element of a group, and the solutions so far."""
@@ -153,13 +165,42 @@ class Generator:
 
 
 def triples_of(database):
-    box, toy = f"'{BASE}boxes/' || ", f"'{BASE}toys/' || "
+    """The pairs of terms that each predicate or path connects."""
+    box, toy, note = f"'{BASE}boxes/' || ", f"'{BASE}toys/' || id", "'_:' || ctid"
+    tables = [(box + "id", "boxes", "Box"), (toy, "toys", "Toy"), (note, "notes", "Note")]
     queries = {
-        "a": f"SELECT {box} id, '{BASE}schema#Box' FROM boxes UNION SELECT {toy} id, '{BASE}schema#Toy' FROM toys",
-        "box": f"SELECT {toy} id, {box} box_id FROM toys",
-        "next": f"SELECT {box} id, {box} next_id FROM boxes",
-    } | {c: f"SELECT {box} id, {c} FROM boxes UNION SELECT {toy} id, {c} FROM toys" for c in ("id", "size", "tag")}
-    return {name: [row for row in database.rows(query) if None not in row] for name, query in queries.items()}
+        "a": [f"SELECT {row}, '{BASE}schema#{name}' FROM {table}" for row, table, name in tables],
+        ":id": [f"SELECT {row}, id FROM {table}" for row, table, _ in tables[:2]],
+        ":size": [f"SELECT {row}, size FROM {table}" for row, table, _ in tables],
+        ":tag": [f"SELECT {row}, tag FROM {table}" for row, table, _ in tables],
+        ":box": [f"SELECT {row}, {box} box_id FROM {table}" for row, table, _ in tables[1:]],
+        ":next": [f"SELECT {box} id, {box} next_id FROM boxes"],
+    }
+    pairs = {
+        name: [r for r in database.rows(" UNION ".join(parts)) if None not in r] for name, parts in queries.items()
+    }
+    reached = set(pairs[":next"])
+    for _ in pairs[":next"]:
+        reached |= set(chain(reached, pairs[":next"]))
+    return pairs | {
+        "^:box": [(y, x) for x, y in pairs[":box"]],
+        ":next+": sorted(reached),
+        "(:box|:next)": pairs[":box"] + pairs[":next"],
+        "(:box/:size)": chain(pairs[":box"], pairs[":size"]),
+        "(:size|:id)": pairs[":size"] + pairs[":id"],
+    }
+
+
+def chain(first, second):
+    return [(x, z) for x, y in first for middle, z in second if y == middle]
+
+
+def bag(found):
+    """Blank nodes lose their labels."""
+    return Counter(
+        frozenset((name, "_:" if str(term).startswith("_:") else term) for name, term in s.items() if term is not None)
+        for s in found
+    )
 
 
 @pytest.mark.parametrize(("first_seed", "trust_foreign_keys"), [(0, "on"), (10000, "off")])
@@ -170,10 +211,12 @@ def test_random_queries_follow_the_algebra(db, first_seed, trust_foreign_keys):
            CREATE TABLE boxes (id integer PRIMARY KEY, next_id integer REFERENCES boxes, size integer, tag text UNIQUE);
            CREATE TABLE toys (id integer PRIMARY KEY, box_id integer NOT NULL REFERENCES boxes, size bigint NOT NULL,
                               tag varchar(3));
+           CREATE TABLE notes (box_id integer REFERENCES boxes, size smallint, tag text);
            INSERT INTO boxes VALUES (1, 1, 2, 'x'), (2, 1, NULL, NULL), (3, NULL, 2, 'y'), (4, 3, 1, NULL);
            INSERT INTO toys VALUES (1, 1, 1, 'x'), (2, 1, 3, NULL), (3, 2, 3, 'x');
+           INSERT INTO notes VALUES (1, 2, 'y'), (1, 2, 'y'), (NULL, 3, NULL);
            SELECT coa.quickstart('r');
-           ANALYZE boxes, toys;
+           ANALYZE boxes, toys, notes;
            SET jit = off;
            SET coa.trust_foreign_keys = %s""",
         [trust_foreign_keys],
@@ -184,7 +227,6 @@ def test_random_queries_follow_the_algebra(db, first_seed, trust_foreign_keys):
         text, expected = Generator(seed, triples).group(2)
         if len(expected) > 5000:
             continue
-        got = [{k: v for k, v in s.items() if v is not None} for s in solutions(db, f"SELECT * {text}")]
-        assert Counter(frozenset(s.items()) for s in got) == Counter(frozenset(s.items()) for s in expected), text
+        assert bag(solutions(db, f"SELECT * {text}")) == bag(expected), text
         answered += bool(expected)
     assert answered > 200
