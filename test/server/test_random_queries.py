@@ -203,8 +203,11 @@ def bag(found):
     )
 
 
-@pytest.mark.parametrize(("first_seed", "trust_foreign_keys"), [(0, "on"), (10000, "off")])
-def test_random_queries_follow_the_algebra(db, first_seed, trust_foreign_keys):
+@pytest.mark.parametrize(
+    ("first_seed", "setting"),
+    [(0, "coa.trust_foreign_keys = on"), (10000, "coa.trust_foreign_keys = off"), (20000, "coa.enable_rewrites = off")],
+)
+def test_random_queries_follow_the_algebra(db, first_seed, setting):
     db.execute(
         """CREATE SCHEMA r;
            SET search_path = r;
@@ -217,10 +220,9 @@ def test_random_queries_follow_the_algebra(db, first_seed, trust_foreign_keys):
            INSERT INTO notes VALUES (1, 2, 'y'), (1, 2, 'y'), (NULL, 3, NULL);
            SELECT coa.quickstart('r');
            ANALYZE boxes, toys, notes;
-           SET jit = off;
-           SET coa.trust_foreign_keys = %s""",
-        [trust_foreign_keys],
+           SET jit = off"""
     )
+    db.execute(f"SET {setting}")
     triples = triples_of(db)
     answered = 0
     for seed in range(first_seed, first_seed + 500):
