@@ -51,21 +51,30 @@ LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan SET jit = off AS $$
 DECLARE
   tables json := coa_internal.approved_tables(space.id);
   induced jsonb := coa_internal.propose(coa_internal.induction_input(space, tables));
+  -- An imported triples map stays, even where it has the name of an induced one.
+  imported jsonb := (
+    SELECT coalesce(jsonb_object_agg(name, true), '{}') FROM coa_internal.items
+    WHERE namespace_id = space.id AND kind = 'triples_map' AND until_version IS NULL AND definition ? 'imported');
   proposal coa_internal.proposals;
 BEGIN
   INSERT INTO coa_internal.proposals (namespace_id, strategy, base_version, basis, created_by, upserts, removals, notes)
   VALUES (space.id, 'rules', space.version, coa_internal.basis_of(tables), coa_internal.caller_name(),
-    (SELECT coalesce(jsonb_agg(c), '[]') FROM coa_internal.effective_changes(space.id, induced -> 'items', NULL) AS c),
+    (SELECT coalesce(jsonb_agg(c), '[]') FROM coa_internal.effective_changes(space.id, induced -> 'items', NULL) AS c
+     WHERE NOT (c.kind = 'triples_map' AND imported ? c.name)),
     (SELECT coalesce(jsonb_agg(gone), '[]') FROM (
        SELECT kind, name FROM coa_internal.items
        WHERE namespace_id = space.id AND kind = ANY (coa_internal.induced_kinds()) AND until_version IS NULL
+         AND NOT (kind = 'triples_map' AND imported ? name)
        EXCEPT
        SELECT * FROM jsonb_to_recordset(induced -> 'items') AS i(kind text, name text)) AS gone),
     ARRAY(SELECT jsonb_array_elements_text(induced -> 'notes')) || ARRAY(
       SELECT format('%I.%I is left out, because it is not populated. Refresh it and scan again.',
                     table_schema, table_name)
       FROM coa_internal.tables WHERE namespace_id = space.id AND present AND NOT populated AND status <> 'rejected'
-      ORDER BY table_schema, table_name))
+      ORDER BY table_schema, table_name) || ARRAY(
+      SELECT format('Triples map <%s> is left as it was imported.', name)
+      FROM jsonb_to_recordset(induced -> 'items') AS i(kind text, name text)
+      WHERE kind = 'triples_map' AND imported ? name ORDER BY name))
   RETURNING * INTO proposal;
   RETURN proposal;
 END

@@ -29,6 +29,19 @@ inline constexpr std::size_t kRegexClassEscapes = 1000;
 inline constexpr int kRegexStackBytes = 64 << 20;
 inline constexpr std::size_t kReplacedBytes = std::size_t{256} << 20;
 
+inline constexpr std::size_t kMappingBytes = std::size_t{64} << 20;
+inline constexpr std::size_t kExpandedMappingBytes = std::size_t{64} << 20;  // With shared nodes written out.
+inline constexpr std::size_t kMappingNameBytes = 2000;  // The IRI of a triples map or a constant, which is indexed.
+
+inline constexpr std::size_t kGuardedSqlBytes = std::size_t{1} << 20;
+inline constexpr int kGuardedSqlNesting = 1000;  // Each link in a chain of operators, joins or unions is a level.
+inline constexpr int kGuardedTempKilobytes = 4 << 20;
+inline constexpr std::size_t kFlattenedSqlNodes = 20000;  // Past this, a mapping's query stays opaque.
+// The defaults of run_sql's options.
+inline constexpr std::size_t kRunSqlRows = 1000000;
+inline constexpr std::size_t kRunSqlBytes = std::size_t{256} << 20;
+inline constexpr std::size_t kRunSqlMilliseconds = 30000;
+
 inline constexpr std::size_t kCachedPlans = 256;
 inline constexpr std::size_t kCachedPlanBytes = std::size_t{1} << 20;
 

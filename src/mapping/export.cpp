@@ -2,11 +2,13 @@
 
 #include "mapping/export.h"
 
+#include <algorithm>
 #include <map>
 #include <set>
 
 #include "base/cancellation.h"
-#include "mapping/r2rml.h"
+#include "mapping/import_document.h"
+#include "mapping/published_tables.h"
 #include "mapping/template.h"
 #include "rdf/turtle_writer.h"
 #include "text/names.h"
@@ -18,6 +20,8 @@ using text::delimited;
 using ColumnSet = std::set<std::string>;
 
 std::string rr(const char* name) { return std::string(rdf::kRr) + name; }
+
+std::string extension(const char* name) { return std::string(kExtension) + name; }
 
 std::string delimitedTable(const schema::TableName& table) {
   return delimited(table.schema) + '.' + delimited(table.name);
@@ -35,10 +39,6 @@ TermMap withColumnsRenamed(TermMap term, Rename rename) {
     term.value = parsed.text();
   }
   return term;
-}
-
-void addColumnsOf(const TermMap& term, ColumnSet& columns) {
-  withColumnsRenamed(term, [&](const std::string& column) { return *columns.insert(column).first; });
 }
 
 std::string takeFreeAlias(const std::string& stem, ColumnSet& taken) {
@@ -66,10 +66,11 @@ struct LogicalTable {
 class MappingExporter {
  public:
   explicit MappingExporter(const base::Version& version)
-      : vocabulary_(version.info().vocabularyIri()), out_({{"", vocabulary_}, {"rr", rdf::kRr}, {"xsd", rdf::kXsd}}) {
+      : vocabulary_(version.info().vocabularyIri()),
+        out_({{"", vocabulary_}, {"rr", rdf::kRr}, {"xsd", rdf::kXsd}, {"coa", kExtension}}) {
     for (const base::Item& item : version.items(base::item_kind::kTriplesMap)) {
       base::checkpoint();
-      noteColumns(maps_.emplace(item.name, triplesMapFrom(item.name, item.definition)).first->second);
+      noteColumnsUsed(maps_.emplace(item.name, triplesMapFrom(item.name, item.definition)).first->second, columns_);
     }
   }
 
@@ -81,25 +82,6 @@ class MappingExporter {
   }
 
  private:
-  void noteColumns(const TriplesMap& map) {
-    ColumnSet& own = columns_[map.name];
-    const auto note = [&](const TermMap& term, const std::optional<Reference>& reference) {
-      if (!reference) {
-        addColumnsOf(term, own);
-        return;
-      }
-      for (const JoinCondition& condition : reference->conditions) {
-        own.insert(condition.child);
-        columns_[reference->parentMap].insert(condition.parent);
-      }
-    };
-    note(map.subject, map.subjectReference);
-    for (const PredicateObjectMap& pair : map.predicateObjects) {
-      note(pair.predicate, std::nullopt);
-      note(pair.object, pair.reference);
-    }
-  }
-
   // Rows are numbered in an order that every run of the query agrees on. Rows that tie are alike in all that is mapped.
   LogicalTable numberedRows(const TriplesMap& map) const {
     ColumnSet taken = columns_.at(map.name);
@@ -112,7 +94,8 @@ class MappingExporter {
   }
 
   LogicalTable ownRows(const TriplesMap& map) const {
-    return map.subject.source == TermMap::Source::Row ? numberedRows(map) : LogicalTable{"", map.subject};
+    return map.subject.source == TermMap::Source::Row ? numberedRows(map)
+                                                      : LogicalTable{map.query ? map.query->text : "", map.subject};
   }
 
   LogicalTable rowsJoinedToSubject(const TriplesMap& map, const Reference& reference) const {
@@ -175,6 +158,43 @@ class MappingExporter {
     }
   }
 
+  void writeGraphs(const std::vector<TermMap>& graphs) {
+    for (const TermMap& graph : graphs) {
+      out_.addNested(rr("graphMap"), [&] { writeTerm(graph, rdf::TermKind::Iri); });
+    }
+  }
+
+  // What coa needs to read the map back as it is.
+  void writeExtensions(const TriplesMap& map, bool readsTable) {
+    std::string base;
+    bool trimsPadding = false;
+    const auto note = [&](const TermMap& term) {
+      base = term.base.empty() ? base : term.base;
+      trimsPadding |=
+          term.source == TermMap::Source::Column && term.kind == rdf::TermKind::Literal && !term.keepsPadding;
+    };
+    note(map.subject);
+    std::ranges::for_each(map.graphs, note);
+    for (const PredicateObjectMap& pair : map.predicateObjects) {
+      note(pair.predicate);
+      note(pair.object);
+      std::ranges::for_each(pair.graphs, note);
+    }
+    if (!base.empty()) {
+      out_.addIri(extension("base"), base);
+    }
+    if (trimsPadding) {
+      out_.add(extension("trimsPadding"), rdf::Term::literal("true", rdf::kXsdBoolean));
+    }
+    for (std::size_t i = 0; readsTable && i < map.assertedKeys.size(); ++i) {
+      out_.addNested(extension("key"), [&] {
+        for (const std::string& column : map.assertedKeys[i]) {
+          out_.addText(extension("column"), delimited(column));
+        }
+      });
+    }
+  }
+
   void writePair(const PredicateObjectMap& pair) {
     if (pair.predicate.source == TermMap::Source::Constant) {
       out_.addIri(rr("predicate"), pair.predicate.value);
@@ -189,12 +209,14 @@ class MappingExporter {
                   pair.object.source == TermMap::Source::Column ? rdf::TermKind::Literal : rdf::TermKind::Iri);
       }
     });
+    writeGraphs(pair.graphs);
   }
 
   void writeMap(const TriplesMap& map) {
     const LogicalTable table = map.subjectReference ? rowsJoinedToSubject(map, *map.subjectReference) : ownRows(map);
     out_.describe(map.name);
     out_.addIri(rdf::kType, rr("TriplesMap"));
+    writeExtensions(map, table.query.empty());
     out_.addNested(rr("logicalTable"), [&] {
       if (table.query.empty()) {
         out_.addText(rr("tableName"), delimitedTable(map.table));
@@ -207,6 +229,7 @@ class MappingExporter {
       for (const std::string& iri : map.classes) {
         out_.addIri(rr("class"), iri);
       }
+      writeGraphs(map.graphs);
     });
     for (const PredicateObjectMap& pair : map.predicateObjects) {
       out_.addNested(rr("predicateObjectMap"), [&] { writePair(pair); });
@@ -216,7 +239,7 @@ class MappingExporter {
   std::string vocabulary_;
   rdf::TurtleWriter out_;
   std::map<std::string, TriplesMap> maps_;
-  std::map<std::string, ColumnSet> columns_;  // By map: those it reads, and those that others join to.
+  ColumnsByMap columns_;
 };
 
 }  // namespace

@@ -13,7 +13,8 @@ struct Quad {
   Term predicate;
   Term object;
   std::optional<Term> graph;
-  unsigned line = 0;  // Where the object ends.
+  unsigned line = 0;      // Where the object ends.
+  std::string_view base;  // The one in force there, for Turtle and TriG. It lasts as long as the call.
 };
 
 using QuadSink = std::function<void(const Quad&)>;

@@ -227,8 +227,12 @@ class SerdDocument {
                                 const SerdNode* subject, const SerdNode* predicate, const SerdNode* object,
                                 const SerdNode* datatype, const SerdNode* language) {
     return guarded(handle, [&](SerdDocument& self) {
-      const Quad quad{self.termOf(*subject), self.termOf(*predicate), self.termOf(*object, datatype, language),
-                      graph != nullptr ? std::optional(self.termOf(*graph)) : std::nullopt, self.feed_.line()};
+      const Quad quad{self.termOf(*subject),
+                      self.termOf(*predicate),
+                      self.termOf(*object, datatype, language),
+                      graph != nullptr ? std::optional(self.termOf(*graph)) : std::nullopt,
+                      self.feed_.line(),
+                      self.base_};
       if (quad.subject.kind == TermKind::Literal || quad.predicate.kind != TermKind::Iri) {
         throw self.invalid("a subject must be an IRI or blank node, and a predicate an IRI");
       }

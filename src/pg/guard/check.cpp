@@ -1,0 +1,145 @@
+// From text to a checked tree. Analysis takes locks and reads literals, which runs the checks of domains, so the names
+// of tables, types and functions are checked before it as well.
+
+#include <algorithm>
+
+#include "base/limits.h"
+#include "pg/bridge/errors.h"
+#include "pg/guard/allowlist.h"
+#include "pg/guard/guard.h"
+#include "pg/guard/relations.h"
+#include "pg/guard/tree.h"
+
+extern "C" {
+#include <parser/analyze.h>
+#include <parser/parse_type.h>
+#include <parser/parser.h>
+}
+
+namespace coa::pg {
+namespace {
+
+class RawCheck {
+ public:
+  RawCheck(const SqlPolicy& policy, Allowlist& allowlist) : policy_(policy), allowlist_(allowlist) {}
+
+  void check(Node* node, int depth) {
+    if (depth > limits::kGuardedSqlNesting) {
+      throw base::Error(sqlstate::kStatementTooComplex,
+                        "SQL query is nested more than " + std::to_string(limits::kGuardedSqlNesting) + " levels deep");
+    }
+    if (IsA(node, SelectStmt)) {
+      checkSelect(as<SelectStmt>(node), depth);
+      return;
+    }
+    if (IsA(node, RangeVar)) {
+      if (auto& name = as<RangeVar>(node); name.schemaname != nullptr || !commonTables_.contains(name.relname)) {
+        checkRelationName(name, policy_);
+      }
+    } else if (IsA(node, TypeName)) {
+      allowlist_.checkType(guarded([node] { return LookupTypeNameOid(nullptr, &as<TypeName>(node), true); }));
+    } else if (IsA(node, FuncCall)) {
+      allowlist_.checkFunctionName(as<FuncCall>(node).funcname);
+    }
+    for (Node* child : rawChildrenOf(node)) {
+      check(child, depth + 1);
+    }
+  }
+
+ private:
+  void checkSelect(SelectStmt& select, int depth) {
+    if (select.intoClause != nullptr) {
+      throw denial("SELECT INTO");
+    }
+    if (select.lockingClause != NIL) {
+      throw denial("a locking clause such as FOR UPDATE");
+    }
+    const std::vector<CommonTableExpr*> tables =
+        elementsOf<CommonTableExpr>(select.withClause != nullptr ? select.withClause->ctes : NIL);
+    const bool recursive = select.withClause != nullptr && select.withClause->recursive;
+    for (const CommonTableExpr* table : tables) {
+      if (!recursive) {
+        checkCommonTable(*table, depth);
+      }
+      commonTables_.insert(table->ctename);
+    }
+    for (const CommonTableExpr* table : tables) {
+      if (recursive) {
+        checkCommonTable(*table, depth);
+      }
+    }
+    for (Node* child : rawChildrenOf(&as<Node>(&select))) {
+      if (!IsA(child, WithClause)) {
+        check(child, depth + 1);
+      }
+    }
+    for (const CommonTableExpr* table : tables) {
+      commonTables_.erase(commonTables_.find(table->ctename));
+    }
+  }
+
+  void checkCommonTable(const CommonTableExpr& table, int depth) {
+    if (!IsA(table.ctequery, SelectStmt)) {
+      throw denial("a WITH clause that modifies data");
+    }
+    check(table.ctequery, depth + 1);
+    if (table.cycle_clause != nullptr) {
+      check(table.cycle_clause->cycle_mark_value, depth + 1);
+      check(table.cycle_clause->cycle_mark_default, depth + 1);
+    }
+  }
+
+  const SqlPolicy& policy_;
+  Allowlist& allowlist_;
+  std::multiset<std::string_view> commonTables_;  // Those in scope.
+};
+
+RawStmt* parseOneSelect(const char* text) {
+  const List* statements = guarded([text] { return raw_parser(text, RAW_PARSE_DEFAULT); });
+  if (statements == NIL) {
+    throw base::Error(sqlstate::kSyntaxError, "SQL query is empty");
+  }
+  if (list_length(statements) > 1) {
+    throw denial("more than one statement").withHint("Give a single SELECT.");
+  }
+  auto* statement = static_cast<RawStmt*>(linitial(statements));
+  if (!IsA(statement->stmt, SelectStmt)) {
+    throw denial("a statement other than SELECT");
+  }
+  return statement;
+}
+
+Query* analyseChecked(const char* text, const SqlPolicy& policy) {
+  RawStmt* statement = parseOneSelect(text);
+  Allowlist allowlist(policy);
+  RawCheck(policy, allowlist).check(statement->stmt, 0);
+  Query* query = guarded([=] { return parse_analyze_fixedparams(statement, text, nullptr, 0, nullptr); });
+  allowlist.checkTree(&as<Node>(query));
+  return query;
+}
+
+}  // namespace
+
+CheckedSql checkSql(std::string_view sql, const SqlPolicy& policy) {
+  if (sql.size() > limits::kGuardedSqlBytes) {
+    throw base::Error(sqlstate::kProgramLimitExceeded,
+                      "SQL query is longer than " + std::to_string(limits::kGuardedSqlBytes) + " bytes");
+  }
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  sql.remove_prefix(sql.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+  char* text = guarded([sql] { return pnstrdup(sql.data(), sql.size()); });
+  try {
+    const CheckedSql checked{analyseChecked(text, policy), text};
+    setInSandbox("search_path", "pg_catalog, pg_temp");
+    return checked;
+  } catch (const ServerError& error) {
+    // The position is in this text, not in the statement that called coa.
+    if (ErrorData& data = *error.data(); data.cursorpos > 0) {
+      data.internalpos = std::exchange(data.cursorpos, 0);
+      data.internalquery = text;
+    }
+    throw;
+  }
+}
+
+}  // namespace coa::pg
