@@ -87,7 +87,10 @@ CREATE VIEW coa.classes WITH (security_barrier) AS
 SELECT n.name AS namespace, c.name, c.iri, c.label, c.table_schema, c.table_name, c.key_columns, c.superclasses,
   nullif(c.words ->> 'description', '') AS description,
   ARRAY(SELECT jsonb_array_elements_text(c.words -> 'synonyms')) AS synonyms, c.words ->> 'origin' AS origin
-FROM coa_internal.visible_namespaces AS n JOIN coa_internal.published_classes AS c ON c.namespace_id = n.id;
+FROM coa_internal.visible_namespaces AS n JOIN coa_internal.published_classes AS c ON c.namespace_id = n.id
+UNION ALL
+SELECT n.name, c.name, c.iri, NULL, c.only_table ->> 'schema', c.only_table ->> 'name', '{}', '{}', NULL, '{}', 'imported'
+FROM coa_internal.visible_namespaces AS n JOIN coa_internal.mapped_classes AS c ON c.namespace_id = n.id;
 COMMENT ON VIEW coa.classes IS 'The classes of the current version';
 
 CREATE VIEW coa.properties WITH (security_barrier) AS
@@ -97,7 +100,11 @@ SELECT n.name AS namespace, p.name, p.iri, p.label, split_part(p.class_iri, '#',
   ARRAY(SELECT jsonb_array_elements_text(p.words -> 'synonyms')) AS synonyms,
   nullif(p.words -> 'meanings', '{}') AS meanings,
   CASE p.words ->> 'origin' WHEN 'steward' THEN 'steward' ELSE p.origin END AS origin
-FROM coa_internal.visible_namespaces AS n JOIN coa_internal.published_properties AS p ON p.namespace_id = n.id;
+FROM coa_internal.visible_namespaces AS n JOIN coa_internal.published_properties AS p ON p.namespace_id = n.id
+UNION ALL
+SELECT n.name, p.name, p.iri, NULL, p.class, p.kind, p.range, p.only_table ->> 'schema', p.only_table ->> 'name',
+  p.column_name, array_remove(ARRAY[p.column_name], NULL), NULL, '{}', NULL, 'imported'
+FROM coa_internal.visible_namespaces AS n JOIN coa_internal.mapped_properties AS p ON p.namespace_id = n.id;
 COMMENT ON VIEW coa.properties IS 'The properties of the current version, once for each class that has them';
 
 GRANT SELECT ON coa.namespaces, coa.grants, coa.sources, coa.tables, coa.columns, coa.keys, coa.joins, coa.pending,

@@ -17,15 +17,6 @@ RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME', 'coa_import_mapping';
 COMMENT ON FUNCTION coa.import_mapping IS
   'Publishes the triples maps of an R2RML document, in place of those with the same IRIs; returns the current version';
 
-CREATE VIEW coa_internal.published_maps AS
-SELECT i.namespace_id, i.name COLLATE "default" AS iri, i.definition ? 'imported' AS imported, i.since_version,
-  i.definition,
-  coalesce(i.definition -> 'table',
-           CASE WHEN jsonb_array_length(i.definition #> '{query,tables}') = 1 THEN i.definition #> '{query,tables,0}' END)
-    AS only_table
-FROM coa_internal.items AS i
-WHERE i.kind = 'triples_map' AND i.until_version IS NULL;
-
 CREATE FUNCTION coa_internal.drop_mapping(triples_map text, options jsonb, namespace text) RETURNS bigint
 LANGUAGE plpgsql SET jit = off AS $$
 DECLARE
