@@ -54,17 +54,17 @@ DECLARE
 BEGIN
   PERFORM coa_internal.add_shapes(graph.id, batch);
   -- The statistics know nothing of this load. Only a small batch should look its triples up one by one.
-  PERFORM set_config('enable_nestloop', (cardinality(batch.s) < 1000)::text, true);
+  PERFORM set_config('enable_nestloop', (cardinality(batch.s) < least(1000, graph.triples))::text, true);
   EXECUTE format($insert$
     INSERT INTO %1$s
     SELECT t.s, t.p, t.o, t.lang, shape.id
     FROM (SELECT unnest($2) AS s, unnest($3) AS p, unnest($4) AS o, unnest($5) AS lang,
                  unnest($6) AS subject_type, unnest($7) AS object_type) AS t
     JOIN coa_internal.graph_shapes AS shape USING (subject_type, object_type)
-    WHERE shape.graph_id = $1 AND ($8 OR NOT EXISTS (
-      SELECT FROM %1$s AS old WHERE (old.s, old.p, old.o, old.lang, old.shape) = (t.s, t.p, t.o, t.lang, shape.id)))
+    WHERE shape.graph_id = $1 AND NOT EXISTS (
+      SELECT FROM %1$s AS old WHERE (old.s, old.p, old.o, old.lang, old.shape) = (t.s, t.p, t.o, t.lang, shape.id))
   $insert$, coa_internal.graph_table(graph))
-  USING graph.id, batch.s, batch.p, batch.o, batch.lang, batch.subject_type, batch.object_type, graph.triples = 0;
+  USING graph.id, batch.s, batch.p, batch.o, batch.lang, batch.subject_type, batch.object_type;
   GET DIAGNOSTICS added = ROW_COUNT;
   UPDATE coa_internal.graphs SET triples = triples + added WHERE id = graph.id;
   RETURN added;
