@@ -72,7 +72,7 @@ bool identifiesRow(const Relation& relation, const ColumnSet& known, const Colum
 
 struct Determined {
   ColumnSet columns;
-  bool allInnerInputs = false;
+  std::vector<RelationPtr> openInputs;
 };
 
 // All that follows from some values, through the block's equalities and the keys of its inner inputs.
@@ -104,7 +104,7 @@ Determined determinedBy(const Select& select, const Exprs& values) {
                   return identified;
                 }) > 0;
   }
-  return {std::move(known), open.empty()};
+  return {std::move(known), std::move(open)};
 }
 
 }  // namespace
@@ -162,16 +162,19 @@ int Equalities::nodeOf(const ExprPtr& value) {
   return constants_.try_emplace({value->kind == ExprKind::Parameter ? value->id : -1, value->text}, next).first->second;
 }
 
-bool inputRowsDifferIn(const Select& select, const Exprs& values) {
-  const Determined determined = determinedBy(select, values);
-  return determined.allInnerInputs && std::ranges::all_of(select.leftJoins, [&](const LeftJoin& join) {
-           return matchesAtMostOnce(join, determined.columns);
-         });
+std::vector<RelationPtr> inputsThatMayRepeat(const Select& select, const Exprs& values) {
+  Determined determined = determinedBy(select, values);
+  for (const LeftJoin& join : select.leftJoins) {
+    if (determined.openInputs.empty() && !matchesAtMostOnce(join, determined.columns)) {
+      determined.openInputs.push_back(join.input);
+    }
+  }
+  return std::move(determined.openInputs);
 }
 
 bool rowsDifferIn(const Select& select, const Exprs& values) {
   if (!select.groupBy) {
-    return inputRowsDifferIn(select, values);
+    return inputsThatMayRepeat(select, values).empty();
   }
   const ColumnSet known = determinedBy(select, values).columns;
   return std::ranges::all_of(*select.groupBy, [&](const ExprPtr& key) {

@@ -32,9 +32,9 @@ class Equalities {
   std::map<std::pair<int, std::string>, int> constants_;
 };
 
-// Whether any two joined and filtered rows of the block differ in one of the values.
-bool inputRowsDifferIn(const Select& select, const Exprs& values);
-// The same for its rows after grouping.
+// With none of these, any two joined and filtered rows of the block differ in one of the values.
+std::vector<RelationPtr> inputsThatMayRepeat(const Select& select, const Exprs& values);
+// Whether any two of its rows do, after grouping.
 bool rowsDifferIn(const Select& select, const Exprs& values);
 // Whether a row meets at most one row of the join's input, or at most one for each value of the `known` columns.
 bool matchesAtMostOnce(const LeftJoin& join, ColumnSet known = {});

@@ -30,6 +30,7 @@ struct Scan {
   std::vector<std::vector<int>> assertedKeys;
   // Raised if this scan is still there before any rewrite: the caller may not read it, or it is gone.
   std::shared_ptr<const base::Error> refusal;
+  std::string origin;  // What the table is read for, when that is to be explained.
 
   ExprPtr columnAt(int index) const { return column(firstColumn + index, table->columns[index].type); }
   // Tells apart the rows of a table with no key, consistently within one statement.

@@ -68,6 +68,21 @@ NamedTerms resultsOf(const Request& request, Branch& branch, Context& context) {
   return results;
 }
 
+std::vector<sql::Remark> explainVariables(const sql::Lineage& lineage, const Context& context) {
+  std::vector<sql::Remark> remarks;
+  for (const auto& [variable, values] : *context.bindings) {
+    if (context.isHidden(variable)) {
+      continue;
+    }
+    std::set<std::string> sources;
+    std::ranges::for_each(values, [&](const ExprPtr& value) { lineage.addSources(value, sources); });
+    for (const std::string& source : sources.empty() ? std::set<std::string>{"no column"} : sources) {
+      remarks.push_back({"variable", "?" + context.columnName(variable), source});
+    }
+  }
+  return remarks;
+}
+
 std::vector<base::Error> noticesOf(Context& context) {
   const base::VersionInfo& version = context.rules.version().info();
   if (version.number == 0 && context.rules.storedGraphs().empty()) {
@@ -100,6 +115,9 @@ Compiled compile(const Request& request, mapping::RuleIndex& rules, schema::Cata
     form.untyped = parameter.untyped;
     context.parameters[parameter.variable] = certainTerm(std::move(form));
   }
+  if (request.explain) {
+    context.bindings.emplace();
+  }
   checkTermsUsedAsValues(context);
   Branch branch = translateSelect(query.body, {}, context);
 
@@ -116,8 +134,14 @@ Compiled compile(const Request& request, mapping::RuleIndex& rules, schema::Cata
   }
   compiled.tree = sql::makeRelation(std::move(branch.block));
   sql::raiseRefusals(compiled.tree);
+  if (request.explain) {
+    compiled.explanation = explainVariables(sql::Lineage(compiled.tree), context);
+  }
   if (request.rewrites) {
     compiled.tree = sql::optimize(compiled.tree, context.ids);
+  }
+  if (request.explain) {
+    std::ranges::move(sql::explainRemainingWork(compiled.tree), std::back_inserter(compiled.explanation));
   }
   compiled.specialization = context.constants.takeSpecialization();
   compiled.notices = noticesOf(context);

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "mapping/rules.h"
+#include "relational/explanation.h"
 #include "relational/relation.h"
 #include "rewrite/constants.h"
 #include "sparql/algebra.h"
@@ -41,6 +42,7 @@ struct Request {
   ResultForm form = ResultForm::Natural;
   std::vector<ResultType> types;  // For Typed.
   bool rewrites = true;
+  bool explain = false;
 };
 
 struct ResultVariable {
@@ -53,6 +55,7 @@ struct Compiled {
   std::vector<ResultVariable> variables;  // "boolean" for an ASK; subject, predicate and object for a graph.
   Specialization specialization;
   std::vector<base::Error> notices;
+  std::vector<relational::Remark> explanation;
 };
 
 Compiled compile(const Request& request, mapping::RuleIndex& rules, schema::Catalog& catalog);

@@ -34,6 +34,17 @@ struct Context {
 
   std::map<std::string, schema::TablePtr> opaqueQueries;  // By their text.
   int addedVariables = 0;
+  // Only while explaining: every value that each variable was given.
+  std::optional<std::map<int, Exprs>> bindings;
+
+  void noteBindings(const Terms& terms) {
+    for (auto entry = terms.begin(); bindings && entry != terms.end(); ++entry) {
+      for (const Form& form : entry->second.forms) {
+        Exprs& values = (*bindings)[entry->first];
+        values.insert(values.end(), form.values.begin(), form.values.end());
+      }
+    }
+  }
 
   // One that the query does not have.
   sparql::Variable freshVariable() { return {static_cast<int>(query.variables.size()) + addedVariables++}; }

@@ -9,6 +9,8 @@
 namespace coa::rewrite {
 namespace {
 
+bool namesItsTerm(const mapping::Rule& rule) { return rule.predicate.map.source == mapping::TermMap::Source::Constant; }
+
 TypeKind familyOf(const Type& type) {
   if (type.isNumber()) {
     return TypeKind::Numeric;
@@ -78,6 +80,9 @@ ExprPtr LogicalTables::column(std::size_t table, const std::string& name) {
 sql::Select LogicalTables::block() && {
   sql::Select select{.where = std::move(conditions_)};
   for (sql::Scan& scan : scans_) {
+    if (context_.bindings) {
+      scan.origin = rule_.origin + (namesItsTerm(rule_) ? " for " + abbreviate(termOf(rule_), context_) : "");
+    }
     select.from.push_back(sql::makeRelation(std::move(scan)));
   }
   return select;
@@ -160,10 +165,11 @@ void LogicalTables::refuse(sql::Scan& scan, std::string_view sqlState, std::stri
   if (scan.refusal) {
     return;
   }
-  const bool isNamed = rule_.predicate.map.source == mapping::TermMap::Source::Constant;
+
   scan.refusal = std::make_shared<const base::Error>(
       base::Error(sqlState, std::move(message))
-          .withDetail("The query needs it for " + (isNamed ? abbreviate(termOf(rule_), context_) : rule_.origin) + ".")
+          .withDetail("The query needs it for " +
+                      (namesItsTerm(rule_) ? abbreviate(termOf(rule_), context_) : rule_.origin) + ".")
           .withHint(denied ? "coa reads with your own rights: you need USAGE on the schema, and SELECT on the "
                              "term's columns and on the keys of its tables."
                            : "A steward can run coa.scan(), then accept a new coa.induce()."));

@@ -240,7 +240,9 @@ class PatternTranslator {
 
 Solutions translate(const sparql::Pattern& pattern, const Scope& scope, Context& context) {
   base::checkpoint();
-  return std::visit(PatternTranslator(scope, context), pattern.node);
+  Solutions solutions = std::visit(PatternTranslator(scope, context), pattern.node);
+  std::ranges::for_each(solutions, [&](const Branch& branch) { context.noteBindings(branch.terms); });
+  return solutions;
 }
 
 ExprPtr translateExists(const sparql::Pattern& pattern, const Terms& terms, const Scope& scope, Context& context) {

@@ -206,6 +206,7 @@ ExprPtr compatible(const Terms& left, const Terms& right, Context& context) {
 }
 
 void merge(Terms& into, const Terms& other, Context& context) {
+  context.noteBindings(other);
   for (const auto& [variable, term] : other) {
     Term& kept = into[variable];
     if (!kept.certain && !term.certain) {

@@ -1,4 +1,6 @@
-// coa.sparql, coa.sparql_rows and coa.sparql_to_sql.
+// coa.sparql, coa.sparql_rows, coa.sparql_to_sql and coa.explain.
+
+#include <array>
 
 #include "pg/bridge/datum.h"
 #include "pg/bridge/errors.h"
@@ -52,6 +54,20 @@ COA_FUNCTION(coa_sparql_to_sql) {
   const VersionPointer version = openVersion(optionalText(fcinfo, 2), AccessLevel::Reader);
   const sparql::Query query = parseIn(*version, text);
   return textDatum(standaloneSql(version, {query, text}));
+}
+
+COA_FUNCTION(coa_explain) {
+  const ReturnSetInfo& result = beginResult(fcinfo);
+  const std::string_view text = requiredText(fcinfo, 0, "query");
+  checkOptions(fcinfo, 1, {});
+  const VersionPointer version = openVersion(optionalText(fcinfo, 2), AccessLevel::Reader);
+  const sparql::Query query = parseIn(*version, text);
+  for (const relational::Remark& remark : explainSparql(version, {query, text})) {
+    std::array values = {textDatum(remark.kind), textDatum(remark.subject), textDatum(remark.detail)};
+    std::array nulls = {false, remark.subject.empty(), false};
+    guarded([&] { tuplestore_putvalues(result.setResult, result.setDesc, values.data(), nulls.data()); });
+  }
+  return 0;
 }
 
 }  // namespace coa::pg

@@ -1,5 +1,6 @@
 #include "pg/exec/sparql_planner.h"
 
+#include <algorithm>
 #include <map>
 
 #include "pg/bridge/errors.h"
@@ -131,6 +132,18 @@ std::string standaloneSql(const VersionPointer& version, rewrite::Request reques
   const rewrite::Compiled compiled = rewrite::compile(request, *rulesOf(version), catalog);
   sendNotices(compiled.notices);
   return relational::printSql(compiled.tree, ownParameters(compiled.specialization, request.query));
+}
+
+std::vector<relational::Remark> explainSparql(const VersionPointer& version, rewrite::Request request) {
+  request.rewrites = enableRewrites;
+  request.explain = true;
+  LiveCatalog catalog(foreignKeysHold());
+  rewrite::Compiled compiled = rewrite::compile(request, *rulesOf(version), catalog);
+  std::vector<relational::Remark> remarks{
+      {"sql", "", relational::printSql(compiled.tree, ownParameters(compiled.specialization, request.query))}};
+  std::ranges::move(compiled.explanation, std::back_inserter(remarks));
+  sendNotices(compiled.notices);
+  return remarks;
 }
 
 void defineRewriteSetting() {

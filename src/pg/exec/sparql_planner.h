@@ -19,6 +19,9 @@ BoundPlan planSparql(const VersionPointer& version, rewrite::Request request, Tu
 // SQL with its constants inline, which rests on no fact about the current role.
 std::string standaloneSql(const VersionPointer& version, rewrite::Request request);
 
+// The SQL that planSparql() would run, and then the reasons for it.
+std::vector<relational::Remark> explainSparql(const VersionPointer& version, rewrite::Request request);
+
 void defineRewriteSetting();
 
 }  // namespace coa::pg

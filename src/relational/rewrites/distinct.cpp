@@ -15,7 +15,7 @@ ExprPtr withoutNeedlessDistinct(const ExprPtr& expr, const Select& select, const
   const ExprPtr& argument = expr->arguments[0];
   Exprs values = argument->kind == ExprKind::Row ? argument->arguments : Exprs{argument};
   values.insert(values.end(), groupKeys.begin(), groupKeys.end());
-  return inputRowsDifferIn(select, values) ? aggregate(expr->text, expr->arguments, expr->type) : expr;
+  return inputsThatMayRepeat(select, values).empty() ? aggregate(expr->text, expr->arguments, expr->type) : expr;
 }
 
 }  // namespace
