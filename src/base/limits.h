@@ -13,6 +13,10 @@ inline constexpr std::size_t kTriplePatterns = 2000;
 inline constexpr std::size_t kUnionBranches = 4000;
 inline constexpr std::size_t kSqlNodes = 1000000;
 
+inline constexpr std::size_t kServiceReplyBytes = std::size_t{32} << 20;
+inline constexpr std::size_t kServiceSolutions = 50000;  // Of one reply.
+inline constexpr std::size_t kServiceValues = 250000;    // Of all the replies to one query.
+
 inline constexpr std::size_t kDocumentBytes = std::size_t{512} << 20;
 inline constexpr int kDocumentNesting = 250;
 inline constexpr std::size_t kDocumentDatatypes = 200;

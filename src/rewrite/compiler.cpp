@@ -9,6 +9,7 @@
 #include "rewrite/graph_results.h"
 #include "rewrite/modifiers.h"
 #include "rewrite/results.h"
+#include "rewrite/service.h"
 #include "rewrite/values.h"
 #include "rewrite/vocabulary.h"
 
@@ -119,6 +120,8 @@ Compiled compile(const Request& request, mapping::RuleIndex& rules, schema::Cata
     context.bindings.emplace();
   }
   checkTermsUsedAsValues(context);
+  ServiceCalls services(request.endpoints, context);
+  context.services = &services;
   Branch branch = translateSelect(query.body, {}, context);
 
   const NamedTerms results = resultsOf(request, branch, context);

@@ -11,6 +11,7 @@
 #include "relational/explanation.h"
 #include "relational/relation.h"
 #include "rewrite/constants.h"
+#include "rewrite/endpoints.h"
 #include "sparql/algebra.h"
 
 // SPARQL to a relational tree. README.md explains how.
@@ -43,6 +44,7 @@ struct Request {
   std::vector<ResultType> types;  // For Typed.
   bool rewrites = true;
   bool explain = false;
+  const Endpoints* endpoints = nullptr;  // Without them, SERVICE is refused.
 };
 
 struct ResultVariable {

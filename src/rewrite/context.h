@@ -15,6 +15,8 @@
 
 namespace coa::rewrite {
 
+class ServiceCalls;
+
 // By variable id. A variable that is missing is unbound.
 using Terms = std::map<int, Term>;
 
@@ -34,6 +36,7 @@ struct Context {
 
   std::map<std::string, schema::TablePtr> opaqueQueries;  // By their text.
   int addedVariables = 0;
+  ServiceCalls* services = nullptr;
   // Only while explaining: every value that each variable was given.
   std::optional<std::map<int, Exprs>> bindings;
 

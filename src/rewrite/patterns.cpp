@@ -11,6 +11,7 @@
 #include "rewrite/inline_data.h"
 #include "rewrite/modifiers.h"
 #include "rewrite/paths.h"
+#include "rewrite/service.h"
 
 namespace coa::rewrite {
 namespace {
@@ -70,12 +71,12 @@ class PatternTranslator {
     Solutions solutions(1);
     Scope scope = scope_;
     // Inline data goes last, where it can become a condition. What it says of its variables counts from the start.
+    wantInlineData(pattern, scope);
     for (const sparql::PatternPtr& operand : pattern.operands) {
-      if (const auto* values = std::get_if<sparql::Values>(&operand->node)) {
-        addWanted(scope, *values, context_);
+      // A SERVICE takes its endpoints from there, whatever else has bound the variable since.
+      if (std::holds_alternative<sparql::Service>(operand->node)) {
+        wantInlineData(pattern, scope);
       }
-    }
-    for (const sparql::PatternPtr& operand : pattern.operands) {
       if (!std::holds_alternative<sparql::Values>(operand->node)) {
         const auto* path = std::get_if<sparql::PathPattern>(&operand->node);
         const auto* bgp = std::get_if<sparql::Bgp>(&pattern.operands[0]->node);
@@ -173,9 +174,17 @@ class PatternTranslator {
     return translatePath(pattern, {}, scope_, context_);
   }
   Solutions operator()(const sparql::Graph& pattern) const { return translateGraph(pattern, scope_, context_); }
-  Solutions operator()(const sparql::Service& /*pattern*/) const { throw base::notSupported("SERVICE"); }
+  Solutions operator()(const sparql::Service& pattern) const { return context_.services->translate(pattern, scope_); }
 
  private:
+  void wantInlineData(const sparql::Join& pattern, Scope& scope) const {
+    for (const sparql::PatternPtr& operand : pattern.operands) {
+      if (const auto* values = std::get_if<sparql::Values>(&operand->node)) {
+        addWanted(scope, *values, context_);
+      }
+    }
+  }
+
   void refuseIfParameter(sparql::Variable variable) const {
     if (context_.parameters.contains(variable.id)) {
       throw base::Error(sqlstate::kInvalidParameterValue,

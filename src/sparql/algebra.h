@@ -185,7 +185,8 @@ struct Service {
   Node endpoint;
   PatternPtr input;
   bool silent = false;
-  std::string text;  // The group as written, braces included.
+  std::string text;                 // The group as written, braces included.
+  std::vector<Variable> variables;  // The visible ones that it can bind.
 };
 
 struct Binding {
@@ -259,6 +260,8 @@ struct Query {
   std::vector<Node> describe;
   std::optional<Dataset> dataset;
   std::string base;
+  std::vector<Node> endpoints;  // Of each SERVICE that is not inside another.
+  std::string prologue;         // With a SERVICE: the declarations that its text needs, the implicit ones too.
 
   std::vector<VariableInfo> variables;  // One per name, across subqueries.
   std::vector<rdf::Term> constants;

@@ -114,12 +114,23 @@ MeasuredPattern Grammar::service() {
   const bool silent = lexer_.takeKeyword("SILENT");
   const Node endpoint = graphName();
   const std::size_t start = lexer_.offset();
+  const Scope::Mark outside = scope_.mark();
+  const std::size_t earlier = query_.endpoints.size();
   MeasuredPattern input = group().finish();
+  // A SERVICE inside this one is for the endpoint to call.
+  query_.endpoints.resize(earlier);
+  query_.endpoints.push_back(endpoint);
+  if (query_.prologue.empty()) {
+    query_.prologue = terms_.declarations();
+  }
+  std::vector<Variable> variables = scope_.variables(outside);
+  std::erase_if(variables, [this](Variable variable) { return terms_.isHidden(variable); });
   const std::string_view text = source_.text().substr(start, lexer_.previousEnd() - start);
   // The text is part of the algebra, and so its constants are part of the shape.
   terms_.keepInShapeSince(start);
   terms_.charge(text.size());
-  return makePattern(Service{endpoint, std::move(input.tree), silent, std::string(text)}, input.height);
+  return makePattern(Service{endpoint, std::move(input.tree), silent, std::string(text), std::move(variables)},
+                     input.height);
 }
 
 void Grammar::bind(GroupBuilder& group, Scope::Mark groupScope) {

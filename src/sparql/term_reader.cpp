@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 
 #include "base/limits.h"
 #include "rdf/iri.h"
@@ -50,6 +51,24 @@ void TermReader::prologue() {
       return;
     }
   }
+}
+
+std::string TermReader::declarations() const {
+  std::map<std::string_view, std::string_view> inForce;
+  for (const DeclaredPrefix& prefix : prefixes_) {
+    inForce.emplace(prefix.name, prefix.iri);
+  }
+  if (!vocabularyIri_.empty()) {
+    inForce.emplace("", vocabularyIri_);
+    for (const rdf::Prefix& prefix : rdf::kStandardPrefixes) {
+      inForce.emplace(prefix.name, prefix.iri);
+    }
+  }
+  std::string text = query_.base.empty() ? "" : "BASE <" + query_.base + ">\n";
+  for (const auto& [name, iri] : inForce) {
+    text.append("PREFIX ").append(name).append(": <").append(iri).append(">\n");
+  }
+  return text;
 }
 
 void TermReader::prefixDeclaration() {

@@ -19,6 +19,8 @@ class TermReader {
   TermReader(const Source& source, Lexer& lexer, const ParseContext& context, Query& query);
 
   void prologue();
+  // The base and every prefix in force, as declarations.
+  std::string declarations() const;
 
   Variable variable();
   Variable hiddenVariable();

@@ -7,6 +7,7 @@
 #include "pg/catalog/invalidation.h"
 #include "pg/catalog/live_catalog.h"
 #include "pg/catalog/types.h"
+#include "pg/exec/listed_endpoints.h"
 #include "relational/printer.h"
 #include "sparql/parser.h"
 
@@ -103,11 +104,13 @@ BoundPlan cachedOrCompiled(const VersionPointer& version, rewrite::Request& requ
     return std::move(*cached);
   }
   request.types = resultTypes(columns);
+  request.endpoints = &listedEndpoints();
   LiveCatalog catalog(foreignKeys);
   rewrite::Compiled compiled = rewrite::compile(request, *rulesOf(version), catalog);
   const std::string sql = relational::printSql(compiled.tree);
   auto plan = std::make_shared<const SparqlPlan>(std::move(compiled), sql, catalog.tableIds());
-  if (epoch == factsEpoch()) {
+  // The reply of a SERVICE is part of the SQL, and good for this call only.
+  if (epoch == factsEpoch() && request.query.endpoints.empty()) {
     cache->add(std::move(key), plan);
   }
   return {plan, ownParameters(plan->specialization, request.query)};
