@@ -10,6 +10,11 @@ CREATE FUNCTION coa_runtime.xsd_value(lexical text, datatype text, sample anyele
 COMMENT ON FUNCTION coa_runtime.xsd_value IS
   'An XSD lexical form as the type of the sample; null when it is invalid or does not fit.';
 
+CREATE FUNCTION coa_runtime.float_string(canonical text) RETURNS text
+  LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE AS 'MODULE_PATHNAME', 'coa_float_string';
+COMMENT ON FUNCTION coa_runtime.float_string IS
+  'The cast of a float or double to xsd:string, which has no exponent from a millionth up to a million.';
+
 CREATE FUNCTION coa_runtime.divide(dividend float8, divisor float8) RETURNS float8
   LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE AS 'MODULE_PATHNAME', 'coa_divide';
 COMMENT ON FUNCTION coa_runtime.divide IS
@@ -19,6 +24,20 @@ CREATE FUNCTION coa_runtime.zone_duration(zone text) RETURNS text
   LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE AS 'MODULE_PATHNAME', 'coa_zone_duration';
 COMMENT ON FUNCTION coa_runtime.zone_duration IS
   'A time zone offset as an xsd:dayTimeDuration.';
+
+CREATE FUNCTION coa_runtime.earlier(one text, other text) RETURNS text
+  LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE AS 'MODULE_PATHNAME', 'coa_earlier';
+CREATE AGGREGATE coa_runtime.earliest(text)
+  (SFUNC = coa_runtime.earlier, COMBINEFUNC = coa_runtime.earlier, STYPE = text, PARALLEL = SAFE);
+COMMENT ON AGGREGATE coa_runtime.earliest(text) IS
+  'MIN of dates or times in their XSD lexical forms, which keeps the zone.';
+
+CREATE FUNCTION coa_runtime.later(one text, other text) RETURNS text
+  LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE AS 'MODULE_PATHNAME', 'coa_later';
+CREATE AGGREGATE coa_runtime.latest(text)
+  (SFUNC = coa_runtime.later, COMBINEFUNC = coa_runtime.later, STYPE = text, PARALLEL = SAFE);
+COMMENT ON AGGREGATE coa_runtime.latest(text) IS
+  'MAX of dates or times in their XSD lexical forms, which keeps the zone.';
 
 CREATE FUNCTION coa_runtime.iri_segment(value text) RETURNS text
   LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE AS 'MODULE_PATHNAME', 'coa_iri_segment';

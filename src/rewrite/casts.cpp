@@ -18,12 +18,25 @@ ExprPtr numberAs(ValueSpace target, const Form& form, Constants& constants) {
   if (target == ValueSpace::Double || value->type.isInteger()) {
     return target == ValueSpace::Double ? numberIn(target, form, constants) : value;
   }
-  ExprPtr exact = sql::cast(value, TypeKind::Numeric);
+  // The server's cast from a float keeps only 6 or 15 digits.
+  ExprPtr exact = sql::cast(value->type.isFloat() ? lexicalOf(value) : value, TypeKind::Numeric);
   if (value->type.isFloat()) {
     const ExprPtr size = sql::function("abs", {value}, value->type);
     exact = sql::when(sql::compare(size, "<", sql::literal("Infinity", value->type)), exact);
   }
   return target == ValueSpace::Integer ? sql::function("trunc", {exact}, TypeKind::Numeric) : exact;
+}
+
+// XPath casts the value, so 1.0 and "01" both give "1". Only a very large or small float keeps an exponent.
+ExprPtr castText(const Form& form, Constants& constants) {
+  if (!form.isNumber() && form.space() != ValueSpace::Boolean) {
+    return textOf(form, constants);
+  }
+  const ExprPtr value = valueOf(form, constants);
+  if (form.space() != ValueSpace::Float && form.space() != ValueSpace::Double) {
+    return lexicalOf(value);
+  }
+  return runtime("float_string", {lexicalOf(numberIn(form.space(), form, constants))}, TypeKind::Text);
 }
 
 std::optional<Form> fromString(std::string_view datatype, const Form& form, Constants& constants) {
@@ -60,7 +73,7 @@ std::optional<Form> applyCast(std::string_view datatype, const Form& argument, C
     return std::nullopt;
   }
   if (target == ValueSpace::String) {
-    return argument.space() == ValueSpace::String ? argument : stringForm(textOf(argument, constants));
+    return argument.space() == ValueSpace::String ? argument : stringForm(castText(argument, constants));
   }
   if (argument.space() == ValueSpace::String) {
     return fromString(datatype, argument, constants);

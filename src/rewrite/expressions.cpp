@@ -35,6 +35,8 @@ std::optional<Form> applyFunction(const sparql::Call& call, Arguments arguments,
                                             : applyString(function, arguments, context);
 }
 
+bool labelsBlankNode(const sparql::Call& call) { return call.function == Function::BNode && !call.arguments.empty(); }
+
 std::string describeType(const Form& form, const Context& context) {
   if (form.kind != rdf::TermKind::Literal) {
     return form.kind == rdf::TermKind::Iri ? "an IRI" : "a blank node";
@@ -81,8 +83,6 @@ class Evaluator {
         return ifThenElse(condition(arguments[0]), arguments[1], arguments[2]);
       case Function::Coalesce:
         return firstWithValue(arguments);
-      case Function::Concat:
-        return concatenation(call);
       default:
         break;
     }
@@ -96,12 +96,17 @@ class Evaluator {
     std::vector<Term> values;
     values.reserve(arguments.size());
     std::ranges::transform(arguments, std::back_inserter(values), [this](const auto& each) { return evaluate(each); });
+    if (call.function == Function::StrDt) {
+      values[1] = byConstant(values[1]);
+    }
     return apply(call, values);
   }
 
   Term apply(const sparql::Call& call, const std::vector<Term>& values) {
-    Term result = applyToForms(
-        values, [&](Arguments forms) { return applyFunction(call, forms, context_); }, constants_);
+    const auto ofForms = [&](Arguments forms) { return applyFunction(call, forms, context_); };
+    Term result = call.function == Function::Concat ? concatenation(values, constants_)
+                  : labelsBlankNode(call)           ? applyToForms({values[0], solutionKey()}, ofForms, constants_)
+                                                    : applyToForms(values, ofForms, constants_);
     noteTypes(call, values, !result.forms.empty());
     return result;
   }
@@ -186,15 +191,26 @@ class Evaluator {
     return result;
   }
 
-  Term concatenation(const sparql::Call& call) {
-    if (call.arguments.empty()) {
-      return certainTerm(stringForm(sql::textLiteral("")));
+  // A form for each constant that the term is known to be one of.
+  Term byConstant(const Term& term) {
+    Term result{{}, term.certain};
+    for (const Form& form : term.forms) {
+      if (form.slots.size() <= 1) {
+        result.forms.push_back(form);
+        continue;
+      }
+      for (const int slot : form.slots) {
+        const Form constant = constantForm(slot, constants_);
+        result.forms.push_back(guarded(constant, matches(form, constant, constants_), constants_));
+      }
     }
-    Term result = evaluate(call.arguments[0]);
-    for (std::size_t i = 1; i < call.arguments.size(); ++i) {
-      result = apply(call, {result, evaluate(call.arguments[i])});
-    }
-    return call.arguments.size() == 1 ? apply(call, {result}) : result;
+    return result;
+  }
+
+  // What tells this solution from all others.
+  Term solutionKey() const {
+    const auto found = terms_.find(kSolutionKey);
+    return found != terms_.end() ? found->second : newSolutionKey();
   }
 
   const Terms& terms_;
@@ -221,7 +237,9 @@ Term applyToForms(const std::vector<Term>& terms, const FormFunction& apply, Con
       rest /= term.forms.size();
     }
     if (const std::optional<Form> result = apply(forms)) {
-      results.push_back(guarded(*result, sql::allOf(conditions), constants));
+      for (const Form& form : separateTagged(*result, constants)) {
+        results.push_back(guarded(form, sql::allOf(conditions), constants));
+      }
     }
   }
   return combine(std::move(results), constants);
@@ -234,6 +252,12 @@ Term evaluate(const sparql::Expression& expression, const Terms& terms, const Sc
 ExprPtr evaluateCondition(const sparql::Expression& expression, const Terms& terms, const Scope& scope,
                           Context& context) {
   return Evaluator(terms, scope, context).condition(expression);
+}
+
+bool needsSolutionKey(const sparql::Expression& expression) {
+  base::checkpoint();
+  const auto* call = std::get_if<sparql::Call>(&expression.node);
+  return call != nullptr && (labelsBlankNode(*call) || std::ranges::any_of(call->arguments, needsSolutionKey));
 }
 
 Term lookUp(sparql::Variable variable, const Terms& terms, const Scope& scope, Context& context) {

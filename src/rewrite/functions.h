@@ -24,6 +24,12 @@ std::optional<Form> applySearch(sparql::Function function, Arguments arguments, 
 std::optional<Form> applyTime(sparql::Function function, Arguments arguments, Context& context);
 std::optional<Form> applyTermFunction(sparql::Function function, Arguments arguments, Context& context);
 
+// BNODE(label) gives one node within a solution, so several calls of it must share a value that is the solution's own.
+// Where the terms hold none under this id, each call makes one.
+inline constexpr int kSolutionKey = -1;
+bool needsSolutionKey(const sparql::Expression& expression);
+Term newSolutionKey();
+
 bool isCast(std::string_view iri);
 std::optional<Form> applyCast(std::string_view datatype, const Form& argument, Context& context);
 
@@ -31,5 +37,11 @@ inline Form booleanForm(ExprPtr value) { return literalForm(std::move(value), rd
 inline Form stringForm(ExprPtr text) { return literalForm(std::move(text), rdf::kXsdString); }
 // A string with the language tag of another, if that has one.
 Form stringLike(const Form& model, const ExprPtr& text);
+// A string that has the tag in the rows where that is not empty. Only separateTagged() can read such a form.
+Form maybeTagged(const ExprPtr& text, const ExprPtr& tag);
+// The two forms that maybeTagged() stands for, or any other form alone.
+std::vector<Form> separateTagged(const Form& form, Constants& constants);
+// CONCAT, which takes whole terms so that its size grows with their sum and not their product.
+Term concatenation(const std::vector<Term>& terms, Constants& constants);
 
 }  // namespace coa::rewrite

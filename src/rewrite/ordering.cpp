@@ -70,7 +70,14 @@ Form extremeOfForm(const Form& form, bool greatest, Context& context) {
   };
   Form result = form;
   result.pattern = nullptr;
-  if (const Rank rank = rankOf(form); !sortsAsText(rank)) {
+  const Rank rank = rankOf(form);
+  if ((rank == Rank::Moment || rank == Rank::Time) && form.values[0]->type.kind == TypeKind::Text) {
+    // Its value would lose the zone.
+    const ExprPtr valid = sql::when(sql::isNotNull(valueOf(form, context.constants)), form.values[0]);
+    result.values = {sql::aggregate(greatest ? "coa_runtime.latest" : "coa_runtime.earliest", {valid}, TypeKind::Text)};
+    return result;
+  }
+  if (!sortsAsText(rank)) {
     result.values = {of(sortValue(form, {form}, context.constants))};
     return result;
   }

@@ -8,6 +8,7 @@
 #include "rewrite/bgp.h"
 #include "rewrite/dataset.h"
 #include "rewrite/expressions.h"
+#include "rewrite/functions.h"
 #include "rewrite/inline_data.h"
 #include "rewrite/modifiers.h"
 #include "rewrite/paths.h"
@@ -117,7 +118,12 @@ class PatternTranslator {
 
   Solutions operator()(const sparql::Extend& pattern) const {
     Solutions solutions = translate(*pattern.input, scope_, context_);
+    const bool keyed = std::ranges::any_of(pattern.bindings, needsSolutionKey, &sparql::Binding::expression);
     for (Branch& branch : solutions) {
+      if (keyed) {
+        branch.terms[kSolutionKey] = newSolutionKey();
+        branch = fenced(std::move(branch), context_);
+      }
       for (const sparql::Binding& binding : pattern.bindings) {
         refuseIfParameter(binding.variable);
         Term term = evaluate(binding.expression, branch.terms, scope_, context_);
@@ -128,6 +134,7 @@ class PatternTranslator {
           branch = fenced(std::move(branch), context_);
         }
       }
+      branch.terms.erase(kSolutionKey);
     }
     return solutions;
   }

@@ -54,7 +54,7 @@ ExprPtr containment(Function function, const ExprPtr& text, const Form& sought, 
                  : sql::compare(positionIn(text, part), ">", sql::integerLiteral(0));
 }
 
-// STRBEFORE or STRAFTER. With a language tag, no match should drop the tag; this keeps it.
+// STRBEFORE or STRAFTER. With no match the result is empty, and has no language tag.
 Form splitAt(Function function, const Form& whole, const ExprPtr& text, const ExprPtr& part) {
   const ExprPtr position = positionIn(text, part);
   const ExprPtr piece =
@@ -63,7 +63,10 @@ Form splitAt(Function function, const Form& whole, const ExprPtr& text, const Ex
                           TypeKind::Text)
           : sql::function("substr", {text, sql::binary(position, "+", lengthOf(part), TypeKind::Integer)},
                           TypeKind::Text);
-  return stringLike(whole, sql::caseOf({sql::equal(position, sql::integerLiteral(0)), sql::textLiteral(""), piece}));
+  const auto ifFound = [&](const ExprPtr& value) {
+    return sql::caseOf({sql::equal(position, sql::integerLiteral(0)), sql::textLiteral(""), value});
+  };
+  return isSimpleString(whole) ? stringForm(ifFound(piece)) : maybeTagged(ifFound(piece), ifFound(languageOf(whole)));
 }
 
 // A constant pattern is checked now, so that a slip in it is an error and not an empty result.

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "rewrite/functions.h"
+#include "rewrite/unify.h"
 #include "rewrite/values.h"
 
 namespace coa::rewrite {
@@ -35,15 +36,6 @@ std::optional<Form> substring(Arguments arguments, Constants& constants) {
   return stringLike(arguments[0], sql::function("substr", std::move(operands), TypeKind::Text));
 }
 
-// Of two strings; a longer CONCAT is folded pair by pair. Tags that vary by row are dropped.
-std::optional<Form> concatenation(const Form& left, const Form& right, Constants& constants) {
-  if (!right.isString()) {
-    return std::nullopt;
-  }
-  const ExprPtr text = concatenate(textOf(left, constants), textOf(right, constants));
-  return !left.language.empty() && left.language == right.language ? stringLike(left, text) : stringForm(text);
-}
-
 ExprPtr digest(Function function, const ExprPtr& text) {
   if (function == Function::Md5 || function == Function::Sha1) {
     return function == Function::Md5 ? sql::function("md5", {text}, TypeKind::Text)
@@ -66,6 +58,54 @@ Form stringLike(const Form& model, const ExprPtr& text) {
   return result;
 }
 
+Form maybeTagged(const ExprPtr& text, const ExprPtr& tag) {
+  Form result = stringForm(text);
+  if (tag->kind != sql::ExprKind::Literal) {
+    result.values.push_back(tag);
+  } else if (!tag->text.empty()) {
+    result.datatype = rdf::kLangString;
+    result.language = tag->text;
+  }
+  return result;
+}
+
+std::vector<Form> separateTagged(const Form& form, Constants& constants) {
+  if (form.datatype != rdf::kXsdString || form.values.size() != 2) {
+    return {form};
+  }
+  const ExprPtr untagged = sql::equal(form.values[1], sql::textLiteral(""));
+  Form tagged = form;
+  tagged.datatype = rdf::kLangString;
+  return {guarded(stringForm(form.values[0]), untagged, constants),
+          guarded(tagged, sql::allOf({sql::isNotNull(form.values[0]), sql::negate(untagged)}), constants)};
+}
+
+// The result has a language tag where all the parts have the same one.
+Term concatenation(const std::vector<Term>& terms, Constants& constants) {
+  const ExprPtr empty = sql::textLiteral("");
+  ExprPtr text = empty;
+  Exprs tags;
+  Exprs agree;
+  for (const Term& term : terms) {
+    Exprs texts{sql::null(TypeKind::Text)};
+    Exprs languages;
+    for (const Form& form : term.forms) {
+      if (form.isString()) {
+        texts.push_back(textOf(form, constants));
+      }
+      if (form.space() == rdf::ValueSpace::LangString) {
+        languages.push_back(term.forms.size() == 1 ? languageOf(form)
+                                                   : sql::when(applies(form, term), languageOf(form)));
+      }
+    }
+    text = concatenate(text, sql::coalesce(texts));
+    tags.push_back(languages.empty() ? empty : sql::coalesce(languages));
+    agree.push_back(languages.empty() ? sql::boolean(false) : sql::equal(tags.front(), tags.back()));
+  }
+  const ExprPtr tag = tags.empty() ? empty : sql::caseOf({sql::allOf(agree), tags.front(), empty});
+  return combine(separateTagged(maybeTagged(text, tag), constants), constants);
+}
+
 std::optional<Form> applyString(Function function, Arguments arguments, Context& context) {
   const Form& first = arguments[0];
   if (!first.isString()) {
@@ -83,8 +123,6 @@ std::optional<Form> applyString(Function function, Arguments arguments, Context&
       return stringLike(first, runtime(function == Function::UCase ? "upper" : "lower", {text}, TypeKind::Text));
     case Function::EncodeForUri:
       return stringForm(runtime("encode_for_uri", {text}, TypeKind::Text));
-    case Function::Concat:
-      return arguments.size() == 1 ? first : concatenation(first, arguments[1], context.constants);
     default:
       return first.space() == rdf::ValueSpace::String ? std::optional(stringForm(digest(function, text)))
                                                       : std::nullopt;

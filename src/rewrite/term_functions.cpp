@@ -22,10 +22,25 @@ Form freshTerm(Function function) {
                                     : textForm(TermKind::Blank, freshUuid());
 }
 
+// BNODE(label): the same node for the same label, within one solution.
+std::optional<Form> labelledBlankNode(const Form& label, const Form& solutionKey, Constants& constants) {
+  if (label.space() != rdf::ValueSpace::String) {
+    return std::nullopt;
+  }
+  return textForm(TermKind::Blank, concatenate(textOf(solutionKey, constants), textOf(label, constants)));
+}
+
 // A constant stays one, so that it still meets a column in the column's own type.
 Form constantWith(const Form& model, rdf::Term term, Constants& constants) {
   term.text = constants.pin(model.slot());
   return constantForm(constants.fixed(term), constants);
+}
+
+std::optional<Form> lexicalForm(const Form& form, Constants& constants) {
+  if (form.kind == TermKind::Blank) {
+    return std::nullopt;
+  }
+  return form.space() == rdf::ValueSpace::String ? form : stringForm(textOf(form, constants));
 }
 
 std::optional<Form> iriFrom(const Form& form, Context& context) {
@@ -52,8 +67,9 @@ std::optional<Form> withDatatype(const Form& text, const Form& datatype, Constan
   if (text.space() != rdf::ValueSpace::String || datatype.kind != TermKind::Iri) {
     return std::nullopt;
   }
-  if (!datatype.isConstant()) {
-    throw base::notSupported("STRDT with a datatype that differs from row to row");
+  if (datatype.slots.size() != 1) {
+    throw base::notSupported("STRDT with a datatype that is read from data")
+        .withHint("The datatype can be an IRI, DATATYPE(?x), or a choice among those.");
   }
   const std::string& iri = constants.pin(datatype.slot());
   if (iri == rdf::kLangString) {
@@ -90,6 +106,8 @@ std::optional<Form> partOfLiteral(Function function, const Form& form, Constants
 
 }  // namespace
 
+Term newSolutionKey() { return certainTerm(stringForm(freshUuid())); }
+
 std::optional<Form> applyTermFunction(Function function, Arguments arguments, Context& context) {
   Constants& constants = context.constants;
   if (arguments.empty()) {
@@ -108,7 +126,7 @@ std::optional<Form> applyTermFunction(Function function, Arguments arguments, Co
     case Function::IsNumeric:
       return booleanForm(form.isNumber() ? sql::isNotNull(valueOf(form, constants)) : sql::boolean(false));
     case Function::Str:
-      return applyCast(rdf::kXsdString, form, context);
+      return lexicalForm(form, constants);
     case Function::Lang:
     case Function::Datatype:
       return partOfLiteral(function, form, constants);
@@ -119,7 +137,7 @@ std::optional<Form> applyTermFunction(Function function, Arguments arguments, Co
     case Function::StrLang:
       return withLanguage(form, arguments[1], constants);
     default:
-      throw base::notSupported("BNODE with an argument").withHint("BNODE() gives a new blank node for each solution.");
+      return labelledBlankNode(form, arguments[1], constants);
   }
 }
 

@@ -7,6 +7,7 @@
 #include "pg/bridge/errors.h"
 #include "pg/catalog/types.h"
 #include "rdf/xsd.h"
+#include "rdf/xsd_number.h"
 
 extern "C" {
 #include <catalog/pg_type.h>
@@ -133,6 +134,26 @@ std::string lexicalText(Datum value, TypeKind kind) {
   }
 }
 
+// Of a valid xsd:dateTime, xsd:date or xsd:time: whole days and microseconds, in UTC.
+std::pair<int64, int64> instantOf(std::string_view lexical) {
+  const bool isTime = lexical.size() > 2 && lexical[2] == ':';
+  const rdf::DateTimeParts parts =
+      rdf::parseDateTime((isTime ? "2000-01-01T" : "") + std::string(lexical)).value_or(rdf::DateTimeParts{});
+  // The calendar repeats every 400 years, which keeps date2j within its range.
+  const int64 cycles = parts.year / 400;
+  const int64 day = cycles * 146097 + date2j(static_cast<int>(parts.year % 400) + 2000, parts.month, parts.day);
+  const int64 minutes = parts.hour * MINS_PER_HOUR + parts.minute - parts.zoneMinutes.value_or(0);
+  const int64 time = USECS_PER_DAY + minutes * USECS_PER_MINUTE + parts.second * USECS_PER_SEC + parts.microsecond;
+  return {isTime ? 0 : day + time / USECS_PER_DAY, time % USECS_PER_DAY};
+}
+
+// The text breaks a tie, so that the order of the rows does not.
+bool firstIsEarlier(FunctionCallInfo fcinfo) {
+  const std::string_view first = textOf(PG_GETARG_DATUM(0));
+  const std::string_view second = textOf(PG_GETARG_DATUM(1));
+  return std::pair(instantOf(first), first) < std::pair(instantOf(second), second);
+}
+
 }  // namespace
 
 COA_FUNCTION(coa_xsd_text) { return textDatum(lexicalText(PG_GETARG_DATUM(0), argumentType(fcinfo, 0).kind)); }
@@ -153,6 +174,29 @@ COA_FUNCTION(coa_xsd_value) {
     return Float4GetDatum(std::strtof(input->c_str(), nullptr));
   }
   return guarded([&] { return OidInputFunctionCall(type.inputFunction, input->data(), type.inputArgument, -1); });
+}
+
+COA_FUNCTION(coa_earlier) { return PG_GETARG_DATUM(firstIsEarlier(fcinfo) ? 0 : 1); }
+
+COA_FUNCTION(coa_later) { return PG_GETARG_DATUM(firstIsEarlier(fcinfo) ? 1 : 0); }
+
+// From the canonical form, such as "1.5E2", to the one that XPath casts it to: "150".
+COA_FUNCTION(coa_float_string) {
+  const std::string_view canonical = textOf(PG_GETARG_DATUM(0));
+  const std::optional<rdf::Numeral> numeral = rdf::readNumeral(canonical);
+  if (!numeral || !numeral->exponent || *numeral->exponent < -6 || *numeral->exponent >= 6) {
+    return PG_GETARG_DATUM(0);
+  }
+  // Zeros on both sides leave room to move the point.
+  std::string digits = "0000000" + std::string(numeral->whole) + std::string(numeral->fraction) + "0000000";
+  const std::size_t point = 7 + numeral->whole.size() + *numeral->exponent;
+  digits.insert(point, ".");
+  digits.erase(digits.find_last_not_of('0') + 1);
+  digits.erase(0, std::min(point - 1, digits.find_first_not_of('0')));
+  if (digits.ends_with('.')) {
+    digits.pop_back();
+  }
+  return textDatum((numeral->negative ? "-" : "") + digits);
 }
 
 // IEEE division, where the server's raises on zero.
