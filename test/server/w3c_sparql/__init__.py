@@ -1,0 +1,1 @@
+"""The parts of the runner for the W3C SPARQL test suites."""
