@@ -19,6 +19,9 @@ bool isPlainNumber(std::string_view text) {
          std::ranges::all_of(text, [](char c) { return (c >= '0' && c <= '9') || c == '.'; });
 }
 
+// On a row, IS NULL looks at the fields.
+bool mayBeRow(const ExprPtr& expr) { return expr->type.kind == TypeKind::Other; }
+
 bool isComparison(const Expr& expr) { return expr.type.kind == TypeKind::Boolean; }
 
 }  // namespace
@@ -51,7 +54,7 @@ std::string ExprPrinter::expression(const ExprPtr& expr) {
     case ExprKind::Not:
       return negation(arguments[0]);
     case ExprKind::IsNotNull:
-      return operand(arguments[0]) + " IS NOT NULL";
+      return operand(arguments[0]) + (mayBeRow(arguments[0]) ? " IS DISTINCT FROM NULL" : " IS NOT NULL");
     case ExprKind::In:
       return membership(*expr, " IN (");
     case ExprKind::Case:
@@ -151,7 +154,8 @@ std::string ExprPrinter::fragmentText(const Expr& expr) {
 
 std::string ExprPrinter::negation(const ExprPtr& condition) {
   if (condition->kind == ExprKind::IsNotNull) {
-    return operand(condition->arguments[0]) + " IS NULL";
+    const ExprPtr& tested = condition->arguments[0];
+    return operand(tested) + (mayBeRow(tested) ? " IS NOT DISTINCT FROM NULL" : " IS NULL");
   }
   return condition->kind == ExprKind::In ? membership(*condition, " NOT IN (") : "NOT " + operand(condition);
 }

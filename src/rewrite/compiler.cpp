@@ -125,6 +125,7 @@ Compiled compile(const Request& request, mapping::RuleIndex& rules, schema::Cata
   Branch branch = translateSelect(query.body, {}, context);
 
   const NamedTerms results = resultsOf(request, branch, context);
+  checkTermsOfTriples(context);
   checkColumnCount(request, results.size());
 
   Compiled compiled;

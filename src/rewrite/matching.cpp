@@ -7,6 +7,7 @@
 
 #include "base/cancellation.h"
 #include "rdf/iri.h"
+#include "rewrite/loose_times.h"
 
 namespace coa::rewrite {
 namespace {
@@ -43,6 +44,20 @@ std::optional<std::string> valueSpelled(std::string_view text, const Type& type)
   return rdf::isCanonical(text, type.kind) ? rdf::toSqlInput(text, type.kind) : std::nullopt;
 }
 
+// The same for any spelling of the value.
+std::optional<std::string> valueMeant(std::string_view text, TypeKind kind, bool isParameter) {
+  return isParameter && kind >= TypeKind::Date ? looseTimeInput(text, kind) : rdf::toSqlInput(text, kind);
+}
+
+// Nobody can be expected to know the canonical form of these, as the server shows them differently: 12.50, not 12.5.
+bool matchesByValue(const Form& form, const Form& constant) {
+  const Type& type = form.values[0]->type;
+  const bool isTime = type.kind == TypeKind::Date || type.kind == TypeKind::Time || type.kind == TypeKind::Timestamp;
+  const bool isFractional = type.isNumber() && !type.isInteger() && form.space() != rdf::ValueSpace::Integer;
+  return !form.pattern && form.space() != rdf::ValueSpace::String &&
+         (isFractional || type.kind == TypeKind::TimestampTz || (constant.untyped && (isTime || type.isNumber())));
+}
+
 // Compares in the column's own type, so that its index serves. `extract` takes the value's text from the constant's.
 ExprPtr equalsConstant(const ExprPtr& value, int slot, const std::string& purpose, const Constants::Convert& extract,
                        Constants& constants) {
@@ -64,7 +79,15 @@ ExprPtr equalsConstant(const ExprPtr& value, int slot, const std::string& purpos
   return hidesIndex ? sql::allOf({comparedAs(*source), exact}) : exact;
 }
 
-ExprPtr matchesConstant(const Form& form, int slot, Constants& constants) {
+ExprPtr matchesConstant(const Form& form, const Form& constant, Constants& constants) {
+  const int slot = constant.slot();
+  if (matchesByValue(form, constant)) {
+    const TypeKind kind = form.values[0]->type.kind;
+    const ExprPtr value = constants.bind(
+        slot, "meant", kind,
+        [kind, isParameter = constant.untyped](std::string_view text) { return valueMeant(text, kind, isParameter); });
+    return value ? sql::equal(form.values[0], value) : sql::boolean(false);
+  }
   if (!form.pattern) {
     const auto whole = [](std::string_view text) { return std::string(text); };
     const auto relative = [base = form.base](std::string_view iri) {
@@ -99,8 +122,7 @@ ExprPtr sameText(const Form& left, const Form& right, Constants& constants) {
     return sql::boolean(constants.sameText(left.slot(), right.slot()));
   }
   if (left.isConstant() || right.isConstant()) {
-    return left.isConstant() ? matchesConstant(right, left.slot(), constants)
-                             : matchesConstant(left, right.slot(), constants);
+    return left.isConstant() ? matchesConstant(right, left, constants) : matchesConstant(left, right, constants);
   }
   if (!left.pattern && !right.pattern && left.base == right.base) {
     return sameValue(left.values[0], right.values[0]);
@@ -175,8 +197,10 @@ std::vector<int> overlapGroups(const std::vector<const Outline*>& outlines, Cons
 Form adapted(const Form& form, const Form& other) {
   Form result = form;
   result.untyped = false;
-  if (form.untyped &&
-      (other.kind == rdf::TermKind::Iri || other.isMoment() || other.space() == rdf::ValueSpace::Time)) {
+  const bool adapts =
+      form.isNumber() ? other.isNumber()
+                      : other.kind == rdf::TermKind::Iri || other.isMoment() || other.space() == rdf::ValueSpace::Time;
+  if (form.untyped && adapts) {
     result.kind = other.kind;
     result.datatype = other.datatype;
   }

@@ -38,7 +38,7 @@ ExprPtr termValue(const ExprPtr& column) {
   }
   const ExprPtr text = sql::cast(column, TypeKind::Text);
   const bool hasOwnCollation = column->type.detail && !column->type.detail->collation.empty();
-  return hasOwnCollation ? sql::collate(text, "\"default\"") : text;
+  return hasOwnCollation ? sql::collate(text, "\"C\"") : text;
 }
 
 // A cast to text would drop it.

@@ -58,7 +58,7 @@ void unifyPosition(const std::vector<Form*>& group, std::size_t position) {
       value = exactNumbers ? sql::cast(value, widest) : lexicalOf(value);
     }
     if (collations.size() > 1) {
-      value = sql::collate(value, "\"default\"");
+      value = sql::collate(value, "\"C\"");
     }
   }
 }

@@ -1,6 +1,7 @@
 #include "rewrite/values.h"
 
 #include "mapping/natural.h"
+#include "rewrite/loose_times.h"
 
 namespace coa::rewrite {
 namespace {
@@ -50,7 +51,11 @@ ExprPtr constantValue(const Form& form, Constants& constants) {
   if (space == ValueSpace::Float) {
     return parsed(textOf(form, constants), form.datatype, TypeKind::Real);
   }
-  const ExprPtr value = constantAs(form, widestTypeOf(space), constants);
+  ExprPtr value = constantAs(form, widestTypeOf(space), constants);
+  if (!value && space == ValueSpace::Date) {
+    // A parameter that meets a date may have a time as well.
+    value = constantAs(form, TypeKind::Timestamp, constants);
+  }
   return value ? value : sql::null(widestTypeOf(space));
 }
 
@@ -88,11 +93,16 @@ std::string_view datatypeOf(ValueSpace space) {
 }
 
 ExprPtr constantAs(const Form& form, TypeKind kind, Constants& constants) {
-  // A parameter may give a day where a time is wanted.
-  const bool lenient = constants.datatype(form.slot()) != form.datatype;
-  return constants.bind(form.slot(), "value", kind, [kind, lenient, datatype = form.datatype](std::string_view text) {
-    return lenient || rdf::isValidLexical(text, datatype) ? rdf::toSqlInput(text, kind) : std::nullopt;
-  });
+  // A parameter has taken the datatype of what it meets, which need not be that of its text.
+  const bool isAdapted = constants.datatype(form.slot()) != form.datatype;
+  if (isAdapted && !form.isNumber()) {
+    return constants.bind(form.slot(), "loose", kind,
+                          [kind](std::string_view text) { return looseTimeInput(text, kind); });
+  }
+  return constants.bind(form.slot(), "value", kind,
+                        [kind, datatype = constants.datatype(form.slot())](std::string_view text) {
+                          return rdf::isValidLexical(text, datatype) ? rdf::toSqlInput(text, kind) : std::nullopt;
+                        });
 }
 
 ExprPtr parsed(const ExprPtr& text, std::string_view datatype, TypeKind kind) {

@@ -93,9 +93,17 @@ void checkTermExists(int slot, std::string_view kind, Context& context) {
       .withHint(suggestionFor(iri, kinds, context));
 }
 
+void checkTermsOfTriples(Context& context) {
+  for (const int slot : sparql::constantUsesOf(context.query).inTriples) {
+    if (context.constants.kind(slot) == rdf::TermKind::Iri) {
+      checkTermExists(slot, {}, context);
+    }
+  }
+}
+
 void checkTermsUsedAsValues(Context& context) {
   const std::string vocabulary = context.rules.version().info().vocabularyIri();
-  for (const int slot : sparql::constantsOutsideTriples(context.query)) {
+  for (const int slot : sparql::constantUsesOf(context.query).asValues) {
     if (context.constants.kind(slot) == rdf::TermKind::Iri && context.constants.startsWith(slot, vocabulary)) {
       checkTermExists(slot, {}, context);
       context.termsUsedAsValues.insert(context.constants.pin(slot));

@@ -14,6 +14,9 @@ std::string abbreviate(std::string_view iri, const Context& context);
 // kind. No kind means a class or a property.
 void checkTermExists(int slot, std::string_view kind, Context& context);
 
+// For the patterns that were never translated, because nothing could reach them.
+void checkTermsOfTriples(Context& context);
+
 // Checks the IRIs of expressions and VALUES, and notes those of the vocabulary in the context.
 void checkTermsUsedAsValues(Context& context);
 

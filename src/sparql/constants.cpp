@@ -7,9 +7,9 @@ namespace {
 
 class ConstantCollector {
  public:
-  std::vector<int> slots;
+  ConstantUses uses;
 
-  void operator()(const Constant& constant) { slots.push_back(constant.slot); }
+  void operator()(const Constant& constant) { uses.asValues.push_back(constant.slot); }
   void operator()(const Call& call) { (*this)(call.arguments); }
   void operator()(const Exists& exists) { (*this)(exists.pattern); }
   void operator()(const Join& join) { (*this)(join.operands); }
@@ -26,7 +26,15 @@ class ConstantCollector {
   void operator()(const Select& select) { each(select.input, select.order); }
   void operator()(const OrderKey& key) { (*this)(key.expression); }
   void operator()(const Variable& /*variable*/) {}
-  void operator()(const Bgp& /*bgp*/) {}
+  void operator()(const Bgp& bgp) {
+    for (const TriplePattern& triple : bgp.triples) {
+      for (const Node& node : {triple.subject, triple.predicate, triple.object}) {
+        if (const auto* constant = std::get_if<Constant>(&node)) {
+          uses.inTriples.push_back(constant->slot);
+        }
+      }
+    }
+  }
   void operator()(const PathPattern& /*path*/) {}
   void operator()(const Service& /*service*/) {}
 
@@ -61,10 +69,10 @@ class ConstantCollector {
 
 }  // namespace
 
-std::vector<int> constantsOutsideTriples(const Query& query) {
+ConstantUses constantUsesOf(const Query& query) {
   ConstantCollector collector;
   collector(query.body);
-  return std::move(collector.slots);
+  return std::move(collector.uses);
 }
 
 }  // namespace coa::sparql

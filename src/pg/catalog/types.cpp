@@ -117,6 +117,10 @@ schema::Type describeType(Oid type, Oid collation) {
   if (builtIn == kTypeIds.end()) {
     describeUserType(baseType, described, detail);
   }
+  if (described.kind == TypeKind::Enum && type != baseType) {
+    // The operators of enums do not take a domain over one.
+    described.kind = TypeKind::Other;
+  }
   if (ownCollation) {
     detail.collation = guarded([collation] { return get_collation_name(collation); });
     detail.sortsByCodePoint = collationSortsByCodePoint(collation);

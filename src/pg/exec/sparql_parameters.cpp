@@ -125,7 +125,7 @@ std::vector<rewrite::Parameter> addParameters(Datum params, sparql::Query& query
   std::vector<rewrite::Parameter> parameters;
   for (const auto& [name, value] : membersOf(&object->root)) {
     const rewrite::Parameter parameter{variableNamed(name, query), static_cast<int>(query.constants.size()),
-                                       value.type == jbvString};
+                                       value.type == jbvString || value.type == jbvNumeric};
     if (std::ranges::find(parameters, parameter.variable, &rewrite::Parameter::variable) != parameters.end()) {
       throw base::Error(sqlstate::kInvalidParameterValue, "parameter \"" + std::string(name) + "\" is given twice");
     }
