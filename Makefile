@@ -20,7 +20,7 @@ SOURCES := $(sort $(shell find src))
 
 MODULE_big = coa
 MODULEDIR = extension
-OBJS = $(patsubst src/%.cpp,build/%.o,$(filter src/pg/%.cpp,$(SOURCES)))
+OBJS = $(patsubst src/%/,build/%.o,$(sort $(dir $(filter src/pg/%.cpp,$(SOURCES)))))
 DATA = control/coa.control $(wildcard control/coa--*--*.sql)
 DATA_built = $(SCRIPT)
 REGRESS = $(or $(T),$(sort $(basename $(notdir $(wildcard sql/*.sql)))))
@@ -46,9 +46,14 @@ $(SERVER_STAMP): always
 	@mkdir -p $(@D)
 	@grep -qsxF '$(includedir_server)' $@ || echo '$(includedir_server)' >$@
 
-# A server built with a newer GCC passes on -fexcess-precision, which GCC 12 refuses for C++.
-build/pg/%.o: src/pg/%.cpp $(SERVER_STAMP)
+# As in the core, the files of a directory are compiled together. The list is rewritten only when it changes.
+$(OBJS:.o=.cpp): build/pg/%.cpp: always
 	@mkdir -p $(@D)
+	@printf '#include "%s"\n' $(patsubst src/%,%,$(filter src/pg/$*/%.cpp,$(SOURCES))) >$@.new
+	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
+
+# A server built with a newer GCC passes on -fexcess-precision, which GCC 12 refuses for C++.
+$(OBJS): %.o: %.cpp $(SERVER_STAMP)
 	$(CCACHE) $(CXX) $(filter-out -g -fexcess-precision=%,$(CXXFLAGS)) $(COA_CXXFLAGS) $(CPPFLAGS) -MMD -MP -c $< -o $@
 
 -include $(OBJS:.o=.d)

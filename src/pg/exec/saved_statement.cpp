@@ -1,16 +1,37 @@
 #include "pg/exec/saved_statement.h"
 
+#include <utility>
+
 #include "pg/bridge/errors.h"
 #include "pg/bridge/spi.h"
 #include "pg/catalog/types.h"
 
 extern "C" {
+#include <jit/jit.h>
 #include <utils/lsyscache.h>
 }
 
 namespace coa::pg {
+namespace {
 
-SavedStatement::SavedStatement(const std::string& sql, const std::vector<schema::Type>& parameterTypes) {
+// The JIT cannot be cancelled, and on a union of hundreds of branches it takes minutes.
+constexpr std::size_t kLongestSqlForJit = 2000;
+
+class JitScope {
+ public:
+  explicit JitScope(bool allowed) : outer_(std::exchange(jit_enabled, jit_enabled && allowed)) {}
+  JitScope(const JitScope&) = delete;
+  JitScope& operator=(const JitScope&) = delete;
+  ~JitScope() { jit_enabled = outer_; }
+
+ private:
+  bool outer_;
+};
+
+}  // namespace
+
+SavedStatement::SavedStatement(const std::string& sql, const std::vector<schema::Type>& parameterTypes)
+    : allowsJit_(sql.size() <= kLongestSqlForJit) {
   std::vector<Oid> ids;
   for (const schema::Type& type : parameterTypes) {
     ParameterType& parameter =
@@ -28,6 +49,7 @@ SavedStatement::SavedStatement(const std::string& sql, const std::vector<schema:
 SavedStatement::~SavedStatement() { SPI_freeplan(plan_); }
 
 void SavedStatement::run(const std::vector<std::string>& parameters, DestReceiver* destination) const {
+  const JitScope jit(allowsJit_);
   const SpiConnection connection;
   guarded([&] {
     SPIExecuteOptions options{};

@@ -31,6 +31,7 @@ class SavedStatement {
     Oid inputArgument;
   };
 
+  bool allowsJit_;
   std::vector<ParameterType> types_;
   SPIPlanPtr plan_ = nullptr;
 };
