@@ -135,9 +135,6 @@ void Allowlist::checkFunctionName(List* name) {
 }
 
 void Allowlist::checkFunction(Oid function) {
-  if (!passedFunctions_.insert(function).second) {
-    return;
-  }
   const bool isVolatile = guarded([function] { return func_volatile(function); }) == PROVOLATILE_VOLATILE;
   if (function < FirstNormalObjectId && !isVolatile &&
       isPureFunctionName(guarded([function] { return get_func_name(function); }))) {

@@ -36,7 +36,6 @@ class Allowlist {
 
   const SqlPolicy& policy_;
   std::optional<Additions> additions_;
-  std::set<Oid> passedFunctions_;
   std::set<Oid> passedTypes_;
 };
 

@@ -1,7 +1,7 @@
 // From text to a checked tree. Analysis takes locks and reads literals, which runs the checks of domains, so the names
 // of tables, types and functions are checked before it as well.
 
-#include <algorithm>
+#include <utility>
 
 #include "base/limits.h"
 #include "pg/bridge/errors.h"
@@ -11,9 +11,13 @@
 #include "pg/guard/tree.h"
 
 extern "C" {
+#include <access/transam.h>
+#include <catalog/objectaccess.h>
+#include <catalog/pg_proc.h>
 #include <parser/analyze.h>
 #include <parser/parse_type.h>
 #include <parser/parser.h>
+#include <utils/lsyscache.h>
 }
 
 namespace coa::pg {
@@ -94,6 +98,42 @@ class RawCheck {
   std::multiset<std::string_view> commonTables_;  // Those in scope.
 };
 
+// Names do not tell all: a literal also takes its type from an operator or an overload. So while this lives, the
+// executor's own hook shows each function to the allowlist before it runs.
+class AnalysisWatch {
+ public:
+  explicit AnalysisWatch(Allowlist& allowlist)
+      : allowlist_(allowlist),
+        outer_(std::exchange(active, this)),
+        outerHook_(std::exchange(object_access_hook, onAccess)) {}
+  AnalysisWatch(const AnalysisWatch&) = delete;
+  AnalysisWatch& operator=(const AnalysisWatch&) = delete;
+  ~AnalysisWatch() {
+    active = outer_;
+    object_access_hook = outerHook_;
+  }
+
+ private:
+  static void onAccess(ObjectAccessType access, Oid catalog, Oid id, int part, void* argument) {
+    // Built-in operators come here as their functions, which the allowlist does not name.
+    if (access == OAT_FUNCTION_EXECUTE && (id >= FirstNormalObjectId || func_volatile(id) != PROVOLATILE_IMMUTABLE)) {
+      atBoundary([id] { active->allowlist_.checkFunction(id); });
+    }
+    const AnalysisWatch* first = active;
+    while (first->outer_ != nullptr) {
+      first = first->outer_;
+    }
+    if (first->outerHook_ != nullptr) {
+      first->outerHook_(access, catalog, id, part, argument);
+    }
+  }
+
+  static inline AnalysisWatch* active = nullptr;
+  Allowlist& allowlist_;
+  AnalysisWatch* outer_;
+  object_access_hook_type outerHook_;
+};
+
 RawStmt* parseOneSelect(const char* text) {
   const List* statements = guarded([text] { return raw_parser(text, RAW_PARSE_DEFAULT); });
   if (statements == NIL) {
@@ -113,6 +153,7 @@ Query* analyseChecked(const char* text, const SqlPolicy& policy) {
   RawStmt* statement = parseOneSelect(text);
   Allowlist allowlist(policy);
   RawCheck(policy, allowlist).check(statement->stmt, 0);
+  const AnalysisWatch watch(allowlist);
   Query* query = guarded([=] { return parse_analyze_fixedparams(statement, text, nullptr, 0, nullptr); });
   allowlist.checkTree(&as<Node>(query));
   return query;

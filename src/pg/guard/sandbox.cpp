@@ -14,7 +14,7 @@ namespace coa::pg {
 namespace {
 
 void restrictSettings() {
-  setInSandbox("transaction_read_only", "on");
+  XactReadOnly = true;  // The rollback puts it back.
   // The allowlist holds functions by their printed names.
   setInSandbox("quote_all_identifiers", "off");
   if (temp_file_limit < 0 || temp_file_limit > limits::kGuardedTempKilobytes) {
