@@ -89,8 +89,11 @@ SELECT n.name AS namespace, c.name, c.iri, c.label, c.table_schema, c.table_name
   ARRAY(SELECT jsonb_array_elements_text(c.words -> 'synonyms')) AS synonyms, c.words ->> 'origin' AS origin
 FROM coa_internal.visible_namespaces AS n JOIN coa_internal.published_classes AS c ON c.namespace_id = n.id
 UNION ALL
-SELECT n.name, c.name, c.iri, NULL, c.only_table ->> 'schema', c.only_table ->> 'name', '{}', '{}', NULL, '{}', 'imported'
-FROM coa_internal.visible_namespaces AS n JOIN coa_internal.mapped_classes AS c ON c.namespace_id = n.id;
+SELECT n.name, coalesce(c.name, t.name), iri, t.label, c.only_table ->> 'schema', c.only_table ->> 'name', '{}',
+  coalesce(t.superclasses, '{}'), t.description, '{}', 'imported'
+FROM coa_internal.mapped_classes AS c
+FULL JOIN (SELECT * FROM coa_internal.imported_terms WHERE is_class) AS t USING (namespace_id, iri)
+JOIN coa_internal.visible_namespaces AS n ON n.id = namespace_id;
 COMMENT ON VIEW coa.classes IS 'The classes of the current version';
 
 CREATE VIEW coa.properties WITH (security_barrier) AS
@@ -102,9 +105,12 @@ SELECT n.name AS namespace, p.name, p.iri, p.label, split_part(p.class_iri, '#',
   CASE p.words ->> 'origin' WHEN 'steward' THEN 'steward' ELSE p.origin END AS origin
 FROM coa_internal.visible_namespaces AS n JOIN coa_internal.published_properties AS p ON p.namespace_id = n.id
 UNION ALL
-SELECT n.name, p.name, p.iri, NULL, p.class, p.kind, p.range, p.only_table ->> 'schema', p.only_table ->> 'name',
-  p.column_name, array_remove(ARRAY[p.column_name], NULL), NULL, '{}', NULL, 'imported'
-FROM coa_internal.visible_namespaces AS n JOIN coa_internal.mapped_properties AS p ON p.namespace_id = n.id;
+SELECT n.name, coalesce(p.name, t.name), iri, t.label, coalesce(p.class, t.domain_name), coalesce(p.kind, t.kind),
+  coalesce(p.range, t.range), p.only_table ->> 'schema', p.only_table ->> 'name', p.column_name,
+  array_remove(ARRAY[p.column_name], NULL), t.description, '{}', NULL, 'imported'
+FROM coa_internal.mapped_properties AS p
+FULL JOIN (SELECT * FROM coa_internal.imported_terms WHERE is_property) AS t USING (namespace_id, iri)
+JOIN coa_internal.visible_namespaces AS n ON n.id = namespace_id;
 COMMENT ON VIEW coa.properties IS 'The properties of the current version, once for each class that has them';
 
 GRANT SELECT ON coa.namespaces, coa.grants, coa.sources, coa.tables, coa.columns, coa.keys, coa.joins, coa.pending,

@@ -11,6 +11,8 @@ inline constexpr int kAlgebraDepth = 2500;  // Chains of OPTIONAL, MINUS, BIND a
 inline constexpr std::size_t kQueryTermBytes = std::size_t{64} << 20;  // Of all terms, with prefixes expanded.
 inline constexpr std::size_t kTriplePatterns = 2000;
 inline constexpr std::size_t kUnionBranches = 4000;
+inline constexpr std::size_t kWitnessSteps = 200000;  // In the search for how one pattern can match unnamed things.
+inline constexpr std::size_t kWitnessCombinations = 128;
 inline constexpr std::size_t kSqlNodes = 1000000;
 
 inline constexpr std::size_t kServiceReplyBytes = std::size_t{32} << 20;

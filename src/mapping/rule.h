@@ -40,7 +40,9 @@ struct Rule {
   std::optional<RuleTerm> graph;  // None for the default graph.
   std::vector<Requirement> requirements;
   std::shared_ptr<const std::vector<std::string>>
-      predicates;  // If known: all that a column of predicates holds, sorted.
+      predicates;                     // If known: all that a column of predicates holds, sorted.
+  std::vector<RuleTerm> unusedTerms;  // A row counts only if it gives these too.
+  bool entailed = false;              // It comes from an imported ontology.
 };
 
 using Rules = std::vector<const Rule*>;

@@ -6,6 +6,7 @@
 
 #include "base/cancellation.h"
 #include "base/error.h"
+#include "mapping/entailment.h"
 
 namespace coa::mapping {
 namespace {
@@ -85,6 +86,13 @@ const Rules& RuleIndex::ofSystemGraph(const std::string& iri) {
     }
   }
   return remember(bySystemGraph_, iri, std::move(rules));
+}
+
+Entailment* RuleIndex::entailment() {
+  if (!entailment_) {
+    entailment_ = ontology::Hierarchy::existsIn(*version_) ? std::make_shared<Entailment>(*this) : nullptr;
+  }
+  return entailment_->get();
 }
 
 // The rules of the triples maps that mention a term, less those that are open-ended.

@@ -9,8 +9,11 @@
 
 #include "base/version.h"
 #include "mapping/rule.h"
+#include "mapping/rule_shape.h"
 
 namespace coa::mapping {
+
+class Entailment;
 
 // The rules of a version and of the stored graphs beside it, read as queries ask for them.
 class RuleIndex {
@@ -26,6 +29,10 @@ class RuleIndex {
   const Rules& all();
   // Of a graph such as <urn:coa:ontology>, which the lists above leave out.
   const Rules& ofSystemGraph(const std::string& iri);
+
+  // Null unless the version has an imported ontology.
+  Entailment* entailment();
+  RuleShapes& shapes() { return shapes_; }
 
  private:
   struct LoadedMap {
@@ -54,6 +61,8 @@ class RuleIndex {
   std::optional<Rules> stored_;
   std::optional<Rules> openEnded_;
   std::optional<Rules> all_;
+  std::optional<std::shared_ptr<Entailment>> entailment_;
+  RuleShapes shapes_;
 };
 
 }  // namespace coa::mapping

@@ -1,5 +1,6 @@
 #include "ontology/export.h"
 
+#include "ontology/axioms.h"
 #include "ontology/terms.h"
 #include "rdf/turtle_writer.h"
 
@@ -85,6 +86,22 @@ void writeShape(TurtleWriter& out, const Shape& shape) {
   }
 }
 
+// As it was imported. The number keeps its blank nodes apart from those of the others.
+void writeImported(TurtleWriter& out, const base::Item& item, std::size_t number) {
+  std::map<std::string, std::size_t> labels;
+  const auto relabelled = [&](const rdf::Term& term) {
+    if (term.kind != rdf::TermKind::Blank) {
+      return term;
+    }
+    const std::size_t label = labels.emplace(term.text, labels.size() + 1).first->second;
+    return rdf::Term::blank("o" + std::to_string(number) + "n" + std::to_string(label));
+  };
+  for (const rdf::Quad& triple : triplesOf(item)) {
+    out.describe(relabelled(triple.subject));
+    out.add(triple.predicate.text, relabelled(triple.object));
+  }
+}
+
 }  // namespace
 
 std::string exportTurtle(const base::Version& version) {
@@ -109,6 +126,10 @@ std::string exportTurtle(const base::Version& version) {
   }
   for (const base::Item& item : version.items(base::item_kind::kShape)) {
     writeShape(out, shapeFrom(item.name, item.definition));
+  }
+  std::size_t number = 0;
+  for (const base::Item& item : version.itemsMentioning(base::item_kind::kAxioms, std::string(mention::kTriples))) {
+    writeImported(out, item, ++number);
   }
   return std::move(out).finish();
 }

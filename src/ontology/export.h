@@ -6,7 +6,7 @@
 
 namespace coa::ontology {
 
-// The version's classes and properties in OWL, and its shapes in SHACL, as one Turtle document.
+// The version's classes and properties in OWL, its shapes in SHACL and its imported ontologies, as one Turtle document.
 std::string exportTurtle(const base::Version& version);
 
 }  // namespace coa::ontology

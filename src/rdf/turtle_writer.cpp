@@ -90,7 +90,7 @@ TurtleWriter::TurtleWriter(const std::vector<Prefix>& prefixes) : state_(std::ma
 
 TurtleWriter::~TurtleWriter() = default;
 
-void TurtleWriter::describe(std::string_view iri) { state_->subjects = {Term::iri(iri)}; }
+void TurtleWriter::describe(Term subject) { state_->subjects = {std::move(subject)}; }
 
 void TurtleWriter::add(std::string_view predicate, const Term& object) {
   state_->write(state_->nesting(), state_->subjects.back(), predicate, object);

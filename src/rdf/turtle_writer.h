@@ -18,7 +18,9 @@ class TurtleWriter {
   ~TurtleWriter();
 
   // Starts the statements about an IRI.
-  void describe(std::string_view iri);
+  void describe(std::string_view iri) { describe(Term::iri(iri)); }
+  // Labels that start with "b" are the writer's own.
+  void describe(Term subject);
   void add(std::string_view predicate, const Term& object);
   void addIri(std::string_view predicate, std::string_view iri) { add(predicate, Term::iri(iri)); }
   void addText(std::string_view predicate, std::string text) { add(predicate, Term::literal(std::move(text))); }

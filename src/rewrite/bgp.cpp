@@ -6,8 +6,11 @@
 #include <tuple>
 
 #include "base/cancellation.h"
+#include "mapping/containment.h"
+#include "rewrite/alternatives.h"
 #include "rewrite/dataset.h"
 #include "rewrite/matching.h"
+#include "rewrite/reasoning.h"
 #include "rewrite/rule_instance.h"
 #include "rewrite/vocabulary.h"
 
@@ -35,6 +38,7 @@ struct Candidate {
 struct OpenTriple {
   std::vector<Position> positions;  // Inside GRAPH there is a fourth.
   std::vector<Candidate> candidates;
+  bool givesClass = false;     // A given one.
   bool inChosenGraph = false;  // The query names its graph.
   std::string named;  // Its class or property. Empty for a wildcard, which leaves out what the caller may not read.
 };
@@ -55,12 +59,14 @@ Position positionOf(const sparql::Node& node, Context& context) {
   return parameter == context.parameters.end() ? Position{variable, {}} : Position{-1, parameter->second.forms[0]};
 }
 
-const mapping::Rules& rulesFor(OpenTriple& triple, Context& context) {
+// The source is a RuleIndex or an Entailment.
+template <class Source>
+const mapping::Rules& rulesFor(OpenTriple& triple, Source& source, Context& context) {
   static const mapping::Rules kNoRules;
   const Position& predicate = triple.positions[kPredicate];
   const Position& object = triple.positions[kObject];
   if (!predicate.mayBeIri()) {
-    return predicate.isVariable() ? context.rules.all() : kNoRules;
+    return predicate.isVariable() ? source.all() : kNoRules;
   }
   const std::string& iri = context.constants.pin(predicate.constant.slot());
   if (iri != rdf::kType) {
@@ -69,9 +75,10 @@ const mapping::Rules& rulesFor(OpenTriple& triple, Context& context) {
   } else if (object.mayBeIri()) {
     checkTermExists(object.constant.slot(), base::item_kind::kClass, context);
     triple.named = context.constants.pin(object.constant.slot());
-    return context.rules.ofClass(triple.named);
+    triple.givesClass = true;
+    return source.ofClass(triple.named);
   }
-  return context.rules.withPredicate(iri);
+  return source.withPredicate(iri);
 }
 
 bool mayMatchAny(const Outline& outline, const std::vector<Outline>& others, Constants& constants) {
@@ -88,14 +95,12 @@ bool fits(const Outline& outline, const Position& position, const Scope& scope, 
   return wanted == scope.wanted.end() || mayMatchAny(outline, wanted->second, constants);
 }
 
-OpenTriple openTriple(const sparql::TriplePattern& pattern, const Scope& scope, Context& context) {
-  OpenTriple triple{{positionOf(pattern.subject, context), positionOf(pattern.predicate, context),
-                     positionOf(pattern.object, context)}};
+void addCandidates(OpenTriple& triple, const mapping::Rules& rules, const Scope& scope, Context& context) {
   triple.inChosenGraph = !scope.graph || !scope.anyGraph;
   if (scope.graph) {
     triple.positions.push_back(positionOf(*scope.graph, context));
   }
-  for (const mapping::Rule* rule : rulesInScope(rulesFor(triple, context), scope, context)) {
+  for (const mapping::Rule* rule : rulesInScope(rules, scope, context)) {
     base::checkpoint();
     Candidate candidate{rule, {}};
     const std::array terms = {&rule->subject, &rule->predicate, &rule->object, rule->graph ? &*rule->graph : nullptr};
@@ -108,11 +113,34 @@ OpenTriple openTriple(const sparql::TriplePattern& pattern, const Scope& scope, 
       triple.candidates.push_back(std::move(candidate));
     }
   }
-  for (const Position& position : triple.positions) {
-    if (!position.isVariable() && position.constant.kind == rdf::TermKind::Iri) {
-      checkTermExists(position.constant.slot(), {}, context);
-    }
+}
+
+void checkConstant(const Position& position, Context& context) {
+  if (!position.isVariable() && position.constant.kind == rdf::TermKind::Iri) {
+    checkTermExists(position.constant.slot(), {}, context);
   }
+}
+
+OpenTriple openTriple(const sparql::TriplePattern& pattern, const Scope& scope, Context& context) {
+  OpenTriple triple{{positionOf(pattern.subject, context), positionOf(pattern.predicate, context),
+                     positionOf(pattern.object, context)}};
+  mapping::Entailment* entailment = entailmentIn(scope, context);
+  addCandidates(
+      triple, entailment != nullptr ? rulesFor(triple, *entailment, context) : rulesFor(triple, context.rules, context),
+      scope, context);
+  std::ranges::for_each(triple.positions, [&](const Position& position) { checkConstant(position, context); });
+  return triple;
+}
+
+OpenTriple openMembership(const Membership& membership, const Scope& scope, Context& context) {
+  const auto fixed = [&](std::string_view iri) {
+    return Position{-1, constantForm(context.constants.fixed(rdf::Term::iri(iri)), context.constants)};
+  };
+  OpenTriple triple{.positions = {positionOf(membership.node, context), fixed(rdf::kType), fixed(membership.term)},
+                    .givesClass = true,
+                    .named = membership.term};
+  addCandidates(triple, *membership.rules, scope, context);
+  checkConstant(triple.positions[0], context);
   return triple;
 }
 
@@ -174,6 +202,43 @@ void pruneCandidates(std::vector<OpenTriple>& triples, Context& context) {
   }
 }
 
+mapping::Rules rulesOf(const OpenTriple& triple) {
+  mapping::Rules rules;
+  std::ranges::transform(triple.candidates, std::back_inserter(rules), &Candidate::rule);
+  return rules;
+}
+
+// Whether every match of another triple is in the class that this one asks for.
+bool isImplied(const OpenTriple& triple, const OpenTriple& by, mapping::Containment& containment) {
+  const mapping::Rules rules = rulesOf(triple);
+  const auto isCovered = [&](std::size_t index, mapping::Formula mapping::RuleShape::*position) {
+    return by.positions[index].variable == triple.positions[0].variable &&
+           std::ranges::all_of(
+               by.candidates, [&](const Candidate& other) { return containment.covers(rules, *other.rule, position); });
+  };
+  return &triple != &by &&
+         (isCovered(0, &mapping::RuleShape::subject) || isCovered(kObject, &mapping::RuleShape::object)) &&
+         std::ranges::all_of(rules, [&](const mapping::Rule* rule) { return containment.mayDrop(*rule); });
+}
+
+// Drops the rules and the class triples that add nothing. One with a single rule is left to the self-join rewrite.
+void dropRedundant(std::vector<OpenTriple>& triples, Context& context) {
+  mapping::Containment containment(context.rules.shapes(), &context.catalog);
+  for (OpenTriple& triple : triples) {
+    if (triple.candidates.size() > 1) {
+      const mapping::Rules needed = containment.withoutContained(rulesOf(triple));
+      const std::set<const mapping::Rule*> kept(needed.begin(), needed.end());
+      std::erase_if(triple.candidates, [&](const Candidate& candidate) { return !kept.contains(candidate.rule); });
+    }
+  }
+  for (auto triple = triples.begin(); triple != triples.end();) {
+    const bool implied =
+        triple->givesClass && triple->positions[0].isVariable() && triple->candidates.size() > 1 &&
+        std::ranges::any_of(triples, [&](const OpenTriple& by) { return isImplied(*triple, by, containment); });
+    triple = implied ? triples.erase(triple) : triple + 1;
+  }
+}
+
 // Whether a rule that the caller may not read is an error, as opposed to being left out. A stored graph that is only
 // reached through GRAPH ?g is always left out.
 bool isAskedFor(const mapping::Rule& rule, const OpenTriple& triple, const Context& context) {
@@ -185,15 +250,14 @@ bool isAskedFor(const mapping::Rule& rule, const OpenTriple& triple, const Conte
 
 Solutions unfold(const OpenTriple& triple, Context& context) {
   const bool inGraph = triple.positions.size() > kGraph;
-  checkBranchCount(triple.candidates.size());
+
   Solutions solutions;
-  for (const Candidate& candidate : triple.candidates) {
+  for (auto& [rule, instance] : instantiateAll(rulesOf(triple), context)) {
     base::checkpoint();
-    RuleInstance instance = instantiate(*candidate.rule, context);
     Branch branch{std::move(instance.block), {}};
 
-    bool possible = (instance.readable || isAskedFor(*candidate.rule, triple, context)) &&
-                    (!candidate.rule->graph || branch.restrict(isInDataset(instance.quad[kGraph], inGraph, context)));
+    bool possible = (instance.readable || isAskedFor(*rule, triple, context)) &&
+                    (!rule->graph || branch.restrict(isInDataset(instance.quad[kGraph], inGraph, context)));
     for (std::size_t i = 0; possible && i < triple.positions.size(); ++i) {
       const Position& position = triple.positions.at(i);
       const Form& form = instance.quad.at(i);
@@ -222,13 +286,30 @@ std::vector<OpenTriple>::iterator nextTriple(std::vector<OpenTriple>& triples, c
 
 }  // namespace
 
-Solutions translateBgp(const std::vector<sparql::TriplePattern>& triples, const Scope& scope, Context& context) {
+const std::string* iriAt(const sparql::Node& node, Context& context) {
+  const auto* constant = std::get_if<sparql::Constant>(&node);
+  const Position position =
+      constant != nullptr ? Position{-1, constantForm(constant->slot, context.constants)} : positionOf(node, context);
+  return position.mayBeIri() ? &context.constants.pin(position.constant.slot()) : nullptr;
+}
+
+Solutions unfoldTriples(const std::vector<sparql::TriplePattern>& triples, const std::vector<Membership>& memberships,
+                        const Scope& scope, Context& context) {
   std::vector<OpenTriple> open;
   open.reserve(triples.size());
   for (const sparql::TriplePattern& triple : triples) {
     open.push_back(openTriple(triple, scope, context));
   }
+  for (const Membership& membership : memberships) {
+    open.push_back(openMembership(membership, scope, context));
+  }
   pruneCandidates(open, context);
+  for (const OpenTriple& triple : open) {
+    checkScanCount(rulesOf(triple), context);
+  }
+  if (context.rewrites) {
+    dropRedundant(open, context);
+  }
   Solutions solutions(1);
   while (!open.empty() && !solutions.empty()) {
     const auto next = nextTriple(open, solutions[0].terms);
@@ -236,7 +317,7 @@ Solutions translateBgp(const std::vector<sparql::TriplePattern>& triples, const 
     open.erase(next);
   }
   // A graph is a set, though two rows or two rules may give one triple.
-  return triples.empty() ? solutions : withoutDuplicates(std::move(solutions), context);
+  return triples.empty() && memberships.empty() ? solutions : withoutDuplicates(std::move(solutions), context);
 }
 
 }  // namespace coa::rewrite

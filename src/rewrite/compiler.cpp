@@ -111,6 +111,8 @@ std::vector<base::Error> noticesOf(Context& context) {
 Compiled compile(const Request& request, mapping::RuleIndex& rules, schema::Catalog& catalog) {
   const sparql::Query& query = request.query;
   Context context{query, request.text, rules, catalog, Constants(query.constants)};
+  context.rewrites = request.rewrites;
+  context.reasoning = request.reasoning;
   for (const Parameter& parameter : request.parameters) {
     Form form = constantForm(parameter.slot, context.constants);
     form.untyped = parameter.untyped;

@@ -45,6 +45,7 @@ struct Request {
   bool rewrites = true;
   bool explain = false;
   const Endpoints* endpoints = nullptr;  // Without them, SERVICE is refused.
+  bool reasoning = true;
 };
 
 struct ResultVariable {

@@ -20,6 +20,8 @@ class ServiceCalls;
 // By variable id. A variable that is missing is unbound.
 using Terms = std::map<int, Term>;
 
+struct PatternUses;
+
 // The state of one compilation.
 struct Context {
   const sparql::Query& query;
@@ -36,6 +38,9 @@ struct Context {
 
   std::map<std::string, schema::TablePtr> opaqueQueries;  // By their text.
   int addedVariables = 0;
+  bool rewrites = true;
+  bool reasoning = true;
+  std::shared_ptr<const PatternUses> patternUses;  // Made when reasoning first needs it.
   ServiceCalls* services = nullptr;
   // Only while explaining: every value that each variable was given.
   std::optional<std::map<int, Exprs>> bindings;

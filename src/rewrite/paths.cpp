@@ -47,13 +47,16 @@ class PathTranslator {
  public:
   PathTranslator(const Scope& scope, Context& context) : scope_(scope), context_(context) {}
 
-  Solutions translate(const Node& from, const Path& path, const Node& to, const Triples& beside = {}) {
+  // A step that is repeated needs no transitivity of its own.
+  Solutions translate(const Node& from, const Path& path, const Node& to, const Triples& beside = {},
+                      bool repeated = false) {
     base::checkpoint();
     switch (path.kind) {
       case Path::Kind::Link:
-        return translateBgp({{from, iriNode(path.iri), to}}, scope_, context_);
+        return repeated ? unfoldTriples({{from, iriNode(path.iri), to}}, {}, scope_, context_)
+                        : translateBgp({{from, iriNode(path.iri), to}}, scope_, context_);
       case Path::Kind::Inverse:
-        return translate(to, path.steps[0], from, beside);
+        return translate(to, path.steps[0], from, beside, repeated);
       case Path::Kind::Sequence:
         return sequence(from, path.steps, to);
       case Path::Kind::Alternative:
@@ -153,8 +156,8 @@ class PathTranslator {
     }
     const Variable predicate = context_.freshVariable();
     const Variable other = context_.freshVariable();
-    Solutions nodes = translateBgp({{start, predicate, other}}, scope_, context_);
-    std::ranges::move(translateBgp({{other, predicate, start}}, scope_, context_), std::back_inserter(nodes));
+    Solutions nodes = unfoldTriples({{start, predicate, other}}, {}, scope_, context_);
+    std::ranges::move(unfoldTriples({{other, predicate, start}}, {}, scope_, context_), std::back_inserter(nodes));
     return projected(std::move(nodes), start);
   }
 
@@ -164,13 +167,13 @@ class PathTranslator {
   }
 
   Solutions oneOrMore(const Node& from, const Path& step, Variable end, const Triples& seeds) {
-    Solutions first = translate(from, step, end);
+    Solutions first = translate(from, step, end, {}, true);
     if (!seeds.empty() && !givenTerm(from)) {
       first = join(starts(from, seeds), std::move(first), context_);
     }
     const Variable middle = context_.freshVariable();
     const Scope anywhere = scope_.wantingAll();
-    Solutions edges = PathTranslator(anywhere, context_).translate(middle, step, end);
+    Solutions edges = PathTranslator(anywhere, context_).translate(middle, step, end, {}, true);
     if (first.empty() || edges.empty()) {
       return withoutDuplicates(std::move(first), context_);
     }

@@ -5,13 +5,13 @@
 #include "base/cancellation.h"
 #include "relational/nullability.h"
 #include "rewrite/aggregates.h"
-#include "rewrite/bgp.h"
 #include "rewrite/dataset.h"
 #include "rewrite/expressions.h"
 #include "rewrite/functions.h"
 #include "rewrite/inline_data.h"
 #include "rewrite/modifiers.h"
 #include "rewrite/paths.h"
+#include "rewrite/reasoning.h"
 #include "rewrite/service.h"
 
 namespace coa::rewrite {
@@ -64,7 +64,7 @@ class PatternTranslator {
   PatternTranslator(const Scope& scope, Context& context) : scope_(scope), context_(context) {}
 
   Solutions operator()(const sparql::Bgp& bgp) const {
-    return bgp.triples.empty() ? emptyPattern(scope_, context_) : translateBgp(bgp.triples, scope_, context_);
+    return bgp.triples.empty() ? emptyPattern(scope_, context_) : translateWithReasoning(bgp, scope_, context_);
   }
   Solutions operator()(const sparql::Values& values) const { return translateValues(values, context_); }
 
@@ -82,8 +82,9 @@ class PatternTranslator {
         const auto* path = std::get_if<sparql::PathPattern>(&operand->node);
         const auto* bgp = std::get_if<sparql::Bgp>(&pattern.operands[0]->node);
         solutions = join(std::move(solutions),
-                         path != nullptr && bgp != nullptr ? translatePath(*path, bgp->triples, scope, context_)
-                                                           : translate(*operand, scope, context_),
+                         path != nullptr && bgp != nullptr
+                             ? translatePath(*path, namedTriplesOf(*bgp, scope, context_), scope, context_)
+                             : translate(*operand, scope, context_),
                          context_);
         addWanted(scope, solutions);
       }

@@ -55,6 +55,7 @@ class RuleBuilder {
     RuleInstance instance;
     instance.quad = {formOf(rule_.subject), formOf(rule_.predicate), formOf(rule_.object),
                      rule_.graph ? formOf(*rule_.graph) : Form{}};
+    std::ranges::for_each(rule_.unusedTerms, [this](const mapping::RuleTerm& term) { formOf(term); });
     for (const mapping::Requirement& requirement : rule_.requirements) {
       const Form value = constantForm(constants_.fixed(requirement.value), constants_);
       conditions_.push_back(matches(formOf(requirement.term), value, constants_));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "mapping/entailment.h"
 #include "rewrite/matching.h"
 #include "rewrite/rule_instance.h"
 #include "sparql/constants.h"
@@ -14,19 +15,29 @@ namespace {
 using base::item_kind::kClass;
 using base::item_kind::kProperty;
 
+bool isImportedAs(std::string_view kind, const std::string& iri, mapping::RuleIndex& rules) {
+  if (rules.entailment() == nullptr) {
+    return false;
+  }
+  const ontology::TermAxioms& axioms = rules.entailment()->hierarchy().axiomsOf(iri);
+  return kind == kClass ? axioms.isClass || !axioms.instances.empty() : axioms.isProperty || !axioms.pairs.empty();
+}
+
 bool isKnownAs(std::string_view kind, const std::string& iri, mapping::RuleIndex& rules) {
   return !(kind == kClass ? rules.ofClass(iri) : rules.withPredicate(iri)).empty() ||
-         rules.version().definition(kind, iri).has_value();
+         rules.version().definition(kind, iri).has_value() || isImportedAs(kind, iri, rules);
 }
 
 // Stored graphs and imported mappings may put individuals in the vocabulary too.
 bool mayNameSomethingElse(int slot, Context& context) {
   const Outline constant{rdf::TermKind::Iri, nullptr, {slot}};
+  mapping::Entailment* entailment = context.rules.entailment();
   return context.rules.version().definition(base::item_kind::kShape, context.constants.pin(slot)) ||
-         std::ranges::any_of(context.rules.all(), [&](const mapping::Rule* rule) {
-           return mayMatch(constant, outlineOf(*rule, rule->subject, context.constants), context.constants) ||
-                  mayMatch(constant, outlineOf(*rule, rule->object, context.constants), context.constants);
-         });
+         std::ranges::any_of(
+             entailment != nullptr ? entailment->all() : context.rules.all(), [&](const mapping::Rule* rule) {
+               return mayMatch(constant, outlineOf(*rule, rule->subject, context.constants), context.constants) ||
+                      mayMatch(constant, outlineOf(*rule, rule->object, context.constants), context.constants);
+             });
 }
 
 std::string suggestionFor(const std::string& iri, const std::vector<std::string_view>& kinds, Context& context) {
@@ -39,6 +50,15 @@ std::string suggestionFor(const std::string& iri, const std::vector<std::string_
   for (const std::string_view kind : kinds) {
     for (const std::string& name : version.names(kind)) {
       if (name.starts_with(vocabulary)) {
+        known.push_back(name.substr(vocabulary.size()));
+      }
+    }
+  }
+  if (mapping::Entailment* entailment = context.rules.entailment()) {
+    for (const std::string& name : entailment->hierarchy().allTerms()) {
+      if (name.starts_with(vocabulary) && std::ranges::any_of(kinds, [&](std::string_view kind) {
+            return isImportedAs(kind, name, context.rules) && !version.definition(kind, name);
+          })) {
         known.push_back(name.substr(vocabulary.size()));
       }
     }

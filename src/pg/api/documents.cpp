@@ -30,11 +30,12 @@ COA_FUNCTION(coa_export_graph) {
   const auto version = openVersion(optionalText(fcinfo, 1), AccessLevel::Reader);
   ResultRows rows(fcinfo);
   std::string line;
-  forEachTermRow(version, sparql::parse(kEverything, {}), kEverything, [&](const TermRow& row) {
+  const auto addLine = [&](const TermRow& row) {
     line.clear();
     rdf::appendStatement(line, row[0].value(), row[1].value(), row[2].value(), row[3] ? &*row[3] : nullptr);
     rows.add([&] { return std::array{textDatum(line)}; });
-  });
+  };
+  forEachTermRow(version, sparql::parse(kEverything, {}), kEverything, addLine, /*reasoning=*/false);
   return 0;
 }
 

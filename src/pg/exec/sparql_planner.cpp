@@ -21,6 +21,7 @@ namespace coa::pg {
 namespace {
 
 bool enableRewrites = true;
+bool enableReasoning = true;
 
 std::shared_ptr<mapping::RuleIndex> rulesOf(const VersionPointer& version) {
   static std::uint64_t epoch = 0;
@@ -78,6 +79,7 @@ std::string planKey(const rewrite::Request& request, const base::Version& versio
   appendBytes(key, GetUserId());
   appendBytes(key, foreignKeys);
   appendBytes(key, request.form);
+  appendBytes(key, request.reasoning);
   appendBytes(key, request.rewrites);
   appendBytes(key, columns != nullptr ? columns->natts : -1);
   for (int i = 0; columns != nullptr && i < columns->natts; ++i) {
@@ -124,6 +126,7 @@ sparql::Query parseIn(const base::Version& version, std::string_view text) {
 
 BoundPlan planSparql(const VersionPointer& version, rewrite::Request request, TupleDesc columns) {
   request.rewrites = enableRewrites;
+  request.reasoning = request.reasoning && enableReasoning;
   BoundPlan bound = cachedOrCompiled(version, request, columns);
   sendNotices(bound.plan->notices);
   return bound;
@@ -131,6 +134,7 @@ BoundPlan planSparql(const VersionPointer& version, rewrite::Request request, Tu
 
 std::string standaloneSql(const VersionPointer& version, rewrite::Request request) {
   request.rewrites = enableRewrites;
+  request.reasoning = request.reasoning && enableReasoning;
   LiveCatalog catalog(false);
   const rewrite::Compiled compiled = rewrite::compile(request, *rulesOf(version), catalog);
   sendNotices(compiled.notices);
@@ -153,6 +157,8 @@ void defineRewriteSetting() {
   DefineCustomBoolVariable("coa.enable_rewrites", "Lets coa simplify the SQL of a query by what keys prove.",
                            "Turning it off gives the same answers more slowly, and serves to check them.",
                            &enableRewrites, true, PGC_USERSET, 0, nullptr, nullptr, nullptr);
+  DefineCustomBoolVariable("coa.enable_reasoning", "Lets imported ontologies add to the answers of SPARQL queries.",
+                           nullptr, &enableReasoning, true, PGC_USERSET, 0, nullptr, nullptr, nullptr);
 }
 
 }  // namespace coa::pg

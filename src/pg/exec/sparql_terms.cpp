@@ -18,8 +18,9 @@ rdf::Term taggedTerm(std::string_view text, std::string_view tag) {
 }  // namespace
 
 void forEachTermRow(const VersionPointer& version, const sparql::Query& query, std::string_view text,
-                    const std::function<void(const TermRow&)>& consume) {
-  const BoundPlan bound = planSparql(version, {query, text, {}, rewrite::ResultForm::Terms});
+                    const std::function<void(const TermRow&)>& consume, bool reasoning) {
+  const BoundPlan bound =
+      planSparql(version, {.query = query, .text = text, .form = rewrite::ResultForm::Terms, .reasoning = reasoning});
   TermRow row(bound.plan->variables.size());
   const RowCallback decode = [&](const Datum* values, const bool* nulls) {
     for (std::size_t i = 0; i < row.size(); ++i) {

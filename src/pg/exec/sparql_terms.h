@@ -16,6 +16,6 @@ using TermRow = std::vector<std::optional<rdf::Term>>;
 // Runs a query as the caller, and hands over each row as RDF terms as it arrives. A SELECT's row has its projection,
 // an ASK's one xsd:boolean, and a CONSTRUCT's or DESCRIBE's a subject, predicate and object. `query` is `text` parsed.
 void forEachTermRow(const std::shared_ptr<const base::Version>& version, const sparql::Query& query,
-                    std::string_view text, const std::function<void(const TermRow&)>& consume);
+                    std::string_view text, const std::function<void(const TermRow&)>& consume, bool reasoning = true);
 
 }  // namespace coa::pg

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "mapping/rule.h"
+#include "ontology/axioms.h"
+
+// What imported ontologies say of individuals, as rules that read no table.
+namespace coa::mapping {
+
+std::vector<Rule> rulesOfInstances(const std::string& classIri, const ontology::TermAxioms& axioms);
+std::vector<Rule> rulesOfPairs(const std::string& propertyIri, const ontology::TermAxioms& axioms);
+
+}  // namespace coa::mapping

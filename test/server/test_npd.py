@@ -1,0 +1,33 @@
+"""The NPD benchmark: 1,177 triples maps, an OWL 2 QL ontology and 31 queries."""
+
+import gzip
+
+import pytest
+
+PREFIX = "PREFIX npdv: <http://sws.ifi.uio.no/vocab/npd-v2#> "
+
+
+@pytest.fixture(scope="module")
+def suite(shared):
+    return shared / "suites" / "npd"
+
+
+@pytest.fixture(scope="module")
+def npd(suite, new_module_database):
+    db = new_module_database()
+    db.psql("-f", suite / "schema.sql")
+    db.psql(stdin=gzip.decompress((suite / "data.sql.gz").read_bytes()).decode())
+    db.psql("-f", suite / "fkeys.sql")
+    db.execute("ANALYZE; SELECT coa.create_namespace('npd')")
+    db.execute("SELECT coa.import_mapping(%s)", [(suite / "mapping.r2rml.ttl").read_text("utf-8")])
+    db.execute("SELECT coa.import_ontology(%s, 'rdfxml')", [(suite / "npd-v2-ql.owl").read_text("utf-8")])
+    return db
+
+
+def count(db, query):
+    return db.value("SELECT count(*) FROM coa.sparql(%s)", [query])
+
+
+@pytest.mark.parametrize("number", range(1, 32))
+def test_query_has_answers(npd, suite, number):
+    assert count(npd, (suite / "queries" / f"{number:02}.rq").read_text("utf-8")) > 0
