@@ -49,9 +49,12 @@ SELECT count(*) FROM coa.import_ontology(E'<#A>\r\n<http://www.w3.org/2000/01/rd
 SELECT is(count(*), 1::bigint, 'one with no IRI is named by its triples') FROM coa.ontologies WHERE iri LIKE 'urn:coa:%';
 SELECT is(answers('ASK { ?x a :B }'), '[false]', 'and relative names are in the vocabulary');
 
--- Redundancy and privileges
+-- Redundancy and privileges. Unlike an induced link, this one does not read the table that it points at.
+SELECT count(*) FROM coa.import_mapping(prefixes() || '@prefix rr: <http://www.w3.org/ns/r2rml#> .
+  <urn:by> rr:logicalTable [ rr:tableName "books" ] ; rr:subjectMap [ rr:template "https://coa.example/library/books/{id}" ] ;
+    rr:predicateObjectMap [ rr:predicate :by ; rr:objectMap [ rr:template "https://coa.example/library/authors/{author_id}" ] ] .') \gset
 SELECT count(*) FROM axioms(':Author rdfs:subClassOf :Person . :Member rdfs:subClassOf :Person .
-  :member rdfs:range :Member . :author rdfs:range :Author . :born rdfs:domain :Author . :fine rdfs:domain :Fined .') \gset
+  :member rdfs:range :Member . :by rdfs:range :Author . :born rdfs:domain :Author . :fine rdfs:domain :Fined .') \gset
 SELECT unalike(coa.sparql_to_sql('SELECT ?x { ?x a :Author }'), '%born%', 'a rule that another contains is left out');
 SELECT unalike(coa.sparql_to_sql('SELECT ?c { ?x a :Author ; :country ?c }'), '%books%', 'so is a class that a row implies');
 SELECT alike(coa.sparql_to_sql('SELECT ?x { ?x a :Author }'), '%books%', 'SQL as text does not rest on a foreign key');
