@@ -71,7 +71,7 @@ void XmlLiteral::open(const XmlName& name, const std::vector<XmlAttribute>& attr
 
 void XmlLiteral::declare(std::string_view prefix, std::string_view space) {
   const auto inScope =
-      std::find_if(declared_.rbegin(), declared_.rend(), [&](const auto& entry) { return entry.first == prefix; });
+      std::ranges::find(declared_.rbegin(), declared_.rend(), prefix, &std::pair<std::string, std::string>::first);
   if (inScope == declared_.rend() ? space.empty() : inScope->second == space) {
     return;
   }
