@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import psycopg2
 import pytest
 
-from randomized.algebra import NUMBERS, XSD, Term, lexical, query_text, smaller, with_constants
+from randomized.algebra import NUMBERS, XSD, Term, lexical, query_text, smaller, with_constants, with_parameters
 from randomized.evaluator import Evaluator
 from randomized.functions import UndeterminedError
 from randomized.queries import Generator, variables_in
@@ -23,10 +23,12 @@ QUERIES_PER_SCHEMA = 40
 
 
 def exact(term):
-    """A term for comparison. Blank node labels and the last digits of a quotient are free."""
+    """A term for comparison. Blank node labels, the last digits of a quotient and the type of an empty sum are free."""
     if term is None or term.kind == "blank":
         return term and "blank"
-    return term.kind, round(float(term.value), 9) if term.kind in NUMBERS else lexical(term)
+    if term.kind in NUMBERS:
+        return float(term.value) and (term.kind, round(float(term.value), 9))
+    return term.kind, lexical(term)
 
 
 def loose(value):
@@ -55,11 +57,14 @@ class Route:
     evaluator: Evaluator
     function: str
 
-    def rows(self, text, variables):
+    def rows(self, query, variables):
+        query, params = with_parameters(query) if self.name == "parameters" else (query, {})
+        text = query_text(query)
         if self.function == "sparql_to_sql":
             return self.session.rows(self.session.value("SELECT coa.sparql_to_sql(%s)", [text]))
         if self.function == "sparql":
-            return [[row[v[1:]] for v in variables] for row in self.session.column("SELECT coa.sparql(%s)", [text])]
+            found = self.session.column("SELECT coa.sparql(%s, %s)", [text, json.dumps(params)])
+            return [[row[v[1:]] for v in variables] for row in found]
         found = json.loads(self.session.value("SELECT coa.sparql_text(%s, 'json')", [text]))["results"]["bindings"]
         return [[term_of(row[v[1:]]) if v[1:] in row else None for v in variables] for row in found]
 
@@ -69,7 +74,7 @@ class Route:
         shown = exact if self.function == "sparql_text" else loose
         expected = [tuple(shown(solution.get(v)) for v in variables) for solution in solutions]
         try:
-            got = [tuple(map(shown, row)) for row in self.rows(query_text(query), variables)]
+            got = [tuple(map(shown, row)) for row in self.rows(query, variables)]
         except psycopg2.Error as error:
             return error.pgcode, str(error)
         missing, extra = Counter(expected) - Counter(got), Counter(got) - Counter(expected)
@@ -101,6 +106,9 @@ def routes_to(db, schema):
            FROM coa.export_graph(namespace => 'r') AS line"""
     )
     db.execute(f"ANALYZE {', '.join(table.name for table in schema.tables)}")
+    # Some rewrites are only for tables that are thought to be large.
+    large = schema.random.choice(schema.tables).name
+    db.execute("UPDATE pg_class SET reltuples = 20000 WHERE oid = %s::regclass", [large])
     evaluators = {role: Evaluator(schema.triples(restricted=bool(role))) for role in (None, "reader")}
 
     def route(name, function, setting="", role=None):
@@ -111,6 +119,7 @@ def routes_to(db, schema):
     return [
         route("mapped", "sparql_text"),
         route("restricted", "sparql_text", role="reader"),
+        route("parameters", "sparql"),
         route("no rewrites", "sparql_text", "SET coa.enable_rewrites = off"),
         route("no foreign keys", "sparql", "SET coa.trust_foreign_keys = off"),
         route("stored", "sparql_text", "SET coa.namespace = stored"),
@@ -144,7 +153,7 @@ def test_random_queries_follow_the_algebra(db, seed):
         query = generator.query()
         # A query of the same shape is offered the plan that the first one left in the cache.
         twin = with_constants(query, lambda term, g=generator: g.alike(term) if g.chance(0.6) else term)
-        fault = first_fault(routes, query, tally) or (twin != query and first_fault(routes[:2], twin, tally))
+        fault = first_fault(routes, query, tally) or (twin != query and first_fault(routes[:3], twin, tally))
         faults += [f"query {number}, {fault}"] if fault else []
     if faults:
         pytest.fail("\n\n".join([*faults, schema.sql()]), pytrace=False)

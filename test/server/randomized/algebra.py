@@ -164,15 +164,40 @@ def query_text(select):
     return f"PREFIX : <{VOCABULARY}> {select_text(select)}"
 
 
-def with_constants(node, change):
-    """The same query shape, with each constant passed through `change`."""
-    if isinstance(node, Term):
+def is_word(term):
+    return term == TYPE or (term.kind == "iri" and term.value.startswith(VOCABULARY))
+
+
+def is_filter(node):
+    return isinstance(node, Clause) and node.keyword == "FILTER"
+
+
+def changed(node, applies, change):
+    if applies(node):
         return change(node)
-    if isinstance(node, list | tuple):
-        return type(node)(with_constants(part, change) for part in node)
+    if type(node) in (list, tuple):
+        return type(node)(changed(part, applies, change) for part in node)
     if is_dataclass(node):
-        return type(node)(*(with_constants(getattr(node, field.name), change) for field in fields(node)))
+        return type(node)(*(changed(getattr(node, field.name), applies, change) for field in fields(node)))
     return node
+
+
+def with_constants(node, change):
+    """The same query shape, with each constant but the classes and properties passed through `change`."""
+    return changed(node, lambda part: isinstance(part, Term) and not is_word(part), change)
+
+
+def with_parameters(query):
+    """The query with variables for the constants of its triples and filters, and the params that give their values."""
+    params = {}
+
+    def parameter(term):
+        kind = {"type": "uri"} if term.kind == "iri" else {"type": "literal", "datatype": XSD + term.kind}
+        params[f"p{len(params)}"] = kind | {"value": lexical(term)}
+        return f"?p{len(params) - 1}"
+
+    query = changed(query, lambda n: isinstance(n, Triple) or is_filter(n), lambda n: with_constants(n, parameter))
+    return query, params
 
 
 def smaller(node):

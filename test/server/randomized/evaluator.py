@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from .algebra import Bind, Call, Clause, Group, Path, Select, Term, Triple, Union, Values
+from .algebra import Bind, Call, Clause, Group, Path, Select, Term, Triple, Union, Values, is_filter
 from .functions import AGGREGATES, UndeterminedError, aggregate, apply, boolean, sort_key, truth
 
 MOST_SOLUTIONS = 1500
@@ -19,10 +19,6 @@ def extended(solution, variable, term):
 
 def unique(solutions):
     return list({frozenset(solution.items()): solution for solution in solutions}.values())
-
-
-def is_filter(element):
-    return isinstance(element, Clause) and element.keyword == "FILTER"
 
 
 def aggregates(node):

@@ -6,7 +6,6 @@ from .algebra import (
     BASE,
     NUMBERS,
     TYPE,
-    VOCABULARY,
     Bind,
     Call,
     Clause,
@@ -18,15 +17,12 @@ from .algebra import (
     Triple,
     Union,
     Values,
+    is_word,
 )
 from .schemas import LITERALS
 
 # IRIs that no row has, some of them very like one that a row has.
 STRANGERS = [Term("iri", BASE + path) for path in ("boxes/01", "boxes/99999999999", "toys/x/y/z", "toys/%61", "other")]
-
-
-def is_word(term):
-    return term == TYPE or (term.kind == "iri" and term.value.startswith(VOCABULARY))
 
 
 def variables_in(node):
@@ -56,6 +52,11 @@ class Generator:
         self.links = list(dict.fromkeys(p for _, p, o in triples if o.kind in ("iri", "blank") and p != TYPE))
         self.witnesses = {}
         self.wildcards = 0
+        # Each query has its own habits.
+        self.strays = self.pick([0, 0.03, 0.25])  # A variable is used whatever its witness.
+        self.joins = self.pick([0.2, 0.6])
+        self.constants = self.pick([0.03, 0.1, 0.3])
+        self.optionals = self.pick([4, 7, 40])
 
     def chance(self, probability):
         return self.random.random() < probability
@@ -88,7 +89,7 @@ class Generator:
         if term.kind != "blank" and self.chance(constants):
             return term
         same = [variable for variable, witness in self.witnesses.items() if witness == term]
-        if near and self.chance(0.03):
+        if near and self.chance(self.strays):
             return self.pick(near)
         return self.pick([v for v in same if v in near] or same) if same and self.chance(0.9) else self.fresh(term)
 
@@ -106,9 +107,9 @@ class Generator:
         touching = [t for t in self.triples if anchor == t[0] or (anchor == t[2] and not is_word(anchor))]
         touching = touching or [t for t in self.triples if t[0] in nodes] or self.triples
         links = [t for t in touching if t[1] in self.links]
-        subject, predicate, value = self.pick(links if links and self.chance(0.3) else touching)
-        start = self.place(subject, near, 0.07)
-        end = self.place(value, near, 0.85 if predicate == TYPE else 0.12)
+        subject, predicate, value = self.pick(links if links and self.chance(self.joins) else touching)
+        start = self.place(subject, near, self.constants / 2)
+        end = self.place(value, near, 0.85 if predicate == TYPE else self.constants)
         # Each of these multiplies the size of the SQL by the number of columns.
         if self.wildcards < 2 and self.chance(0.07):
             self.wildcards += 1
@@ -175,7 +176,14 @@ class Generator:
         # The specification does not say what substitution by EXISTS does to the last four.
         free = not substituted
         choice = self.weighted(
-            optional=7, union=3, group=1, triple=2, minus=2 * free, values=2 * free, select=3 * free, bind=2 * free
+            optional=self.optionals,
+            union=3,
+            group=1,
+            triple=2,
+            minus=2 * free,
+            values=2 * free,
+            select=3 * free,
+            bind=2 * free,
         )
         if choice in ("optional", "minus"):
             return Clause(choice.upper(), self.group(near, depth, substituted))
@@ -242,5 +250,22 @@ class Generator:
             select.window = [(self.pick([0, 0, 1, 2]), self.pick([1, 2, 3, 5]))] if self.chance(0.8) else []
         return select
 
+    def report(self):
+        """Rows aggregated by something of their parents'."""
+        child, link, parent = self.pick([triple for triple in self.triples if triple[1] in self.links])
+        measure, label = (
+            self.pick([t for t in self.triples if t[0] == node and t[1] != TYPE]) for node in (child, parent)
+        )
+        row, other, value, key = map(self.fresh, (child, parent, measure[2], label[2]))
+        measured = Triple(row, measure[1], value)
+        measured = Clause("OPTIONAL", Group([measured])) if self.chance(0.3) else measured
+        where = Group([Triple(row, link, other), Triple(other, label[1], key), measured])
+        where.elements += [Clause("FILTER", self.condition([value], 0))] if self.chance(0.2) else []
+        keys = self.some([other, key], 2)
+        totals = [Bind(call, self.fresh(term)) for call, term in (self.aggregate([value]) for _ in range(2))]
+        return Select(keys + totals, where, False, keys, [], [], [])
+
     def query(self):
-        return self.select([], self.pick([1, 2, 2, 2, 3]))
+        if self.links and self.chance(0.1):
+            return self.report()
+        return self.select([], self.pick([1, 2, 2, 3, 3]))
