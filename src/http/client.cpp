@@ -187,8 +187,8 @@ class Transfer {
 
 Response post(const Request& request) {
   // On first use, so in a backend and never in the postmaster.
-  static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
-  check(started);
+  static const CURLcode kStarted = curl_global_init(CURL_GLOBAL_DEFAULT);
+  check(kStarted);
   return Transfer(request).run();
 }
 

@@ -35,8 +35,8 @@ class ListedEndpoints final : public rewrite::Endpoints {
 }  // namespace
 
 const rewrite::Endpoints& listedEndpoints() {
-  static const ListedEndpoints endpoints;
-  return endpoints;
+  static const ListedEndpoints kEndpoints;
+  return kEndpoints;
 }
 
 }  // namespace coa::pg
