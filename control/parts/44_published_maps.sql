@@ -3,9 +3,8 @@
 CREATE VIEW coa_internal.published_maps AS
 SELECT i.namespace_id, i.name COLLATE "default" AS iri, i.definition ? 'imported' AS imported, i.since_version,
   i.definition,
-  coalesce(i.definition -> 'table',
-           CASE WHEN jsonb_array_length(i.definition #> '{query,tables}') = 1 THEN i.definition #> '{query,tables,0}' END)
-    AS only_table
+  coalesce(i.definition -> 'table', CASE WHEN jsonb_array_length(i.definition #> '{query,tables}') = 1
+                                         THEN i.definition #> '{query,tables,0}' END) AS only_table
 FROM coa_internal.items AS i
 WHERE i.kind = 'triples_map' AND i.until_version IS NULL;
 
@@ -19,7 +18,8 @@ WHERE m.imported AND pair #>> '{predicate,source}' = 'constant';
 -- Those that the ontology does not describe. A class from several tables has none.
 CREATE VIEW coa_internal.mapped_classes AS
 SELECT namespace_id, iri, substring(iri FROM '[^#/:]*$') AS name,
-  CASE WHEN count(DISTINCT only_table) = 1 AND every(only_table IS NOT NULL) THEN jsonb_agg(only_table) -> 0 END AS only_table
+  CASE WHEN count(DISTINCT only_table) = 1 AND every(only_table IS NOT NULL) THEN jsonb_agg(only_table) -> 0 END
+    AS only_table
 FROM (
   SELECT namespace_id, jsonb_array_elements_text(definition -> 'classes') AS iri, only_table
   FROM coa_internal.published_maps WHERE imported
@@ -36,7 +36,8 @@ CREATE VIEW coa_internal.mapped_properties AS
 SELECT DISTINCT p.namespace_id, p.predicate AS iri, substring(p.predicate FROM '[^#/:]*$') AS name,
   substring(class_iri FROM '[^#/:]*$') AS class,
   CASE p.object ->> 'kind' WHEN 'literal' THEN 'literal' ELSE 'link' END AS kind, p.object ->> 'datatype' AS range,
-  p.only_table, CASE WHEN p.reads_table AND p.object ->> 'source' = 'column' THEN p.object ->> 'value' END AS column_name
+  p.only_table,
+  CASE WHEN p.reads_table AND p.object ->> 'source' = 'column' THEN p.object ->> 'value' END AS column_name
 FROM coa_internal.imported_pairs AS p LEFT JOIN jsonb_array_elements_text(p.classes) AS class_iri ON true
 WHERE NOT p.gives_class AND NOT EXISTS (
   SELECT FROM coa_internal.items AS i

@@ -46,7 +46,8 @@ BEGIN
   END IF;
 
   RETURN coa_internal.publish(space.id, format('drop triples map <%s>', triples_map), '[]', (
-    SELECT jsonb_agg(jsonb_build_object('kind', 'triples_map', 'name', iri)) FROM unnest(triples_map || dependents) AS iri));
+    SELECT jsonb_agg(jsonb_build_object('kind', 'triples_map', 'name', iri))
+    FROM unnest(triples_map || dependents) AS iri));
 END
 $$;
 
@@ -60,8 +61,8 @@ SELECT n.name AS namespace, m.iri, CASE WHEN m.imported THEN 'imported' ELSE 'in
   m.definition #>> '{query,text}' AS sql, coalesce((m.definition #> '{query,opaque}')::boolean, false) AS opaque,
   m.definition #>> '{subject,value}' AS subject,
   ARRAY(SELECT jsonb_array_elements_text(m.definition -> 'classes')) AS classes,
-  ARRAY(SELECT DISTINCT pair #>> '{predicate,value}' FROM jsonb_array_elements(m.definition -> 'predicate_objects') AS pair
-        ORDER BY 1) AS predicates,
+  ARRAY(SELECT DISTINCT pair #>> '{predicate,value}'
+        FROM jsonb_array_elements(m.definition -> 'predicate_objects') AS pair ORDER BY 1) AS predicates,
   m.since_version
 FROM coa_internal.visible_namespaces AS n JOIN coa_internal.published_maps AS m ON m.namespace_id = n.id;
 COMMENT ON VIEW coa.mappings IS 'The triples maps of the current version; one over several tables has no table_name';

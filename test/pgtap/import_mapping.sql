@@ -73,7 +73,8 @@ SELECT maps_query(query, true) FROM unnest(ARRAY[
   'SELECT id AS k, t AS v FROM animals, jsonb_array_elements_text(facts -> ''tags'') AS t',
   'SELECT DISTINCT ON (pen) pen AS k, name AS v FROM animals ORDER BY pen, name',
   'SELECT id AS k, rank() OVER (ORDER BY name) AS v FROM animals ORDER BY id LIMIT 2',
-  'WITH q AS (SELECT * FROM pens) SELECT id AS k, label AS v FROM q', 'SELECT id AS k, to_json(p) ->> ''id'' AS v FROM pens p',
+  'WITH q AS (SELECT * FROM pens) SELECT id AS k, label AS v FROM q',
+  'SELECT id AS k, to_json(p) ->> ''id'' AS v FROM pens p',
   'SELECT 1 AS k, ''one'' AS v', 'SELECT * FROM (VALUES (1, 2), (1, 2)) AS t(k, v)']) AS query;
 
 SELECT import(over_query('SELECT a.id AS k, a.name AS v FROM animals a WHERE a.id > 0;')) AS version \gset
@@ -84,7 +85,8 @@ SELECT throws_ok($$SELECT coa.run_sql('SELECT page FROM animals')$$, '42501');
 -- Term maps.
 SELECT import($$:m rr:logicalTable [ rr:sqlQuery "SELECT id AS \"PenId\", label, code FROM pens WHERE id = 1" ] ;
   rr:subjectMap [ rr:template "pen/{penid}" ; rr:class :Pen ] ;
-  rr:predicateObjectMap [ rr:predicate :a, :b ; rr:object 7 ; rr:objectMap [ rr:column "LABEL" ; rr:language "en-GB" ] ],
+  rr:predicateObjectMap [ rr:predicate :a,
+  :b ; rr:object 7 ; rr:objectMap [ rr:column "LABEL" ; rr:language "en-GB" ] ],
     [ rr:predicateMap [ rr:template "p{PenId}" ] ; rr:objectMap [ rr:column "code" ] ; rr:graph <g>, rr:defaultGraph ],
     [ rr:predicate :c ; rr:objectMap [ rr:template "\\{{label}\\}" ; rr:datatype xsd:token ] ] .$$) AS version \gset
 SELECT is(graph(), ARRAY['<pen/1> <a> "7"^^<integer>', '<pen/1> <a> "North"@en-gb', '<pen/1> <b> "7"^^<integer>',
@@ -103,7 +105,8 @@ SELECT is((graph())[1], '<http://o/zed> <type> <A>', 'or the option');
 SELECT is(coa.import_mapping(coa.export_mapping()), :version::bigint, 'and an export keeps it');
 
 -- Errors name the map and the line, and nothing is published.
-SELECT alike(import_error(with_object(object)), state || ' | triples map <http://z/schema#m> at line 3: %' || words || '%', object)
+SELECT alike(import_error(with_object(object)),
+  state || ' | triples map <http://z/schema#m> at line 3: %' || words || '%', object)
 FROM (VALUES
   ('', '42P17', 'exactly one of'), ('rr:column "id" ; rr:template "{id}"', '42P17', 'exactly one of'),
   ('rr:column "id", "label"', '42P17', 'more than once'), ('rr:column :id', '42P17', 'must be a string'),
@@ -114,21 +117,24 @@ FROM (VALUES
   ('rr:column "id" ; rr:language "en" ; rr:datatype xsd:string', '42P17', 'both'),
   ('rr:column "id" ; rr:termType rr:IRI ; rr:datatype xsd:int', '42P17', 'only a literal'),
   ('rr:column "id" ; rr:termType rr:URI', '42P17', 'unknown term type'), ('rr:constant []', '42P17', 'blank node'),
-  ('rr:column "id" ; rr:class :C', '42P17', 'cannot have rr:class'), ('rr:parentTriplesMap :gone', '42704', 'not in the document'),
+  ('rr:column "id" ; rr:class :C', '42P17', 'cannot have rr:class'), ('rr:parentTriplesMap :gone', '42704',
+  'not in the document'),
   ('rr:parentTriplesMap :m ; rr:joinCondition [ rr:child "id" ]', '42P17', 'needs rr:parent'),
   ('rr:parentTriplesMap :m ; rr:column "id"', '42P17', 'cannot have rr:column')) AS t(object, state, words);
 
 CREATE TEMP TABLE scratch (k int, v int);
 CREATE FUNCTION dice() RETURNS int LANGUAGE sql VOLATILE RETURN 4;
 SELECT coa.allow_function('dice()') AS allowed \gset
-SELECT alike(import_error(over_query(query)), state || ' | triples map <http://z/schema#m> at line 2: %', query) FROM (VALUES
+SELECT alike(import_error(over_query(query)), state || ' | triples map <http://z/schema#m> at line 2: %',
+  query) FROM (VALUES
   ('SELEC 1', '42601'), ('SELECT nope FROM pens', '42703'), ('SELECT * FROM nope', '42P01'),
   ('SELECT 1 AS k, 2 AS v, 3 AS v', '42701'), ('SELECT ''x''::int', '22P02'), ('SELECT 1; SELECT 2', '42501'),
   ('SELECT oid AS k, rolname AS v FROM pg_roles', '42501'), ('SELECT * FROM scratch', '42501'),
   ('SELECT 1 AS k, random() AS v', '42501'), ('SELECT 1 AS k, dice() AS v', '42501'),
-  ('SELECT 1 AS k, current_setting(''role'') AS v', '42501'), ('DELETE FROM pens RETURNING id', '42501')) AS t(query, state);
+  ('SELECT 1 AS k, current_setting(''role'') AS v', '42501'), ('DELETE FROM pens RETURNING id', '42501')) AS t(query,
+  state);
 
-SELECT alike(import_error(body), expected, body) FROM (VALUES
+SELECT alike(import_error(body), expected, translate(body, E'\n', ' ')) FROM (VALUES
   (with_object('rr:colum "id"'), '42P17 | mapping at line 3: unknown property rr:colum%rr:column%'),
   (with_object('rr:constant "\u0000"'), '%line 3%'), (':m rr:logicalTable [', '%line 2%'),
   (':a :b :c .', '42P17 | document has no R2RML triples map%'), (':m a rr:TriplesMap .', '%needs rr:logicalTable%'),
@@ -137,7 +143,8 @@ SELECT alike(import_error(body), expected, body) FROM (VALUES
   (':m rr:logicalTable [ rr:tableName "coa_internal.items" ] ; rr:subject :s .', '42501 %'),
   (':m rr:logicalTable [ rr:tableName "cages" ] ; rr:subject :s .', '42P01 %table cages does not exist%'),
   (':m rr:logicalTable [ rr:tableName "pens" ] ; rr:subject "s" .', '%cannot give a literal%'),
-  (':m rr:logicalTable [ rr:sqlQuery "SELECT 1" ; rr:sqlVersion rr:SQL1979 ] ; rr:subject :s .', '%unknown SQL version%'),
+  (':m rr:logicalTable [ rr:sqlQuery "SELECT 1" ; rr:sqlVersion rr:SQL1979 ] ; rr:subject :s .',
+  '%unknown SQL version%'),
   (':m rr:logicalTable [ rr:tableName "\"Visits\"" ] ; rr:subjectMap [ rr:template "{Day}" ] .', '42703 %"Day"%'),
   (with_object('rr:parentTriplesMap :n') || ':n rr:logicalTable [ rr:tableName "animals" ] ; rr:subject :s .',
    '%needs rr:joinCondition%')) AS t(body, expected);

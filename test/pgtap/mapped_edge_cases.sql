@@ -26,33 +26,42 @@ SET LOCAL coa.namespace = 'imported';
 SELECT coa.import_mapping($$@prefix rr: <http://www.w3.org/ns/r2rml#> . @prefix : <http://y/schema#> .
   :docks rr:logicalTable [ rr:tableName "docks" ] ; rr:subjectMap [ rr:template "dock/{name}" ] ;
     rr:predicateObjectMap [ rr:predicate :depth ; rr:objectMap [ rr:column "depth" ] ],
-      [ rr:predicate :label ; rr:objectMap [ rr:column "name" ] ], [ rr:predicate :motto ; rr:objectMap [ rr:column "motto" ] ],
-      [ rr:predicate :skip ; rr:objectMap [ rr:column "skip" ] ], [ rr:predicate :built ; rr:objectMap [ rr:column "built" ] ],
+      [ rr:predicate :label ; rr:objectMap [ rr:column "name" ] ],
+      [ rr:predicate :motto ; rr:objectMap [ rr:column "motto" ] ],
+      [ rr:predicate :skip ; rr:objectMap [ rr:column "skip" ] ],
+      [ rr:predicate :built ; rr:objectMap [ rr:column "built" ] ],
       [ rr:predicate :seen ; rr:objectMap [ rr:column "seen" ] ] .
   :boats rr:logicalTable [ rr:tableName "boats" ] ; rr:subjectMap [ rr:template "boat/{id}" ] ;
     rr:predicateObjectMap [ rr:predicate :label ; rr:objectMap [ rr:column "name" ] ],
       [ rr:predicate :at ; rr:objectMap [ rr:template "dock/{dock}" ] ] .
   :words rr:logicalTable [ rr:tableName "boats" ] ; rr:subjectMap [ rr:template "words/{id}" ] ;
     rr:predicateObjectMap
-      [ rr:predicate :kind ; rr:objectMap [ rr:column "kind_de" ; rr:language "de" ], [ rr:column "kind_ko" ; rr:language "ko" ] ],
-      [ rr:predicate :note ; rr:objectMap [ rr:column "note_de" ; rr:language "de" ], [ rr:column "note_ko" ; rr:language "ko" ] ] .
+      [ rr:predicate :kind ; rr:objectMap [ rr:column "kind_de" ; rr:language "de" ],
+      [ rr:column "kind_ko" ; rr:language "ko" ] ],
+      [ rr:predicate :note ; rr:objectMap [ rr:column "note_de" ; rr:language "de" ],
+      [ rr:column "note_ko" ; rr:language "ko" ] ] .
 $$) AS version \gset
 
 SELECT same_rows('a key is percent-encoded once', 'SELECT ?d { ?d :depth ?n }',
   $$SELECT 'http://y/dock/' || unnest(ARRAY['St.%20Anne%27s%20%28old%29', 'x%252Fy', 'x%2Fy', '부두%20é'])$$);
-SELECT same_rows('an IRI that coa made finds its row', format('SELECT ?n { <%s> :depth ?n }', s ->> 'd'), 'SELECT ' || (s ->> 'n'))
+SELECT same_rows('an IRI that coa made finds its row', format('SELECT ?n { <%s> :depth ?n }', s ->> 'd'),
+  'SELECT ' || (s ->> 'n'))
 FROM coa.sparql('SELECT * { ?d :depth ?n }') AS s;
 SELECT same_rows('OPTIONAL on a property of two tables, after a variable predicate',
   'SELECT ?p ?mine ?its { VALUES ?s { <boat/1> } ?s ?p ?o OPTIONAL { ?s :label ?mine } OPTIONAL { ?o :label ?its } }',
   $$VALUES ('http://y/schema#at', 'Tug', 'x/y'), ('http://y/schema#label', 'Tug', NULL)$$);
-SELECT same_rows('OPTIONAL after only a BIND', format('SELECT ?b ?l { BIND(<boat/%s> AS ?b) OPTIONAL { ?b :label ?l } }', key),
+SELECT same_rows('OPTIONAL after only a BIND',
+  format('SELECT ?b ?l { BIND(<boat/%s> AS ?b) OPTIONAL { ?b :label ?l } }', key),
   format('SELECT %L, (SELECT name FROM boats WHERE id::text = %L)', 'http://y/boat/' || key, key))
 FROM unnest(ARRAY['2', '3', 'two', '02', '99999999999']) AS key;
-SELECT same_rows('the language tags of two variables', 'SELECT ?k ?n { ?w :kind ?k ; :note ?n FILTER(LANG(?k) = LANG(?n)) }',
+SELECT same_rows('the language tags of two variables',
+  'SELECT ?k ?n { ?w :kind ?k ; :note ?n FILTER(LANG(?k) = LANG(?n)) }',
   $$VALUES ('Schlepper', 'alt'), ('Kahn', 'neu'), ('바지선', '새것')$$);
-SELECT same_rows('a bigint where the server takes an integer', 'SELECT (SUBSTR(?m, ?s) AS ?r) { ?d :motto ?m ; :skip ?s }',
+SELECT same_rows('a bigint where the server takes an integer',
+  'SELECT (SUBSTR(?m, ?s) AS ?r) { ?d :motto ?m ; :skip ?s }',
   $$VALUES ('chor'), ('')$$);
-SELECT same_rows('a zone is never written as hours alone', 'SELECT (STR(?b) AS ?x) (STR(?s) AS ?y) { ?d :built ?b ; :seen ?s }',
+SELECT same_rows('a zone is never written as hours alone',
+  'SELECT (STR(?b) AS ?x) (STR(?s) AS ?y) { ?d :built ?b ; :seen ?s }',
   $$SELECT '2030-01-01T22:00:00Z' AS x, '2030-01-02T03:00:00' AS y$$);
 
 SELECT count(*) AS steps FROM coa.quickstart('yard') \gset
@@ -62,9 +71,11 @@ SELECT coa.import_mapping(coa.export_mapping(namespace => 'yard'), namespace => 
 CREATE FUNCTION generated_mapping_holds(namespace text) RETURNS SETOF text LANGUAGE sql AS $$
   SELECT set_config('coa.namespace', namespace, true);
   VALUES
-    (same_rows(namespace || ': rows with no key count, with nulls and twins', 'SELECT (COUNT(*) AS ?n) { ?r a :Reading }', 'SELECT 5')),
+    (same_rows(namespace || ': rows with no key count, with nulls and twins',
+    'SELECT (COUNT(*) AS ?n) { ?r a :Reading }', 'SELECT 5')),
     (same_rows(namespace || ': and so do their values', 'SELECT (SUM(?l) AS ?n) { ?r :level ?l }', 'SELECT 7')),
-    (same_rows(namespace || ': a table that refers to itself', 'SELECT ?a ?b { ?x :id ?a ; :towedByRef/:id ?b }', 'VALUES (2, 1), (3, 2)')),
+    (same_rows(namespace || ': a table that refers to itself', 'SELECT ?a ?b { ?x :id ?a ; :towedByRef/:id ?b }',
+    'VALUES (2, 1), (3, 2)')),
     (same_rows(namespace || ': a link to a unique column of a table with no key',
       'SELECT ?i ?c { ?s :id ?i ; :lockerRef ?l OPTIONAL { ?l :colour ?c } }', $q$VALUES (1, 'red'), (2, NULL)$q$));
 $$;

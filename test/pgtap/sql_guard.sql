@@ -54,7 +54,7 @@ CREATE FUNCTION public.fails(query text, state text, options jsonb DEFAULT NULL)
   RETURN throws_ok(format('SELECT coa.run_sql(%L, %L)', query, options), state::char(5), NULL, left(query, 90));
 
 -- Ordinary queries.
-SELECT is(run(query), expected::jsonb, query) FROM (VALUES
+SELECT is(run(query), expected::jsonb, translate(query, E'\r\n', '  ')) FROM (VALUES
   ('SELECT id, name FROM customers ORDER BY id; -- all', '[{"id": 1, "name": "Ada"}, {"id": 2, "name": "Bo"}]'),
   (E'\uFEFFselect COUNT(*)\r\nFROM Shop.Orders', '[{"count": 3}]'),
   ('SELECT * FROM orders WHERE id = 2', '[{"id": 2, "customer_id": 1, "amount": 4, "extra": null}]'),
@@ -80,7 +80,8 @@ SELECT fails(query, '42501') FROM unnest(ARRAY[
   'SELECT * FROM (WITH gone AS (DELETE FROM orders RETURNING id) SELECT * FROM gone) AS q',
   -- Nothing runs during analysis.
   'SELECT ''{1}''::public.trap[]', 'SELECT ''{1}''::public.outer_trap[]', 'SELECT ''(1)''::public.boxed',
-  'SELECT public.takes_traps(''{1}'')', 'SELECT 1 FROM public.traps WHERE list = ''{1}''', 'SELECT public.boxed(''(1)'')',
+  'SELECT public.takes_traps(''{1}'')', 'SELECT 1 FROM public.traps WHERE list = ''{1}''',
+  'SELECT public.boxed(''(1)'')',
   'SELECT (''{1}'').takes_traps', 'SELECT 1 #?# ''{1}''',
   'SELECT * FROM jsonb_to_record(''{"a": 1}'') AS r(a public.trap)',
   -- Relations and columns.
@@ -96,7 +97,8 @@ SELECT fails(query, '42501') FROM unnest(ARRAY[
   -- Functions, whatever their volatility.
   'SELECT table_to_xml(''pg_class'', true, true, '''')', 'SELECT query_to_xml(''SELECT 1'', true, true, '''')',
   'SELECT current_setting(''role'')', 'SELECT pg_get_functiondef(1)', 'SELECT * FROM pg_stat_get_activity(NULL)',
-  'SELECT ts_stat(''SELECT 1'')', 'SELECT pg_read_file(''PG_VERSION'')', 'SELECT pg_ls_dir(''.'')', 'SELECT lo_create(0)',
+  'SELECT ts_stat(''SELECT 1'')', 'SELECT pg_read_file(''PG_VERSION'')', 'SELECT pg_ls_dir(''.'')',
+  'SELECT lo_create(0)',
   'SELECT set_config(''role'', ''none'', true)', 'SELECT nextval(''public.counter'')', 'SELECT setseed(0)',
   'SELECT random()', 'SELECT pg_advisory_lock(1)', 'SELECT pg_notify(''a'', ''b'')', 'SELECT pg_sleep(0)',
   'SELECT pg_cancel_backend(0)', 'SELECT pg_current_wal_lsn()', 'SELECT pg_stat_reset()',
@@ -148,7 +150,8 @@ SELECT fails('SELECT set_config(''role'', ''none'', true)', '42501');
 SELECT fails('SELECT set_config(''transaction_read_only'', ''off'', true)', '25001');
 SELECT is(run('SELECT set_config(''shop.tenant'', ''7'', false) AS t'), '[{"t": "7"}]');
 SELECT is(current_setting('shop.tenant'), '', 'the subtransaction is rolled back');
-SELECT lives_ok($$SELECT coa.disallow_function('twice(int)'), coa.disallow_function('nextval(regclass)'::regprocedure)$$);
+SELECT lives_ok($$SELECT coa.disallow_function('twice(int)'),
+  coa.disallow_function('nextval(regclass)'::regprocedure)$$);
 SELECT fails('SELECT twice(2)', '42501');
 SELECT throws_ok($$SELECT coa.disallow_function('twice(int)')$$, '42883');
 SELECT coa.allow_function('twice(int)') AS allowed \gset

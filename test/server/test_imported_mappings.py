@@ -77,7 +77,9 @@ def test_a_syntax_error_points_into_the_guarded_text(mapped):
 def test_a_large_real_mapping_is_taken_apart(shared, db):
     db.psql("-f", shared / "suites" / "npd" / "schema.sql")
     db.execute("SELECT coa.create_namespace('npd')")
-    schemas = db.value("SELECT string_agg(DISTINCT quote_ident(schemaname), ',') FROM pg_tables WHERE tablename = 'company'")
+    schemas = db.value(
+        "SELECT string_agg(DISTINCT quote_ident(schemaname), ',') FROM pg_tables WHERE tablename = 'company'"
+    )
     db.execute(f"SET search_path = {schemas}")
     db.execute("SELECT coa.import_mapping(%s)", [(shared / "suites" / "npd" / "mapping.r2rml.ttl").read_text("utf-8")])
     assert db.rows("SELECT count(*), count(*) FILTER (WHERE opaque) FROM coa.mappings") == [(1177, 0)]

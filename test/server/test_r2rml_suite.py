@@ -46,7 +46,11 @@ def as_graph(nquads, monkeypatch):
     for subject, predicate, value, context in dataset.quads():
         is_string = getattr(value, "datatype", None) == rdflib.XSD.string
         graph.add(
-            (subject, rdflib.URIRef(f"{predicate}?in={context.identifier}"), rdflib.Literal(str(value)) if is_string else value)
+            (
+                subject,
+                rdflib.URIRef(f"{predicate}?in={context.identifier}"),
+                rdflib.Literal(str(value)) if is_string else value,
+            )
         )
     return graph
 
@@ -64,7 +68,9 @@ def test_the_suite_is_whole(manifest):
 @pytest.mark.parametrize(
     "name",
     [
-        pytest.param(name, marks=pytest.mark.xfail(reason=KNOWN_FAILURES[name], strict=True)) if name in KNOWN_FAILURES else name
+        pytest.param(name, marks=pytest.mark.xfail(reason=KNOWN_FAILURES[name], strict=True))
+        if name in KNOWN_FAILURES
+        else name
         for name in CASES
     ],
 )

@@ -15,6 +15,8 @@ namespace {
 
 void restrictSettings() {
   XactReadOnly = true;  // The rollback puts it back.
+  // The JIT cannot be cancelled, so a long query would outlast any timer.
+  setInSandbox("jit", "off");
   // The allowlist holds functions by their printed names.
   setInSandbox("quote_all_identifiers", "off");
   if (temp_file_limit < 0 || temp_file_limit > limits::kGuardedTempKilobytes) {
