@@ -20,6 +20,9 @@ BEGIN
       LEFT JOIN pg_description AS d ON (d.classoid, d.objoid, d.objsubid) = ('pg_class'::regclass, c.oid, 0)
       WHERE s.namespace_id = in_namespace AND coa_internal.matches_any(r.table_name, s.include) IS NOT FALSE
         AND coa_internal.matches_any(r.table_name, s.exclude) IS NOT TRUE
+        -- A SPARQL view repeats what its query reads, under the same property names, so a sum would count it twice.
+        AND (r.table_name = ANY (s.include)
+             OR (c.relkind = 'v' AND starts_with(d.description, 'SPARQL view in coa namespace ')) IS NOT TRUE)
     ) AS live USING (table_schema, table_name)
   ) AS seen ON t.id = seen.id
   WHEN MATCHED AND seen.table_name IS NULL AND t.present THEN UPDATE SET present = false
@@ -178,6 +181,7 @@ LANGUAGE plpgsql SET enable_nestloop = off SET jit = off SET plan_cache_mode = f
 DECLARE
   space coa_internal.namespaces := coa_internal.lock_namespace(namespace, 'steward');
   changes bigint;
+  missing text;
 BEGIN
   PERFORM coa_internal.check_options(options, '{}');
   UPDATE coa_internal.sources SET scanned_at = now() WHERE namespace_id = space.id;
@@ -185,6 +189,14 @@ BEGIN
     RAISE object_not_in_prerequisite_state USING MESSAGE = format('namespace "%s" has no source', space.name),
       HINT = 'Call coa.add_source(schema) first.';
   END IF;
+  FOR missing IN
+    SELECT table_schema FROM coa_internal.sources
+    WHERE namespace_id = space.id AND table_schema NOT IN (SELECT nspname::text FROM pg_namespace) ORDER BY 1
+  LOOP
+    RAISE WARNING 'source schema "%" no longer exists', missing
+      USING DETAIL = 'The next proposal will remove its classes.',
+            HINT = 'If it was renamed, call coa.add_source() with its new name.';
+  END LOOP;
 
   changes := coa_internal.scan_tables(space.id);
   changes := changes + coa_internal.scan_columns(space.id);

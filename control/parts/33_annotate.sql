@@ -72,7 +72,10 @@ END
 $$;
 
 CREATE FUNCTION coa_internal.check_meanings(target coa_internal.target, meanings jsonb) RETURNS void
-LANGUAGE plpgsql IMMUTABLE AS $$
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+  enum_labels text[] := (SELECT labels FROM coa_internal.columns WHERE id = target.column_id);
+  unknown text;
 BEGIN
   IF meanings <> '{}' AND target.column_id IS NULL THEN
     RAISE wrong_object_type USING MESSAGE = format('table %s cannot have meanings', coa_internal.target_text(target)),
@@ -85,6 +88,13 @@ BEGIN
   ) THEN
     RAISE invalid_parameter_value USING MESSAGE = 'meanings must map each code to a word or a list of words',
       HINT = 'For example: {"R": "recalled", "H": ["held", "on hold"]}.';
+  END IF;
+  SELECT code INTO unknown FROM jsonb_object_keys(meanings) AS code WHERE code <> ALL (enum_labels) LIMIT 1;
+  IF FOUND THEN
+    RAISE invalid_parameter_value USING
+      MESSAGE = format('"%s" is not a value of the enum column %s', unknown, coa_internal.target_text(target)),
+      HINT = coa_internal.suggestion(unknown, enum_labels,
+                                     'The view coa.columns lists its values. Call coa.scan() if it is new.');
   END IF;
 END
 $$;

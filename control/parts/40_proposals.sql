@@ -67,11 +67,10 @@ BEGIN
          AND NOT (kind = 'triples_map' AND imported ? name)
        EXCEPT
        SELECT * FROM jsonb_to_recordset(induced -> 'items') AS i(kind text, name text)) AS gone),
-    ARRAY(SELECT jsonb_array_elements_text(induced -> 'notes')) || ARRAY(
-      SELECT format('%I.%I is left out, because it is not populated. Refresh it and scan again.',
-                    table_schema, table_name)
-      FROM coa_internal.tables WHERE namespace_id = space.id AND present AND NOT populated AND status <> 'rejected'
-      ORDER BY table_schema, table_name) || ARRAY(
+    ARRAY(SELECT coa_internal.notes_on_metrics(space.id))
+    || ARRAY(SELECT jsonb_array_elements_text(induced -> 'notes'))
+    || ARRAY(SELECT coa_internal.notes_on_outside_parents(space.id))
+    || ARRAY(SELECT coa_internal.notes_on_unpopulated(space.id)) || ARRAY(
       SELECT format('Triples map <%s> is left as it was imported.', name)
       FROM jsonb_to_recordset(induced -> 'items') AS i(kind text, name text)
       WHERE kind = 'triples_map' AND imported ? name ORDER BY name))
