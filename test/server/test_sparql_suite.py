@@ -88,3 +88,8 @@ def test_evaluation_on_stored_graphs(db, cases, capsys):
 
 def test_evaluation_on_mapped_tables(db, cases, capsys):
     check("SPARQL on mapped tables", Runner(db, loading.map_tables), cases, known_failures.MAPPED, capsys)
+
+
+def test_entailment(db, shared, capsys):
+    entailment = list(read_cases(shared / "suites/sparql", "sparql11/entailment/manifest.ttl"))
+    check("SPARQL entailment", Runner(db, loading.store_and_reason), entailment, known_failures.ENTAILMENT, capsys)

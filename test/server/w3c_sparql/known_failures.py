@@ -12,3 +12,21 @@ STORED = {
 }
 
 MAPPED = STORED
+
+ENTAILMENT = {
+    f"sparql11/entailment/{name}": reason
+    for reason, names in {
+        "the query holds an OWL class expression": (
+            "paper-sparqldl-Q2 paper-sparqldl-Q3 parent3 parent4 parent5 parent6 parent7 parent8 parent9 parent10 "
+            "simple1 simple2 simple3 simple4 simple5 simple6 simple7 simple8"
+        ),
+        "it asks for entailed facts about classes and properties, such as each class being its own subclass": (
+            "paper-sparqldl-Q1 paper-sparqldl-Q1-rdfs paper-sparqldl-Q4 rdf01 rdfs05 rdfs11 "
+            "sparqldl-02 sparqldl-03 sparqldl-11 sparqldl-12"
+        ),
+        "it needs RIF rules": "rif01 rif03 rif04 rif06",
+        "it needs owl:sameAs": "sparqldl-10 sparqldl-13",
+        "coa lets a variable that is not selected stand for an individual that only an axiom implies": "parent2",
+    }.items()
+    for name in names.split()
+}

@@ -33,6 +33,16 @@ def store(db, namespace, dataset):
         )
 
 
+def store_and_reason(db, namespace, dataset):
+    """The data holds axioms and facts together, so it is both stored and imported as an ontology."""
+    store(db, namespace, dataset)
+    for _, document in dataset:
+        db.execute(
+            "SELECT coa.import_ontology(%s, %s, jsonb_build_object('base', %s), %s)",
+            (document.text(), document.suffix, document.iri, namespace),
+        )
+
+
 def column_for(term):
     """How a table holds a term, and the value that it holds."""
     if term.kind == "bnode":

@@ -12,7 +12,6 @@ from w3c_sparql.terms import parse_graph
 MF = Namespace("http://www.w3.org/2001/sw/DataAccess/tests/test-manifest#")
 QT = Namespace("http://www.w3.org/2001/sw/DataAccess/tests/test-query#")
 DAWG = Namespace("http://www.w3.org/2001/sw/DataAccess/tests/test-dawg#")
-SD = Namespace("http://www.w3.org/ns/sparql-service-description#")
 # Where the suite's files are said to be. Nothing is fetched.
 BASE = "http://suite.example/"
 
@@ -42,14 +41,6 @@ class Case:
     dataset: tuple  # Of (graph name or None, Document).
     result: Document
     lax_cardinality: bool
-    regimes: frozenset
-
-
-def members(graph, node):
-    """The items of a list, or the node itself if it is not one."""
-    if node is None:
-        return []
-    return list(graph.items(node)) if (node, RDF.first, None) in graph else [node]
 
 
 def read_case(root, manifest, graph, entry):
@@ -66,7 +57,6 @@ def read_case(root, manifest, graph, entry):
         dataset=tuple(dataset),
         result=Document(root, str(graph.value(entry, MF.result))),
         lax_cardinality=graph.value(entry, MF.resultCardinality) == MF.LaxCardinality,
-        regimes=frozenset(r.rpartition("/")[2] for r in members(graph, graph.value(action, SD.entailmentRegime))),
     )
 
 
