@@ -26,6 +26,12 @@ std::optional<Rule> derivedFrom(const Rule& stated, bool backwards) {
   return rule;
 }
 
+// Whether it picks the rows of a stored graph by their class.
+bool picksStoredClass(const Rule& rule) {
+  return rule.predicates &&
+         std::ranges::any_of(rule.requirements, [](const Requirement& each) { return each.term.map.value == "o"; });
+}
+
 }  // namespace
 
 const Rules& Entailment::withPredicate(const std::string& iri) {
@@ -108,9 +114,38 @@ const Rules& Entailment::typings() {
   return typings_ ? *typings_ : typings_.emplace(withEntailed(asserted_.withPredicate(std::string(rdf::kType)), true));
 }
 
+// A stored graph may have any class, so it is joined with the hierarchy, and not read once for each class in that.
+void Entailment::addStoredSuperClasses(Rules& rules) {
+  Rules stored;
+  std::ranges::copy_if(
+      asserted_.withPredicate(std::string(rdf::kType)), std::back_inserter(stored),
+      [](const Rule* rule) { return rule->predicates && rule->object.map.kind == rdf::TermKind::Iri; });
+  TextPairs pairs;
+  for (const std::string& iri : stored.empty() ? std::vector<std::string>() : hierarchy_.allTerms()) {
+    for (const Concept& sub : hierarchy_.conceptsWithin({Concept::Kind::Class, iri})) {
+      if (sub.kind == Concept::Kind::Class && sub.iri != iri && !sub.iri.starts_with("_:") && !iri.starts_with("_:")) {
+        pairs.emplace_back(sub.iri, iri);
+      }
+    }
+  }
+  if (pairs.empty()) {
+    return;
+  }
+  RuleTable superClasses = tableOfPairs(pairs);
+  superClasses.joinToFirst = {{"o", "s"}};
+  for (const Rule* typing : stored) {
+    Rule rule = *typing;
+    rule.entailed = true;
+    rule.tables.push_back(superClasses);
+    rule.object.table = 1;
+    rules.push_back(keep(std::move(rule)));
+  }
+}
+
 Rules Entailment::withEntailed(Rules rules, bool typingsOnly) {
   const auto addEntailed = [&](const Rules& more) {
-    std::ranges::copy_if(more, std::back_inserter(rules), &Rule::entailed);
+    std::ranges::copy_if(more, std::back_inserter(rules),
+                         [](const Rule* rule) { return rule->entailed && !picksStoredClass(*rule); });
   };
   for (const std::string& iri : hierarchy_.allTerms()) {
     const ontology::TermAxioms& axioms = hierarchy_.axiomsOf(iri);
@@ -121,6 +156,7 @@ Rules Entailment::withEntailed(Rules rules, bool typingsOnly) {
       addEntailed(withPredicate(iri));
     }
   }
+  addStoredSuperClasses(rules);
   return rules;
 }
 

@@ -30,6 +30,7 @@ class Entailment {
   const Rules& statedWith(const std::string& iri) { return statedOf({ontology::Concept::Kind::Subjects, iri}); }
   void addMembers(const ontology::Concept& members, const std::string& label, Rules& rules);
   const Rules& typings();
+  void addStoredSuperClasses(Rules& rules);
   Rules withEntailed(Rules rules, bool typingsOnly);
   const Rule* keep(Rule rule) { return &rules_.emplace_back(std::move(rule)); }
 

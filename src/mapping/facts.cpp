@@ -52,14 +52,11 @@ Rule ruleOfGroup(const std::string_view predicate, const Fact& starts, const std
   if (facts.size() == 1) {
     return rule;
   }
-  SqlQuery query{.opaque = true, .columns = {{"s", {}}, {"o", {}}}, .keys = {{"s", "o"}}};
+  TextPairs rests;
   for (const auto& [subject, object] : facts) {
-    query.text += (query.text.empty() ? "SELECT * FROM (VALUES (" : ", (") +
-                  schema::quoteString(subject.text.substr(starts.first.text.size())) + ", " +
-                  schema::quoteString(object.text.substr(starts.second.text.size())) + ")";
+    rests.emplace_back(subject.text.substr(starts.first.text.size()), object.text.substr(starts.second.text.size()));
   }
-  query.text += ") AS facts (s, o)";
-  rule.tables.push_back({.query = std::make_shared<const SqlQuery>(std::move(query))});
+  rule.tables.push_back(tableOfPairs(rests));
   rule.subject = termAfter(starts.first, "s");
   if (predicate != rdf::kType) {
     rule.object = termAfter(starts.second, "o");
@@ -81,6 +78,16 @@ std::vector<Rule> rulesOfFacts(std::string_view predicate, const std::set<Fact>&
 }
 
 }  // namespace
+
+RuleTable tableOfPairs(const TextPairs& pairs) {
+  SqlQuery query{.opaque = true, .columns = {{"s", {}}, {"o", {}}}, .keys = {{"s", "o"}}};
+  for (const auto& [first, second] : pairs) {
+    query.text += (query.text.empty() ? "SELECT * FROM (VALUES (" : ", (") + schema::quoteString(first) + ", " +
+                  schema::quoteString(second) + ")";
+  }
+  query.text += ") AS pairs (s, o)";
+  return {.query = std::make_shared<const SqlQuery>(std::move(query))};
+}
 
 std::vector<Rule> rulesOfInstances(const std::string& classIri, const ontology::TermAxioms& axioms) {
   std::set<Fact> facts;

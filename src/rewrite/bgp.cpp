@@ -12,6 +12,7 @@
 #include "rewrite/matching.h"
 #include "rewrite/reasoning.h"
 #include "rewrite/rule_instance.h"
+#include "rewrite/triple_joins.h"
 #include "rewrite/vocabulary.h"
 
 namespace coa::rewrite {
@@ -274,16 +275,6 @@ Solutions unfold(const OpenTriple& triple, Context& context) {
   return solutions;
 }
 
-// The next triple to join: one that shares a variable with those before it, so that branches pair up and do not
-// multiply.
-std::vector<OpenTriple>::iterator nextTriple(std::vector<OpenTriple>& triples, const Terms& bound) {
-  return std::ranges::min_element(triples, {}, [&](const OpenTriple& triple) {
-    const bool connected =
-        std::ranges::any_of(triple.positions, [&](const Position& p) { return bound.contains(p.variable); });
-    return std::pair(triple.candidates.size() > 1 && !connected, triple.candidates.size());
-  });
-}
-
 }  // namespace
 
 const std::string* iriAt(const sparql::Node& node, Context& context) {
@@ -310,12 +301,12 @@ Solutions unfoldTriples(const std::vector<sparql::TriplePattern>& triples, const
   if (context.rewrites) {
     dropRedundant(open, context);
   }
-  Solutions solutions(1);
-  while (!open.empty() && !solutions.empty()) {
-    const auto next = nextTriple(open, solutions[0].terms);
-    solutions = join(std::move(solutions), unfold(*next, context), context, true);
-    open.erase(next);
+  std::vector<TripleMatches> unfolded;
+  unfolded.reserve(open.size());
+  for (const OpenTriple& triple : open) {
+    unfolded.push_back({unfold(triple, context), triple.givesClass});
   }
+  Solutions solutions = joinTriples(std::move(unfolded), context);
   // A graph is a set, though two rows or two rules may give one triple.
   return triples.empty() && memberships.empty() ? solutions : withoutDuplicates(std::move(solutions), context);
 }

@@ -68,6 +68,8 @@ SELECT coa.load_graph(prefixes() || '<urn:zed> a :Writer ; :name "Zed" ; :mentor
 SELECT coa.load_graph(prefixes() || '<urn:yan> a :Member .', graph => 'urn:guests') \gset
 SELECT same_rows('stored and mapped triples alike', 'SELECT ?n { ?x a :Person ; :called ?n ; :follows <authors/1> }',
   $$VALUES ('Kim'), ('Zed'), ('de Waal')$$);
+SELECT same_rows('the classes of a stored thing', 'SELECT (STRAFTER(STR(?c), "#") AS ?name) { <urn:zed> a ?c }',
+  $$SELECT unnest('{Writer,Author,Person,Agent,Actor,Mentored}'::text[])$$);
 SELECT is(answers('SELECT (COUNT(?x) AS ?n) { ?x a :Priced FILTER isBlank(?x) }'), '[1]', 'a blank node gets a class');
 SELECT is(solutions('SELECT * { GRAPH ?g { ?x a :Agent } }'), '[{"g": "urn:guests", "x": "urn:yan"}]',
   'what follows stays in its graph');

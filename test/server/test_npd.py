@@ -31,3 +31,21 @@ def count(db, query):
 @pytest.mark.parametrize("number", range(1, 32))
 def test_query_has_answers(npd, suite, number):
     assert count(npd, (suite / "queries" / f"{number:02}.rq").read_text("utf-8")) > 0
+
+
+def test_a_class_gathers_its_subclasses_domains_and_ranges(npd):
+    wellbores = set(
+        npd.column("SELECT s ->> 'w' FROM coa.sparql(%s) AS s", [PREFIX + "SELECT ?w { ?w a npdv:Wellbore }"])
+    )
+    for table in ("wellbore_development_all", "wellbore_exploration_all", "wellbore_shallow_all", "wellbore_mud"):
+        keys = npd.column(f'SELECT "wlbNpdidWellbore" FROM {table}')
+        assert {f"http://sws.ifi.uio.no/data/npd-v2/wellbore/{key}" for key in keys} <= wellbores
+
+
+@pytest.mark.parametrize("number", [6, 9, 10, 22, 28])
+def test_dropping_redundant_rules_changes_no_answer(npd, suite, number):
+    query = (suite / "queries" / f"{number:02}.rq").read_text("utf-8")
+    solutions = "SELECT s::text FROM coa.sparql(%s) AS s ORDER BY 1"
+    plain = npd.connect()
+    plain.execute("SET coa.enable_rewrites = off")
+    assert npd.column(solutions, [query]) == plain.column(solutions, [query])
