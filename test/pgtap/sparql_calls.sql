@@ -62,6 +62,7 @@ SELECT matches(sparql_error(query), expected, description) FROM (VALUES
   ('a class used as a property', 'SELECT * { ?b :Author ?a }', '^42704.*There is a class.*:author'),
   ('inside OPTIONAL', 'SELECT * { ?b a :Book OPTIONAL { ?b :prize ?p } }', '^42704.*:price'),
   ('inside NOT EXISTS', 'SELECT * { ?b a :Book FILTER NOT EXISTS { ?b :prize ?p } }', '^42704.*:price'),
+  ('after a pattern that cannot match', 'SELECT * { <books/x> :title ?t FILTER EXISTS { ?b :prize ?p } }', '^42704.*:price'),
   ('inside VALUES', 'SELECT * { VALUES ?c { :Bok } ?b a ?c }', '^42704.*:Book'),
   ('inside FILTER', 'SELECT * { ?b ?p ?o FILTER(?p = :titel) }', '^42704.*:title'),
   ('another vocabulary is no error', 'SELECT * { ?b <http://example.com/title> ?t }', '^no error'),

@@ -10,6 +10,7 @@ CREATE TYPE elsewhere."Mood" AS ENUM ('sad', 'it''s ok', 'happy');
 CREATE TYPE elsewhere.pair AS (x integer, y text);
 CREATE DOMAIN elsewhere.positive AS integer CHECK (VALUE > 0);
 CREATE DOMAIN elsewhere.day AS date;
+CREATE DOMAIN elsewhere.feeling AS elsewhere."Mood";
 CREATE COLLATION elsewhere.caseless (provider = icu, locale = 'und-u-ks-level2', deterministic = false);
 
 -- A value, another that differs, and how the first shows in JSON and is written in SPARQL.
@@ -28,6 +29,7 @@ INSERT INTO samples VALUES
   ('caseless', 'text COLLATE elsewhere.caseless', 'Abc', 'x', '"Abc"', 'string'),
   ('email', 'elsewhere.citext', 'Kim@x.kr', 'y', '"Kim@x.kr"', 'string'),
   ('mood', 'elsewhere."Mood"', 'it''s ok', 'sad', '"it''s ok"', 'string'),
+  ('feeling', 'elsewhere.feeling', 'happy', 'sad', '"happy"', 'string'),
   ('positive', 'elsewhere.positive', '5', '6', '5', 'integer'),
   ('holiday', 'elsewhere.day', '2024-03-02', '2024-02-03', '"2024-03-02"', 'date'),
   ('token', 'uuid', 'A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11', '00000000-0000-0000-0000-000000000000',
@@ -46,7 +48,7 @@ INSERT INTO samples VALUES
   ('stay', 'tstzrange', '[2024-03-02 00:00+00,)', 'empty', '"[\"2024-03-02 00:00:00+00\",)"', 'string'),
   ('host', 'inet', '10.0.0.0/8', '::1', '"10.0.0.0/8"', 'string'),
   ('bits', 'bit(3)', '101', '100', '"101"', 'string'),
-  ('pair', 'elsewhere.pair', '(1,a)', '(2,b)', '"(1,a)"', 'string');
+  ('pair', 'elsewhere.pair', '(1,)', '(,)', '"(1,)"', 'string');
 INSERT INTO samples VALUES
   ('raw', 'json', '{"a":  1}', '[]', '"{\"a\":  1}"', 'string', false),
   ('spot', 'point', '(1,2)', '(0,0)', '"(1,2)"', 'string', false);
@@ -58,7 +60,8 @@ SELECT format('CREATE TABLE kinds.%1$s_parent (k %2$s PRIMARY KEY, label text);
                CREATE TABLE kinds.%1$s_child (n integer PRIMARY KEY, %1$s_owner_id %2$s REFERENCES kinds.%1$s_parent);
                INSERT INTO kinds.%1$s_parent VALUES (%3$L, ''first''), (%4$L, ''second'');
                INSERT INTO kinds.%1$s_child VALUES (1, %3$L), (2, %4$L), (3, NULL)', name, type, value, other)
-FROM samples WHERE keyed \gexec
+FROM samples WHERE keyed AND name <> 'feeling' \gexec
+UPDATE samples SET keyed = false WHERE name = 'feeling';
 SELECT count(*) FROM coa.quickstart('kinds') \gset
 
 CREATE VIEW cases AS
@@ -132,12 +135,16 @@ SELECT is(answers('SELECT ?n { ?x :n ?n ; :caselessValue ?v FILTER(CONTAINS(?v, 
 SELECT is(answers('SELECT ?n { ?x :n ?n ; :paddedValue "ab " }'), '[]', 'padding is no part of a value');
 SELECT is(answers('SELECT ?n { ?x :n ?n ; :shortValue ?v . <padded/1> :paddedValue ?v }'), '[2]', 'char(n) joins varchar exactly');
 SELECT is(answers('SELECT (MAX(?v) AS ?m) { ?x :germanValue ?v }'), '["ä"]', 'text sorts by code point');
+SELECT is(answers('SELECT (COUNT(*) AS ?n) { ?x :germanValue ?a . ?y :caselessValue ?b FILTER(?a > ?b && CONCAT(?a, ?b) != "") }'),
+  '[9]', 'two collations meet');
 SELECT is(answers('SELECT (MIN(?v) AS ?m) { ?x :moodValue ?v FILTER(?v > "a") }'), $$["it's ok"]$$, 'an enum sorts as text');
 SELECT is(answers('SELECT ?n { ?x :n ?n ; :positiveValue ?v FILTER(?v > -1 && ?v - 10 < -4) }'), '[1, 4]',
   'a constant need not fit a domain');
 SELECT is(answers('SELECT ?r { <big/1> :bigValue ?b . <small/1> :smallValue ?s BIND(?b + ABS(?s) AS ?r) }'),
   '[9223372036854808575]', 'integers do not overflow');
 SELECT is(answers('SELECT ?v { <twice/2> :twiceValue ?v }'), '["-INF"]', 'infinity is a string in JSON');
+SELECT is(answers('SELECT (?v * 1e308 * 1e308 AS ?r) { <twice/1> :twiceValue ?v }'), '["INF"]',
+  'a product too large for a double is infinite');
 SELECT is(answers('SELECT ?n { ?x :n ?n ; :singleValue ?v FILTER(?v = 0.1) }'), '[1, 4]', 'a real equals the decimal that it shows');
 SELECT is(answers('SELECT (COUNT(*) AS ?n) { ?s ?p ?o FILTER(STRSTARTS(STR(?s), "https://coa.example/kinds/span/")) }'), '[11]',
   'a wildcard spans every type');
