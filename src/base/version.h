@@ -63,6 +63,11 @@ class Version {
   virtual std::vector<Item> items(std::string_view kind) const = 0;
   virtual std::vector<Item> itemsMentioning(std::string_view kind, const std::string& mention) const = 0;
 
+  // Whether more than this many do.
+  virtual bool isMentionedOften(std::string_view kind, const std::string& mention, std::size_t often) const {
+    return itemsMentioning(kind, mention).size() > often;
+  }
+
   // The namespace's graphs, which are loaded and dropped apart from its versions.
   virtual std::vector<StoredGraph> storedGraphs() const { return {}; }
   // One of those that are in a dataset only where a query names them, such as <urn:coa:ontology>.

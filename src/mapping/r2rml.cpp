@@ -7,6 +7,8 @@
 
 #include "base/error.h"
 
+#include "mapping/subject_mentions.h"
+
 namespace coa::mapping {
 namespace {
 
@@ -181,6 +183,7 @@ std::vector<std::string> mentionsOf(const TriplesMap& map) {
       mentions.insert(pair.object.value);
     }
   }
+  addSubjectMentions(map, mentions);
   return {mentions.begin(), mentions.end()};
 }
 

@@ -7,6 +7,7 @@
 #include "base/cancellation.h"
 #include "base/error.h"
 #include "mapping/entailment.h"
+#include "mapping/subject_mentions.h"
 
 namespace coa::mapping {
 namespace {
@@ -15,6 +16,20 @@ namespace {
 const Rules& remember(std::map<std::string, Rules>& lists, const std::string& iri, Rules rules) {
   static const Rules kNone;
   return rules.empty() ? kNone : lists[iri] = std::move(rules);
+}
+
+// Also keeps the answers for names that do not exist, so it starts over when there are too many.
+template <class Key, class Answer, class Find>
+const Answer& cachedAnswer(std::map<Key, Answer>& answers, const std::type_identity_t<Key>& key, Find find) {
+  constexpr std::size_t kMostAnswers = 20000;
+  if (const auto found = answers.find(key); found != answers.end()) {
+    return found->second;
+  }
+  Answer answer = find();
+  if (answers.size() == kMostAnswers) {
+    answers.clear();
+  }
+  return answers[key] = std::move(answer);
 }
 
 bool isOpenEnded(const Rule* rule) {
@@ -86,6 +101,38 @@ const Rules& RuleIndex::ofSystemGraph(const std::string& iri) {
     }
   }
   return remember(bySystemGraph_, iri, std::move(rules));
+}
+
+bool RuleIndex::isWidespread(const std::string& predicate) {
+  constexpr std::size_t kManyMaps = 16;
+  return cachedAnswer(widespread_, predicate, [&] {
+    return openEnded().empty() && version_->isMentionedOften(base::item_kind::kTriplesMap, predicate, kManyMaps);
+  });
+}
+
+Rules RuleIndex::withPredicateAbout(const std::string& iri, const std::set<std::string_view>& folders) {
+  std::set<std::string> mentions;
+  for (const std::string_view folder : folders) {
+    std::ranges::move(mentionsAbout(folder, iri), std::inserter(mentions, mentions.end()));
+  }
+  Rules rules;
+  std::set<const Rule*> seen;
+  for (const std::string& mention : mentions) {
+    std::ranges::copy_if(withSubjectMention(mention), std::back_inserter(rules), [&](const Rule* rule) {
+      return isConstantIri(rule->predicate, iri) && seen.insert(rule).second;
+    });
+  }
+  return rules;
+}
+
+bool RuleIndex::hasSubjectsIn(std::string_view folder) { return !withSubjectMention(mentionOfFolder(folder)).empty(); }
+
+bool RuleIndex::declares(std::string_view kind, const std::string& iri) {
+  return cachedAnswer(declared_, {std::string(kind), iri}, [&] { return version_->definition(kind, iri).has_value(); });
+}
+
+const Rules& RuleIndex::withSubjectMention(const std::string& mention) {
+  return cachedAnswer(bySubjectMention_, mention, [&] { return mentioning(mention); });
 }
 
 Entailment* RuleIndex::entailment() {

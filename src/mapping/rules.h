@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,14 @@ class RuleIndex {
   // Of a graph such as <urn:coa:ontology>, which the lists above leave out.
   const Rules& ofSystemGraph(const std::string& iri);
 
+  // Whether so many maps have the predicate that it is better looked up by subject.
+  bool isWidespread(const std::string& predicate);
+  // At least those rules of withPredicate() that may have a subject in one of the folders.
+  Rules withPredicateAbout(const std::string& iri, const std::set<std::string_view>& folders);
+  bool hasSubjectsIn(std::string_view folder);
+  // Whether the version has an item of this kind for the term.
+  bool declares(std::string_view kind, const std::string& iri);
+
   // Null unless the version has an imported ontology.
   Entailment* entailment();
   RuleShapes& shapes() { return shapes_; }
@@ -47,6 +56,7 @@ class RuleIndex {
   RuleTerm joinedSubject(const Reference& reference, Rule& rule);
   void addInGraphs(Rule rule, const std::vector<TermMap>& graphs, Rules& rules);
   Rules mentioning(const std::string& iri);
+  const Rules& withSubjectMention(const std::string& mention);
   const Rules& openEnded();
   const Rules& stored();
   const Rule* keep(Rule rule) { return &rules_.emplace_back(std::move(rule)); }
@@ -57,6 +67,9 @@ class RuleIndex {
   std::map<std::string, Rules> byPredicate_;
   std::map<std::string, Rules> byClass_;
   std::map<std::string, Rules> bySystemGraph_;
+  std::map<std::string, Rules> bySubjectMention_;
+  std::map<std::string, bool> widespread_;
+  std::map<std::pair<std::string, std::string>, bool> declared_;
   std::optional<std::vector<base::StoredGraph>> storedGraphs_;
   std::optional<Rules> stored_;
   std::optional<Rules> openEnded_;

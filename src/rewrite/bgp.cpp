@@ -12,6 +12,7 @@
 #include "rewrite/matching.h"
 #include "rewrite/reasoning.h"
 #include "rewrite/rule_instance.h"
+#include "rewrite/subject_lookup.h"
 #include "rewrite/triple_joins.h"
 #include "rewrite/vocabulary.h"
 
@@ -116,20 +117,18 @@ void addCandidates(OpenTriple& triple, const mapping::Rules& rules, const Scope&
   }
 }
 
-void checkConstant(const Position& position, Context& context) {
-  if (!position.isVariable() && position.constant.kind == rdf::TermKind::Iri) {
-    checkTermExists(position.constant.slot(), {}, context);
-  }
+std::vector<Position> positionsOf(const sparql::TriplePattern& pattern, Context& context) {
+  return {positionOf(pattern.subject, context), positionOf(pattern.predicate, context),
+          positionOf(pattern.object, context)};
 }
 
 OpenTriple openTriple(const sparql::TriplePattern& pattern, const Scope& scope, Context& context) {
-  OpenTriple triple{{positionOf(pattern.subject, context), positionOf(pattern.predicate, context),
-                     positionOf(pattern.object, context)}};
+  OpenTriple triple{positionsOf(pattern, context)};
   mapping::Entailment* entailment = entailmentIn(scope, context);
   addCandidates(
       triple, entailment != nullptr ? rulesFor(triple, *entailment, context) : rulesFor(triple, context.rules, context),
       scope, context);
-  std::ranges::for_each(triple.positions, [&](const Position& position) { checkConstant(position, context); });
+
   return triple;
 }
 
@@ -141,7 +140,7 @@ OpenTriple openMembership(const Membership& membership, const Scope& scope, Cont
                     .givesClass = true,
                     .named = membership.term};
   addCandidates(triple, *membership.rules, scope, context);
-  checkConstant(triple.positions[0], context);
+
   return triple;
 }
 
@@ -155,6 +154,66 @@ std::vector<Outline> outlinesAt(const Occurrence& occurrence) {
     }
   }
   return outlines;
+}
+
+// The predicate of a triple, if it is better looked up by subject.
+const std::string* widespreadPredicate(const sparql::TriplePattern& triple, const Scope& scope, Context& context) {
+  const std::string* iri = entailmentIn(scope, context) == nullptr ? iriAt(triple.predicate, context) : nullptr;
+  return iri != nullptr && *iri != rdf::kType && context.rules.isWidespread(*iri) ? iri : nullptr;
+}
+
+// What a constant, or the other triples and the surroundings, say of a subject.
+std::optional<std::vector<Outline>> knownOutlines(const Position& subject, std::vector<OpenTriple>& others,
+                                                  const Scope& scope) {
+  if (!subject.isVariable()) {
+    return std::vector<Outline>{
+        {subject.mayBeIri() ? rdf::TermKind::Iri : subject.constant.kind, nullptr, subject.constant.slots}};
+  }
+  const auto wanted = scope.wanted.find(subject.variable);
+  std::optional<std::vector<Outline>> fewest =
+      wanted != scope.wanted.end() ? std::optional(wanted->second) : std::nullopt;
+  for (OpenTriple& other : others) {
+    for (std::size_t i = 0; i < other.positions.size(); ++i) {
+      if (other.positions[i].variable == subject.variable && (!fewest || other.candidates.size() < fewest->size())) {
+        fewest = outlinesAt({&other, i});
+      }
+    }
+  }
+  return fewest;
+}
+
+// In the order given, but those with a widespread predicate are looked up last, when more is known of their subjects.
+std::vector<OpenTriple> openTriples(const std::vector<sparql::TriplePattern>& patterns, const Scope& scope,
+                                    Context& context) {
+  std::vector<OpenTriple> open(patterns.size());
+  std::vector<std::size_t> waiting;
+  for (std::size_t i = 0; i < patterns.size(); ++i) {
+    if (widespreadPredicate(patterns[i], scope, context) != nullptr) {
+      waiting.push_back(i);
+    } else {
+      open[i] = openTriple(patterns[i], scope, context);
+    }
+  }
+  const auto subjectsOf = [&](std::size_t i) {
+    return knownOutlines(positionOf(patterns[i].subject, context), open, scope);
+  };
+  while (!waiting.empty()) {
+    base::checkpoint();
+    const auto ready = std::ranges::find_if(waiting, [&](std::size_t i) { return subjectsOf(i).has_value(); });
+    const std::size_t next = ready != waiting.end() ? *ready : waiting.front();
+    std::erase(waiting, next);
+    const sparql::TriplePattern& pattern = patterns[next];
+    const std::string& predicate = *widespreadPredicate(pattern, scope, context);
+    const std::optional<std::vector<Outline>> subjects = subjectsOf(next);
+    if (const std::optional<mapping::Rules> rules =
+            subjects ? rulesAbout(*subjects, predicate, context) : std::nullopt) {
+      open[next] = {.positions = positionsOf(pattern, context), .named = predicate};
+      addCandidates(open[next], *rules, scope, context);
+    } else {
+      open[next] = openTriple(pattern, scope, context);
+    }
+  }
+  return open;
 }
 
 // Drops the candidates at one occurrence of a variable that none at another can agree with.
@@ -249,13 +308,31 @@ bool isAskedFor(const mapping::Rule& rule, const OpenTriple& triple, const Conte
   return !triple.named.empty() || context.termsUsedAsValues.contains(termOf(rule));
 }
 
+// A literal of another datatype than all of a property's values, as in :length "86".
+void noteOtherDatatype(const OpenTriple& triple, const std::set<std::string>& datatypes, Context& context) {
+  const Position& object = triple.positions[kObject];
+  if (object.isVariable() || object.constant.untyped || object.constant.kind != rdf::TermKind::Literal ||
+      triple.named.empty() || datatypes.empty() || datatypes.contains(object.constant.datatype)) {
+    return;
+  }
+  context.notices.push_back(base::Error(sqlstate::kSuccessfulCompletion, "a pattern can never match")
+                                .withDetail("The values of " + abbreviate(triple.named, context) + " are " +
+                                            abbreviate(*datatypes.begin(), context) + ", and the pattern has an " +
+                                            abbreviate(object.constant.datatype, context) + ".")
+                                .withHint("Give the constant that datatype, or compare in a FILTER."));
+}
+
 Solutions unfold(const OpenTriple& triple, Context& context) {
+  std::set<std::string> datatypes;
   const bool inGraph = triple.positions.size() > kGraph;
 
   Solutions solutions;
   for (auto& [rule, instance] : instantiateAll(rulesOf(triple), context)) {
     base::checkpoint();
     Branch branch{std::move(instance.block), {}};
+    if (instance.quad[kObject].kind == rdf::TermKind::Literal) {
+      datatypes.insert(instance.quad[kObject].datatype);
+    }
 
     bool possible = (instance.readable || isAskedFor(*rule, triple, context)) &&
                     (!rule->graph || branch.restrict(isInDataset(instance.quad[kGraph], inGraph, context)));
@@ -272,6 +349,7 @@ Solutions unfold(const OpenTriple& triple, Context& context) {
       solutions.push_back(std::move(branch));
     }
   }
+  noteOtherDatatype(triple, datatypes, context);
   return solutions;
 }
 
@@ -286,11 +364,7 @@ const std::string* iriAt(const sparql::Node& node, Context& context) {
 
 Solutions unfoldTriples(const std::vector<sparql::TriplePattern>& triples, const std::vector<Membership>& memberships,
                         const Scope& scope, Context& context) {
-  std::vector<OpenTriple> open;
-  open.reserve(triples.size());
-  for (const sparql::TriplePattern& triple : triples) {
-    open.push_back(openTriple(triple, scope, context));
-  }
+  std::vector<OpenTriple> open = openTriples(triples, scope, context);
   for (const Membership& membership : memberships) {
     open.push_back(openMembership(membership, scope, context));
   }

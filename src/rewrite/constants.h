@@ -62,6 +62,8 @@ class Constants {
 
   // Ties the plan to this very text.
   const std::string& pin(int slot);
+  // For a guess that is then put to startsWith().
+  const std::string& peek(int slot) const { return term(slot).text; }
   bool startsWith(int slot, std::string_view prefix);
   bool sameText(int left, int right);
   bool allDifferent(const std::vector<int>& slots);

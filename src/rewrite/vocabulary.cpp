@@ -24,8 +24,8 @@ bool isImportedAs(std::string_view kind, const std::string& iri, mapping::RuleIn
 }
 
 bool isKnownAs(std::string_view kind, const std::string& iri, mapping::RuleIndex& rules) {
-  return !(kind == kClass ? rules.ofClass(iri) : rules.withPredicate(iri)).empty() ||
-         rules.version().definition(kind, iri).has_value() || isImportedAs(kind, iri, rules);
+  return !(kind == kClass ? rules.ofClass(iri) : rules.withPredicate(iri)).empty() || rules.declares(kind, iri) ||
+         isImportedAs(kind, iri, rules);
 }
 
 // Stored graphs and imported mappings may put individuals in the vocabulary too.
@@ -93,7 +93,9 @@ void checkTermExists(int slot, std::string_view kind, Context& context) {
   }
   const std::string& iri = context.constants.pin(slot);
   const std::vector<std::string_view> kinds = kind.empty() ? std::vector{kProperty, kClass} : std::vector{kind};
-  if (std::ranges::any_of(kinds, [&](std::string_view each) { return isKnownAs(each, iri, context.rules); })) {
+  // The first test spares reading the rules of a name that many tables share.
+  if (std::ranges::any_of(kinds, [&](std::string_view each) { return context.rules.declares(each, iri); }) ||
+      std::ranges::any_of(kinds, [&](std::string_view each) { return isKnownAs(each, iri, context.rules); })) {
     return;
   }
   if (kind.empty() && mayNameSomethingElse(slot, context)) {

@@ -52,6 +52,12 @@ class StoredVersion final : public base::Version {
                                       {namespaceId_, number_, kind}));
   }
 
+  bool isMentionedOften(std::string_view kind, const std::string& mention, std::size_t often) const override {
+    return !queryAsOwner("SELECT" COA_ITEMS_OF_VERSION " AND mentions @> ARRAY[$4] OFFSET $5::bigint LIMIT 1",
+                         {namespaceId_, number_, kind, mention, std::to_string(often)})
+                .empty();
+  }
+
   std::vector<base::Item> itemsMentioning(std::string_view kind, const std::string& mention) const override {
     return toItems(
         kind, queryAsOwner("SELECT name, definition" COA_ITEMS_OF_VERSION " AND mentions @> ARRAY[$4] ORDER BY name",

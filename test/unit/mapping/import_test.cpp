@@ -126,7 +126,8 @@ TEST(ImportMapping, SurvivesStorageAndExport) {
         [rr:predicate <http://www.w3.org/1999/02/22-rdf-syntax-ns#type>; rr:object :C] .)")
                              .maps.at(0);
   const base::Item item = toItem(map);
-  EXPECT_THAT(item.mentions, ElementsAre(kAnyTerm, rdf::kType, "http://x/C"));
+  EXPECT_THAT(item.mentions,
+              testing::IsSupersetOf<std::string>({std::string(kAnyTerm), std::string(rdf::kType), "http://x/C"}));
   EXPECT_EQ(triplesMapFrom(item.name, item.definition).query, map.query);
 
   const base::ListedVersion version({item});
