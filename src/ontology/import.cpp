@@ -63,7 +63,7 @@ class OntologyReader {
         report(triple, inclusions_.takeOutcome());
       }
     }
-    std::ranges::stable_sort(ontology_.omissions, {}, &Omission::line);
+    std::ranges::sort(ontology_.omissions, {}, [](const Omission& each) { return std::tie(each.line, each.axiom); });
   }
 
  private:
