@@ -47,7 +47,9 @@ CREATE VIEW coa.keys WITH (security_barrier) AS
 SELECT t.namespace, k.id, t.table_schema, t.table_name, k.columns, k.is_primary, k.origin::text, k.confidence,
   coalesce(k.evidence, k.declaration) AS evidence, k.status::text
 FROM coa_internal.visible_tables AS t JOIN coa_internal.keys AS k ON k.table_id = t.id
-WHERE k.present AND (t.sees_all OR k.status = 'approved');
+WHERE k.present AND (t.sees_all OR k.status = 'approved' AND NOT EXISTS (
+  SELECT FROM coa_internal.columns AS c
+  WHERE c.table_id = k.table_id AND c.column_name = ANY (k.columns) AND c.status <> 'approved'));
 COMMENT ON VIEW coa.keys IS 'Declared keys and those set by a steward';
 
 CREATE VIEW coa.joins WITH (security_barrier) AS
@@ -57,7 +59,13 @@ SELECT child.namespace, j.id, child.table_schema AS from_schema, child.table_nam
 FROM coa_internal.visible_tables AS child
 JOIN coa_internal.joins AS j ON j.from_table_id = child.id
 JOIN coa_internal.tables AS parent ON parent.id = j.to_table_id
-WHERE j.present AND parent.present AND (child.sees_all OR j.status = 'approved' AND parent.status = 'approved');
+WHERE j.present AND parent.present AND (child.sees_all OR j.status = 'approved' AND parent.status = 'approved'
+  AND NOT EXISTS (
+    SELECT FROM coa_internal.columns AS c
+    WHERE c.table_id = j.from_table_id AND c.column_name = ANY (j.from_columns) AND c.status <> 'approved')
+  AND NOT EXISTS (
+    SELECT FROM coa_internal.columns AS c
+    WHERE c.table_id = j.to_table_id AND c.column_name = ANY (j.to_columns) AND c.status <> 'approved'));
 COMMENT ON VIEW coa.joins IS 'Foreign keys and the joins set by a steward';
 
 CREATE VIEW coa.pending WITH (security_barrier) AS

@@ -87,5 +87,21 @@ SELECT results_eq('SELECT from_table, status FROM coa.joins', $$VALUES ('orders'
   'drop_join deletes a steward''s join and rejects a declared one, for good');
 SELECT throws_ok($$SELECT coa.drop_join('"Log.Lines"', '{고객}', 'customers', '{id}')$$, '42704');
 
+CREATE SCHEMA clinic;
+CREATE TABLE clinic.people (id integer PRIMARY KEY, ssn text UNIQUE);
+CREATE TABLE clinic.visits (id integer PRIMARY KEY, doctor_id integer REFERENCES clinic.people,
+  donor_id integer REFERENCES clinic.people, patient text REFERENCES clinic.people (ssn));
+CREATE ROLE receptionist;
+SELECT count(*) FROM coa.quickstart('clinic') \gset
+SET LOCAL coa.namespace = 'clinic';
+SELECT coa.reject('people.ssn'), coa.reject('visits.donor_id'), coa.grant_access('receptionist', 'reader') \gset
+SELECT is((SELECT count(*) FROM coa.joins WHERE namespace = 'clinic'), 3::bigint, 'an owner sees every join');
+SET ROLE receptionist;
+SELECT is(ARRAY(SELECT from_columns[1] FROM coa.joins WHERE namespace = 'clinic'), ARRAY['doctor_id'],
+  'a reader sees no join with a rejected column at either end');
+SELECT is(ARRAY(SELECT columns[1] FROM coa.keys WHERE namespace = 'clinic' AND table_name = 'people'), ARRAY['id'],
+  'nor a key with one');
+RESET ROLE;
+
 SELECT * FROM finish();
 ROLLBACK;
