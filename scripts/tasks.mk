@@ -32,6 +32,9 @@ bench:
 bench-scale:
 	@scripts/provide build scripts/with-cluster bench/scale $(T)
 
+bench-suites:
+	@scripts/provide java scripts/with-cluster bench/suites/run $(T)
+
 test: test-unit test-regress test-pgtap test-server
 
 UNIT_PROGRAM = unit_tests$(if $(ROOM),_$(ROOM))
@@ -55,6 +58,7 @@ test-server:
 lint: lint-format lint-includes lint-shell lint-python lint-tidy
 
 CXX_FILES = $(shell find src test -name '*.cpp' -o -name '*.h')
+JAVA_FILES = $(shell find bench -name '*.java')
 SHELL_FILES = $(shell grep -rlE '^#!.*sh$$' .ci scripts bench)
 RUFF_VERSION = 0.17.8
 RUFF_HOME = build/ruff-$(RUFF_VERSION)
@@ -65,7 +69,7 @@ $(RUFF):
 
 lint-format:
 	@echo clang-format
-	@scripts/provide lint clang-format-14 --dry-run --Werror $(CXX_FILES)
+	@scripts/provide lint clang-format-14 --dry-run --Werror $(CXX_FILES) $(JAVA_FILES)
 
 lint-includes:
 	scripts/check-includes
@@ -81,5 +85,5 @@ lint-tidy:
 	scripts/provide lint scripts/tidy $(ROOM)
 
 format: $(RUFF)
-	@scripts/provide lint clang-format-14 -i $(CXX_FILES)
+	@scripts/provide lint clang-format-14 -i $(CXX_FILES) $(JAVA_FILES)
 	$(RUFF) format
