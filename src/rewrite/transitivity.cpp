@@ -16,8 +16,8 @@ using ontology::Role;
 
 class TransitiveTranslator {
  public:
-  TransitiveTranslator(mapping::Entailment& entailment, const Scope& scope, Context& context)
-      : entailment_(entailment), hierarchy_(entailment.hierarchy()), scope_(scope), context_(context) {}
+  TransitiveTranslator(mapping::Entailment& entailment, Scope scope, Context& context)
+      : entailment_(entailment), hierarchy_(entailment.hierarchy()), scope_(std::move(scope)), context_(context) {}
 
   Solutions translate(const std::vector<sparql::TriplePattern>& triples, const std::vector<Membership>& memberships) {
     std::vector<sparql::TriplePattern> chained;
