@@ -32,6 +32,9 @@ interface Engine extends AutoCloseable {
   /** Does what is not timed, such as filling in the text, and returns what is. */
   Callable<Answer> ready(Call call) throws SQLException;
 
+  /** Makes the engine usable again after a call has failed. */
+  default void recover() {}
+
   /** The SQL that the engine runs for a call. */
   String sqlOf(Call call) throws SQLException;
 

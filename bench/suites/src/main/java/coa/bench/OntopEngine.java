@@ -25,7 +25,7 @@ import org.semanticweb.owlapi.model.OWLOntologyCreationException;
 /** Ontop in this process, through RDF4J, so that it pays for no HTTP and no result format. */
 final class OntopEngine implements Engine {
   private final OntopRepository repository;
-  private final OntopRepositoryConnection connection;
+  private OntopRepositoryConnection connection;
 
   OntopEngine(Database database, Suite suite) throws IOException {
     repository = OntopRepository.defaultRepository(configure(database, suite));
@@ -45,6 +45,13 @@ final class OntopEngine implements Engine {
       return () -> triples(connection.prepareGraphQuery(QueryLanguage.SPARQL, sparql));
     }
     return () -> solutions(connection.prepareTupleQuery(QueryLanguage.SPARQL, sparql));
+  }
+
+  /** Ontop leaves its transaction aborted after an error. */
+  @Override
+  public void recover() {
+    connection.close();
+    connection = repository.getConnection();
   }
 
   @Override

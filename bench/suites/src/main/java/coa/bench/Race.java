@@ -100,6 +100,7 @@ final class Race {
       answers.put(engine.kind(), answer);
     } catch (Exception error) {
       outcome.failures.put(engine.kind(), error.toString().lines().findFirst().orElseThrow());
+      engine.recover();
     }
   }
 
