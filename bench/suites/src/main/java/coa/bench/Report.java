@@ -94,7 +94,8 @@ record Report(Suite suite, Map<Query, Outcome> outcomes) {
     if (!outcome.isClean()) {
       return outcome.differences.isEmpty() ? "failed" : "differ";
     }
-    return outcome.comparedCalls > 0 ? "same" : "-";
+    String agreement = outcome.comparedCalls > 0 ? "same" : "not compared";
+    return outcome.failures.isEmpty() ? agreement : agreement + "; Ontop failed";
   }
 
   private static String cell(String format, double value) {
