@@ -21,7 +21,7 @@ if(CCACHE)
 endif()
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET serd-0 libxml-2.0 icu-uc icu-i18n libcurl)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET serd-0 libxml-2.0 icu-uc icu-i18n libcurl>=7.87)
 find_package(nlohmann_json 3.11 REQUIRED)
 
 # libpg_query carries its own palloc and other server symbols, which crash a backend when they meet the real ones.

@@ -30,6 +30,7 @@ Branch rowsAsTable(const sparql::Values& values, Context& context) {
   Terms terms;
   for (std::size_t i = 0; i < values.variables.size(); ++i) {
     std::vector<Term> cells;
+    cells.reserve(values.rows.size());
     for (const auto& row : values.rows) {
       cells.push_back(cellTerm(row[i], context.constants));
     }

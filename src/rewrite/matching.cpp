@@ -28,6 +28,21 @@ bool mayBeOneOf(const std::vector<int>& slots, const Outline& other, Constants& 
   return !bothSingle || constants.sameText(slots[0], other.slots[0]);
 }
 
+// Whether the first template has an integer where the second goes on with a letter, as Review{id} and Reviewer{id}.
+bool partsAtAnInteger(const Form& form, const Form& other) {
+  if (!form.pattern || !other.pattern || form.pattern == other.pattern) {
+    return false;
+  }
+  const auto [own, others] = std::ranges::mismatch(form.pattern->fragments, other.pattern->fragments);
+  const auto index = static_cast<std::size_t>(own - form.pattern->fragments.begin());
+  if (index >= form.values.size() || others == other.pattern->fragments.end() || !others->starts_with(*own)) {
+    return false;
+  }
+  // Both templates are invertible, so up to here they stand at the same place in any IRI that they share.
+  const char next = (*others)[own->size()];
+  return form.values[index]->type.isInteger() && next != '-' && (next < '0' || next > '9');
+}
+
 bool hasTextInput(TypeKind kind) {
   return kind != TypeKind::TimeTz && kind != TypeKind::Interval && kind != TypeKind::Bytea;
 }
@@ -160,7 +175,8 @@ bool mayMatch(const Form& left, const Form& right, Constants& constants) {
     return mayMatch(typed, left.untyped ? right : left, constants);
   }
   const bool sameLanguage = left.language.empty() || right.language.empty() || left.language == right.language;
-  return left.datatype == right.datatype && sameLanguage &&
+  return left.datatype == right.datatype && sameLanguage && !partsAtAnInteger(left, right) &&
+         !partsAtAnInteger(right, left) &&
          mayMatch(static_cast<const Outline&>(left), static_cast<const Outline&>(right), constants);
 }
 

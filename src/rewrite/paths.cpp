@@ -162,8 +162,8 @@ class PathTranslator {
   }
 
   Term termAt(const Node& node, const Branch& branch) const {
-    std::optional<Term> given = givenTerm(node);
-    return given ? std::move(*given) : branch.terms.at(std::get<Variable>(node).id);
+    const std::optional<Term> given = givenTerm(node);
+    return given ? *given : branch.terms.at(std::get<Variable>(node).id);
   }
 
   Solutions oneOrMore(const Node& from, const Path& step, Variable end, const Triples& seeds) {

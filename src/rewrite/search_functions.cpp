@@ -2,6 +2,7 @@
 
 #include "rewrite/functions.h"
 #include "rewrite/values.h"
+#include "text/language_range.h"
 #include "text/regex.h"
 
 namespace coa::rewrite {
@@ -123,6 +124,11 @@ std::optional<Form> applySearch(Function function, Arguments arguments, Context&
   }
   if (!std::ranges::all_of(arguments.subspan(1), isSimpleString)) {
     return std::nullopt;
+  }
+  if (function == Function::LangMatches && arguments[0].isConstant() && arguments[1].isConstant()) {
+    // Decided now, so that the branches of other languages go.
+    const std::string& tag = constants.pin(arguments[0].slot());
+    return booleanForm(sql::boolean(text::languageMatches(tag, constants.pin(arguments[1].slot()))));
   }
   const ExprPtr text = textOf(arguments[0], constants);
   if (function == Function::LangMatches) {

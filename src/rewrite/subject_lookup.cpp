@@ -13,10 +13,11 @@ constexpr std::size_t kMostFolders = 32;
 
 // The deepest folder of a constant that a template has. The plan then serves all constants in it.
 std::string_view folderOfConstant(int slot, Context& context) {
-  const std::vector<std::string_view> folders = mapping::foldersOf(context.constants.peek(slot));
-  const auto known = std::find_if(folders.rbegin(), folders.rend(),
-                                  [&](std::string_view folder) { return context.rules.hasSubjectsIn(folder); });
-  const std::string_view folder = known != folders.rend() ? *known : folders.back();
+  std::vector<std::string_view> folders = mapping::foldersOf(context.constants.peek(slot));
+  std::ranges::reverse(folders);
+  const auto known =
+      std::ranges::find_if(folders, [&](std::string_view each) { return context.rules.hasSubjectsIn(each); });
+  const std::string_view folder = known != folders.end() ? *known : folders.front();
   context.constants.startsWith(slot, folder);
   return folder;
 }

@@ -7,6 +7,7 @@
 #include "pg/bridge/errors.h"
 #include "rdf/iri.h"
 #include "rdf/percent_encoding.h"
+#include "text/language_range.h"
 #include "text/regex.h"
 #include "text/unicode.h"
 
@@ -72,9 +73,7 @@ COA_FUNCTION(coa_mapped_iri) {
 }
 
 COA_FUNCTION(coa_lang_matches) {
-  const std::string tag = text::toLower(textArgument(fcinfo, 0));
-  const std::string range = text::toLower(textArgument(fcinfo, 1));
-  return BoolGetDatum(range == "*" ? !tag.empty() : tag == range || tag.starts_with(range + "-"));
+  return BoolGetDatum(text::languageMatches(textArgument(fcinfo, 0), textArgument(fcinfo, 1)));
 }
 
 COA_FUNCTION(coa_matches) {

@@ -16,7 +16,7 @@ extern "C" {
 #include <catalog/pg_constraint.h>
 #include <catalog/pg_inherits.h>
 #include <catalog/pg_namespace.h>
-#include <commands/defrem.h>
+
 #include <commands/trigger.h>
 #include <miscadmin.h>
 #include <storage/lmgr.h>
@@ -26,6 +26,7 @@ extern "C" {
 #include <utils/rel.h>
 #include <utils/rls.h>
 #include <utils/syscache.h>
+#include <utils/typcache.h>
 }
 
 namespace coa::pg {
@@ -92,9 +93,8 @@ List* provenKey(Relation table, Oid indexId) {
     proves = number > 0;
     if (proves) {
       const FormData_pg_attribute* attribute = TupleDescAttr(RelationGetDescr(table), number - 1);
-      const Oid usualClass = GetDefaultOpClass(attribute->atttypid, index->rd_rel->relam);
-      proves = index->rd_indcollation[i] == attribute->attcollation && OidIsValid(usualClass) &&
-               index->rd_opfamily[i] == get_opclass_family(usualClass);
+      proves = index->rd_indcollation[i] == attribute->attcollation &&
+               index->rd_opfamily[i] == lookup_type_cache(attribute->atttypid, TYPECACHE_BTREE_OPFAMILY)->btree_opf;
       key = lappend_int(key, number);
     }
   }

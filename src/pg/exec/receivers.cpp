@@ -97,7 +97,7 @@ JsonbValue jsonValue(Datum datum, Oid type) {
       return jsonNumber(double_to_shortest_decimal(DatumGetFloat8(datum)));
     case TEXTOID:
     case VARCHAROID: {
-      const ::text* value = DatumGetTextPP(datum);
+      const varlena* value = PG_DETOAST_DATUM_PACKED(datum);
       return jsonString({VARDATA_ANY(value), VARSIZE_ANY_EXHDR(value)});
     }
     default:

@@ -97,7 +97,7 @@ void sendNotices(const std::vector<base::Error>& notices) {
 
 BoundPlan cachedOrCompiled(const VersionPointer& version, rewrite::Request& request, TupleDesc columns) {
   // Never destroyed: at exit there is no server left to give the plans back to.
-  static auto* const cache = new PlanCache;
+  static auto* cache = new PlanCache;
 
   const std::uint64_t epoch = factsEpoch();
   const bool foreignKeys = foreignKeysHold();

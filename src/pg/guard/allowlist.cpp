@@ -76,7 +76,8 @@ List* checksOfDomain(Oid domain) {
   for (HeapTuple row = systable_getnext(scan); HeapTupleIsValid(row); row = systable_getnext(scan)) {
     bool isNull = true;
     const Datum tree = heap_getattr(row, Anum_pg_constraint_conbin, RelationGetDescr(catalog), &isNull);
-    checks = isNull ? checks : lappend(checks, stringToNode(TextDatumGetCString(tree)));
+    checks = isNull ? checks
+                    : lappend(checks, stringToNode(text_to_cstring(reinterpret_cast<::text*>(DatumGetPointer(tree)))));
   }
   systable_endscan(scan);
   table_close(catalog, AccessShareLock);

@@ -18,11 +18,12 @@ RelationPtr pruneRelation(const RelationPtr& relation, Demand demand);
 
 // Last to first, since a join's conditions may be the only use of the one before.
 void dropUnusedLeftJoins(Select& select, std::vector<LeftJoin> joins, ColumnSet& used, bool duplicates) {
-  for (auto join = joins.rbegin(); join != joins.rend(); ++join) {
-    const bool isUsed = std::ranges::any_of(used, [&](ColumnId id) { return provides(*join->input, id); });
-    if (isUsed || (duplicates && !matchesAtMostOnce(*join))) {
-      std::ranges::for_each(join->on, [&](const ExprPtr& condition) { collectColumns(condition, used); });
-      select.leftJoins.push_back(std::move(*join));
+  std::ranges::reverse(joins);
+  for (LeftJoin& join : joins) {
+    const bool isUsed = std::ranges::any_of(used, [&](ColumnId id) { return provides(*join.input, id); });
+    if (isUsed || (duplicates && !matchesAtMostOnce(join))) {
+      std::ranges::for_each(join.on, [&](const ExprPtr& condition) { collectColumns(condition, used); });
+      select.leftJoins.push_back(std::move(join));
     }
   }
   std::ranges::reverse(select.leftJoins);
