@@ -26,6 +26,18 @@ Position positionOf(const sparql::Node& node, Context& context) {
   return parameter == context.parameters.end() ? Position{variable, {}} : Position{-1, parameter->second.forms[0]};
 }
 
+// Such a class is data like any other, so one plan serves all its kind. It is matched against every rule of rdf:type,
+// which is right for any class; looking at the text here only chooses between two right ways.
+bool isClassFromRows(int slot, Context& context) {
+  const std::string& iri = context.constants.peek(slot);
+  if (context.rules.entailment() != nullptr || iri.starts_with(context.rules.version().info().vocabularyIri())) {
+    return false;
+  }
+  const mapping::Rules& rules = context.rules.ofClass(iri);
+  return !rules.empty() &&
+         std::ranges::none_of(rules, [](const mapping::Rule* rule) { return rule->requirements.empty(); });
+}
+
 // The source is a RuleIndex or an Entailment.
 template <class Source>
 const mapping::Rules& rulesFor(OpenTriple& triple, Source& source, Context& context) {
@@ -38,6 +50,8 @@ const mapping::Rules& rulesFor(OpenTriple& triple, Source& source, Context& cont
   const std::string& iri = context.constants.pin(predicate.constant.slot());
   if (iri != rdf::kType) {
     checkTermExists(predicate.constant.slot(), base::item_kind::kProperty, context);
+    triple.named = iri;
+  } else if (object.mayBeIri() && isClassFromRows(object.constant.slot(), context)) {
     triple.named = iri;
   } else if (object.mayBeIri()) {
     checkTermExists(object.constant.slot(), base::item_kind::kClass, context);

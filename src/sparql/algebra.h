@@ -268,7 +268,7 @@ struct Query {
   std::vector<std::size_t> constantOffsets;  // Where each stands in the text, in bytes.
 
   // The text less the spelling of its data values. Queries of equal shape have the same algebra, and constants that
-  // differ at most in Term::text. Predicates and classes stay in the shape.
+  // differ at most in Term::text. Predicates stay in the shape.
   std::string shape;
 };
 

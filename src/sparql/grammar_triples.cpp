@@ -2,11 +2,6 @@
 #include "sparql/grammar.h"
 
 namespace coa::sparql {
-namespace {
-
-bool mentionsType(const Path& path) { return path.iri == rdf::kType || std::ranges::any_of(path.steps, mentionsType); }
-
-}  // namespace
 
 void Grammar::triplesInBraces(GroupBuilder& group, Block::Kind kind) {
   Block block{group, kind, ++blocks_};
@@ -169,10 +164,6 @@ Node Grammar::collection(Block& block) {
 
 void Grammar::addTriple(Block& block, const TriplePattern& triple) {
   countPattern();
-  const auto* predicate = std::get_if<Constant>(&triple.predicate);
-  if (predicate != nullptr && query_.constants[predicate->slot].text == rdf::kType) {
-    terms_.keepInShape(triple.object);
-  }
   block.group.addTriple(triple);
 }
 
@@ -191,11 +182,6 @@ void Grammar::addPath(Block& block, const Node& subject, const Path& path, const
     }
   } else {
     countPattern();
-    // Either end may then be a class.
-    if (mentionsType(path)) {
-      terms_.keepInShape(subject);
-      terms_.keepInShape(object);
-    }
     block.group.join(makePattern(PathPattern{subject, path, object}, 0));
   }
 }

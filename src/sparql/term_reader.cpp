@@ -232,12 +232,6 @@ Constant TermReader::addConstant(rdf::Term&& term, const Spelling& spelling) {
   return {static_cast<int>(spellings_.size()) - 1};
 }
 
-void TermReader::keepInShape(const Node& node) {
-  if (const auto* constant = std::get_if<Constant>(&node)) {
-    spellings_[constant->slot].marker = '\0';
-  }
-}
-
 void TermReader::keepInShapeSince(std::size_t offset) {
   for (auto spelling = spellings_.rbegin(); spelling != spellings_.rend() && spelling->offset >= offset; ++spelling) {
     spelling->marker = '\0';

@@ -39,7 +39,6 @@ class TermReader {
     return fixedConstant({rdf::TermKind::Iri, std::move(iri)}, offset);
   }
 
-  void keepInShape(const Node& node);
   void keepInShapeSince(std::size_t offset);
   // Completes the query's tables.
   void finish();

@@ -143,7 +143,7 @@ SELECT is(answers('SELECT ?n { ?x :n ?n ; :positiveValue ?v FILTER(?v > -1 && ?v
 SELECT is(answers('SELECT ?r { <big/1> :bigValue ?b . <small/1> :smallValue ?s BIND(?b + ABS(?s) AS ?r) }'),
   '[9223372036854808575]', 'integers do not overflow');
 SELECT is(answers('SELECT ?v { <twice/2> :twiceValue ?v }'), '["-INF"]', 'infinity is a string in JSON');
-SELECT alike(answers('SELECT (?v * 1e308 * 1e308 AS ?r) { <twice/1> :twiceValue ?v }'), '22003 %',
+SELECT alike(answers('SELECT (?v * 1e308 * 1e308 AS ?r) { <twice/1> :twiceValue ?v }')::text, '"22003 %',
   'a product too large for a double is the server''s error, as the manual says');
 SELECT is(answers('SELECT ?n { ?x :n ?n ; :singleValue ?v FILTER(?v = 0.1) }'), '[1, 4]', 'a real equals the decimal that it shows');
 SELECT is(answers('SELECT (COUNT(*) AS ?n) { ?s ?p ?o FILTER(STRSTARTS(STR(?s), "https://coa.example/kinds/span/")) }'), '[11]',

@@ -24,6 +24,7 @@ TEST(QueryShape, LeavesOutDataValues) {
   EXPECT_TRUE(sharesShape("ASK { ?s :p % }", "'a'", R"("""b\n""")"));
   EXPECT_TRUE(sharesShape("ASK { ?s :p %^^xsd:date }", "'2024-01-31'", "'1999-12-01'"));
   EXPECT_TRUE(sharesShape("ASK { % a :C }", "<rows/1>", ":other"));
+  EXPECT_TRUE(sharesShape("ASK { ?s a % }", ":C", ":D"));
   EXPECT_TRUE(sharesShape("ASK { % :p+ ?o }", "<rows/1>", "<rows/2>"));
   EXPECT_TRUE(sharesShape("ASK { FILTER(?a IN (%)) }", "<a>", "<b>"));
   EXPECT_TRUE(sharesShape("ASK { FILTER(?a %) }", "-1.5", "-22.0"));
@@ -43,9 +44,8 @@ TEST(QueryShape, KeepsKindsDatatypesAndLanguages) {
 
 TEST(QueryShape, KeepsWhatAPlanDependsOn) {
   for (const char* pattern :
-       {"ASK { ?s % ?o }", "ASK { ?s a % }", "ASK { ?s rdf:type :C, % }", "ASK { % ^a ?s }", "ASK { ?s :p/a % }",
-        "ASK { ?s (a|:p) % }", "ASK { GRAPH % {} }", "ASK { FILTER(%(1)) }", "ASK FROM % {}", "BASE % ASK {}",
-        "PREFIX p: % ASK {}", "ASK { SERVICE % {} }", "ASK { SERVICE :e { ?s :p % } }"}) {
+       {"ASK { ?s % ?o }", "ASK { ?s (a|:p) % }", "ASK { GRAPH % {} }", "ASK { FILTER(%(1)) }", "ASK FROM % {}",
+        "BASE % ASK {}", "PREFIX p: % ASK {}", "ASK { SERVICE % {} }", "ASK { SERVICE :e { ?s :p % } }"}) {
     EXPECT_FALSE(sharesShape(pattern, "<a>", "<b>")) << pattern;
   }
   EXPECT_FALSE(sharesShape("ASK {} LIMIT %", "1", "2"));
