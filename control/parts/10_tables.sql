@@ -134,6 +134,9 @@ CREATE TABLE coa_internal.items (
 );
 CREATE UNIQUE INDEX items_current ON coa_internal.items (namespace_id, kind, name) WHERE until_version IS NULL;
 CREATE INDEX items_mentions ON coa_internal.items USING gin (mentions) WITH (fastupdate = off);
+-- Every shape mentions its properties too, and a query should not have to step over those.
+CREATE INDEX items_map_mentions ON coa_internal.items USING gin (mentions) WITH (fastupdate = off)
+  WHERE kind = 'triples_map';
 
 -- Every backend's caches hang on these two tables.
 CREATE TRIGGER invalidate AFTER INSERT OR UPDATE OR DELETE OR TRUNCATE ON coa_internal.namespaces

@@ -16,9 +16,14 @@ extern "C" {
 #include <utils/lsyscache.h>
 }
 
-#define COA_ITEMS_OF_VERSION                                                                               \
-  " FROM coa_internal.items WHERE namespace_id = $1::bigint AND kind = $3 AND since_version <= $2::bigint" \
+#define COA_IN_VERSION                                                             \
+  " WHERE namespace_id = $1::bigint AND kind = $3 AND since_version <= $2::bigint" \
   " AND (until_version IS NULL OR until_version > $2::bigint)"
+#define COA_ITEMS_OF_VERSION " FROM coa_internal.items" COA_IN_VERSION
+// The two subqueries leave the planner only the index on mentions, whatever its statistics say.
+#define COA_ITEMS_MENTIONING                                                                                 \
+  " FROM (SELECT * FROM coa_internal.items WHERE kind = $3 AND mentions @> (SELECT ARRAY[$4]) OFFSET 0) AS " \
+  "i" COA_IN_VERSION
 
 namespace coa::pg {
 namespace {
@@ -53,15 +58,14 @@ class StoredVersion final : public base::Version {
   }
 
   bool isMentionedOften(std::string_view kind, const std::string& mention, std::size_t often) const override {
-    return !queryAsOwner("SELECT" COA_ITEMS_OF_VERSION " AND mentions @> ARRAY[$4] OFFSET $5::bigint LIMIT 1",
+    return !queryAsOwner("SELECT" COA_ITEMS_MENTIONING " OFFSET $5::bigint LIMIT 1",
                          {namespaceId_, number_, kind, mention, std::to_string(often)})
                 .empty();
   }
 
   std::vector<base::Item> itemsMentioning(std::string_view kind, const std::string& mention) const override {
-    return toItems(
-        kind, queryAsOwner("SELECT name, definition" COA_ITEMS_OF_VERSION " AND mentions @> ARRAY[$4] ORDER BY name",
-                           {namespaceId_, number_, kind, mention}));
+    return toItems(kind, queryAsOwner("SELECT name, definition" COA_ITEMS_MENTIONING " ORDER BY name",
+                                      {namespaceId_, number_, kind, mention}));
   }
 
   std::vector<base::StoredGraph> storedGraphs() const override {
