@@ -180,18 +180,22 @@ bool mayMatch(const Form& left, const Form& right, Constants& constants) {
          mayMatch(static_cast<const Outline&>(left), static_cast<const Outline&>(right), constants);
 }
 
-std::vector<int> overlapGroups(const std::vector<const Outline*>& outlines, Constants& constants) {
-  // Few outlines are different, and only those are compared with each other.
-  std::map<std::tuple<rdf::TermKind, const mapping::Template*, int>, int> indexes;
-  std::vector<Outline> general;
+std::vector<int> overlapGroups(const std::vector<const Form*>& forms, Constants& constants) {
+  // Few forms are different, and only those are compared with each other.
+  std::map<std::tuple<rdf::TermKind, const mapping::Template*, std::vector<TypeKind>, int>, int> indexes;
+  std::vector<Form> general;
   std::vector<int> groups;
-  for (const Outline* outline : outlines) {
+  for (const Form* form : forms) {
     // A query's own constants count as any text, since comparing each pair of them would be quadratic.
-    const bool isFixed = outline->slots.size() == 1 && outline->slots[0] >= constants.queryCount();
-    const auto [entry, isNew] = indexes.try_emplace(
-        {outline->kind, outline->pattern.get(), isFixed ? outline->slots[0] : -1}, static_cast<int>(general.size()));
+    const bool isFixed = form->slots.size() == 1 && form->slots[0] >= constants.queryCount();
+    const Exprs values = form->pattern ? form->values : Exprs();
+    std::vector<TypeKind> types;
+    std::ranges::transform(values, std::back_inserter(types), [](const ExprPtr& value) { return value->type.kind; });
+    const auto [entry, isNew] =
+        indexes.try_emplace({form->kind, form->pattern.get(), std::move(types), isFixed ? form->slots[0] : -1},
+                            static_cast<int>(general.size()));
     if (isNew) {
-      general.push_back(isFixed ? *outline : Outline{outline->kind, outline->pattern, {}});
+      general.push_back({{form->kind, form->pattern, isFixed ? form->slots : std::vector<int>()}, {}, {}, values});
     }
     groups.push_back(entry->second);
   }

@@ -9,8 +9,8 @@ namespace coa::rewrite {
 bool mayMatch(const Outline& left, const Outline& right, Constants& constants);
 bool mayMatch(const Form& left, const Form& right, Constants& constants);
 
-// Numbers the outlines so that two with different numbers never match.
-std::vector<int> overlapGroups(const std::vector<const Outline*>& outlines, Constants& constants);
+// Numbers the forms so that two with different numbers never match. All literals get one number.
+std::vector<int> overlapGroups(const std::vector<const Form*>& forms, Constants& constants);
 
 // A string parameter as the IRI or time that it is compared with. Any other form is unchanged.
 Form adapted(const Form& form, const Form& other);

@@ -69,11 +69,15 @@ std::vector<Solutions> overlappingGroups(Solutions solutions, Context& context) 
     if (!std::ranges::all_of(terms, [](const Term& term) { return term.certain && term.forms.size() == 1; })) {
       continue;
     }
-    std::vector<const Outline*> outlines;
-    std::ranges::transform(terms, std::back_inserter(outlines), [](const Term& term) { return term.forms.data(); });
-    const std::vector<int> groups = overlapGroups(outlines, context.constants);
+    std::vector<const Form*> forms;
+    std::ranges::transform(terms, std::back_inserter(forms), [](const Term& term) { return term.forms.data(); });
+    const std::vector<int> groups = overlapGroups(forms, context.constants);
+    const bool tagsAreFixed = std::ranges::none_of(terms, [](const Term& term) {
+      return term.forms[0].datatype == rdf::kLangString && term.forms[0].language.empty();
+    });
     for (std::size_t i = 0; i < solutions.size(); ++i) {
-      signatures[i].emplace_back(groups[i], terms[i].forms[0].datatype);
+      const Form& form = terms[i].forms[0];
+      signatures[i].emplace_back(groups[i], tagsAreFixed ? form.datatype + form.language : form.datatype);
     }
   }
   std::map<Signature, std::size_t> numbers;

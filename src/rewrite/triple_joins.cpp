@@ -12,6 +12,7 @@ namespace coa::rewrite {
 namespace {
 
 constexpr std::size_t kMostMultipliedBranches = 4;
+constexpr std::size_t kMostSeparateBranches = 32;
 
 using UseCounts = std::map<int, int>;
 using BranchGroups = std::vector<std::vector<std::size_t>>;
@@ -26,10 +27,10 @@ BranchGroups alikeBranches(const Solutions& solutions, const UseCounts& uses, Co
   std::vector<std::vector<std::pair<int, std::string_view>>> signatures(solutions.size());
   for (const auto& [variable, term] : solutions[0].terms) {
     if (uses.at(variable) > 1) {
-      std::vector<const Outline*> outlines;
-      std::ranges::transform(solutions, std::back_inserter(outlines),
+      std::vector<const Form*> forms;
+      std::ranges::transform(solutions, std::back_inserter(forms),
                              [id = variable](const Branch& branch) { return branch.terms.at(id).forms.data(); });
-      const std::vector<int> numbers = overlapGroups(outlines, context.constants);
+      const std::vector<int> numbers = overlapGroups(forms, context.constants);
       for (std::size_t i = 0; i < solutions.size(); ++i) {
         signatures[i].emplace_back(numbers[i], solutions[i].terms.at(variable).forms[0].datatype);
       }
@@ -78,11 +79,15 @@ std::vector<Solutions> takeClassTests(std::vector<TripleMatches>& triples, UseCo
 void uniteIfMultiplying(std::vector<TripleMatches>& triples, const UseCounts& uses, Context& context) {
   std::vector<BranchGroups> groups;
   std::size_t product = 1;
+  std::size_t wideTriples = 0;
   for (const TripleMatches& triple : triples) {
     const std::size_t width = widthOf(groups.emplace_back(alikeBranches(triple.solutions, uses, context)));
-    product = std::min(product * width, kMostMultipliedBranches + 1);
+    product = std::min(product * width, kMostSeparateBranches + 1);
+    wideTriples += width > 1 ? 1 : 0;
   }
-  for (std::size_t i = 0; product > kMostMultipliedBranches && triples.size() > 1 && i < triples.size(); ++i) {
+  // One wide triple multiplies nothing, and apart its branches can merge with the other scans and use their indexes.
+  const bool multiplies = product > (wideTriples > 1 ? kMostMultipliedBranches : kMostSeparateBranches);
+  for (std::size_t i = 0; multiplies && triples.size() > 1 && i < triples.size(); ++i) {
     triples[i].solutions = unitedBy(groups[i], std::move(triples[i].solutions), context);
   }
 }

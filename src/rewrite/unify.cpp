@@ -16,10 +16,10 @@ constexpr std::size_t kMostTemplates = 8;
 
 // Numbers the forms so that those which can give the same term share a number, counting from 0.
 std::vector<std::size_t> groupsOf(const std::vector<Form>& forms, Constants& constants) {
-  std::vector<const Outline*> outlines;
-  outlines.reserve(forms.size());
-  std::ranges::transform(forms, std::back_inserter(outlines), [](const Form& form) { return &form; });
-  std::vector<int> overlaps = overlapGroups(outlines, constants);
+  std::vector<const Form*> pointers;
+  pointers.reserve(forms.size());
+  std::ranges::transform(forms, std::back_inserter(pointers), [](const Form& form) { return &form; });
+  std::vector<int> overlaps = overlapGroups(pointers, constants);
   std::set<int> withTemplate;
   for (std::size_t i = 0; i < forms.size(); ++i) {
     if (forms[i].pattern) {
