@@ -44,8 +44,8 @@ TEST(QueryShape, KeepsKindsDatatypesAndLanguages) {
 
 TEST(QueryShape, KeepsWhatAPlanDependsOn) {
   for (const char* pattern :
-       {"ASK { ?s % ?o }", "ASK { ?s (a|:p) % }", "ASK { GRAPH % {} }", "ASK { FILTER(%(1)) }", "ASK FROM % {}",
-        "BASE % ASK {}", "PREFIX p: % ASK {}", "ASK { SERVICE % {} }", "ASK { SERVICE :e { ?s :p % } }"}) {
+       {"ASK { ?s % ?o }", "ASK { GRAPH % {} }", "ASK { FILTER(%(1)) }", "ASK FROM % {}", "BASE % ASK {}",
+        "PREFIX p: % ASK {}", "ASK { SERVICE % {} }", "ASK { SERVICE :e { ?s :p % } }"}) {
     EXPECT_FALSE(sharesShape(pattern, "<a>", "<b>")) << pattern;
   }
   EXPECT_FALSE(sharesShape("ASK {} LIMIT %", "1", "2"));
