@@ -21,7 +21,8 @@ if(CCACHE)
 endif()
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET serd-0 libxml-2.0 icu-uc icu-i18n libcurl>=7.87)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET serd-0 libxml-2.0 icu-uc icu-i18n libcurl>=7.87 yaml-cpp)
+find_library(STEMMER_LIBRARY stemmer REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 
 # libpg_query carries its own palloc and other server symbols, which crash a backend when they meet the real ones.
@@ -59,12 +60,12 @@ set_target_properties(coa_core PROPERTIES LINKER_LANGUAGE CXX UNITY_BUILD ON UNI
 target_compile_options(coa_core PRIVATE -O2 -fstack-protector-strong)
 target_include_directories(coa_core PUBLIC src)
 target_include_directories(coa_core SYSTEM PRIVATE ${PG_QUERY_INCLUDE_DIR})
-target_link_libraries(coa_core PUBLIC PkgConfig::LIBRARIES nlohmann_json::nlohmann_json)
+target_link_libraries(coa_core PUBLIC PkgConfig::LIBRARIES ${STEMMER_LIBRARY} nlohmann_json::nlohmann_json)
 
 # The Makefile links coa.so with this response file, so the libraries are listed in one place. Full paths keep the
 # linker from taking other versions of them from the server's own library directory.
 list(JOIN LIBRARIES_LINK_LIBRARIES " " link_flags)
-file(GENERATE OUTPUT link-flags CONTENT "${link_flags}\n")
+file(GENERATE OUTPUT link-flags CONTENT "${link_flags} ${STEMMER_LIBRARY}\n")
 
 if(COA_TESTS)
   pkg_check_modules(GMOCK REQUIRED IMPORTED_TARGET gmock_main)
