@@ -75,7 +75,7 @@ List* checksOfDomain(Oid domain) {
   List* checks = NIL;
   for (HeapTuple row = systable_getnext(scan); HeapTupleIsValid(row); row = systable_getnext(scan)) {
     bool isNull = true;
-    const Datum tree = heap_getattr(row, Anum_pg_constraint_conbin, RelationGetDescr(catalog), &isNull);
+    const Datum tree = SysCacheGetAttr(CONSTROID, row, Anum_pg_constraint_conbin, &isNull);
     checks = isNull ? checks
                     : lappend(checks, stringToNode(text_to_cstring(reinterpret_cast<::text*>(DatumGetPointer(tree)))));
   }
