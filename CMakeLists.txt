@@ -21,7 +21,7 @@ if(CCACHE)
 endif()
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET serd-0 libxml-2.0 icu-uc icu-i18n libcurl>=7.87 yaml-cpp)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET serd-0 libxml-2.0 icu-uc icu-i18n libcurl>=7.87 libcrypto yaml-cpp)
 find_library(STEMMER_LIBRARY stemmer REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 

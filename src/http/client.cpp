@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <map>
 #include <memory>
 #include <new>
 
@@ -53,31 +54,32 @@ void check(CURLMcode code) {
   }
 }
 
-// One exchange. Destroying it closes the connection, wherever the exchange has got to.
+}  // namespace
+
+// One exchange. Destroying it closes the connection, if the exchange is not over.
 class Transfer {
  public:
-  explicit Transfer(const Request& request) : request_(request) {
-    if (!multi_ || !easy_) {
+  Transfer(CURLM* multi, std::size_t id, Request request) : multi_(multi), id_(id), request_(std::move(request)) {
+    if (!easy_) {
       throw std::bad_alloc();
     }
     setLimits();
     setMessage();
-    check(curl_multi_add_handle(multi_.get(), easy_.get()));
+    check(curl_multi_add_handle(multi_, easy_.get()));
   }
   Transfer(const Transfer&) = delete;
   Transfer& operator=(const Transfer&) = delete;
-  ~Transfer() { curl_multi_remove_handle(multi_.get(), easy_.get()); }
+  ~Transfer() { curl_multi_remove_handle(multi_, easy_.get()); }
 
-  Response run() {
-    while (advance()) {
-      check(curl_multi_poll(multi_.get(), nullptr, 0, kWaitMilliseconds, nullptr));
-      base::checkpoint();
-      if (request_.whileWaiting) {
-        request_.whileWaiting();
-      }
+  CURL* handle() const { return easy_.get(); }
+
+  Session::Finished finish(CURLcode code) {
+    try {
+      checkOutcome(code);
+      return {id_, response()};
+    } catch (const base::Error& error) {
+      return {id_, error};
     }
-    checkOutcome();
-    return response();
   }
 
  private:
@@ -89,7 +91,11 @@ class Transfer {
   void setLimits() {
     set(CURLOPT_PROTOCOLS_STR, "http,https");
     set(CURLOPT_FOLLOWLOCATION, 0L);
-    set(CURLOPT_PROXY, "");
+    set(CURLOPT_PROXY, request_.proxy.c_str());
+    set(CURLOPT_NOPROXY, "");
+    if (!request_.caFile.empty()) {
+      set(CURLOPT_CAINFO, request_.caFile.c_str());
+    }
     set(CURLOPT_NOSIGNAL, 1L);
     // Otherwise a cancellation would wait for a slow name lookup to end.
     set(CURLOPT_QUICK_EXIT, 1L);
@@ -138,18 +144,7 @@ class Transfer {
     return transfer.tooLarge_ ? 0 : size;
   }
 
-  // False once the exchange is over.
-  bool advance() {
-    const SignalsBlocked blocked;
-    int running = 0;
-    check(curl_multi_perform(multi_.get(), &running));
-    return running > 0;
-  }
-
-  void checkOutcome() {
-    int queued = 0;
-    const CURLMsg* message = curl_multi_info_read(multi_.get(), &queued);
-    const CURLcode code = message != nullptr ? message->data.result : CURLE_GOT_NOTHING;
+  void checkOutcome(CURLcode code) {
     if (tooLarge_ || code == CURLE_FILESIZE_EXCEEDED) {
       throw base::Error(sqlstate::kProgramLimitExceeded,
                         "the reply is longer than " + std::to_string(request_.mostBytes) + " bytes");
@@ -171,25 +166,88 @@ class Transfer {
           .withDetail("It has a NUL, or bytes that are valid neither in UTF-8 nor in the charset it declares.");
     }
     response.body = std::move(text).value_or("");
+    response.retryAfter = retryAfter();
     return response;
   }
 
-  const Request& request_;
+  // libcurl reads both forms of the header: seconds, and a date.
+  std::optional<std::chrono::milliseconds> retryAfter() {
+    constexpr curl_off_t kYear = 365 * 86400;
+    curl_off_t seconds = 0;
+    check(curl_easy_getinfo(easy_.get(), CURLINFO_RETRY_AFTER, &seconds));
+    if (seconds <= 0) {
+      return std::nullopt;
+    }
+    return std::chrono::seconds(std::min(seconds, kYear));
+  }
+
+  CURLM* multi_;
+  std::size_t id_;
+  Request request_;
   std::string body_;
   bool tooLarge_ = false;
   std::array<char, CURL_ERROR_SIZE> reason_{};
   std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers_{nullptr, curl_slist_free_all};
-  std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> multi_{curl_multi_init(), curl_multi_cleanup};
   std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> easy_{curl_easy_init(), curl_easy_cleanup};
 };
 
-}  // namespace
+struct Session::State {
+  std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> multi{curl_multi_init(), curl_multi_cleanup};
+  std::map<CURL*, std::unique_ptr<Transfer>> transfers;
+};
 
-Response post(const Request& request) {
+Session::Session() {
   // On first use, so in a backend and never in the postmaster.
   static const CURLcode kStarted = curl_global_init(CURL_GLOBAL_DEFAULT);
   check(kStarted);
-  return Transfer(request).run();
+  state_ = std::make_unique<State>();
+  if (!state_->multi) {
+    throw std::bad_alloc();
+  }
+}
+
+Session::~Session() = default;
+
+void Session::start(std::size_t id, Request request) {
+  auto transfer = std::make_unique<Transfer>(state_->multi.get(), id, std::move(request));
+  CURL* handle = transfer->handle();
+  state_->transfers.emplace(handle, std::move(transfer));
+}
+
+std::size_t Session::running() const { return state_->transfers.size(); }
+
+std::vector<Session::Finished> Session::wait() {
+  CURLM* multi = state_->multi.get();
+  int count = 0;
+  {
+    const SignalsBlocked blocked;
+    check(curl_multi_perform(multi, &count));
+  }
+  std::vector<Finished> finished;
+  while (const CURLMsg* message = curl_multi_info_read(multi, &count)) {
+    const auto over = state_->transfers.extract(message->easy_handle);
+    finished.push_back(over.mapped()->finish(message->data.result));
+  }
+  if (finished.empty()) {
+    check(curl_multi_poll(multi, nullptr, 0, kWaitMilliseconds, nullptr));
+  }
+  base::checkpoint();
+  return finished;
+}
+
+Response post(const Request& request) {
+  Session session;
+  session.start(0, request);
+  std::vector<Session::Finished> finished;
+  while ((finished = session.wait()).empty()) {
+    if (request.whileWaiting) {
+      request.whileWaiting();
+    }
+  }
+  if (auto* error = std::get_if<base::Error>(&finished[0].outcome)) {
+    throw std::move(*error);
+  }
+  return std::get<Response>(std::move(finished[0].outcome));
 }
 
 }  // namespace coa::http

@@ -3,11 +3,17 @@
 #include <chrono>
 #include <cstddef>
 #include <functional>
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
-// HTTP and HTTPS through libcurl, with no redirects and no proxy, so that only the host in the URL is contacted.
+#include "base/error.h"
+
+// HTTP and HTTPS through libcurl. It follows no redirect and ignores the proxy settings of the environment, so only
+// the hosts that a request names are contacted.
 namespace coa::http {
 
 // SQLSTATEs: no reply came, or one came that cannot be used.
@@ -21,17 +27,43 @@ struct Request {
   std::chrono::milliseconds timeout{};  // For the whole exchange.
   std::size_t mostBytes = 0;            // Of the reply, once it is decompressed.
   std::function<void()> whileWaiting;   // Called between short waits, beside base::checkpoint(). It may throw.
+  std::string proxy;
+  std::string caFile;  // In place of the system's certificate authorities.
 };
 
 struct Response {
   int status = 0;
   std::string contentType;
   std::string body;  // UTF-8 with no NUL. Empty if the status is a failure and the body is not text.
+  std::optional<std::chrono::milliseconds> retryAfter;
 
   bool succeeded() const { return status >= 200 && status < 300; }
 };
 
 // Throws base::Error unless a whole reply came, whatever its status.
 Response post(const Request& request);
+
+// Exchanges that run side by side and share their connections. Destroying it abandons them.
+class Session {
+ public:
+  struct Finished {
+    std::size_t id = 0;
+    std::variant<Response, base::Error> outcome;
+  };
+
+  Session();
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session();
+
+  void start(std::size_t id, Request request);
+  std::size_t running() const;
+  // Waits a few hundredths of a second at most, and then calls base::checkpoint().
+  std::vector<Finished> wait();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
 
 }  // namespace coa::http

@@ -2,11 +2,14 @@
 
 import itertools
 import os
+import tempfile
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
 
+from loopback import serving
+from scripted_model import ScriptedModel
 from support import CHECKOUT, Database, Session
 
 database_numbers = itertools.count(1)
@@ -65,6 +68,27 @@ def new_module_database(cluster):
 def db(new_database):
     """A fresh database with coa created."""
     return new_database()
+
+
+@pytest.fixture
+def scripted_model():
+    """A model server whose replies the test writes."""
+    with serving(ScriptedModel) as server:
+        yield server
+
+
+@pytest.fixture
+def server_file(cluster):
+    """Writes text to a new file that the server can read, and returns its path."""
+
+    def write(content):
+        descriptor, path = tempfile.mkstemp(dir=os.environ["COA_CLUSTER"])
+        with open(descriptor, "w", encoding="utf-8", newline="") as file:
+            file.write(content)
+        os.chmod(path, 0o644)
+        return path
+
+    return write
 
 
 @pytest.fixture(scope="session")

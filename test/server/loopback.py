@@ -20,12 +20,14 @@ class Reply:
 
 
 class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        form = parse_qs(self.rfile.read(int(self.headers.get("Content-Length", 0))).decode())
-        query = form.get("query", [""])[0]
+    def reply(self, content):
+        query = parse_qs(content.decode()).get("query", [""])[0]
         self.server.requests.append((self.path, query))
         reply = self.server.routes.get(self.path, Reply(b"no such endpoint", 404))
-        reply = reply(query) if callable(reply) else reply
+        return reply(query) if callable(reply) else reply
+
+    def do_POST(self):
+        reply = self.reply(self.rfile.read(int(self.headers.get("Content-Length", 0))))
         whole = isinstance(reply.body, bytes)
         with suppress(ConnectionError):
             self.send_response(reply.status)
@@ -42,8 +44,8 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class Server(ThreadingHTTPServer):
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
+    def __init__(self, handler=Handler):
+        super().__init__(("127.0.0.1", 0), handler)
         self.routes = {}  # By path: a Reply, or a function from the query to one.
         self.requests = []  # Of (path, query).
         self.stopping = threading.Event()
@@ -57,8 +59,8 @@ class Server(ThreadingHTTPServer):
 
 
 @contextmanager
-def serving():
-    with Server() as server:
+def serving(kind=Server):
+    with kind() as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         try:
             yield server
