@@ -86,7 +86,7 @@ void ask(std::string_view question, const Options& options, Knowledge& knowledge
   for (const Mention* mention : distinctMentions(reading)) {
     query.metrics.push_back(mention->metric().name);
   }
-  answer.sql = relational::printSql(metric::compile(query, knowledge.library(), session.catalog));
+  answer.sql = relational::printSql(metric::compile(query, knowledge.library(), session.catalog).relation);
   answer.columns = session.runner.describe(*answer.sql);
   tracer.finish("compile", "ok", counted(query.metrics.size(), "metric") + " in one statement");
 

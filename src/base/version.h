@@ -14,6 +14,7 @@ inline constexpr std::string_view kProperty = "property";
 inline constexpr std::string_view kShape = "shape";
 inline constexpr std::string_view kTriplesMap = "triples_map";
 inline constexpr std::string_view kMetric = "metric";
+inline constexpr std::string_view kDimension = "dimension";
 inline constexpr std::string_view kAxioms = "axioms";
 }  // namespace item_kind
 

@@ -52,7 +52,7 @@ rel::RelationPtr plan(Binder& binder, const std::vector<BoundMetric>& metrics) {
   return rel::makeRelation(std::move(select));
 }
 
-rel::RelationPtr compile(const Query& query, Library& library, schema::Catalog& catalog) {
+Compiled compile(const Query& query, Library& library, schema::Catalog& catalog) {
   Binder binder(library, catalog, query.now);
   std::vector<BoundMetric> metrics;
   for (const std::string& name : query.metrics) {
@@ -69,7 +69,7 @@ rel::RelationPtr compile(const Query& query, Library& library, schema::Catalog& 
       throw base::Error(*binder.denial()).withDetail(need);
     }
   }
-  return plan(binder, metrics);
+  return {.relation = plan(binder, metrics)};
 }
 
 }  // namespace coa::metric

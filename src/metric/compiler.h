@@ -1,20 +1,39 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "metric/binder.h"
+#include "metric/query.h"
+#include "relational/relation.h"
 
 namespace coa::metric {
 
-struct Query {
-  std::vector<std::string> metrics;
-  std::optional<std::string> now;  // A timestamp that stands in for the time of the transaction.
+struct ResultColumn {
+  std::string name;
+  schema::Type type;  // An estimate. The server has the last word.
+  bool isMetric = false;
+  bool repeatsRows = false;  // Of a dimension: one row can count in several of its groups.
 };
 
-// One row with a column for each metric. Raises 42501 when the caller may not read all that they need.
-relational::RelationPtr compile(const Query& query, Library& library, schema::Catalog& catalog);
+// A partial aggregate, such as the sum that an average needs.
+struct Part {
+  relational::ColumnId id = 0;
+  std::string combine;  // The aggregate that makes one value of several groups. Empty when none can.
+};
+
+struct Compiled {
+  relational::RelationPtr relation;  // A Select, ready to print: the dimensions, then the metrics.
+  std::vector<ResultColumn> columns;
+  std::vector<schema::TableName> tables;  // All that the answer rests on.
+
+  // With Query::asParts, the relation has these in place of the metrics, and each metric is a formula over them.
+  std::vector<Part> parts;
+  relational::Exprs formulas;
+};
+
+// Raises 42501 when the caller may not read all that the query needs.
+Compiled compile(const Query& query, Library& library, schema::Catalog& catalog);
 
 // The second half of compile(). Each fact is aggregated at its own grain, and the formulas combine the results.
 relational::RelationPtr plan(Binder& binder, const std::vector<BoundMetric>& metrics);

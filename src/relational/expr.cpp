@@ -346,6 +346,12 @@ ExprPtr rowNumber() {
   return makeExpr(ExprKind::RowNumber, TypeKind::BigInt, {}, {}, {.nulls = Nulls::Never, .isVolatile = true});
 }
 
+ExprPtr over(ExprPtr call, Exprs partition, Exprs order) {
+  Type type = call->type;
+  return makeExpr(ExprKind::Window, std::move(type), {},
+                  {std::move(call), row(std::move(partition)), row(std::move(order))}, {.nulls = Nulls::Unknown});
+}
+
 ExprPtr exists(RelationPtr query) {
   const std::size_t weight = query->weight + 1;
   return std::make_shared<const Expr>(

@@ -44,6 +44,7 @@ enum class ExprKind : std::uint8_t {
   WithinGroup,  // an ordered-set aggregate, and what it orders by
   Filtered,     // an aggregate, and its FILTER condition
   RowNumber,    //
+  Window,       // a call, a Row to partition by, and a Row to order by
   Exists,       // query
 };
 
@@ -111,6 +112,8 @@ ExprPtr withinGroup(ExprPtr orderedSetAggregate, ExprPtr order);
 ExprPtr filtered(ExprPtr aggregateCall, ExprPtr condition);
 // In the order in which the rows arrive.
 ExprPtr rowNumber();
+// The rewrites do not know that such a call sees other rows, so a tree that has one is printed as it is.
+ExprPtr over(ExprPtr call, Exprs partition, Exprs order);
 ExprPtr exists(RelationPtr query);
 
 // The same operation on other arguments, folded anew.

@@ -81,6 +81,8 @@ std::string ExprPrinter::expression(const ExprPtr& expr) {
     }
     case ExprKind::RowNumber:
       return "row_number() OVER ()";
+    case ExprKind::Window:
+      return windowCall(*expr);
     case ExprKind::Exists:
       return "EXISTS " + subquery(expr->query);
   }
@@ -150,6 +152,14 @@ std::string ExprPrinter::fragmentText(const Expr& expr) {
     out += c == '\0' ? operand(*argument++) : std::string(1, c);
   }
   return out + ")";
+}
+
+std::string ExprPrinter::windowCall(const Expr& expr) {
+  const Exprs& partition = expr.arguments[1]->arguments;
+  const Exprs& order = expr.arguments[2]->arguments;
+  std::string out = expression(expr.arguments[0]) + " OVER (";
+  out += partition.empty() ? "" : "PARTITION BY " + list(partition) + (order.empty() ? "" : " ");
+  return out + (order.empty() ? "" : "ORDER BY " + list(order)) + ")";
 }
 
 std::string ExprPrinter::negation(const ExprPtr& condition) {

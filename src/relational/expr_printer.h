@@ -27,6 +27,7 @@ class ExprPrinter {
   std::string constant(const Expr& expr, bool typeIsKnown) const;
   std::string operatorCall(const Expr& expr);
   std::string fragmentText(const Expr& expr);
+  std::string windowCall(const Expr& expr);
   std::string negation(const ExprPtr& condition);
   std::string membership(const Expr& expr, const char* keyword);
   std::string caseExpression(const Exprs& arms);

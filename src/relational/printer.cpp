@@ -5,6 +5,7 @@
 #include <set>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 #include "base/cancellation.h"
 #include "relational/expr_printer.h"
@@ -59,7 +60,8 @@ std::string initialsOf(const std::string& name) {
 
 bool hasAggregate(const ExprPtr& expr) {
   base::checkpoint();
-  return expr->kind == ExprKind::Aggregate || std::ranges::any_of(expr->arguments, hasAggregate);
+  return expr->kind == ExprKind::Aggregate ||
+         (expr->kind != ExprKind::Window && std::ranges::any_of(expr->arguments, hasAggregate));
 }
 
 // A table read once and numbered, so that all its scans agree on which row is which.
@@ -87,6 +89,9 @@ class Printer final : public ExprPrinter {
       }
       with += " FROM " + schema::quoteTable(table) + ")";
     }
+    for (const std::string& definition : sharedBlocks_) {
+      with += (with.empty() ? "WITH " : ",\n") + definition;
+    }
     return with.empty() ? body : with + "\n" + body;
   }
 
@@ -96,6 +101,7 @@ class Printer final : public ExprPrinter {
   std::string subquery(const RelationPtr& query) override {
     base::checkpoint();
     ++depth_;
+    const std::size_t outerNames = hidden_.size();
     std::string out = "(" + newline();
     if (const auto* unionAll = query->as<UnionAll>()) {
       out += unionAll->recursive ? recursionOf(*unionAll) : unionOf(*unionAll);
@@ -103,7 +109,28 @@ class Printer final : public ExprPrinter {
       out += block(*query->as<Select>());
     }
     --depth_;
+    for (; hidden_.size() > outerNames; hidden_.pop_back()) {
+      names_[hidden_.back().first] = std::move(hidden_.back().second);
+    }
     return out + ")";
+  }
+
+  // A subquery may read a relation that its parent reads too, so the parent's names come back after it.
+  void nameColumn(ColumnId id, std::string name) {
+    if (std::string outer = std::exchange(names_[id], std::move(name)); !outer.empty()) {
+      hidden_.emplace_back(id, std::move(outer));
+    }
+  }
+
+  std::string sharedName(const RelationPtr& query) {
+    if (!sharedNames_.contains(query.get())) {
+      const int outerDepth = std::exchange(depth_, 0);
+      const std::string body = subquery(query);
+      depth_ = outerDepth;
+      sharedNames_[query.get()] = quoteIdentifier(aliases_.claim(query->as<Select>()->sharedAs));
+      sharedBlocks_.push_back(sharedNames_[query.get()] + " AS " + body);
+    }
+    return sharedNames_[query.get()];
   }
 
   std::string newline() const { return "\n" + std::string(static_cast<std::size_t>(std::min(depth_, 20)) * 2, ' '); }
@@ -126,7 +153,7 @@ class Printer final : public ExprPrinter {
     std::string list;
     const std::vector<std::string> names = namesOf(columns);
     for (std::size_t i = 0; i < columns.size(); ++i) {
-      names_[columns[i].id] = alias + "." + names[i];
+      nameColumn(columns[i].id, alias + "." + names[i]);
       list += (i == 0 ? "" : ", ") + names[i];
     }
     return listNames && !list.empty() ? alias + " (" + list + ")" : alias;
@@ -146,6 +173,10 @@ class Printer final : public ExprPrinter {
     if (const auto* workTable = relation->as<WorkTable>()) {
       return recursions_.back() + " AS " + declare("w", workTable->fields, true);
     }
+    if (const auto* select = relation->as<Select>(); select != nullptr && !select->sharedAs.empty()) {
+      const std::string name = sharedName(relation);
+      return name + " AS " + declare(initialsOf(select->sharedAs), select->outputs, false);
+    }
     const std::string query = subquery(relation) + " AS ";
     const auto* unionAll = relation->as<UnionAll>();
     return query + (unionAll != nullptr ? declare("u", unionAll->fields, true)
@@ -158,7 +189,7 @@ class Printer final : public ExprPrinter {
     NumberedTable* numbered = used_.contains(scan.rowNumberId()) ? &numberedTable(scan.table) : nullptr;
     for (int i = 0; i < static_cast<int>(table.columns.size()); ++i) {
       if (used_.contains(scan.firstColumn + i)) {
-        names_[scan.firstColumn + i] = alias + "." + quoteIdentifier(table.columns[i].name);
+        nameColumn(scan.firstColumn + i, alias + "." + quoteIdentifier(table.columns[i].name));
         if (numbered != nullptr) {
           numbered->columns.insert(i);
         }
@@ -167,7 +198,7 @@ class Printer final : public ExprPrinter {
     if (numbered == nullptr) {
       return (table.sql.empty() ? schema::quoteTable(table.name) : "(" + table.sql + ")") + " AS " + alias;
     }
-    names_[scan.rowNumberId()] = alias + "." + numbered->numberColumn;
+    nameColumn(scan.rowNumberId(), alias + "." + numbered->numberColumn);
     return numbered->name + " AS " + alias;
   }
 
@@ -283,7 +314,10 @@ class Printer final : public ExprPrinter {
   RelationPtr root_;
   ColumnSet used_;
   std::unordered_map<ColumnId, std::string> names_;
+  std::vector<std::pair<ColumnId, std::string>> hidden_;
   UniqueNames aliases_;
+  std::map<const Relation*, std::string> sharedNames_;
+  std::vector<std::string> sharedBlocks_;
   std::map<schema::TableName, std::pair<schema::TablePtr, NumberedTable>> numbered_;
   std::vector<std::string> recursions_;
   int depth_ = 0;

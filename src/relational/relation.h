@@ -91,6 +91,8 @@ struct Select {
   std::vector<SortKey> order;
   std::optional<std::int64_t> offset;  // Even 0 keeps the block from being merged, here and by the planner.
   std::optional<std::int64_t> limit;
+  // With a name, the block goes into WITH, once however often it is read. It can name no outer column.
+  std::string sharedAs;
 };
 
 struct Relation {

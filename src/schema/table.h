@@ -1,8 +1,10 @@
 #pragma once
 
 #include <compare>
+#include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -53,6 +55,7 @@ struct Table {
 };
 
 using TablePtr = std::shared_ptr<const Table>;
+using ExposedColumns = std::map<TableName, std::set<std::string>>;
 
 // The compiler's only window on the live database.
 class Catalog {
@@ -63,6 +66,11 @@ class Catalog {
   virtual TablePtr table(const TableName& name) = 0;
   // Whether text with the database's default collation sorts as SPARQL wants.
   virtual bool sortsByCodePoint() const = 0;
+
+  // Whether the caller has the privileges of a role.
+  virtual bool hasRole(const std::string& /*role*/) const { return false; }
+  // A SELECT as a table, once it has passed the SQL guard. Null from a catalog that has no guard.
+  virtual TablePtr query(const std::string& /*sql*/, const ExposedColumns& /*exposed*/) { return nullptr; }
 };
 
 }  // namespace coa::schema

@@ -233,6 +233,13 @@ schema::TablePtr LiveCatalog::table(const schema::TableName& name) {
 
 bool LiveCatalog::sortsByCodePoint() const { return collationSortsByCodePoint(DEFAULT_COLLATION_OID); }
 
+bool LiveCatalog::hasRole(const std::string& role) const {
+  return guarded([&] {
+    const Oid id = get_role_oid(role.c_str(), true);
+    return superuser() || (OidIsValid(id) && has_privs_of_role(GetUserId(), id));
+  });
+}
+
 bool foreignKeysHold() { return trustForeignKeys && !TransactionIdIsValid(GetTopTransactionIdIfAny()); }
 
 void defineForeignKeySetting() {

@@ -10,13 +10,14 @@ namespace coa::pg {
 
 // The one place that decides which of the database's constraints the compiler may believe. It locks and watches each
 // table that it describes, for the current role.
-class LiveCatalog final : public schema::Catalog {
+class LiveCatalog : public schema::Catalog {
  public:
   // Foreign keys hold only for the moment and for one role, so SQL that is kept or handed out must do without.
   explicit LiveCatalog(bool withForeignKeys) : withForeignKeys_(withForeignKeys) {}
 
   schema::TablePtr table(const schema::TableName& name) override;
   bool sortsByCodePoint() const override;
+  bool hasRole(const std::string& role) const override;
 
   // Every table described so far.
   const std::vector<Oid>& tableIds() const { return tableIds_; }

@@ -14,7 +14,7 @@ class MetricCompiler : public testing::Test {
  public:
   std::string sqlOf(std::vector<std::string> metrics) {
     Library library(shop);
-    return relational::printSql(compile({std::move(metrics)}, library, shop));
+    return relational::printSql(compile({std::move(metrics)}, library, shop).relation);
   }
 
   std::string stateOf(const Definition& definition) {
