@@ -1,7 +1,9 @@
 #pragma once
 
 #include <array>
+#include <memory>
 
+#include "pg/bridge/datum.h"
 #include "pg/bridge/errors.h"
 #include "pg/exec/receivers.h"
 
@@ -27,13 +29,30 @@ class ResultRows {
     auto values = make();
     MemoryContextSwitchTo(outer);
     std::array<bool, std::tuple_size_v<decltype(values)>> nulls{};
+    put(values.data(), nulls.data());
+  }
+
+  // A row whose columns are all text.
+  void addTexts(const std::vector<std::optional<std::string>>& cells) {
+    std::vector<Datum> values;
+    const auto nulls = std::make_unique<bool[]>(cells.size());
+    MemoryContext outer = MemoryContextSwitchTo(rowMemory_);
+    for (const std::optional<std::string>& cell : cells) {
+      nulls[values.size()] = !cell;
+      values.push_back(cell ? textDatum(*cell) : 0);
+    }
+    MemoryContextSwitchTo(outer);
+    put(values.data(), nulls.get());
+  }
+
+ private:
+  void put(Datum* values, bool* nulls) {
     guarded([&] {
-      tuplestore_putvalues(result_.setResult, result_.setDesc, values.data(), nulls.data());
+      tuplestore_putvalues(result_.setResult, result_.setDesc, values, nulls);
       MemoryContextReset(rowMemory_);
     });
   }
 
- private:
   ReturnSetInfo& result_;
   MemoryContext rowMemory_;
 };

@@ -15,13 +15,9 @@ rdf::Term taggedTerm(std::string_view text, std::string_view tag) {
                               : rdf::Term::literal(std::string(text), tag);
 }
 
-}  // namespace
-
-void forEachTermRow(const VersionPointer& version, const sparql::Query& query, std::string_view text,
-                    const std::function<void(const TermRow&)>& consume, bool reasoning) {
-  const BoundPlan bound =
-      planSparql(version, {.query = query, .text = text, .form = rewrite::ResultForm::Terms, .reasoning = reasoning});
-  TermRow row(bound.plan->variables.size());
+void runForTerms(const SavedStatement& statement, const std::vector<std::string>& parameters, std::size_t terms,
+                 const std::function<void(const TermRow&)>& consume) {
+  TermRow row(terms);
   const RowCallback decode = [&](const Datum* values, const bool* nulls) {
     for (std::size_t i = 0; i < row.size(); ++i) {
       row[i] =
@@ -29,7 +25,20 @@ void forEachTermRow(const VersionPointer& version, const sparql::Query& query, s
     }
     consume(row);
   };
-  bound.plan->statement.run(bound.parameters, callbackReceiver(decode));
+  statement.run(parameters, callbackReceiver(decode));
+}
+
+}  // namespace
+
+void forEachTermRow(const VersionPointer& version, const sparql::Query& query, std::string_view text,
+                    const std::function<void(const TermRow&)>& consume, bool reasoning) {
+  const BoundPlan bound =
+      planSparql(version, {.query = query, .text = text, .form = rewrite::ResultForm::Terms, .reasoning = reasoning});
+  runForTerms(bound.plan->statement, bound.parameters, bound.plan->variables.size(), consume);
+}
+
+void forEachTermRow(const std::string& sql, std::size_t terms, const std::function<void(const TermRow&)>& consume) {
+  runForTerms(SavedStatement(sql, {}), {}, terms, consume);
 }
 
 }  // namespace coa::pg
