@@ -28,7 +28,7 @@ CREATE TABLE coa_internal.sources (
   PRIMARY KEY (namespace_id, table_schema)
 );
 
--- Tables, columns, keys and joins are facts under review. One sequence numbers them all, so an id alone names one.
+-- Tables, columns, keys, joins and suggestions are facts under review. One sequence numbers them all, so an id alone names one.
 CREATE SEQUENCE coa_internal.fact_ids;
 CREATE DOMAIN coa_internal.origin AS text CHECK (VALUE IN ('steward', 'declared', 'imported', 'profiled', 'model'));
 CREATE DOMAIN coa_internal.review_status AS text CHECK (VALUE IN ('pending', 'approved', 'rejected'));
@@ -45,6 +45,10 @@ CREATE TABLE coa_internal.tables (
   status coa_internal.review_status NOT NULL DEFAULT 'pending',
   description text,
   synonyms text[],
+  profiled_by text,
+  profiled_owner text,  -- Tells the table that was profiled from another role's later table of the same name.
+  profile_error text,   -- Why the last scan could not read its rows.
+  shares_values boolean NOT NULL DEFAULT false,
   UNIQUE (namespace_id, table_name, table_schema)
 );
 
@@ -64,6 +68,12 @@ CREATE TABLE coa_internal.columns (
   description text,
   synonyms text[],
   meanings jsonb,
+  role text NOT NULL DEFAULT 'other'
+    CHECK (role IN ('other', 'identifier', 'name', 'category', 'amount', 'time', 'flag')),
+  personal boolean NOT NULL DEFAULT false,
+  role_by_steward boolean NOT NULL DEFAULT false,
+  personal_by_steward boolean NOT NULL DEFAULT false,
+  shares_values boolean,  -- NULL: as its table does.
   UNIQUE (table_id, column_name)
 );
 
@@ -96,6 +106,40 @@ CREATE TABLE coa_internal.joins (
   UNIQUE (from_table_id, from_columns, to_table_id, to_columns)
 );
 CREATE INDEX ON coa_internal.joins (to_table_id);
+
+-- What a sample of a column's rows showed. Read it through coa_internal.visible_profiles.
+CREATE TABLE coa_internal.profiles (
+  column_id bigint PRIMARY KEY,
+  table_id bigint NOT NULL,
+  sampled_rows integer NOT NULL,
+  whole_table boolean NOT NULL,
+  null_share double precision NOT NULL,
+  distinct_count integer NOT NULL,  -- In the sample.
+  min_value text,  -- These four are NULL for personal data.
+  max_value text,
+  domain text[],  -- Every value, commonest first, where there are few.
+  examples text[]
+);
+CREATE INDEX ON coa_internal.profiles (table_id);
+
+-- Anything else that is said about a table or column: 34_suggestions.sql lists the kinds.
+CREATE TABLE coa_internal.suggestions (
+  id bigint PRIMARY KEY DEFAULT nextval('coa_internal.fact_ids'),
+  table_id bigint NOT NULL,
+  column_name text NOT NULL DEFAULT '',  -- Empty for the table itself.
+  kind text NOT NULL,
+  name text NOT NULL DEFAULT '',  -- Tells several of one kind apart.
+  value jsonb NOT NULL,
+  accepted jsonb,  -- The value as it was last approved, which holds while a newer one is pending.
+  origin coa_internal.origin NOT NULL,
+  confidence double precision NOT NULL DEFAULT 1,
+  evidence text,
+  status coa_internal.review_status NOT NULL DEFAULT 'pending',
+  by_scan boolean NOT NULL DEFAULT false,
+  source_table_id bigint,  -- These two are set if it comes from rows, and decide who may see it.
+  source_columns text[],
+  UNIQUE (table_id, column_name, kind, name, origin)
+);
 
 CREATE TABLE coa_internal.proposals (
   id bigserial PRIMARY KEY,
@@ -169,6 +213,8 @@ SELECT pg_extension_config_dump('coa_internal.tables', '');
 SELECT pg_extension_config_dump('coa_internal.columns', '');
 SELECT pg_extension_config_dump('coa_internal.keys', '');
 SELECT pg_extension_config_dump('coa_internal.joins', '');
+SELECT pg_extension_config_dump('coa_internal.profiles', '');
+SELECT pg_extension_config_dump('coa_internal.suggestions', '');
 SELECT pg_extension_config_dump('coa_internal.proposals', '');
 SELECT pg_extension_config_dump('coa_internal.proposals_id_seq', '');
 SELECT pg_extension_config_dump('coa_internal.versions', '');

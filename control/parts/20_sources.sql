@@ -80,6 +80,8 @@ DECLARE
     SELECT id FROM coa_internal.tables WHERE namespace_id = in_namespace AND table_schema = source_schema);
 BEGIN
   DELETE FROM coa_internal.joins WHERE from_table_id = ANY (table_ids) OR to_table_id = ANY (table_ids);
+  DELETE FROM coa_internal.suggestions WHERE table_id = ANY (table_ids) OR source_table_id = ANY (table_ids);
+  DELETE FROM coa_internal.profiles WHERE table_id = ANY (table_ids);
   DELETE FROM coa_internal.keys WHERE table_id = ANY (table_ids);
   DELETE FROM coa_internal.columns WHERE table_id = ANY (table_ids);
   DELETE FROM coa_internal.tables WHERE id = ANY (table_ids);

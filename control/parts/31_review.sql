@@ -1,5 +1,34 @@
 -- Review: approving and rejecting what a scan found.
 
+-- Evidence from rows is for those who may read them.
+CREATE VIEW coa_internal.shown_keys AS
+SELECT k.*, CASE
+  WHEN k.origin IN ('profiled', 'model') AND NOT (
+    SELECT coa_internal.may_see_rows(t.table_schema, t.table_name, k.columns, t.profiled_by, t.profiled_owner)
+    FROM coa_internal.tables AS t WHERE t.id = k.table_id)
+  THEN 'inferred from rows that you may not read' ELSE coalesce(k.evidence, k.declaration) END AS shown_evidence
+FROM coa_internal.keys AS k;
+
+CREATE VIEW coa_internal.shown_joins AS
+SELECT j.*, CASE
+  WHEN j.origin IN ('profiled', 'model') AND NOT ((
+    SELECT coa_internal.may_see_rows(t.table_schema, t.table_name, j.from_columns, t.profiled_by, t.profiled_owner)
+    FROM coa_internal.tables AS t WHERE t.id = j.from_table_id) AND (
+    SELECT coa_internal.may_see_rows(t.table_schema, t.table_name, j.to_columns, t.profiled_by, t.profiled_owner)
+    FROM coa_internal.tables AS t WHERE t.id = j.to_table_id))
+  THEN 'inferred from rows that you may not read' ELSE coalesce(j.evidence, j.declaration) END AS shown_evidence
+FROM coa_internal.joins AS j;
+
+-- One about a column that is gone or rejected is moot.
+CREATE VIEW coa_internal.visible_suggestions AS
+SELECT s.*, s.column_name <> '' AND (
+    SELECT c.present AND c.status <> 'rejected' FROM coa_internal.columns AS c
+    WHERE c.table_id = s.table_id AND c.column_name = s.column_name) IS NOT TRUE AS moot
+FROM coa_internal.suggestions AS s
+WHERE s.source_table_id IS NULL OR (
+  SELECT coa_internal.may_see_rows(t.table_schema, t.table_name, s.source_columns, t.profiled_by, t.profiled_owner)
+  FROM coa_internal.tables AS t WHERE t.id = s.source_table_id);
+
 -- Views run functions with their reader's rights, so this spells out column lists with built-in functions alone.
 CREATE VIEW coa_internal.facts AS
 WITH present_tables AS NOT MATERIALIZED (
@@ -18,19 +47,23 @@ WHERE c.present
 UNION ALL
 SELECT t.namespace_id, k.id, 'key', t.id, NULL,
   format('%s (%s)', t.target, array_to_string(ARRAY(SELECT quote_ident(unnest(k.columns))), ', ')),
-  k.origin, k.confidence, coalesce(k.evidence, k.declaration), k.status, k.status = 'pending' AND t.status <> 'rejected'
-FROM coa_internal.keys AS k JOIN present_tables AS t ON t.id = k.table_id
+  k.origin, k.confidence, k.shown_evidence, k.status, k.status = 'pending' AND t.status <> 'rejected'
+FROM coa_internal.shown_keys AS k JOIN present_tables AS t ON t.id = k.table_id
 WHERE k.present
 UNION ALL
 SELECT child.namespace_id, j.id, 'join', child.id, parent.id,
   format('%s (%s) -> %s (%s)', child.target, array_to_string(ARRAY(SELECT quote_ident(unnest(j.from_columns))), ', '),
          parent.target, array_to_string(ARRAY(SELECT quote_ident(unnest(j.to_columns))), ', ')),
-  j.origin, j.confidence, coalesce(j.evidence, j.declaration), j.status,
+  j.origin, j.confidence, j.shown_evidence, j.status,
   j.status = 'pending' AND 'rejected' NOT IN (child.status, parent.status)
-FROM coa_internal.joins AS j
+FROM coa_internal.shown_joins AS j
 JOIN present_tables AS child ON child.id = j.from_table_id
 JOIN present_tables AS parent ON parent.id = j.to_table_id
-WHERE j.present;
+WHERE j.present
+UNION ALL
+SELECT t.namespace_id, s.id, s.kind, t.id, NULL, t.target || coalesce('.' || quote_ident(nullif(s.column_name, '')), ''),
+  s.origin, s.confidence, s.evidence, s.status, s.status = 'pending' AND t.status <> 'rejected' AND NOT s.moot
+FROM coa_internal.visible_suggestions AS s JOIN present_tables AS t ON t.id = s.table_id;
 
 -- Returns how many facts changed.
 CREATE FUNCTION coa_internal.set_status(ids bigint[], verdict text) RETURNS bigint
@@ -38,8 +71,10 @@ LANGUAGE sql AS $$
   WITH t AS (UPDATE coa_internal.tables SET status = verdict WHERE id = ANY (ids) AND status <> verdict RETURNING 1),
     c AS (UPDATE coa_internal.columns SET status = verdict WHERE id = ANY (ids) AND status <> verdict RETURNING 1),
     k AS (UPDATE coa_internal.keys SET status = verdict WHERE id = ANY (ids) AND status <> verdict RETURNING 1),
-    j AS (UPDATE coa_internal.joins SET status = verdict WHERE id = ANY (ids) AND status <> verdict RETURNING 1)
-  SELECT count(*) FROM (TABLE t UNION ALL TABLE c UNION ALL TABLE k UNION ALL TABLE j) AS changed
+    j AS (UPDATE coa_internal.joins SET status = verdict WHERE id = ANY (ids) AND status <> verdict RETURNING 1),
+    s AS (UPDATE coa_internal.suggestions SET status = verdict, accepted = CASE verdict WHEN 'approved' THEN value END
+          WHERE id = ANY (ids) AND status <> verdict RETURNING 1)
+  SELECT count(*) FROM (TABLE t UNION ALL TABLE c UNION ALL TABLE k UNION ALL TABLE j UNION ALL TABLE s) AS changed
 $$;
 
 -- Approving a table approves what it declares and nobody has judged yet. Rejecting one leaves those parts as they are.
@@ -76,7 +111,7 @@ BEGIN
   PERFORM coa_internal.check_options(options, '{}'), coa_internal.require(fact, 'id');
   IF NOT EXISTS (SELECT FROM coa_internal.facts WHERE id = fact AND namespace_id = space.id) THEN
     RAISE undefined_object USING
-      MESSAGE = format('namespace "%s" has no table, column, key or join with id %s', space.name, fact),
+      MESSAGE = format('namespace "%s" has no table, column, key, join or suggestion with id %s', space.name, fact),
       HINT = 'The view coa.pending lists the ids that await review.';
   END IF;
   RETURN coa_internal.review(fact, verdict);
@@ -110,7 +145,7 @@ COMMENT ON FUNCTION coa.approve(text, jsonb, text) IS
 
 CREATE FUNCTION coa.approve(id bigint, options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS bigint
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
-COMMENT ON FUNCTION coa.approve(bigint, jsonb, text) IS 'Approves a table, column, key or join by its id';
+COMMENT ON FUNCTION coa.approve(bigint, jsonb, text) IS 'Approves a table, column, key, join or suggestion by its id';
 
 CREATE FUNCTION coa.reject(target text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS bigint
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
@@ -118,7 +153,7 @@ COMMENT ON FUNCTION coa.reject(text, jsonb, text) IS 'Keeps a table or column ou
 
 CREATE FUNCTION coa.reject(id bigint, options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS bigint
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
-COMMENT ON FUNCTION coa.reject(bigint, jsonb, text) IS 'Rejects a table, column, key or join by its id';
+COMMENT ON FUNCTION coa.reject(bigint, jsonb, text) IS 'Rejects a table, column, key, join or suggestion by its id';
 
 CREATE FUNCTION coa.approve_all(options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS bigint
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';

@@ -1,15 +1,35 @@
 -- A steward's words for a table or column.
 
--- The stored form of ontology::Words. A steward's description stands over the comment.
-CREATE FUNCTION coa_internal.words(comment text, description text, synonyms text[], meanings jsonb) RETURNS jsonb
+-- The approved suggestions of words for a table or column: of each kind, the one of the highest origin.
+CREATE VIEW coa_internal.accepted_words AS
+SELECT table_id, column_name,
+  (array_agg(accepted ORDER BY rank, id) FILTER (WHERE kind = 'description'))[1] #>> '{}' AS description,
+  (array_agg(accepted ORDER BY rank, id) FILTER (WHERE kind = 'label'))[1] #>> '{}' AS label,
+  (array_agg(accepted ORDER BY rank, id) FILTER (WHERE kind = 'synonyms'))[1] AS synonyms,
+  (array_agg(accepted ORDER BY rank, id) FILTER (WHERE kind = 'meanings'))[1] AS meanings,
+  (array_agg(origin::text ORDER BY rank DESC) FILTER (WHERE kind <> 'label'))[1] AS origin
+FROM (SELECT *, array_position('{steward,declared,imported,profiled,model}', origin::text) AS rank
+      FROM coa_internal.suggestions) AS s
+WHERE accepted IS NOT NULL AND kind IN ('description', 'label', 'synonyms', 'meanings')
+GROUP BY table_id, column_name;
+
+-- The stored form of ontology::Words. A steward's words stand over the comment, and that over a suggestion.
+CREATE FUNCTION coa_internal.words(comment text, description text, synonyms text[], meanings jsonb,
+                                   suggested coa_internal.accepted_words DEFAULT NULL) RETURNS jsonb
 LANGUAGE sql STABLE AS $$
   SELECT jsonb_build_object(
-    'description', coalesce(description, comment, ''),
-    'synonyms', coalesce(synonyms, '{}'),
-    'meanings', CASE WHEN meanings IS NULL THEN '{}' ELSE
-      (SELECT jsonb_object_agg(key, '[]' || value) FROM jsonb_each(meanings)) END,
-    'origin', CASE WHEN num_nonnulls(description, synonyms, meanings) > 0 THEN 'steward' ELSE 'declared' END)
+    'description', coalesce(description, comment, suggested.description, ''),
+    'synonyms', coalesce(to_jsonb(synonyms), suggested.synonyms, '[]'),
+    'meanings', coalesce(suggested.meanings, '{}')
+                || CASE WHEN meanings IS NULL THEN '{}' ELSE coa_internal.listed_meanings(meanings) END,
+    'origin', CASE WHEN num_nonnulls(description, synonyms, meanings) > 0 THEN 'steward'
+                   WHEN comment IS NULL THEN coalesce(suggested.origin, 'declared') ELSE 'declared' END)
 $$;
+
+-- Each code with a list of words, where it may have had a single one.
+CREATE FUNCTION coa_internal.listed_meanings(meanings jsonb) RETURNS jsonb
+LANGUAGE sql IMMUTABLE
+RETURN (SELECT coalesce(jsonb_object_agg(key, '[]' || value), '{}') FROM jsonb_each(meanings));
 
 CREATE FUNCTION coa_internal.table_mention(table_schema text, table_name text) RETURNS text
 LANGUAGE sql IMMUTABLE
@@ -23,8 +43,9 @@ $$;
 
 -- The upserts that give a column new words: its table's shape, and the literal and links that come from it. As in
 -- induction, a property has the words of its uses if they all agree, and else none.
-CREATE FUNCTION coa_internal.reworded_column(in_namespace bigint, mention text, of_column text, new_words jsonb)
-RETURNS jsonb LANGUAGE sql STABLE AS $$
+CREATE FUNCTION coa_internal.reworded_column(in_namespace bigint, mention text, of_column text, new_words jsonb,
+                                             of_literal jsonb) RETURNS jsonb
+LANGUAGE sql STABLE AS $$
   WITH uses AS (
     SELECT s.name AS shape, u.place, u.use,
       u.use -> 'columns' = jsonb_build_array(of_column) AND u.use #> '{link,junction}' IS NULL AS affected
@@ -32,7 +53,8 @@ RETURNS jsonb LANGUAGE sql STABLE AS $$
       jsonb_array_elements(s.definition -> 'properties') WITH ORDINALITY AS u(use, place)
   ), upserts AS (
     SELECT s.kind, s.name, s.mentions, jsonb_set(s.definition, '{properties}', (
-      SELECT jsonb_agg(CASE WHEN affected THEN jsonb_set(use, '{words}', new_words) ELSE use END ORDER BY place)
+      SELECT jsonb_agg(CASE WHEN affected THEN jsonb_set(use, '{words}', new_words) ELSE use END
+                       || CASE WHEN affected AND NOT use ? 'link' THEN of_literal ELSE '{}' END ORDER BY place)
       FROM uses WHERE shape = s.name)) AS definition
     FROM coa_internal.items_mentioning(in_namespace, 'shape', mention) AS s
     WHERE s.name IN (SELECT shape FROM uses WHERE affected)
@@ -58,14 +80,20 @@ DECLARE
 BEGIN
   IF target.column_id IS NULL THEN
     SELECT jsonb_agg(jsonb_build_object('kind', i.kind, 'name', i.name, 'mentions', i.mentions, 'definition',
-      jsonb_set(i.definition, '{words}', coa_internal.words(t.comment, t.description, t.synonyms, NULL))))
+      jsonb_set(i.definition, '{words}', coa_internal.words(t.comment, t.description, t.synonyms, NULL, w))
+      || jsonb_strip_nulls(jsonb_build_object('label', w.label))))
     INTO upserts
-    FROM coa_internal.tables AS t, coa_internal.items_mentioning(in_namespace, 'class', mention) AS i
+    FROM coa_internal.tables AS t
+    LEFT JOIN coa_internal.accepted_words AS w ON (w.table_id, w.column_name) = (target.table_id, ''),
+      coa_internal.items_mentioning(in_namespace, 'class', mention) AS i
     WHERE t.id = target.table_id;
   ELSE
     SELECT coa_internal.reworded_column(in_namespace, mention, target.column_name,
-                                        coa_internal.words(c.comment, c.description, c.synonyms, c.meanings))
-    INTO upserts FROM coa_internal.columns AS c WHERE c.id = target.column_id;
+      coa_internal.words(c.comment, c.description, c.synonyms, c.meanings, w),
+      jsonb_strip_nulls(jsonb_build_object('label', w.label, 'role', c.role, 'personal', c.personal)))
+    INTO upserts FROM coa_internal.columns AS c
+    LEFT JOIN coa_internal.accepted_words AS w ON (w.table_id, w.column_name) = (target.table_id, target.column_name)
+    WHERE c.id = target.column_id;
   END IF;
   RETURN coa_internal.publish(in_namespace, 'annotate ' || coa_internal.target_text(target), upserts, NULL);
 END
@@ -99,6 +127,34 @@ BEGIN
 END
 $$;
 
+-- The options of annotate: a label, and what a column is.
+CREATE FUNCTION coa_internal.annotate_options(target coa_internal.target, options jsonb) RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+  roles text[] := '{identifier,name,category,amount,time,flag,other}';
+  new_role text := options ->> 'role';
+  is_personal boolean := coa_internal.boolean_option(options, 'personal', NULL);
+BEGIN
+  PERFORM coa_internal.check_options(options, '{label,role,personal}');
+  IF target.column_id IS NULL AND num_nonnulls(new_role, is_personal) > 0 THEN
+    RAISE wrong_object_type USING MESSAGE = 'the options "role" and "personal" describe a column, not a table';
+  ELSIF new_role <> ALL (roles) THEN
+    RAISE invalid_parameter_value USING MESSAGE = format('unknown role "%s"', new_role),
+      HINT = format('The roles are: %s.', array_to_string(roles, ', '));
+  END IF;
+  UPDATE coa_internal.columns
+  SET role = coalesce(new_role, role), role_by_steward = role_by_steward OR new_role IS NOT NULL,
+      personal = coalesce(is_personal, personal), personal_by_steward = personal_by_steward OR is_personal IS NOT NULL
+  WHERE id = target.column_id AND num_nonnulls(new_role, is_personal) > 0;
+  UPDATE coa_internal.profiles SET (min_value, max_value, domain, examples) = (NULL, NULL, NULL, NULL)
+  WHERE column_id = target.column_id AND is_personal;
+  IF options ? 'label' THEN
+    PERFORM coa_internal.suggest(target.table_id, target.column_name, 'label', NULL, options -> 'label', 'steward', 1,
+                                 'set by ' || coa_internal.caller_name());
+  END IF;
+END
+$$;
+
 -- NULL keeps what is there, and an empty value clears it.
 CREATE FUNCTION coa_internal.annotate(target text, new_description text, new_synonyms text[], new_meanings jsonb,
                                       options jsonb, namespace text) RETURNS bigint
@@ -107,7 +163,7 @@ DECLARE
   space coa_internal.namespaces := coa_internal.lock_namespace(namespace, 'steward');
   resolved coa_internal.target := coa_internal.resolve_target(space.id, target);
 BEGIN
-  PERFORM coa_internal.check_options(options, '{}');
+  PERFORM coa_internal.annotate_options(resolved, options);
   IF greatest(octet_length(new_description), octet_length(new_synonyms::text),
               octet_length(new_meanings::text)) > 1024 * 1024 THEN
     RAISE program_limit_exceeded USING MESSAGE = 'a description, synonym list or set of meanings is larger than 1 MB';

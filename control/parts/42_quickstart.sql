@@ -54,7 +54,7 @@ LANGUAGE sql STABLE AS $$
     format('GRANT USAGE ON SCHEMA %I TO your_role;', in_schema),
     format('GRANT SELECT ON %s TO your_role;', CASE WHEN count(*) > 50 THEN format('ALL TABLES IN SCHEMA %I', in_schema)
       ELSE string_agg(format('%I.%I', table_schema, table_name), ', ' ORDER BY table_name COLLATE "C") END)])
-  FROM coa_internal.published_classes WHERE namespace_id = space.id AND table_schema = in_schema
+  FROM coa_internal.published_classes WHERE namespace_id = space.id AND table_schema = in_schema AND condition IS NULL
   HAVING count(*) > 0
 $$;
 

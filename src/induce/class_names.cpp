@@ -80,7 +80,7 @@ std::string distinctClassName(const Entity& entity, bool qualify, const std::set
 }
 
 void giveClassNames(Draft& draft, const std::set<const Entity*>& clashing) {
-  std::set<std::string> taken;
+  std::set<std::string> taken = draft.publishedDefinedClasses;
   for (const Entity& entity : draft.entities) {
     taken.insert(entity.className.text);
   }
@@ -103,6 +103,25 @@ void giveClassNames(Draft& draft, const std::set<const Entity*>& clashing) {
       taken.insert(entity.className.text);
       draft.notes.push_back(schema::quoteTable(entity.table->name) + " is :" + entity.className.text +
                             ", because another table would also be :" + plainClassName(entity) + ".");
+    }
+  }
+}
+
+void giveDefinedClassNames(Draft& draft) {
+  std::set<std::string> taken;
+  for (const Entity& entity : draft.entities) {
+    taken.insert(entity.className.text);
+  }
+  for (Entity& entity : draft.entities) {
+    base::checkpoint();
+    for (const DefinedClass& defined : entity.table->classes) {
+      const std::string name = numberedUntilFree(defined.name, [&](const auto& each) { return taken.contains(each); });
+      taken.insert(name);
+      entity.definedClassNames.push_back(name);
+      if (name != defined.name) {
+        draft.notes.push_back("The class " + defined.name + " of " + schema::quoteTable(entity.table->name) +
+                              " is :" + name + ", because another class has that name.");
+      }
     }
   }
 }
@@ -143,6 +162,7 @@ void giveRowPaths(Draft& draft, const std::set<const Entity*>& clashing) {
 void nameClasses(Draft& draft) {
   const std::set<const Entity*> clashing = clashingAcrossSchemas(draft);
   giveClassNames(draft, clashing);
+  giveDefinedClassNames(draft);
   giveRowPaths(draft, clashing);
 }
 

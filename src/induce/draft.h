@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "induce/induce.h"
+#include "mapping/r2rml.h"
 
 // The working state of an induction, and the steps that fill it in. Names here are local: they lack the vocabulary IRI.
 namespace coa::induce {
@@ -42,7 +44,8 @@ struct Entity {
   std::vector<TermName> literals;  // One for each column.
   std::vector<Link> links;
   std::vector<Shortcut> shortcuts;
-  const Link* superLink = nullptr;  // To the superclass, whose row IRIs this class shares.
+  const Link* superLink = nullptr;             // To the superclass, whose row IRIs this class shares.
+  std::vector<std::string> definedClassNames;  // One for each of the table's defined classes.
 };
 
 struct Draft {
@@ -50,6 +53,7 @@ struct Draft {
   std::string vocabularyIri;
   std::vector<Entity> entities;  // Never resized once there are links.
   std::vector<std::string> notes;
+  std::set<std::string> publishedDefinedClasses;
 
   std::string iri(const TermName& name) const { return vocabularyIri + name.text; }
 };
@@ -62,6 +66,10 @@ void nameProperties(Draft& draft);
 void chooseSubclasses(Draft& draft);
 std::vector<base::Item> itemsOf(const Draft& draft);
 
+// The class and the triples map, from those of its table.
+std::vector<base::Item> definedClassItems(const std::string& baseIri, const DefinedClass& defined,
+                                          const ontology::Class& parent, const mapping::TriplesMap& parentMap);
+
 // The entity whose row IRIs this one uses, and this one's own columns in the order of those IRIs.
 struct RowIdentity {
   const Entity* root = nullptr;
@@ -71,6 +79,9 @@ RowIdentity rowIdentity(const Entity& entity);
 
 // Null when the table has no such column.
 const SourceColumn* findColumn(const SourceTable& table, const std::string& name);
+
+// Null when it has none.
+const SourceKey* inferredKeyOf(const SourceTable& table);
 
 inline bool contains(const ColumnNames& columns, const std::string& name) {
   return std::ranges::find(columns, name) != columns.end();

@@ -4,11 +4,44 @@
 
 #include "base/cancellation.h"
 #include "induce/draft.h"
+#include "metric/definition.h"
 
 namespace coa::induce {
 namespace {
 
 using nlohmann::json;
+
+std::vector<SourceRule> sourceRulesFrom(const json& list) {
+  std::vector<SourceRule> rules;
+  for (const json& rule : list) {
+    rules.push_back({rule.at("constraint"), rule.value("column", ""), rule.value("value", "")});
+  }
+  return rules;
+}
+
+DefinedClass definedClassFrom(const json& defined) {
+  return {defined.at("name"), ontology::conditionFrom(defined.at("condition")),
+          ontology::wordsFrom(defined.at("words"))};
+}
+
+base::Item suggestedMetricFrom(const json& suggested, const schema::TableName& table) {
+  const auto optionalText = [&](const char* key) {
+    return suggested.contains(key) ? std::optional(suggested.at(key).get<std::string>()) : std::nullopt;
+  };
+  metric::Definition definition{.name = suggested.at("name"),
+                                .expression = suggested.at("expression"),
+                                .timeColumn = optionalText("time_column"),
+                                .filter = optionalText("filter"),
+                                .synonyms = suggested.value("synonyms", std::vector<std::string>()),
+                                .description = optionalText("description"),
+                                .tables = {table}};
+  static const std::map<std::string, metric::Nature> kNatures = {
+      {"whole sum", metric::Nature::WholeSum}, {"sum", metric::Nature::Sum}, {"average", metric::Nature::Average}};
+  if (const auto nature = kNatures.find(suggested.value("nature", "")); nature != kNatures.end()) {
+    definition.nature = nature->second;
+  }
+  return metric::toItem(definition);
+}
 
 SourceColumn sourceColumnFrom(const json& column) {
   return {.name = column.at("name"),
@@ -16,17 +49,35 @@ SourceColumn sourceColumnFrom(const json& column) {
           .sqlType = column.at("sql_type"),
           .labels = column.at("labels"),
           .notNull = column.at("not_null"),
-          .words = ontology::wordsFrom(column.at("words"))};
+          .words = ontology::wordsFrom(column.at("words")),
+          .label = column.at("label"),
+          .role = ontology::columnRoleNamed(column.at("role").get<std::string>()),
+          .personal = column.at("personal"),
+          .rules = sourceRulesFrom(column.at("rules"))};
 }
 
 SourceTable sourceTableFrom(const json& source) {
-  SourceTable table{.name = ontology::tableNameFrom(source), .words = ontology::wordsFrom(source.at("words"))};
+  SourceTable table{.name = ontology::tableNameFrom(source),
+                    .words = ontology::wordsFrom(source.at("words")),
+                    .label = source.at("label")};
+  for (const json& stored : source.at("filters")) {
+    const ontology::Condition filter = ontology::conditionFrom(stored);
+    table.filter = table.filter ? ontology::bothOf(*table.filter, filter) : filter;
+  }
+  for (const json& defined : source.at("classes")) {
+    table.classes.push_back(definedClassFrom(defined));
+  }
+  for (const json& suggested : source.at("metrics")) {
+    table.metrics.push_back(suggestedMetricFrom(suggested, table.name));
+  }
   for (const json& column : source.at("columns")) {
     table.columns.push_back(sourceColumnFrom(column));
   }
   for (const json& key : source.at("keys")) {
-    table.keys.push_back(
-        {.columns = key.at("columns"), .primary = key.at("primary"), .bySteward = key.at("origin") == "steward"});
+    table.keys.push_back({.columns = key.at("columns"),
+                          .primary = key.at("primary"),
+                          .bySteward = key.at("origin") == "steward" || key.at("origin") == "imported",
+                          .inferred = key.at("inferred")});
   }
   for (const json& join : source.at("joins")) {
     table.joins.push_back({.columns = join.at("columns"),
@@ -51,16 +102,22 @@ Published publishedFrom(const json& items) {
   return published;
 }
 
-std::string jsonOf(const Proposal& proposal) {
-  // Definitions are JSON already, so they are spliced in and never held as one large tree.
-  std::string out = R"({"notes":)" + json(proposal.notes).dump() + R"(,"items":[)";
-  for (const base::Item& item : proposal.items) {
+// Definitions are JSON already, so they are spliced in and never held as one large tree.
+void appendItems(std::string& out, const std::vector<base::Item>& items) {
+  out += '[';
+  for (const base::Item& item : items) {
     base::checkpoint();
-    out += &item == proposal.items.data() ? "" : ",";
+    out += &item == items.data() ? "" : ",";
     out += R"({"kind":)" + json(item.kind).dump() + R"(,"name":)" + json(item.name).dump() + R"(,"mentions":)" +
            json(item.mentions).dump() + R"(,"definition":)" + item.definition + '}';
   }
-  return out + "]}";
+  out += ']';
+}
+
+std::string jsonOf(const Proposal& proposal) {
+  std::string out = R"({"notes":)" + json(proposal.notes).dump() + R"(,"items":)";
+  appendItems(out, proposal.items);
+  return out += '}';
 }
 
 }  // namespace
@@ -82,6 +139,17 @@ std::string proposeFromJson(std::string_view input) {
     tables.push_back(sourceTableFrom(table));
   }
   return jsonOf(propose(parsed.at("base_iri"), tables, publishedFrom(parsed.at("published"))));
+}
+
+std::string defineClassFromJson(std::string_view input) {
+  const json parsed = json::parse(input);
+  const json& parent = parsed.at("class");
+  const json& map = parsed.at("map");
+  std::string out;
+  appendItems(out, definedClassItems(parsed.at("base_iri"), definedClassFrom(parsed.at("defined")),
+                                     ontology::classFrom(parent.at("name"), parent.at("definition").dump()),
+                                     mapping::triplesMapFrom(map.at("name"), map.at("definition").dump())));
+  return out;
 }
 
 }  // namespace coa::induce

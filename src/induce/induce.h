@@ -12,6 +12,13 @@ namespace coa::induce {
 
 using ColumnNames = std::vector<std::string>;
 
+// A rule as a steward approved it: ontology::ValueRule, with a column in place of the property.
+struct SourceRule {
+  std::string constraint;
+  std::string column;
+  std::string number;
+};
+
 struct SourceColumn {
   std::string name;
   schema::TypeKind kind = schema::TypeKind::Text;
@@ -19,12 +26,17 @@ struct SourceColumn {
   std::vector<std::string> labels;  // Of an enum.
   bool notNull = false;
   ontology::Words words;
+  std::string label;  // Empty: the words of its name.
+  ontology::ColumnRole role = ontology::ColumnRole::Other;
+  bool personal = false;
+  std::vector<SourceRule> rules;
 };
 
 struct SourceKey {
   ColumnNames columns;
   bool primary = false;
   bool bySteward = false;
+  bool inferred = false;  // And no steward has confirmed it, so it neither names rows nor serves a rewrite.
 };
 
 struct SourceJoin {
@@ -34,6 +46,13 @@ struct SourceJoin {
   std::string origin = "declared";
 };
 
+// The rows of a table that pass a condition.
+struct DefinedClass {
+  std::string name;
+  ontology::Condition condition;
+  ontology::Words words;
+};
+
 // A key or join that names a table or column which is not among the sources is ignored.
 struct SourceTable {
   schema::TableName name;
@@ -41,6 +60,10 @@ struct SourceTable {
   std::vector<SourceKey> keys;
   std::vector<SourceJoin> joins;
   ontology::Words words;
+  std::string label;  // Empty: the words of its name.
+  std::optional<ontology::Condition> filter;
+  std::vector<DefinedClass> classes;
+  std::vector<base::Item> metrics;  // Approved suggestions, which pass through.
 };
 
 // What the current version calls things. Those names are kept.
@@ -58,5 +81,9 @@ Proposal propose(const std::string& baseIri, const std::vector<SourceTable>& tab
 
 // The same in JSON, from what coa_internal.induction_input() returns to {items, notes}.
 std::string proposeFromJson(std::string_view input);
+
+// The items of one defined class, as a list of upserts, from {base_iri, defined, class, map}: the last two are the
+// published items of its table.
+std::string defineClassFromJson(std::string_view input);
 
 }  // namespace coa::induce

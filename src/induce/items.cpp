@@ -24,6 +24,21 @@ std::string linkLabelOf(const TermName& name) {
   return text::joinWords(words, " ");
 }
 
+// A link from a column with an expanded name takes those words, less the ending.
+std::string linkLabelOf(const Entity& entity, const Link& link) {
+  const ColumnNames& columns = link.join->columns;
+  const std::string& expanded = findColumn(*entity.table, columns[0])->label;
+  if (columns.size() > 1 || expanded.empty()) {
+    return linkLabelOf(link.name);
+  }
+  for (const std::string_view ending : {" id", " identifier", " key", " code", " number"}) {
+    if (expanded.ends_with(ending)) {
+      return expanded.substr(0, expanded.size() - ending.size());
+    }
+  }
+  return expanded;
+}
+
 bool reachesOneRow(const Link& link) {
   return std::ranges::any_of(link.parent->table->keys,
                              [&](const SourceKey& key) { return containsAll(link.join->parentColumns, key.columns); });
@@ -46,8 +61,7 @@ class ItemBuilder {
   std::vector<base::Item> build() && {
     for (const Entity& entity : draft_.entities) {
       base::checkpoint();
-      items_.push_back(ontology::toItem(classOf(entity)));
-      items_.push_back(mapping::toItem(mapOf(entity)));
+      addTable(entity);
       shapes_.emplace(&entity, shapeOf(entity));
     }
     for (const Entity& junction : draft_.entities) {
@@ -72,9 +86,26 @@ class ItemBuilder {
   }
 
  private:
+  void addTable(const Entity& entity) {
+    const SourceTable& table = *entity.table;
+    const ontology::Class term = classOf(entity);
+    const mapping::TriplesMap map = mapOf(entity);
+    items_.push_back(ontology::toItem(term));
+    items_.push_back(mapping::toItem(map));
+    if (table.filter) {
+      items_.push_back(ontology::filterItem(table.name, *table.filter));
+    }
+    for (std::size_t i = 0; i < table.classes.size(); ++i) {
+      DefinedClass defined = table.classes[i];
+      defined.name = entity.definedClassNames[i];
+      std::ranges::move(definedClassItems(draft_.baseIri, defined, term, map), std::back_inserter(items_));
+    }
+    items_.insert(items_.end(), table.metrics.begin(), table.metrics.end());
+  }
+
   ontology::Class classOf(const Entity& entity) const {
     ontology::Class term{.iri = draft_.iri(entity.className),
-                         .label = labelOf(entity.className),
+                         .label = entity.table->label.empty() ? labelOf(entity.className) : entity.table->label,
                          .words = entity.table->words,
                          .table = entity.table->name,
                          .key = rowIdentity(entity).columns,
@@ -82,7 +113,22 @@ class ItemBuilder {
     if (entity.superLink != nullptr) {
       term.superClasses.push_back(draft_.iri(entity.superLink->parent->className));
     }
+    if (const SourceKey* inferred = inferredKeyOf(*entity.table); inferred != nullptr && term.key.empty()) {
+      term.inferredKey = inferred->columns;
+    }
     return term;
+  }
+
+  std::vector<ontology::ValueRule> rulesOf(const Entity& entity, const SourceColumn& column) const {
+    std::vector<ontology::ValueRule> rules;
+    for (const SourceRule& rule : column.rules) {
+      if (rule.column.empty()) {
+        rules.push_back({rule.constraint, "", rule.number});
+      } else if (const SourceColumn* other = findColumn(*entity.table, rule.column)) {
+        rules.push_back({rule.constraint, draft_.iri(entity.literals[other - entity.table->columns.data()]), ""});
+      }
+    }
+    return rules;
   }
 
   // coa_internal.publish_words() keeps to the same rule.
@@ -102,13 +148,16 @@ class ItemBuilder {
     for (std::size_t i = 0; i < entity.literals.size(); ++i) {
       const SourceColumn& column = entity.table->columns[i];
       shape.properties.push_back({.property = draft_.iri(entity.literals[i]),
-                                  .label = labelOf(entity.literals[i]),
+                                  .label = column.label.empty() ? labelOf(entity.literals[i]) : column.label,
                                   .words = column.words,
                                   .columns = {column.name},
                                   .required = column.notNull,
                                   .datatype = std::string(mapping::naturalDatatype(column.kind)),
                                   .sqlType = column.sqlType,
-                                  .allowedValues = column.labels});
+                                  .allowedValues = column.labels,
+                                  .role = column.role,
+                                  .personal = column.personal,
+                                  .rules = rulesOf(entity, column)});
     }
     for (const Link& link : entity.links) {
       shape.properties.push_back(shapeOf(entity, link));
@@ -124,7 +173,7 @@ class ItemBuilder {
     const ColumnNames& columns = link.join->columns;
     const auto notNull = [&](const std::string& name) { return findColumn(*entity.table, name)->notNull; };
     return {.property = draft_.iri(link.name),
-            .label = linkLabelOf(link.name),
+            .label = linkLabelOf(entity, link),
             .words = columns.size() == 1 ? findColumn(*entity.table, columns[0])->words : ontology::Words(),
             .origin = link.join->origin,
             .columns = columns,
@@ -209,6 +258,24 @@ class ItemBuilder {
 };
 
 }  // namespace
+
+std::vector<base::Item> definedClassItems(const std::string& baseIri, const DefinedClass& defined,
+                                          const ontology::Class& parent, const mapping::TriplesMap& parentMap) {
+  const ontology::Class term{.iri = base::VersionInfo{.baseIri = baseIri}.vocabularyIri() + defined.name,
+                             .label = labelOf({defined.name}),
+                             .words = defined.words,
+                             .table = parent.table,
+                             .key = parent.key,
+                             .superClasses = {parent.iri},
+                             .condition = defined.condition};
+  const mapping::TriplesMap map{.name = baseIri + "mapping#" + defined.name,
+                                .table = parentMap.table,
+                                .assertedKeys = parentMap.assertedKeys,
+                                .subject = parentMap.subject,
+                                .classes = {term.iri},
+                                .condition = defined.condition};
+  return {ontology::toItem(term), mapping::toItem(map)};
+}
 
 std::vector<base::Item> itemsOf(const Draft& draft) { return ItemBuilder(draft).build(); }
 

@@ -17,7 +17,8 @@ bool hasColumns(const SourceTable& table, const ColumnNames& names) {
 
 bool identifiesEveryRow(const SourceTable& table, const SourceKey& key) {
   const auto notNull = [&](const std::string& name) { return findColumn(table, name)->notNull; };
-  return hasColumns(table, key.columns) && (key.primary || key.bySteward || std::ranges::all_of(key.columns, notNull));
+  return !key.inferred && hasColumns(table, key.columns) &&
+         (key.primary || key.bySteward || std::ranges::all_of(key.columns, notNull));
 }
 
 const SourceKey* chooseRowKey(const Entity& entity) {
@@ -32,6 +33,14 @@ const SourceKey* chooseRowKey(const Entity& entity) {
     }
   }
   return best;
+}
+
+std::string noteOnMissingKey(const SourceTable& table) {
+  const SourceKey* inferred = inferredKeyOf(table);
+  return schema::quoteTable(table.name) + (inferred == nullptr
+                                               ? " has no key, so its rows are blank nodes. coa.set_key() gives it one."
+                                               : " has the inferred key (" + text::joinWords(inferred->columns, ", ") +
+                                                     "). Its rows are blank nodes until coa.set_key() confirms it.");
 }
 
 void addLinks(Entity& entity, const std::map<schema::TableName, Entity*>& byTable, std::vector<std::string>& notes) {
@@ -89,6 +98,12 @@ const SourceColumn* findColumn(const SourceTable& table, const std::string& name
   return found == table.columns.end() ? nullptr : &*found;
 }
 
+const SourceKey* inferredKeyOf(const SourceTable& table) {
+  const auto found = std::ranges::find_if(
+      table.keys, [&](const SourceKey& key) { return key.inferred && hasColumns(table, key.columns); });
+  return found == table.keys.end() ? nullptr : &*found;
+}
+
 Draft outline(const std::string& baseIri, const std::vector<SourceTable>& tables, const Published& published) {
   Draft draft{.baseIri = baseIri, .vocabularyIri = base::VersionInfo{.baseIri = baseIri}.vocabularyIri()};
   draft.entities.reserve(tables.size());
@@ -98,7 +113,9 @@ Draft outline(const std::string& baseIri, const std::vector<SourceTable>& tables
     byTable[table.name] = &draft.entities.back();
   }
   for (const ontology::Class& term : published.classes) {
-    if (const auto found = byTable.find(term.table); found != byTable.end()) {
+    if (term.condition) {
+      draft.publishedDefinedClasses.insert(term.iri.substr(draft.vocabularyIri.size()));
+    } else if (const auto found = byTable.find(term.table); found != byTable.end()) {
       found->second->publishedClass = &term;
     }
   }
@@ -111,8 +128,7 @@ Draft outline(const std::string& baseIri, const std::vector<SourceTable>& tables
     base::checkpoint();
     entity.key = chooseRowKey(entity);
     if (entity.key == nullptr) {
-      draft.notes.push_back(schema::quoteTable(entity.table->name) +
-                            " has no key, so its rows are blank nodes. coa.set_key() gives it one.");
+      draft.notes.push_back(noteOnMissingKey(*entity.table));
     }
     addLinks(entity, byTable, draft.notes);
     addShortcuts(entity);

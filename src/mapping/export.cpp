@@ -1,4 +1,5 @@
 // R2RML has no blank node per row and no subject that comes from a join, so maps with either get an rr:sqlQuery.
+// So do those with a filter or condition.
 
 #include "mapping/export.h"
 
@@ -67,6 +68,7 @@ class MappingExporter {
  public:
   explicit MappingExporter(const base::Version& version)
       : vocabulary_(version.info().vocabularyIri()),
+        filters_(ontology::tableFilters(version)),
         out_({{"", vocabulary_}, {"rr", rdf::kRr}, {"xsd", rdf::kXsd}, {"coa", kExtension}}) {
     for (const base::Item& item : version.items(base::item_kind::kTriplesMap)) {
       base::checkpoint();
@@ -82,20 +84,50 @@ class MappingExporter {
   }
 
  private:
+  std::string filteredRows(const schema::TableName& table, const std::string& alias) const {
+    const auto filter = filters_.find(table);
+    return delimitedTable(table) + " AS " + alias +
+           (filter == filters_.end() ? "" : " WHERE " + filter->second.sql(alias));
+  }
+
+  // The map of the class that a condition narrows.
+  const TriplesMap& unconditionalTwin(const TriplesMap& map) const {
+    const auto twin = std::ranges::find_if(maps_, [&](const auto& entry) {
+      const TriplesMap& other = entry.second;
+      return other.table == map.table && other.subject == map.subject && !other.condition && !other.subjectReference;
+    });
+    return twin == maps_.end() ? map : twin->second;
+  }
+
   // Rows are numbered in an order that every run of the query agrees on. Rows that tie are alike in all that is mapped.
-  LogicalTable numberedRows(const TriplesMap& map) const {
+  LogicalTable numberedRows(const TriplesMap& asked) const {
+    const TriplesMap& map = asked.condition ? unconditionalTwin(asked) : asked;
     ColumnSet taken = columns_.at(map.name);
     std::vector<std::string> list = qualifiedColumns("t", taken);
     const std::string order = "CAST(ROW(" + text::joinWords(list, ", ") + ") AS text)";
     const std::string number = takeFreeAlias("row_", taken);
     list.push_back("row_number() OVER (ORDER BY " + order + ") AS " + delimited(number));
-    return {"SELECT " + text::joinWords(list, ", ") + " FROM " + delimitedTable(map.table) + " AS t",
+    const std::string passes = asked.condition ? delimited(takeFreeAlias("passes_", taken)) : "";
+    if (asked.condition) {
+      list.push_back(asked.condition->sql("t") + " AS " + passes);
+    }
+    const std::string rows = "SELECT " + text::joinWords(list, ", ") + " FROM " + filteredRows(map.table, "t");
+    return {asked.condition ? "SELECT * FROM (" + rows + ") AS numbered WHERE " + passes : rows,
             {TermMap::Source::Template, rdf::TermKind::Blank, Template{{map.name + '/', ""}, {number}}.text()}};
   }
 
   LogicalTable ownRows(const TriplesMap& map) const {
-    return map.subject.source == TermMap::Source::Row ? numberedRows(map)
-                                                      : LogicalTable{map.query ? map.query->text : "", map.subject};
+    if (map.subject.source == TermMap::Source::Row) {
+      return numberedRows(map);
+    }
+    const bool filtered = filters_.contains(map.table);
+    if (map.query || (!filtered && !map.condition)) {
+      return {map.query ? map.query->text : "", map.subject};
+    }
+    return {"SELECT " + text::joinWords(qualifiedColumns("t", columns_.at(map.name)), ", ") + " FROM " +
+                filteredRows(map.table, "t") +
+                (map.condition ? (filtered ? " AND " : " WHERE ") + map.condition->sql("t") : ""),
+            map.subject};
   }
 
   LogicalTable rowsJoinedToSubject(const TriplesMap& map, const Reference& reference) const {
@@ -112,6 +144,9 @@ class MappingExporter {
     conditions.reserve(reference.conditions.size());
     for (const JoinCondition& condition : reference.conditions) {
       conditions.push_back("child." + delimited(condition.child) + " = parent." + delimited(condition.parent));
+    }
+    if (const auto filter = filters_.find(map.table); filter != filters_.end()) {
+      conditions.push_back(filter->second.sql("child"));
     }
     return {"SELECT " + text::joinWords(list, ", ") + " FROM " + delimitedTable(map.table) + " AS child JOIN " +
                 (parent.query.empty() ? delimitedTable(parentMap.table) : '(' + parent.query + ')') + " AS parent ON " +
@@ -237,6 +272,7 @@ class MappingExporter {
   }
 
   std::string vocabulary_;
+  std::map<schema::TableName, ontology::Condition> filters_;
   rdf::TurtleWriter out_;
   std::map<std::string, TriplesMap> maps_;
   ColumnsByMap columns_;

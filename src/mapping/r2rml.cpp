@@ -206,6 +206,9 @@ base::Item toItem(const TriplesMap& map) {
     definition["table"] = stored(map.table);
   }
   storeGraphs(map.graphs, definition);
+  if (map.condition) {
+    definition["condition"] = ontology::storedCondition(*map.condition);
+  }
   if (map.imported) {
     definition["imported"] = true;
   }
@@ -223,6 +226,9 @@ TriplesMap triplesMapFrom(const std::string& name, const std::string& definition
     map.query = sqlQueryFrom(source.at("query"));
   } else {
     map.table = tableFrom(source.at("table"));
+  }
+  if (source.contains("condition")) {
+    map.condition = ontology::conditionFrom(source.at("condition"));
   }
   readTermOrReference(source.at("subject"), map.subject, map.subjectReference);
   for (const json& storedPair : source.at("predicate_objects")) {

@@ -8,6 +8,7 @@
 
 #include "base/version.h"
 #include "mapping/sql_query.h"
+#include "ontology/condition.h"
 #include "rdf/term.h"
 #include "schema/table.h"
 
@@ -62,9 +63,10 @@ struct TriplesMap {
   std::optional<Reference> subjectReference;           // For a link that runs through a junction table.
   std::vector<std::string> classes;
   std::vector<PredicateObjectMap> predicateObjects;
-  std::optional<SqlQuery> query;  // In place of the table.
-  std::vector<TermMap> graphs;    // With none here or beside a predicate, the default graph.
-  bool imported = false;          // Induction leaves such a map alone.
+  std::optional<SqlQuery> query;                 // In place of the table.
+  std::vector<TermMap> graphs;                   // With none here or beside a predicate, the default graph.
+  bool imported = false;                         // Induction leaves such a map alone.
+  std::optional<ontology::Condition> condition;  // On the rows of the table, besides its filter.
 };
 
 inline constexpr std::string_view kDefaultGraph = "http://www.w3.org/ns/r2rml#defaultGraph";

@@ -7,6 +7,7 @@
 #include "base/cancellation.h"
 #include "base/error.h"
 #include "mapping/entailment.h"
+#include "mapping/filtered_tables.h"
 #include "mapping/subject_mentions.h"
 
 namespace coa::mapping {
@@ -188,7 +189,7 @@ RuleIndex::LoadedMap& RuleIndex::load(const std::string& name, const std::string
     throw base::Error(sqlstate::kUndefinedObject, "triples map <" + name + "> does not exist");
   }
   TriplesMap map = triplesMapFrom(name, *text);
-  RuleTable table{map.table, map.assertedKeys, {}, map.query ? std::make_shared<const SqlQuery>(*map.query) : nullptr};
+  RuleTable table = filteredTable(map, *version_);
   RuleTerm subject = ruleTerm(map.subject);
   return maps_[name] = {std::move(map), std::move(table), std::move(subject), std::nullopt};
 }
@@ -242,7 +243,9 @@ RuleTerm RuleIndex::joinedSubject(const Reference& reference, Rule& rule) {
   // With no condition, R2RML means the same row.
   if (!reference.conditions.empty()) {
     subject.table = rule.tables.size();
-    rule.tables.emplace_back(parent.table).joinToFirst = reference.conditions;
+    rule.tables.push_back(asParent(parent.table, reference.conditions));
+  } else {
+    rule.tables[0] = withColumnsOf(rule.tables[0], parent.table);
   }
   return subject;
 }

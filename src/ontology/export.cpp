@@ -43,6 +43,9 @@ void writeClass(TurtleWriter& out, const Class& term) {
   }
   out.addText(rdfs("label"), term.label);
   writeWords(out, term.words, rdfs("comment"));
+  if (term.condition) {
+    out.addText(std::string(kCoaVocabulary) + "condition", term.condition->text);
+  }
 }
 
 void writeProperty(TurtleWriter& out, const Property& term) {
@@ -62,6 +65,10 @@ void writePropertyShape(TurtleWriter& out, const PropertyShape& shape) {
   }
   if (shape.singleValued) {
     out.add(sh("maxCount"), one);
+  }
+  for (const ValueRule& rule : shape.rules) {
+    out.add(sh(rule.constraint.c_str()),
+            rule.property.empty() ? rdf::Term::literal(rule.number, rdf::kXsdDecimal) : rdf::Term::iri(rule.property));
   }
   writeWords(out, shape.words, sh("description"));
   for (const auto& [code, labels] : shape.words.meanings) {

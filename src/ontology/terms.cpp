@@ -1,13 +1,17 @@
 #include "ontology/terms.h"
 
+#include <algorithm>
+#include <array>
 #include <nlohmann/json.hpp>
-
-#include "text/names.h"
 
 namespace coa::ontology {
 namespace {
 
 using nlohmann::json;
+
+// In the order of the enumerators.
+constexpr std::array<std::string_view, 7> kRoleNames = {"other",  "identifier", "name", "category",
+                                                        "amount", "time",       "flag"};
 
 json stored(const schema::TableName& table) { return {{"schema", table.schema}, {"name", table.name}}; }
 
@@ -28,6 +32,12 @@ json stored(const PropertyShape& shape) {
     result["datatype"] = shape.datatype;
     result["sql_type"] = shape.sqlType;
     result["allowed_values"] = shape.allowedValues;
+    result["role"] = nameOf(shape.role);
+    result["personal"] = shape.personal;
+    for (const ValueRule& rule : shape.rules) {
+      result["rules"].push_back(
+          {{"constraint", rule.constraint}, {"property", rule.property}, {"number", rule.number}});
+    }
     return result;
   }
   result["link"] = {
@@ -45,6 +55,14 @@ LinkTarget linkTargetFrom(const json& link) {
           .junction = link.contains("junction") ? std::optional(tableNameFrom(link.at("junction"))) : std::nullopt};
 }
 
+std::vector<ValueRule> valueRulesFrom(const json& shape) {
+  std::vector<ValueRule> rules;
+  for (const json& rule : shape.value("rules", json::array())) {
+    rules.push_back({rule.at("constraint"), rule.at("property"), rule.at("number")});
+  }
+  return rules;
+}
+
 PropertyShape propertyShapeFrom(const json& shape) {
   return {.property = shape.at("property"),
           .label = shape.at("label"),
@@ -56,20 +74,33 @@ PropertyShape propertyShapeFrom(const json& shape) {
           .datatype = shape.value("datatype", ""),
           .sqlType = shape.value("sql_type", ""),
           .allowedValues = shape.value("allowed_values", std::vector<std::string>()),
-          .link = shape.contains("link") ? std::optional(linkTargetFrom(shape.at("link"))) : std::nullopt};
+          .link = shape.contains("link") ? std::optional(linkTargetFrom(shape.at("link"))) : std::nullopt,
+          .role = columnRoleNamed(shape.value("role", "")),
+          .personal = shape.value("personal", false),
+          .rules = valueRulesFrom(shape)};
 }
 
 }  // namespace
 
-std::string tableMention(const schema::TableName& table) {
-  return text::delimited(table.schema) + '.' + text::delimited(table.name);
+std::string_view nameOf(ColumnRole role) { return kRoleNames.at(static_cast<std::size_t>(role)); }
+
+ColumnRole columnRoleNamed(std::string_view name) {
+  const auto* found = std::ranges::find(kRoleNames, name);
+  return found == kRoleNames.end() ? ColumnRole::Other : static_cast<ColumnRole>(found - kRoleNames.begin());
 }
 
 base::Item toItem(const Class& term) {
-  const json definition = {{"label", term.label}, {"words", stored(term.words)}, {"table", stored(term.table)},
-                           {"key", term.key},     {"row_path", term.rowPath},    {"superclasses", term.superClasses}};
+  json definition = {{"label", term.label}, {"words", stored(term.words)}, {"table", stored(term.table)},
+                     {"key", term.key},     {"row_path", term.rowPath},    {"superclasses", term.superClasses}};
   std::vector<std::string> mentions = term.superClasses;
-  mentions.push_back(tableMention(term.table));
+  if (term.condition) {
+    definition["condition"] = storedCondition(*term.condition);
+  } else {
+    mentions.push_back(tableMention(term.table));
+  }
+  if (!term.inferredKey.empty()) {
+    definition["inferred_key"] = term.inferredKey;
+  }
   return {std::string(base::item_kind::kClass), term.iri, definition.dump(), std::move(mentions)};
 }
 
@@ -98,7 +129,9 @@ Class classFrom(const std::string& name, const std::string& definition) {
           .table = tableNameFrom(term.at("table")),
           .key = term.at("key"),
           .rowPath = term.at("row_path"),
-          .superClasses = term.at("superclasses")};
+          .superClasses = term.at("superclasses"),
+          .inferredKey = term.value("inferred_key", std::vector<std::string>()),
+          .condition = term.contains("condition") ? std::optional(conditionFrom(term.at("condition"))) : std::nullopt};
 }
 
 Property propertyFrom(const std::string& name, const std::string& definition) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/version.h"
+#include "ontology/condition.h"
 #include "schema/table.h"
 
 // The T-Box and its shapes. Tables share properties, so what one table means by a property sits on its shape.
@@ -31,6 +32,8 @@ struct Class {
   std::vector<std::string> key;  // The columns of a row's IRI. Empty when rows are blank nodes.
   std::string rowPath;           // Between the base IRI and the key. Reserved, but not in use, for a subclass.
   std::vector<std::string> superClasses;
+  std::vector<std::string> inferredKey;  // Where there is no key: one that samples bear out, and nothing proves.
+  std::optional<Condition> condition;    // Makes it those rows of its superclass that pass. It then has no shape.
 
   bool operator==(const Class&) const = default;
 };
@@ -55,6 +58,21 @@ struct LinkTarget {
   bool operator==(const LinkTarget&) const = default;
 };
 
+enum class ColumnRole : std::uint8_t { Other, Identifier, Name, Category, Amount, Time, Flag };
+
+std::string_view nameOf(ColumnRole role);
+// Other for a name that is none of them.
+ColumnRole columnRoleNamed(std::string_view name);
+
+// A business rule on a literal, as a constraint of SHACL Core.
+struct ValueRule {
+  std::string constraint;  // Such as "lessThanOrEquals" or "minInclusive".
+  std::string property;    // The other one of a pair, or else
+  std::string number;      // the bound.
+
+  bool operator==(const ValueRule&) const = default;
+};
+
 // A property as one class has it.
 struct PropertyShape {
   std::string property;
@@ -64,11 +82,14 @@ struct PropertyShape {
   // A literal's one column, or the columns that lead to a link's target: the junction's, if it runs through one.
   std::vector<std::string> columns;
   bool required = false;
-  bool singleValued = true;
-  std::string datatype;  // These three describe a literal.
+  bool singleValued = true;  // Of a link, it may rest on an inferred key, so it proves nothing.
+  std::string datatype;      // These three describe a literal.
   std::string sqlType;
   std::vector<std::string> allowedValues;
   std::optional<LinkTarget> link;
+  ColumnRole role = ColumnRole::Other;  // These three describe a literal too.
+  bool personal = false;
+  std::vector<ValueRule> rules;
 
   bool operator==(const PropertyShape&) const = default;
 };
@@ -82,11 +103,8 @@ struct Shape {
   bool operator==(const Shape&) const = default;
 };
 
-// How an item mentions a table: "schema"."table", always quoted.
-std::string tableMention(const schema::TableName& table);
-
-// The stored forms, which the catalog's views also read. A class mentions its table and superclasses; a shape mentions
-// its table, class and properties.
+// The stored forms, which the catalog's views also read. A class mentions its superclasses and, unless it has a
+// condition, its table; a shape mentions its table, class and properties.
 base::Item toItem(const Class& term);
 base::Item toItem(const Property& term);
 base::Item toItem(const Shape& shape);

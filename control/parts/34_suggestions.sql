@@ -1,0 +1,99 @@
+-- Suggestions: what a scan, a model or a steward says about a table or column. Induction publishes the approved ones.
+--
+--   description, label   a string
+--   synonyms             a list of strings
+--   meanings             {code: [words]}
+--   filter, class        {predicate, pieces, columns}, as ontology::Condition; a class may add description and synonyms
+--   metric               {expression, [time_column, filter, description, synonyms]}
+--   rule                 {constraint, column} or {constraint, value}, where the constraint is one of SHACL Core
+--
+-- Any other kind is only stored and reviewed.
+
+CREATE FUNCTION coa_internal.checked_condition(table_schema text, table_name text, predicate text) RETURNS jsonb
+LANGUAGE c AS 'MODULE_PATHNAME', 'coa_checked_condition';
+
+CREATE FUNCTION coa_internal.is_list_of_words(list jsonb) RETURNS boolean
+LANGUAGE sql IMMUTABLE
+RETURN jsonb_typeof(list) = 'array' AND NOT list @? 'strict $[*] ? (@.type() != "string" || @ like_regex "^\\s*$")';
+
+CREATE FUNCTION coa_internal.is_well_formed(target coa_internal.target, kind text, name text, value jsonb)
+RETURNS boolean LANGUAGE sql STABLE
+RETURN CASE
+  WHEN kind IN ('description', 'label') THEN coa_internal.is_list_of_words(jsonb_build_array(value))
+  WHEN kind = 'synonyms' THEN coa_internal.is_list_of_words(value)
+  WHEN kind IN ('filter', 'class', 'metric') THEN
+    jsonb_typeof(value -> CASE kind WHEN 'metric' THEN 'expression' ELSE 'predicate' END) = 'string'
+    AND coa_internal.is_list_of_words(coalesce(value -> 'synonyms', '[]'))
+    AND coa_internal.is_list_of_words(jsonb_path_query_array(value,
+      '$.keyvalue() ? (@.key == "description" || @.key == "time_column" || @.key == "filter").value'))
+    AND (kind = 'filter' OR name <> '')
+  WHEN kind = 'rule' THEN target.column_id IS NOT NULL AND CASE
+    WHEN value ->> 'constraint' IN ('lessThan', 'lessThanOrEquals', 'equals')
+      THEN value ->> 'column' = ANY (coa_internal.column_names(target.table_id))
+    WHEN value ->> 'constraint' IN ('minInclusive', 'minExclusive', 'maxInclusive', 'maxExclusive')
+      THEN jsonb_typeof(value -> 'value') = 'string' AND value ->> 'value' ~ '^-?[0-9]+([.][0-9]+)?$' END
+  ELSE kind NOT IN ('table', 'column', 'key', 'join') END;
+
+CREATE FUNCTION coa_internal.checked_suggestion(target coa_internal.target, kind text, name text, value jsonb)
+RETURNS jsonb LANGUAGE plpgsql AS $$
+BEGIN
+  IF coa_internal.is_well_formed(target, kind, name, value) IS NOT TRUE THEN
+    RAISE invalid_parameter_value USING MESSAGE = format('invalid %s for %s', kind, coa_internal.target_text(target)),
+      DETAIL = format('The value is %s.', left(value::text, 200));
+  ELSIF kind IN ('class', 'metric') AND octet_length(name) > 63 THEN
+    RAISE name_too_long USING MESSAGE = format('the name of a %s cannot be longer than 63 bytes', kind);
+  ELSIF kind = 'class' AND name COLLATE "C" !~ '^(?![0-9])[\w\u00C0-\u00D6\u00D8-\u00F6\u00F8-\u1FFF\u3041-\uD7FF]+$' THEN
+    RAISE invalid_name USING MESSAGE = format('invalid class name "%s"', name),
+      HINT = 'Use letters, digits and underscores, as in RecalledLot.';
+  ELSIF kind = 'meanings' THEN
+    PERFORM coa_internal.check_meanings(target, value);
+    RETURN coa_internal.listed_meanings(value);
+  ELSIF kind IN ('filter', 'class') THEN
+    RETURN value || coa_internal.checked_condition(target.table_schema, target.table_name, value ->> 'predicate');
+  END IF;
+  RETURN value;
+END
+$$;
+
+-- What a steward reads in coa.pending before the reason.
+CREATE FUNCTION coa_internal.summary_of(kind text, name text, value jsonb) RETURNS text
+LANGUAGE sql IMMUTABLE
+RETURN CASE kind
+  WHEN 'filter' THEN value ->> 'predicate'
+  WHEN 'class' THEN format('%s where %s', name, value ->> 'predicate')
+  WHEN 'metric' THEN format('%s = %s', name, value ->> 'expression')
+  WHEN 'rule' THEN format('sh:%s %s', value ->> 'constraint', coalesce(value ->> 'column', value ->> 'value'))
+  ELSE concat_ws(' ', nullif(name, ''), CASE WHEN length(value::text) > 300 THEN left(value::text, 300) || '...'
+                                             ELSE value::text END) END;
+
+-- Adds or replaces one, and returns its id. A steward's own is approved; any other waits if it says something new.
+CREATE FUNCTION coa_internal.suggest(of_table bigint, of_column text, of_kind text, given_name text, given_value jsonb,
+                                     given_origin text, given_confidence double precision, reason text) RETURNS bigint
+LANGUAGE plpgsql AS $$
+DECLARE
+  target coa_internal.target;
+  checked jsonb;
+  suggestion bigint;
+BEGIN
+  SELECT t.id, t.table_schema, t.table_name, c.id, of_column INTO STRICT target
+  FROM coa_internal.tables AS t
+  LEFT JOIN coa_internal.columns AS c ON (c.table_id, c.column_name) = (t.id, of_column) AND c.present
+  WHERE t.id = of_table;
+  IF of_column IS NOT NULL AND target.column_id IS NULL THEN
+    PERFORM coa_internal.raise_unknown_column(target, of_column);
+  END IF;
+  checked := coa_internal.checked_suggestion(target, of_kind, coalesce(given_name, ''), jsonb_strip_nulls(given_value));
+
+  INSERT INTO coa_internal.suggestions AS s (table_id, column_name, kind, name, value, origin, confidence, evidence)
+  VALUES (of_table, coalesce(of_column, ''), of_kind, coalesce(given_name, ''), checked, given_origin, given_confidence,
+          concat_ws(': ', coa_internal.summary_of(of_kind, given_name, checked), reason))
+  ON CONFLICT (table_id, column_name, kind, name, origin) DO UPDATE
+  SET value = excluded.value, confidence = excluded.confidence, evidence = excluded.evidence,
+      status = CASE s.value WHEN excluded.value THEN s.status ELSE 'pending' END
+  RETURNING id INTO suggestion;
+  IF given_origin = 'steward' THEN
+    PERFORM coa_internal.set_status(ARRAY[suggestion], 'approved');
+  END IF;
+  RETURN suggestion;
+END
+$$;

@@ -1,0 +1,58 @@
+-- What induction reads of the catalog. src/induce/induce.cpp parses it.
+
+-- The kinds of item that induction owns. It may add a metric, but never changes or removes one.
+CREATE OR REPLACE FUNCTION coa_internal.induced_kinds() RETURNS text[]
+LANGUAGE sql IMMUTABLE RETURN '{class,property,shape,triples_map,filter}'::text[];
+
+-- All that is approved and can be read, in an order that depends on nothing else. A suggested metric is published once:
+-- from then on it is the steward's, to replace or drop.
+CREATE OR REPLACE FUNCTION coa_internal.approved_tables(in_namespace bigint) RETURNS json
+LANGUAGE sql STABLE SET enable_seqscan = off SET jit = off AS $$
+  SELECT coalesce(json_agg(json_build_object(
+    'schema', t.table_schema, 'name', t.table_name, 'label', coalesce(own.label, ''),
+    'words', coa_internal.words(t.comment, t.description, t.synonyms, NULL, own.words),
+    'columns', ARRAY(
+      SELECT json_build_object('name', c.column_name, 'sql_type', c.data_type, 'base_type', c.base_type,
+                               'labels', coalesce(c.labels, '{}'), 'not_null', c.not_null,
+                               'words', coa_internal.words(c.comment, c.description, c.synonyms, c.meanings, w),
+                               'label', coalesce(w.label, ''), 'role', c.role, 'personal', c.personal,
+                               'rules', ARRAY(
+        SELECT s.accepted FROM coa_internal.suggestions AS s
+        WHERE (s.table_id, s.column_name, s.kind) = (t.id, c.column_name, 'rule') AND s.accepted IS NOT NULL
+        GROUP BY s.accepted ORDER BY s.accepted::text COLLATE "C"))
+      FROM coa_internal.columns AS c
+      LEFT JOIN coa_internal.accepted_words AS w ON (w.table_id, w.column_name) = (t.id, c.column_name)
+      WHERE c.table_id = t.id AND c.present AND c.status = 'approved'
+      ORDER BY c.ordinal),
+    'keys', ARRAY(
+      SELECT json_build_object('columns', k.columns, 'primary', k.is_primary, 'origin', k.origin,
+                               'inferred', k.origin IN ('profiled', 'model') AND k.declaration IS NULL)
+      FROM coa_internal.keys AS k WHERE k.table_id = t.id AND k.present AND k.status = 'approved'
+      ORDER BY k.confidence DESC, k.columns COLLATE "C"),
+    'joins', ARRAY(
+      SELECT json_build_object('columns', j.from_columns, 'parent_columns', j.to_columns, 'origin', j.origin,
+                               'parent', json_build_object('schema', p.table_schema, 'name', p.table_name))
+      FROM coa_internal.joins AS j,
+        LATERAL (SELECT * FROM coa_internal.tables WHERE id = j.to_table_id LIMIT 1) AS p
+      WHERE j.from_table_id = t.id AND j.present AND j.status = 'approved'
+      ORDER BY j.from_columns COLLATE "C", p.table_schema COLLATE "C", p.table_name COLLATE "C",
+        j.to_columns COLLATE "C"),
+    'filters', coalesce(said.filters, '[]'), 'classes', coalesce(said.classes, '[]'),
+    'metrics', coalesce(said.metrics, '[]')
+  ) ORDER BY t.table_schema COLLATE "C", t.table_name COLLATE "C"), '[]')
+  FROM coa_internal.tables AS t
+  LEFT JOIN LATERAL (
+    SELECT w AS words, w.label FROM coa_internal.accepted_words AS w WHERE (table_id, column_name) = (t.id, '') LIMIT 1
+  ) AS own ON true,
+  LATERAL (
+    SELECT coalesce(json_agg(accepted) FILTER (WHERE kind = 'filter' AND origin = 'steward'),
+                    json_agg(accepted ORDER BY id) FILTER (WHERE kind = 'filter')) AS filters,
+      json_agg(coa_internal.defined_class(s) ORDER BY id) FILTER (WHERE kind = 'class') AS classes,
+      json_agg(accepted || jsonb_build_object('name', name) ORDER BY id) FILTER (
+        WHERE kind = 'metric' AND NOT EXISTS (
+          SELECT FROM coa_internal.items AS i
+          WHERE i.namespace_id = in_namespace AND i.kind = 'metric' AND i.name = s.name COLLATE "C" OFFSET 0)) AS metrics
+    FROM coa_internal.suggestions AS s
+    WHERE table_id = t.id AND accepted IS NOT NULL AND kind IN ('filter', 'class', 'metric')) AS said
+  WHERE t.namespace_id = in_namespace AND t.present AND t.populated AND t.status = 'approved'
+$$;
