@@ -6,6 +6,7 @@
 #include "pg/catalog/live_catalog.h"
 #include "pg/catalog/version.h"
 #include "pg/exec/sparql_planner.h"
+#include "pg/jobs/progress.h"
 
 extern "C" {
 #include <miscadmin.h>
@@ -36,5 +37,6 @@ void _PG_init() {  // NOLINT: the server's name
   coa::pg::defineNamespaceSetting();
   coa::pg::defineForeignKeySetting();
   coa::pg::defineRewriteSetting();
+  coa::pg::defineProgressSetting();
   MarkGUCPrefixReserved("coa");
 }

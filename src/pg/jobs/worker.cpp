@@ -1,0 +1,152 @@
+#include "pg/jobs/worker.h"
+
+#include <csignal>
+#include <cstring>
+#include <string>
+
+#include "pg/bridge/errors.h"
+#include "pg/bridge/identity.h"
+#include "pg/bridge/spi.h"
+
+extern "C" {
+#include <access/xact.h>
+#include <executor/spi.h>
+#include <miscadmin.h>
+#include <pgstat.h>
+#include <postmaster/bgworker.h>
+#include <storage/lmgr.h>
+#include <tcop/tcopprot.h>
+#include <utils/guc.h>
+#include <utils/snapmgr.h>
+
+PGDLLEXPORT void coa_job_worker(Datum argument);
+}
+
+namespace coa::pg {
+namespace {
+
+struct Errand {
+  std::int64_t namespaceId;
+  Oid database;
+  TransactionId after;
+};
+
+// Advisory locks of kinds that SQL cannot take. coa_internal.job_workers looks for the first in pg_locks.
+enum class Seat : std::uint16_t { Running = 25455, Next = 25456 };
+
+std::int64_t jobOfThisProcess = 0;
+
+LOCKTAG tagOf(const Errand& errand, Seat seat) {
+  LOCKTAG tag;
+  SET_LOCKTAG_ADVISORY(tag, errand.database, 0, static_cast<uint32>(errand.namespaceId), static_cast<uint16>(seat));
+  return tag;
+}
+
+// One worker of a namespace runs and one more may wait. That one reads the queue after any later worker has given up,
+// so no job is missed.
+bool takeTurn(const Errand& errand) {
+  const LOCKTAG running = tagOf(errand, Seat::Running);
+  const LOCKTAG next = tagOf(errand, Seat::Next);
+  StartTransactionCommand();
+  if (TransactionIdIsValid(errand.after)) {
+    XactLockTableWait(errand.after, nullptr, nullptr, XLTW_None);
+  }
+  const bool isNext = LockAcquire(&next, ExclusiveLock, true, true) != LOCKACQUIRE_NOT_AVAIL;
+  if (isNext) {
+    LockAcquire(&running, ExclusiveLock, true, false);
+    LockRelease(&next, ExclusiveLock, true);
+  }
+  CommitTransactionCommand();
+  return isNext;
+}
+
+// Calls one of coa's own functions in a transaction of its own, as an API call of the session's role would.
+TextRow transact(const std::string& query) {
+  guarded([&] {
+    SetCurrentStatementStartTimestamp();
+    StartTransactionCommand();
+    PushActiveSnapshot(GetTransactionSnapshot());
+    pgstat_report_activity(STATE_RUNNING, query.c_str());
+  });
+  TextRow row;
+  {
+    const RoleScope owner(RoleScope::As::Owner);
+    const SpiConnection connection;
+    guarded([&] { SPI_execute(query.c_str(), false, 1); });
+    row = spiRowsAsText().at(0);
+  }
+  guarded([] {
+    PopActiveSnapshot();
+    CommitTransactionCommand();
+    pgstat_report_stat(false);
+  });
+  return row;
+}
+
+bool runNextJob(const Errand& errand) {
+  const TextRow job = transact("SELECT * FROM coa_internal.claim_job(" + std::to_string(errand.namespaceId) + ")");
+  if (!job[0]) {
+    return false;
+  }
+  jobOfThisProcess = std::stoll(*job[0]);
+  const auto role = static_cast<Oid>(std::stoul(*job[1]));
+  const std::string name = "coa job " + *job[0];
+  guarded([&] {
+    SetSessionAuthorization(role, false);
+    pgstat_report_appname(name.c_str());
+  });
+  while (transact("SELECT coa_internal.advance_job(" + *job[0] + ")")[0] == "t") {
+  }
+  return true;
+}
+
+// A step catches its own errors. A cancellation that falls between two steps must not strand the jobs that follow.
+bool survivesNextJob(const Errand& errand) {
+  try {
+    return runNextJob(errand);
+  } catch (const ServerError& error) {
+    if (error.data()->sqlerrcode != ERRCODE_QUERY_CANCELED) {
+      throw;
+    }
+  }
+  guarded([] { AbortOutOfAnyTransaction(); });
+  return true;
+}
+
+}  // namespace
+
+bool startWorker(std::int64_t namespaceId, TransactionId after) {
+  const Errand errand{namespaceId, MyDatabaseId, after};
+  BackgroundWorker worker{};
+  std::strcpy(worker.bgw_name, "coa job worker");
+  std::strcpy(worker.bgw_type, "coa job worker");
+  std::strcpy(worker.bgw_library_name, "coa");
+  std::strcpy(worker.bgw_function_name, "coa_job_worker");
+  std::memcpy(worker.bgw_extra, &errand, sizeof errand);
+  worker.bgw_flags = BGWORKER_SHMEM_ACCESS | BGWORKER_BACKEND_DATABASE_CONNECTION;
+  worker.bgw_start_time = BgWorkerStart_RecoveryFinished;
+  worker.bgw_restart_time = BGW_NEVER_RESTART;
+  return !IsBinaryUpgrade && guarded([&] { return RegisterDynamicBackgroundWorker(&worker, nullptr); });
+}
+
+std::int64_t currentJob() { return jobOfThisProcess; }
+
+}  // namespace coa::pg
+
+// It connects as no one in particular and becomes each job's role in turn, so that a role needs no LOGIN.
+void coa_job_worker(Datum /*argument*/) {
+  coa::pg::Errand errand{};
+  std::memcpy(&errand, MyBgworkerEntry->bgw_extra, sizeof errand);
+  pqsignal(SIGTERM, die);
+  BackgroundWorkerUnblockSignals();
+  BackgroundWorkerInitializeConnectionByOid(errand.database, InvalidOid, 0);
+  SetConfigOption("default_transaction_isolation", "read committed", PGC_SUSET, PGC_S_OVERRIDE);
+  SetConfigOption("default_transaction_read_only", "off", PGC_SUSET, PGC_S_OVERRIDE);
+  SetConfigOption("lock_timeout", "0", PGC_SUSET, PGC_S_OVERRIDE);
+  if (coa::pg::takeTurn(errand)) {
+    coa::pg::atBoundary([&] {
+      while (coa::pg::survivesNextJob(errand)) {
+      }
+    });
+  }
+}

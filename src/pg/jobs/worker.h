@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+
+#include "pg/bridge/server.h"
+
+namespace coa::pg {
+
+// Starts a process that runs the namespace's jobs in order, once the transaction `after`, if valid, has ended. False
+// if the server has no slot for it.
+bool startWorker(std::int64_t namespaceId, TransactionId after);
+
+// The job that this process runs, or 0.
+std::int64_t currentJob();
+
+}  // namespace coa::pg
