@@ -29,6 +29,9 @@ psql:
 bench:
 	@scripts/provide build scripts/with-cluster bench/run $(T)
 
+bench-metrics:
+	@scripts/provide test scripts/with-cluster sh -c 'exec "$${PYTHON:-/usr/bin/python3}" bench/metrics/run.py $(T)'
+
 bench-scale:
 	@scripts/provide build scripts/with-cluster bench/scale $(T)
 
@@ -58,7 +61,7 @@ test-server:
 lint: lint-format lint-includes lint-shell lint-python lint-tidy
 
 CXX_FILES = $(shell find src test -name '*.cpp' -o -name '*.h')
-JAVA_FILES = $(shell find bench -name '*.java')
+JAVA_FILES = $(shell find bench test -name '*.java')
 SHELL_FILES = $(shell grep -rlE '^#!.*sh$$' .ci scripts bench)
 RUFF_VERSION = 0.17.8
 RUFF_HOME = build/ruff-$(RUFF_VERSION)

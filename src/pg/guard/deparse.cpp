@@ -25,10 +25,7 @@ void appendQuoted(std::string& out, std::string_view quoted) {
   }
 }
 
-struct SplitSql {
-  std::vector<std::string> pieces{""};
-  std::vector<std::size_t> parameters;
-};
+}  // namespace
 
 // The server prints no comment, dollar quote or escape string, and quotes a name with "$" in it.
 SplitSql splitAtParameters(std::string_view sql) {
@@ -53,8 +50,6 @@ SplitSql splitAtParameters(std::string_view sql) {
   }
   return split;
 }
-
-}  // namespace
 
 void fixDeparseSettings() {
   setInSandbox("DateStyle", "ISO, YMD");

@@ -16,6 +16,13 @@ std::string deparseQuery(Query& query);
 // Each parameter $n of the expression stands for columns[n - 1].
 mapping::SqlFragment deparseFragment(Node* expression, const std::vector<mapping::ColumnReference>& columns);
 
+// SQL that the server printed, as pieces[0] $parameters[0] pieces[1] ...
+struct SplitSql {
+  std::vector<std::string> pieces{""};
+  std::vector<std::size_t> parameters;
+};
+SplitSql splitAtParameters(std::string_view sql);
+
 // How a value reaches the compiler, which knows only built-in types and the default collation.
 struct PlainType {
   schema::TypeKind kind = schema::TypeKind::Text;
