@@ -35,6 +35,7 @@ void simplifyBlock(Select& select) {
   flattenExists(select);
   removeNullTests(select);
   removeForeignKeyJoins(select);
+  removeGrouping(select);
   removeDistinct(select);
   removeNullTests(select);
 }

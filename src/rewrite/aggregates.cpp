@@ -15,6 +15,9 @@ namespace {
 using rdf::ValueSpace;
 using Kind = sparql::Aggregate::Kind;
 
+// Each repeats the aggregates, and whatever is joined with them later.
+constexpr std::size_t kMostSeparateGroupings = 8;
+
 ExprPtr countOf(Exprs values, bool distinct = false) {
   return sql::aggregate("count", std::move(values), TypeKind::BigInt, distinct);
 }
@@ -152,9 +155,7 @@ Term aggregateTerm(const sparql::Aggregate& aggregate, const Terms& terms, bool 
   }
 }
 
-}  // namespace
-
-Branch translateGroup(const sparql::Group& group, Solutions input, const Scope& scope, Context& context) {
+Branch groupTogether(const sparql::Group& group, Solutions input, const Scope& scope, Context& context) {
   // In a block of its own, so that each key is a column and whatever is computed from the keys is plainly grouped.
   Branch branch = close(unite(std::move(input), context), context);
   Terms results;
@@ -176,6 +177,22 @@ Branch translateGroup(const sparql::Group& group, Solutions input, const Scope& 
   branch.block.groupBy = std::move(keys);
   branch.terms = std::move(results);
   return close(std::move(branch), context);
+}
+
+}  // namespace
+
+Solutions translateGroup(const sparql::Group& group, Solutions input, const Scope& scope, Context& context) {
+  std::set<int> keys;
+  std::ranges::transform(group.keys, std::inserter(keys, keys.end()), &sparql::Variable::id);
+  std::vector<Solutions> parts = context.rewrites ? overlappingGroups(input, keys, context) : std::vector<Solutions>();
+  if (parts.empty() || parts.size() > kMostSeparateGroupings) {
+    return {groupTogether(group, std::move(input), scope, context)};
+  }
+  Solutions groups;
+  for (Solutions& part : parts) {
+    groups.push_back(groupTogether(group, std::move(part), scope, context));
+  }
+  return groups;
 }
 
 }  // namespace coa::rewrite

@@ -92,6 +92,9 @@ void LogicalTables::open(const mapping::RuleTable& table) {
   firstScans_.push_back(scans_.size());
   if (table.query && !table.query->opaque) {
     openParts(*table.query);
+    if (!table.name.name.empty()) {  // A table under a filter, which leaves its keys true.
+      scans_.back().assertedKeys = keysIn(*scans_.back().table, table.assertedKeys);
+    }
     return;
   }
   sql::Scan& scan = scans_.emplace_back(table.query ? opaqueScan(*table.query) : scanOf(table.name));

@@ -173,7 +173,7 @@ class PatternTranslator {
   Solutions operator()(const sparql::Group& group) const {
     refuseAcrossGraphs(scope_, "grouping");
     const Scope scope = scope_.wantingAll();
-    return {translateGroup(group, translate(*group.input, scope, context_), scope, context_)};
+    return translateGroup(group, translate(*group.input, scope, context_), scope, context_);
   }
 
   Solutions operator()(const sparql::Select& select) const { return translateSubquery(select, scope_, context_); }

@@ -60,36 +60,6 @@ Term uniteVariable(int variable, Solutions& solutions, sql::UnionAll& unionAll, 
   return {std::move(unified.forms), std::ranges::all_of(terms, &Term::certain)};
 }
 
-// Splits the branches into groups such that no solution can come from two groups.
-std::vector<Solutions> overlappingGroups(Solutions solutions, Context& context) {
-  using Signature = std::vector<std::pair<int, std::string>>;
-  std::vector<Signature> signatures(solutions.size());
-  for (const int variable : solutions.size() > 1 ? variablesOf(solutions) : std::set<int>()) {
-    const std::vector<Term> terms = termsOf(solutions, variable);
-    if (!std::ranges::all_of(terms, [](const Term& term) { return term.certain && term.forms.size() == 1; })) {
-      continue;
-    }
-    std::vector<const Form*> forms;
-    std::ranges::transform(terms, std::back_inserter(forms), [](const Term& term) { return term.forms.data(); });
-    const std::vector<int> groups = overlapGroups(forms, context.constants);
-    const bool tagsAreFixed = std::ranges::none_of(terms, [](const Term& term) {
-      return term.forms[0].datatype == rdf::kLangString && term.forms[0].language.empty();
-    });
-    for (std::size_t i = 0; i < solutions.size(); ++i) {
-      const Form& form = terms[i].forms[0];
-      signatures[i].emplace_back(groups[i], tagsAreFixed ? form.datatype + form.language : form.datatype);
-    }
-  }
-  std::map<Signature, std::size_t> numbers;
-  std::vector<Solutions> groups;
-  for (std::size_t i = 0; i < solutions.size(); ++i) {
-    const std::size_t number = numbers.try_emplace(signatures[i], numbers.size()).first->second;
-    groups.resize(numbers.size());
-    groups[number].push_back(std::move(solutions[i]));
-  }
-  return groups;
-}
-
 // How much a term tells the joins that follow.
 int specificity(const Term& term) {
   if (!term.certain || term.forms.size() > 1) {
@@ -186,9 +156,39 @@ Branch unite(Solutions solutions, Context& context, bool uniqueRows) {
   return {{.from = {sql::makeRelation(std::move(unionAll))}}, std::move(terms)};
 }
 
+std::vector<Solutions> overlappingGroups(Solutions solutions, const std::set<int>& variables, Context& context) {
+  using Signature = std::vector<std::pair<int, std::string>>;
+  std::vector<Signature> signatures(solutions.size());
+  for (const int variable : solutions.size() > 1 ? variables : std::set<int>()) {
+    const std::vector<Term> terms = termsOf(solutions, variable);
+    if (!std::ranges::all_of(terms, [](const Term& term) { return term.certain && term.forms.size() == 1; })) {
+      continue;
+    }
+    std::vector<const Form*> forms;
+    std::ranges::transform(terms, std::back_inserter(forms), [](const Term& term) { return term.forms.data(); });
+    const std::vector<int> groups = overlapGroups(forms, context.constants);
+    const bool tagsAreFixed = std::ranges::none_of(terms, [](const Term& term) {
+      return term.forms[0].datatype == rdf::kLangString && term.forms[0].language.empty();
+    });
+    for (std::size_t i = 0; i < solutions.size(); ++i) {
+      const Form& form = terms[i].forms[0];
+      signatures[i].emplace_back(groups[i], tagsAreFixed ? form.datatype + form.language : form.datatype);
+    }
+  }
+  std::map<Signature, std::size_t> numbers;
+  std::vector<Solutions> groups;
+  for (std::size_t i = 0; i < solutions.size(); ++i) {
+    const std::size_t number = numbers.try_emplace(signatures[i], numbers.size()).first->second;
+    groups.resize(numbers.size());
+    groups[number].push_back(std::move(solutions[i]));
+  }
+  return groups;
+}
+
 Solutions withoutDuplicates(Solutions solutions, Context& context) {
+  const std::set<int> variables = variablesOf(solutions);
   Solutions result;
-  for (Solutions& group : overlappingGroups(std::move(solutions), context)) {
+  for (Solutions& group : overlappingGroups(std::move(solutions), variables, context)) {
     Branch branch = unite(std::move(group), context);
     branch.block.distinct = true;
     result.push_back(close(std::move(branch), context));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "rewrite/context.h"
@@ -27,6 +28,8 @@ Terms expose(const Terms& terms, sql::Select& block, Context& context);
 // The branch's block as the only input of a new one.
 Branch close(Branch branch, Context& context);
 Branch unite(Solutions solutions, Context& context, bool uniqueRows = false);
+// Splits the branches into groups such that solutions from two groups always differ in one of the variables.
+std::vector<Solutions> overlappingGroups(Solutions solutions, const std::set<int>& variables, Context& context);
 Solutions withoutDuplicates(Solutions solutions, Context& context);
 
 // The condition under which two solutions agree on the variables they share.

@@ -1,13 +1,15 @@
 #include "schema/quoting.h"
 
 #include <algorithm>
+#include <ranges>
+#include <unordered_set>
 
 namespace coa::schema {
 namespace {
 
-// The keywords of PostgreSQL 15 to 18 that cannot stand everywhere as a bare name, each between two spaces.
+// The keywords of PostgreSQL 15 to 18 that cannot stand everywhere as a bare name.
 constexpr std::string_view kKeywords =
-    " all analyse analyze and any array as asc asymmetric authorization between bigint binary bit boolean both case "
+    "all analyse analyze and any array as asc asymmetric authorization between bigint binary bit boolean both case "
     "cast char character check coalesce collate collation column concurrently constraint create cross current_catalog "
     "current_date current_role current_schema current_time current_timestamp current_user dec decimal default "
     "deferrable desc distinct do else end except exists extract false fetch float for foreign freeze from full grant "
@@ -18,12 +20,22 @@ constexpr std::string_view kKeywords =
     "placing position precision primary real references returning right row select session_user setof similar "
     "smallint some substring symmetric system_user table tablesample then time timestamp to trailing treat trim true "
     "union unique user using values varchar variadic verbose when where window with xmlattributes xmlconcat "
-    "xmlelement xmlexists xmlforest xmlnamespaces xmlparse xmlpi xmlroot xmlserialize xmltable ";
+    "xmlelement xmlexists xmlforest xmlnamespaces xmlparse xmlpi xmlroot xmlserialize xmltable";
+
+bool isKeyword(std::string_view name) {
+  static const std::unordered_set<std::string_view> keywords = [] {
+    std::unordered_set<std::string_view> words;
+    for (const auto word : std::views::split(kKeywords, ' ')) {
+      words.emplace(word.begin(), word.end());
+    }
+    return words;
+  }();
+  return keywords.contains(name);
+}
 
 bool isBareName(std::string_view name) {
   const auto isPlain = [](char c) { return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '_'; };
-  return !name.empty() && (name[0] < '0' || name[0] > '9') && std::ranges::all_of(name, isPlain) &&
-         kKeywords.find(" " + std::string(name) + " ") == std::string_view::npos;
+  return !name.empty() && (name[0] < '0' || name[0] > '9') && std::ranges::all_of(name, isPlain) && !isKeyword(name);
 }
 
 std::string enclose(std::string_view text, char quote, std::string_view doubled) {

@@ -33,6 +33,14 @@ def test_query_has_answers(npd, suite, number):
     assert count(npd, (suite / "queries" / f"{number:02}.rq").read_text("utf-8")) > 0
 
 
+def test_a_union_with_bind_stays_joined_to_the_pattern_beside_it(npd, suite):
+    # Query 12 is query 11 with a second branch, for a unit that no row has.
+    assert npd.value("""SELECT count(*) FROM wellbore_core WHERE "wlbCoreIntervalUom" = '[ft   ]'""") == 0
+    solutions = "SELECT s::text FROM coa.sparql(%s) AS s ORDER BY 1"
+    plain, united = ((suite / "queries" / f"{number}.rq").read_text("utf-8") for number in (11, 12))
+    assert npd.column(solutions, [united]) == npd.column(solutions, [plain])
+
+
 def test_a_class_gathers_its_subclasses_domains_and_ranges(npd):
     wellbores = set(
         npd.column("SELECT s ->> 'w' FROM coa.sparql(%s) AS s", [PREFIX + "SELECT ?w { ?w a npdv:Wellbore }"])
@@ -42,7 +50,7 @@ def test_a_class_gathers_its_subclasses_domains_and_ranges(npd):
         assert {f"http://sws.ifi.uio.no/data/npd-v2/wellbore/{key}" for key in keys} <= wellbores
 
 
-@pytest.mark.parametrize("number", [6, 9, 10, 22, 28])
+@pytest.mark.parametrize("number", [6, 9, 10, 21, 22, 28])
 def test_dropping_redundant_rules_changes_no_answer(npd, suite, number):
     query = (suite / "queries" / f"{number:02}.rq").read_text("utf-8")
     solutions = "SELECT s::text FROM coa.sparql(%s) AS s ORDER BY 1"

@@ -18,6 +18,7 @@ void flattenExists(Select& select);
 void removeForeignKeyJoins(Select& select);
 void removeNullTests(Select& select);
 void removeDistinct(Select& select);
+void removeGrouping(Select& select);
 void groupEarly(Select& select, ColumnIds& ids);
 void foldIntoInput(Select& select);
 

@@ -56,6 +56,21 @@ class OptimizerTest : public testing::Test {
   }
 };
 
+TEST_F(OptimizerTest, GroupsOfOneRowNeedNoGrouping) {
+  const Scan claim = add(shared(claims));
+  select.groupBy = Exprs{claim.columnAt(0)};
+  const ExprPtr total = aggregate("sum", {claim.columnAt(2)}, TypeKind::Numeric);
+  select.having = {compare(total, ">", integerLiteral(1))};
+  ids.expose(select, "total", total);
+  EXPECT_EQ(sql(), "SELECT c.amount AS total\nFROM s.claims AS c\nWHERE c.amount > 1");
+}
+
+TEST_F(OptimizerTest, NullsOfAUniqueColumnStillFormOneGroup) {
+  select.groupBy = Exprs{add(shared(lots)).columnAt(1)};
+  ids.expose(select, "lots", aggregate("count", {}, TypeKind::BigInt));
+  EXPECT_THAT(sql(), HasSubstr("GROUP BY"));
+}
+
 TEST_F(OptimizerTest, ASelfJoinOnAKeyIsOneScan) { EXPECT_EQ(selfJoinOn(0), "SELECT c.amount\nFROM s.claims AS c"); }
 
 TEST_F(OptimizerTest, ASelfJoinOnAnotherColumnStays) { EXPECT_THAT(selfJoinOn(1), HasSubstr("JOIN s.claims")); }
