@@ -9,6 +9,7 @@
 extern "C" {
 #include <jit/jit.h>
 #include <utils/lsyscache.h>
+#include <utils/plancache.h>
 }
 
 namespace coa::pg {
@@ -16,6 +17,21 @@ namespace {
 
 // The JIT cannot be cancelled, and on a union of hundreds of branches it takes minutes.
 constexpr std::size_t kLongestSqlForJit = 2000;
+
+// Rows that are only passed on gain nothing from the JIT, and its library adds 50 MB to the backend.
+bool aggregates(const Query* query) {
+  bool found = query->hasAggs;
+  for (int i = 0; !found && i < list_length(query->rtable); ++i) {
+    const auto* entry = static_cast<const RangeTblEntry*>(list_nth(query->rtable, i));
+    found = entry->rtekind == RTE_SUBQUERY && aggregates(entry->subquery);
+  }
+  return found;
+}
+
+bool aggregates(SPIPlanPtr plan) {
+  const auto* source = static_cast<const CachedPlanSource*>(linitial(SPI_plan_get_plan_sources(plan)));
+  return aggregates(static_cast<const Query*>(linitial(source->query_list)));
+}
 
 class JitScope {
  public:
@@ -30,8 +46,7 @@ class JitScope {
 
 }  // namespace
 
-SavedStatement::SavedStatement(const std::string& sql, const std::vector<schema::Type>& parameterTypes)
-    : allowsJit_(sql.size() <= kLongestSqlForJit) {
+SavedStatement::SavedStatement(const std::string& sql, const std::vector<schema::Type>& parameterTypes) {
   std::vector<Oid> ids;
   for (const schema::Type& type : parameterTypes) {
     ParameterType& parameter =
@@ -42,6 +57,7 @@ SavedStatement::SavedStatement(const std::string& sql, const std::vector<schema:
   plan_ = guarded([&] {
     SPIPlanPtr plan = SPI_prepare_cursor(sql.c_str(), static_cast<int>(ids.size()), ids.data(), CURSOR_OPT_PARALLEL_OK);
     SPI_keepplan(plan);
+    allowsJit_ = sql.size() <= kLongestSqlForJit && aggregates(plan);
     return plan;
   });
 }

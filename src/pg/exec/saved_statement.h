@@ -31,7 +31,7 @@ class SavedStatement {
     Oid inputArgument;
   };
 
-  bool allowsJit_;
+  bool allowsJit_ = false;
   std::vector<ParameterType> types_;
   SPIPlanPtr plan_ = nullptr;
 };
