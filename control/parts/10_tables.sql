@@ -97,6 +97,7 @@ CREATE TABLE coa_internal.joins (
   from_columns text[] NOT NULL,
   to_table_id bigint NOT NULL,
   to_columns text[] NOT NULL,
+  matched_share double precision,  -- Of the child's values that were looked for when it was inferred.
   declaration text,
   origin coa_internal.origin NOT NULL,
   confidence double precision NOT NULL DEFAULT 1,
@@ -152,7 +153,10 @@ CREATE TABLE coa_internal.proposals (
   notes text[] NOT NULL,
   created_at timestamptz NOT NULL DEFAULT now(),
   created_by text NOT NULL,
-  accepted_version bigint
+  accepted_version bigint,
+  edits jsonb NOT NULL DEFAULT '[]',  -- A steward's, in order. They become facts when it is accepted.
+  forced_by text,
+  forced_errors text[]
 );
 CREATE INDEX ON coa_internal.proposals (namespace_id);
 
@@ -162,6 +166,7 @@ CREATE TABLE coa_internal.versions (
   reason text NOT NULL,
   published_at timestamptz NOT NULL DEFAULT now(),
   published_by text NOT NULL,
+  forced_errors text[],  -- What validation had found, if it was accepted by force.
   PRIMARY KEY (namespace_id, version)
 );
 

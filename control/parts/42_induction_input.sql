@@ -1,12 +1,12 @@
 -- What induction reads of the catalog. src/induce/induce.cpp parses it.
 
 -- The kinds of item that induction owns. It may add a metric, but never changes or removes one.
-CREATE OR REPLACE FUNCTION coa_internal.induced_kinds() RETURNS text[]
+CREATE FUNCTION coa_internal.induced_kinds() RETURNS text[]
 LANGUAGE sql IMMUTABLE RETURN '{class,property,shape,triples_map,filter}'::text[];
 
 -- All that is approved and can be read, in an order that depends on nothing else. A suggested metric is published once:
 -- from then on it is the steward's, to replace or drop.
-CREATE OR REPLACE FUNCTION coa_internal.approved_tables(in_namespace bigint) RETURNS json
+CREATE FUNCTION coa_internal.approved_tables(in_namespace bigint) RETURNS json
 LANGUAGE sql STABLE SET enable_seqscan = off SET jit = off AS $$
   SELECT coalesce(json_agg(json_build_object(
     'schema', t.table_schema, 'name', t.table_name, 'label', coalesce(own.label, ''),

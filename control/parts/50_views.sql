@@ -116,13 +116,14 @@ SELECT n.name AS namespace, p.id, p.strategy,
         ORDER BY kind COLLATE "C", name COLLATE "C") AS changed,
   ARRAY(SELECT format('%s %s', kind, name) FROM jsonb_to_recordset(p.removals) AS c(kind text, name text)
         ORDER BY kind COLLATE "C", name COLLATE "C") AS removed,
-  p.notes, p.created_at, p.created_by
+  p.notes, p.created_at, p.created_by, p.edits, p.forced_by, p.forced_errors
 FROM coa_internal.visible_namespaces AS n JOIN coa_internal.proposals AS p ON p.namespace_id = n.id
 WHERE n.rank > 1;
 COMMENT ON VIEW coa.proposals IS 'What each induction would add, change or remove, with its notes';
 
 CREATE VIEW coa.versions WITH (security_barrier) AS
-SELECT n.name AS namespace, v.version, v.version = n.version AS is_current, v.reason, v.published_at, v.published_by
+SELECT n.name AS namespace, v.version, v.version = n.version AS is_current, v.reason, v.published_at, v.published_by,
+  v.forced_errors IS NOT NULL AS forced, CASE WHEN n.rank > 1 THEN v.forced_errors END AS forced_errors
 FROM coa_internal.visible_namespaces AS n JOIN coa_internal.versions AS v ON v.namespace_id = n.id;
 COMMENT ON VIEW coa.versions IS 'The published versions, which never change';
 
