@@ -58,6 +58,28 @@ test-pgtap:
 test-server:
 	scripts/provide test scripts/with-cluster $(PYTHON_MODULE) pytest $(if $(T),-k '$(T)')
 
+# Each of these three may be given instead, to use a server or models that are already there.
+MODELS = build/models
+LLAMA_SERVER ?= $(MODELS)/llama/bin/llama-server
+COA_CHAT_GGUF ?= $(MODELS)/HuggingFaceTB/SmolLM2-135M-Instruct.gguf
+COA_EMBEDDING_GGUF ?= $(MODELS)/sentence-transformers/all-MiniLM-L6-v2.gguf
+export LLAMA_SERVER COA_CHAT_GGUF COA_EMBEDDING_GGUF
+
+$(MODELS)/llama/bin/llama-server:
+	@command -v micromamba >/dev/null || { echo 'Install micromamba, or set LLAMA_SERVER to the path of llama-server.'; false; }
+	micromamba create --yes --quiet --prefix '$(CURDIR)/$(MODELS)/llama' --channel conda-forge 'llama.cpp=*=cpu*'
+
+$(MODELS)/python:
+	scripts/provide models $(PYTHON_MODULE) pip install --quiet --root-user-action ignore --target $@ gguf==0.19.0 huggingface_hub
+
+$(MODELS)/%.gguf: | $(MODELS)/python
+	@mkdir -p $(@D)
+	PYTHONPATH=$(MODELS)/python:test/models scripts/provide models $(PYTHON_MODULE) to_gguf $* $@.part
+	@mv $@.part $@
+
+test-models: $(LLAMA_SERVER) $(COA_CHAT_GGUF) $(COA_EMBEDDING_GGUF)
+	PYTHONPATH=test/server scripts/provide models scripts/with-cluster $(PYTHON_MODULE) pytest test/models $(if $(T),-k '$(T)')
+
 lint: lint-format lint-includes lint-shell lint-python lint-tidy
 
 CXX_FILES = $(shell find src test -name '*.cpp' -o -name '*.h')

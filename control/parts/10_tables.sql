@@ -151,6 +151,7 @@ CREATE TABLE coa_internal.proposals (
   upserts jsonb NOT NULL,
   removals jsonb NOT NULL,
   notes text[] NOT NULL,
+  suggestions jsonb,  -- The pending ones that it holds, as {id, value}. Accepting it approves them.
   created_at timestamptz NOT NULL DEFAULT now(),
   created_by text NOT NULL,
   accepted_version bigint,

@@ -179,11 +179,15 @@ $$;
 CREATE FUNCTION coa_internal.scan(options jsonb, namespace text) RETURNS jsonb
 LANGUAGE plpgsql SET enable_nestloop = off SET jit = off SET plan_cache_mode = force_custom_plan AS $$
 DECLARE
-  space coa_internal.namespaces := coa_internal.lock_namespace(namespace, 'steward');
+  space coa_internal.namespaces := coa_internal.open_namespace(namespace, 'steward');
   changes bigint;
   missing text;
 BEGIN
-  PERFORM coa_internal.check_options(options, '{}');
+  PERFORM coa_internal.check_options(options, '{background,progress}');
+  IF coa_internal.wants_background(options) THEN
+    RETURN jsonb_build_object('job', coa_internal.submit_job(space, 'scan', options));
+  END IF;
+  space := coa_internal.lock_namespace(space.name, 'steward');
   UPDATE coa_internal.sources SET scanned_at = now() WHERE namespace_id = space.id;
   IF NOT FOUND THEN
     RAISE object_not_in_prerequisite_state USING MESSAGE = format('namespace "%s" has no source', space.name),

@@ -47,37 +47,17 @@ BEGIN
 END
 $$;
 
-CREATE FUNCTION coa_internal.make_proposal(space coa_internal.namespaces) RETURNS coa_internal.proposals
-LANGUAGE plpgsql AS $$
+CREATE FUNCTION coa_internal.make_proposal(space coa_internal.namespaces, included jsonb DEFAULT NULL)
+RETURNS coa_internal.proposals LANGUAGE plpgsql AS $$
 DECLARE
-  proposal coa_internal.proposals := coa_internal.draft_proposal(space, coa_internal.published_names(space.id));
+  proposal coa_internal.proposals := coa_internal.draft_including(space, coa_internal.published_names(space.id), included);
 BEGIN
-  INSERT INTO coa_internal.proposals (namespace_id, strategy, base_version, basis, created_by, upserts, removals, notes)
+  INSERT INTO coa_internal.proposals (namespace_id, strategy, base_version, basis, created_by, upserts, removals, notes,
+                                      suggestions)
   VALUES (space.id, 'rules', space.version, proposal.basis, coa_internal.caller_name(), proposal.upserts,
-          proposal.removals, proposal.notes)
+          proposal.removals, proposal.notes, included)
   RETURNING * INTO proposal;
   RETURN proposal;
-END
-$$;
-
-CREATE FUNCTION coa_internal.induce(strategy text, ground_in text[], options jsonb, namespace text) RETURNS bigint
-LANGUAGE plpgsql AS $$
-DECLARE
-  space coa_internal.namespaces := coa_internal.lock_namespace(namespace, 'steward');
-BEGIN
-  PERFORM coa_internal.check_options(options, '{}');
-  IF strategy <> 'rules' THEN
-    RAISE invalid_parameter_value USING MESSAGE = format('unknown induction strategy "%s"', strategy),
-      HINT = 'The only strategy is "rules".';
-  ELSIF cardinality(ground_in) > 0 THEN
-    RAISE feature_not_supported USING MESSAGE = 'grounding in other ontologies is not supported';
-  ELSIF space.version = 0 AND NOT EXISTS (
-    SELECT FROM coa_internal.tables WHERE namespace_id = space.id AND present AND status = 'approved'
-  ) THEN
-    RAISE object_not_in_prerequisite_state USING MESSAGE = format('namespace "%s" has no approved table', space.name),
-      HINT = 'Call coa.scan(), then coa.approve(target) or coa.approve_all().';
-  END IF;
-  RETURN (coa_internal.make_proposal(space)).id;
 END
 $$;
 

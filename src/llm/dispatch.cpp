@@ -52,8 +52,9 @@ Failure failureOf(const Endpoint& endpoint, const http::Response& response, cons
     return {.error = error(kKeyRefused).withHint("Check the key that the model's options name."), .universal = true};
   }
   if (status == 404 || status == 405 || status < 400) {
-    return {.error = error(http::kBadReply).withHint("Check the URL and the model given to coa.add_model()."),
-            .universal = true};
+    return {
+        .error = error(sqlstate::kUndefinedObject).withHint("Check the URL and the model given to coa.add_model()."),
+        .universal = true};
   }
   const bool busy = status == 429 || status == 503 || status == 529;
   return {.error = error(busy ? kOverloaded : http::kBadReply),

@@ -7,6 +7,7 @@
 #include "pg/catalog/version.h"
 #include "pg/exec/sparql_planner.h"
 #include "pg/jobs/progress.h"
+#include "pg/jobs/worker.h"
 
 extern "C" {
 #include <miscadmin.h>
@@ -38,5 +39,6 @@ void _PG_init() {  // NOLINT: the server's name
   coa::pg::defineForeignKeySetting();
   coa::pg::defineRewriteSetting();
   coa::pg::defineProgressSetting();
+  coa::pg::resumeJobsAtStartIfPreloaded();
   MarkGUCPrefixReserved("coa");
 }

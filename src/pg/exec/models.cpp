@@ -32,21 +32,22 @@ void insertUsage(const std::string& entry) {
 
 class ModelHost final : public llm::Host {
  public:
-  ModelHost(std::string model, std::optional<std::string> namespaceName, std::optional<std::int64_t> budget)
+  ModelHost(std::string model, std::optional<std::string> namespaceName, TokenBudget* budget)
       : model_(std::move(model)), namespace_(std::move(namespaceName)), budget_(budget) {}
 
   std::optional<std::int64_t> tokensLeft() override {
     const std::optional<std::string> today = queryAsOwner("SELECT coa_internal.tokens_left_today($1)", {model_})[0][0];
-    if (!today) {
-      return budget_;
+    std::optional<std::int64_t> left;
+    if (budget_ != nullptr && budget_->limit) {
+      left = *budget_->limit - budget_->spent;
     }
-    return std::min<std::int64_t>(std::stoll(*today) - unlogged_, budget_.value_or(INT64_MAX));
+    return today ? std::min<std::int64_t>(std::stoll(*today) - unlogged_, left.value_or(INT64_MAX)) : left;
   }
 
   void record(const llm::Usage& usage) override {
     const std::int64_t tokens = usage.inputTokens + usage.outputTokens;
-    if (budget_) {
-      *budget_ -= tokens;
+    if (budget_ != nullptr) {
+      budget_->spent += tokens;
     }
     const auto orNull = [](const std::string& value) { return value.empty() ? llm::Json() : llm::Json(value); };
     const std::string entry =
@@ -77,12 +78,12 @@ class ModelHost final : public llm::Host {
  private:
   std::string model_;
   std::optional<std::string> namespace_;
-  std::optional<std::int64_t> budget_;
+  TokenBudget* budget_;
   std::int64_t unlogged_ = 0;
 };
 
 std::unique_ptr<llm::Model> clientOf(const std::vector<TextRow>& settings, std::optional<std::string> namespaceName,
-                                     std::optional<std::int64_t> budget) {
+                                     TokenBudget* budget) {
   if (settings.empty()) {
     return nullptr;
   }
@@ -93,16 +94,15 @@ std::unique_ptr<llm::Model> clientOf(const std::vector<TextRow>& settings, std::
 
 }  // namespace
 
-std::unique_ptr<llm::Model> openModel(const std::string& namespaceName, llm::Purpose purpose,
-                                      std::optional<std::int64_t> tokenBudget) {
+std::unique_ptr<llm::Model> openModel(const std::string& namespaceName, llm::Purpose purpose, TokenBudget* budget) {
   return clientOf(queryAsOwner("SELECT coa_internal.model_settings(m) FROM coa_internal.chosen_model($1, $2) AS m",
                                {namespaceName, purposeName(purpose)}),
-                  namespaceName, tokenBudget);
+                  namespaceName, budget);
 }
 
 std::unique_ptr<llm::Model> openModelNamed(const std::string& name) {
   return clientOf(queryAsOwner("SELECT coa_internal.model_settings(coa_internal.find_model($1))", {name}), std::nullopt,
-                  std::nullopt);
+                  nullptr);
 }
 
 llm::Prompt promptOf(const std::string& namespaceName, const std::string& name) {

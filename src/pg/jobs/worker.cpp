@@ -9,7 +9,12 @@
 #include "pg/bridge/spi.h"
 
 extern "C" {
+#include <access/heapam.h>
+#include <access/htup_details.h>
+#include <access/tableam.h>
 #include <access/xact.h>
+#include <catalog/pg_database.h>
+#include <commands/extension.h>
 #include <executor/spi.h>
 #include <miscadmin.h>
 #include <pgstat.h>
@@ -17,9 +22,11 @@ extern "C" {
 #include <storage/lmgr.h>
 #include <tcop/tcopprot.h>
 #include <utils/guc.h>
+#include <utils/memutils.h>
 #include <utils/snapmgr.h>
 
 PGDLLEXPORT void coa_job_worker(Datum argument);
+PGDLLEXPORT void coa_job_resumer(Datum argument);
 }
 
 namespace coa::pg {
@@ -113,29 +120,22 @@ bool survivesNextJob(const Errand& errand) {
   return true;
 }
 
-}  // namespace
-
-bool startWorker(std::int64_t namespaceId, TransactionId after) {
-  const Errand errand{namespaceId, MyDatabaseId, after};
+BackgroundWorker workerCalling(const char* function, const Errand& errand) {
   BackgroundWorker worker{};
   std::strcpy(worker.bgw_name, "coa job worker");
   std::strcpy(worker.bgw_type, "coa job worker");
   std::strcpy(worker.bgw_library_name, "coa");
-  std::strcpy(worker.bgw_function_name, "coa_job_worker");
+  strlcpy(worker.bgw_function_name, function, sizeof worker.bgw_function_name);
   std::memcpy(worker.bgw_extra, &errand, sizeof errand);
   worker.bgw_flags = BGWORKER_SHMEM_ACCESS | BGWORKER_BACKEND_DATABASE_CONNECTION;
   worker.bgw_start_time = BgWorkerStart_RecoveryFinished;
   worker.bgw_restart_time = BGW_NEVER_RESTART;
-  return !IsBinaryUpgrade && guarded([&] { return RegisterDynamicBackgroundWorker(&worker, nullptr); });
+  return worker;
 }
 
-std::int64_t currentJob() { return jobOfThisProcess; }
-
-}  // namespace coa::pg
-
 // It connects as no one in particular and becomes each job's role in turn, so that a role needs no LOGIN.
-void coa_job_worker(Datum /*argument*/) {
-  coa::pg::Errand errand{};
+Errand connectWorker() {
+  Errand errand{};
   std::memcpy(&errand, MyBgworkerEntry->bgw_extra, sizeof errand);
   pqsignal(SIGTERM, die);
   BackgroundWorkerUnblockSignals();
@@ -143,10 +143,82 @@ void coa_job_worker(Datum /*argument*/) {
   SetConfigOption("default_transaction_isolation", "read committed", PGC_SUSET, PGC_S_OVERRIDE);
   SetConfigOption("default_transaction_read_only", "off", PGC_SUSET, PGC_S_OVERRIDE);
   SetConfigOption("lock_timeout", "0", PGC_SUSET, PGC_S_OVERRIDE);
+  return errand;
+}
+
+// One at a time, so that many databases need no more slots than one.
+void visitEachDatabase() {
+  StartTransactionCommand();
+  GetTransactionSnapshot();
+  Relation databases = table_open(DatabaseRelationId, AccessShareLock);
+  TableScanDesc scan = table_beginscan_catalog(databases, 0, nullptr);
+  List* wanted = NIL;
+  while (HeapTuple tuple = heap_getnext(scan, ForwardScanDirection)) {
+    if (const auto* database = reinterpret_cast<Form_pg_database>(GETSTRUCT(tuple));
+        database->datallowconn && !database->datistemplate) {
+      MemoryContext outer = MemoryContextSwitchTo(TopMemoryContext);
+      wanted = lappend_oid(wanted, database->oid);
+      MemoryContextSwitchTo(outer);
+    }
+  }
+  table_endscan(scan);
+  table_close(databases, AccessShareLock);
+  CommitTransactionCommand();
+
+  for (int i = 0; i < list_length(wanted); ++i) {
+    BackgroundWorker worker = workerCalling("coa_job_resumer", {.database = list_nth_oid(wanted, i)});
+    worker.bgw_notify_pid = MyProcPid;
+    if (BackgroundWorkerHandle* handle = nullptr; RegisterDynamicBackgroundWorker(&worker, &handle)) {
+      WaitForBackgroundWorkerShutdown(handle);
+    }
+  }
+}
+
+void resumeJobsOfDatabase() {
+  const bool hasCoa = guarded([] {
+    StartTransactionCommand();
+    const Oid extension = get_extension_oid("coa", true);
+    CommitTransactionCommand();
+    return OidIsValid(extension);
+  });
+  if (hasCoa) {
+    transact("SELECT coa_internal.resume_jobs(NULL)");
+  }
+}
+
+}  // namespace
+
+bool startWorker(std::int64_t namespaceId, TransactionId after) {
+  BackgroundWorker worker = workerCalling("coa_job_worker", {namespaceId, MyDatabaseId, after});
+  return !IsBinaryUpgrade && guarded([&] { return RegisterDynamicBackgroundWorker(&worker, nullptr); });
+}
+
+void resumeJobsAtStartIfPreloaded() {
+  if (process_shared_preload_libraries_in_progress && !IsBinaryUpgrade) {
+    BackgroundWorker worker = workerCalling("coa_job_resumer", {});
+    RegisterBackgroundWorker(&worker);
+  }
+}
+
+std::int64_t currentJob() { return jobOfThisProcess; }
+
+}  // namespace coa::pg
+
+void coa_job_worker(Datum /*argument*/) {
+  const coa::pg::Errand errand = coa::pg::connectWorker();
   if (coa::pg::takeTurn(errand)) {
     coa::pg::atBoundary([&] {
       while (coa::pg::survivesNextJob(errand)) {
       }
     });
+  }
+}
+
+// The first has no database, and starts one more for each.
+void coa_job_resumer(Datum /*argument*/) {
+  if (OidIsValid(coa::pg::connectWorker().database)) {
+    coa::pg::atBoundary(coa::pg::resumeJobsOfDatabase);
+  } else {
+    coa::pg::visitEachDatabase();
   }
 }

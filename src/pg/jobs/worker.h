@@ -10,6 +10,9 @@ namespace coa::pg {
 // if the server has no slot for it.
 bool startWorker(std::int64_t namespaceId, TransactionId after);
 
+// For _PG_init. Without shared_preload_libraries, jobs resume when a steward next looks at them.
+void resumeJobsAtStartIfPreloaded();
+
 // The job that this process runs, or 0.
 std::int64_t currentJob();
 

@@ -1,0 +1,95 @@
+#include "enrich/replies.h"
+
+#include <set>
+
+#include "enrich/limits.h"
+#include "llm/structured.h"
+#include "text/unicode.h"
+#include "text/words.h"
+
+namespace coa::enrich {
+namespace {
+
+using llm::Json;
+
+std::string oneLine(std::string_view text, std::size_t longest) {
+  std::string line;
+  std::size_t characters = 0;
+  for (const char byte : text) {
+    const bool blank = static_cast<unsigned char>(byte) <= ' ';
+    if (blank && (line.empty() || line.back() == ' ')) {
+      continue;
+    }
+    if (!text::isContinuationByte(byte) && ++characters > longest) {
+      break;
+    }
+    line += blank ? ' ' : byte;
+  }
+  if (line.ends_with(' ')) {
+    line.pop_back();
+  }
+  return line;
+}
+
+}  // namespace
+
+std::vector<Json> batchesOf(const Json& table, std::size_t columnsPerRequest) {
+  Json empty = table;
+  empty.erase("id");
+  empty["columns"] = Json::array();
+  std::vector<Json> batches = {empty};
+  for (const Json& column : table.at("columns")) {
+    if (batches.back().at("columns").size() == columnsPerRequest) {
+      batches.push_back(empty);
+    }
+    batches.back()["columns"].push_back(column);
+    if (batches.size() > 1) {
+      batches.front()["other_columns"].push_back(column.at("name"));
+    }
+  }
+  return batches;
+}
+
+Json columnsSchema(const Json& batch, const Json& eachColumn) {
+  Json columns = Json::object();
+  for (const Json& column : batch.at("columns")) {
+    columns[column.at("name").get<std::string>()] = eachColumn;
+  }
+  return llm::objectSchema(std::move(columns));
+}
+
+Json phrasesSchema() { return llm::arraySchema(llm::stringSchema(kPhraseLength), kPhrases); }
+
+std::string textIn(const Json& object, const std::string& name, std::size_t longest) {
+  return oneLine(llm::memberOf(object, name, Json::value_t::string).get_ref<const std::string&>(), longest);
+}
+
+std::vector<std::string> phrasesIn(const Json& object, const std::string& name, std::string_view own) {
+  std::vector<std::string> phrases;
+  std::set<std::string> seen = {"", text::splitPhrase(own).key()};
+  for (const Json& entry : llm::memberOf(object, name, Json::value_t::array)) {
+    if (!entry.is_string()) {
+      throw llm::unusableReply("has other things than strings in " + llm::dump(name));
+    }
+    std::string phrase = oneLine(entry.get_ref<const std::string&>(), kPhraseLength);
+    if (phrases.size() < kPhrases && seen.insert(text::splitPhrase(phrase).key()).second) {
+      phrases.push_back(std::move(phrase));
+    }
+  }
+  return phrases;
+}
+
+void suggest(Json& suggestions, const std::string& column, const char* kind, const std::string& name, Json value) {
+  if (!value.empty() && value != "") {
+    suggestions.push_back({{"column", column.empty() ? Json() : Json(column)},
+                           {"kind", kind},
+                           {"name", name},
+                           {"value", std::move(value)}});
+  }
+}
+
+Json failureOf(const base::Error& error) {
+  return {{"error", llm::toJson(error)}, {"stops", llm::stopsAllRequests(error)}};
+}
+
+}  // namespace coa::enrich

@@ -1,0 +1,76 @@
+"""A small schema for the tests of models and jobs, with a namespace for each test."""
+
+import itertools
+import json
+
+import psycopg2
+import pytest
+
+SCHEMA = """
+CREATE SCHEMA shop;
+CREATE TABLE shop.orders (id int PRIMARY KEY, taken_by text, buyer int, quantity int, state text, placed date);
+CREATE TABLE shop.customer (id int PRIMARY KEY, first_name text, last_name text, email text, birth_date date);
+CREATE TABLE shop.staff (badge text PRIMARY KEY, title text);
+COMMENT ON COLUMN shop.staff.title IS 'The job title.';
+INSERT INTO shop.customer
+SELECT n, 'Ann', 'Lee', 'ann' || n || '@t.example', date '1980-01-01' + n FROM generate_series(1, 60) AS n;
+INSERT INTO shop.staff SELECT 'B' || n, 'clerk' FROM generate_series(1, 5) AS n;
+INSERT INTO shop.orders
+SELECT n, 'B' || n % 5 + 1, n % 60 + 1, n % 3 + 1, (ARRAY['held', 'sent'])[n % 2 + 1], date '2024-01-01' + n
+FROM generate_series(1, 120) AS n;
+ALTER TABLE shop.orders ADD FOREIGN KEY (buyer) REFERENCES shop.customer;
+CREATE ROLE sam LOGIN;
+CREATE ROLE rita LOGIN;
+GRANT USAGE ON SCHEMA shop TO sam;
+GRANT SELECT ON ALL TABLES IN SCHEMA shop TO sam;
+"""
+
+numbers = itertools.count(1)
+
+
+def open_shop(db):
+    """Makes a namespace the database's default: scanned, with what is declared approved and nothing else found."""
+    name = f"shop{next(numbers)}"
+    db.execute(f"""
+        SELECT coa.create_namespace('{name}', 'http://t.example/');
+        SET coa.namespace = {name};
+        ALTER DATABASE {db.name} SET coa.namespace = {name};
+        SELECT coa.grant_access('sam', 'steward'), coa.grant_access('rita', 'steward'), coa.add_source('shop');
+        SELECT coa.scan();
+        SELECT coa.approve(target) FROM unnest('{{orders,customer,staff}}'::text[]) AS target;
+        DELETE FROM coa_internal.joins WHERE origin = 'profiled';
+        DELETE FROM coa_internal.suggestions;
+    """)
+    return name
+
+
+def error_of(session, statement, parameters=None):
+    with pytest.raises(psycopg2.Error) as caught:
+        session.execute(statement, parameters)
+    return caught.value
+
+
+def enrich(session, tables=None, **options):
+    return session.value("SELECT coa.enrich(%s, %s)", [tables, json.dumps(options)])
+
+
+def induce(session, strategy=None, ground_in=None, **options):
+    return session.value("SELECT coa.induce(%s, %s, %s)", [strategy, ground_in, json.dumps(options)])
+
+
+def sparql(session, query):
+    return sorted(tuple(row.values()) for row in session.column("SELECT coa.sparql(%s)", [query]))
+
+
+def described(request):
+    """A scripted reply to either pass of enrichment."""
+    table = request.data
+    if "parents" in table:
+        return {"joins": []}
+    return {
+        "description": f"A row of {table['name']}.",
+        "synonyms": [f"{table['name']} entry"],
+        "tags": ["Sales"],
+        "glossary": [{"term": f"{table['name']} term", "definition": "What it means."}],
+        "columns": {c["name"]: {"description": f"The {c['name']}.", "synonyms": []} for c in table["columns"]},
+    }
