@@ -14,6 +14,12 @@ OrderedJson valueOrNull(const std::optional<Value>& value) {
   return value ? OrderedJson(*value) : OrderedJson();
 }
 
+double roundedTime(double milliseconds) { return std::round(milliseconds * 1000) / 1000; }
+
+std::string oneLine(const OrderedJson& value) {
+  return value.dump(-1, ' ', false, OrderedJson::error_handler_t::replace);
+}
+
 }  // namespace
 
 std::string_view nameOf(Status status) {
@@ -30,38 +36,44 @@ std::string columnsJson(const Answer& answer) {
 }
 
 // Joined as text, since a numeric would lose digits as a double.
-std::optional<std::string> rowsJson(const Answer& answer) {
-  if (!answer.rows) {
-    return std::nullopt;
-  }
+std::string rowsJson(const Rows& result) {
   std::string list;
-  for (const base::ResultRow& row : *answer.rows) {
+  for (const base::ResultRow& row : result.rows) {
     list += (list.empty() ? "" : ",") + row.json;
   }
   return "[" + list + "]";
 }
 
-std::string traceJson(const Answer& answer) {
+std::string traceJson(const std::vector<Step>& trace) {
   OrderedJson steps = OrderedJson::array();
-  for (const Step& step : answer.trace) {
+  for (const Step& step : trace) {
     steps.push_back({{"step", step.step},
                      {"status", step.status},
-                     {"duration_ms", std::round(step.milliseconds * 1000) / 1000},
+                     {"duration_ms", roundedTime(step.milliseconds)},
                      {"detail", step.detail}});
+    if (!step.choices.empty()) {
+      steps.back()["choices"] = step.choices;
+    }
   }
-  return steps.dump();
+  return oneLine(steps);
 }
 
 std::string logJson(const LogEntry& entry, const Answer& answer) {
-  const OrderedJson line = {{"role", entry.role},
-                            {"namespace", valueOrNull(entry.namespaceName)},
-                            {"version", valueOrNull(entry.version)},
-                            {"question", entry.question},
-                            {"status", entry.sqlState ? "error" : nameOf(answer.status)},
-                            {"sqlstate", valueOrNull(entry.sqlState)},
-                            {"reading", answer.reading},
-                            {"sql", valueOrNull(answer.sql)}};
-  return line.dump(-1, ' ', false, OrderedJson::error_handler_t::replace);
+  const std::chrono::duration<double, std::milli> elapsed = std::chrono::steady_clock::now() - entry.start;
+  return oneLine({{"role", entry.role},
+                  {"namespace", valueOrNull(entry.namespaceName)},
+                  {"version", valueOrNull(entry.version)},
+                  {"question", entry.question},
+                  {"status", entry.sqlState ? "error" : nameOf(answer.status)},
+                  {"sqlstate", valueOrNull(entry.sqlState)},
+                  {"tier", valueOrNull(answer.tier)},
+                  {"route", answer.route},
+                  {"confidence", answer.confidence},
+                  {"reading", answer.reading},
+                  {"sql", valueOrNull(answer.sql)},
+                  {"sparql", valueOrNull(answer.sparql)},
+                  {"unknown_words", answer.unknownWords},
+                  {"duration_ms", roundedTime(elapsed.count())}});
 }
 
 }  // namespace coa::ask

@@ -1,105 +1,177 @@
 #include "ask/ask.h"
 
-#include <chrono>
+#include <algorithm>
 
-#include "ask/reader.h"
-#include "ask/wording.h"
+#include "ask/chart.h"
+#include "ask/routes.h"
+#include "ask/tokens.h"
 #include "base/limits.h"
-#include "metric/compiler.h"
-#include "relational/printer.h"
 #include "text/unicode.h"
 
 namespace coa::ask {
 namespace {
 
-class Tracer {
- public:
-  Tracer(const Session& session, std::vector<Step>& trace) : session_(session), trace_(trace) {}
+constexpr double kLeastConfidence = 0.3;
 
-  // The step took all the time since the one before.
-  void finish(std::string step, std::string status, std::string detail) {
-    const std::chrono::duration<double, std::milli> elapsed = Clock::now() - start_;
-    trace_.push_back({std::move(step), std::move(status), elapsed.count(), std::move(detail)});
-    if (session_.onStep) {
-      session_.onStep(trace_.back());
+struct Route {
+  std::string name;
+  std::function<void(Answer&)> follow;
+};
+
+struct Tier {
+  int number = 0;
+  std::vector<Route> routes;
+  bool comparesRoutes = false;
+};
+
+Route routeOf(Inquiry& inquiry, Strategy strategy) {
+  return {std::string(nameOf(strategy)), [&inquiry, strategy](Answer& answer) {
+            strategy == Strategy::Reader ? answerByReader(inquiry, 2, answer)
+                                         : answerByModel(inquiry, strategy, answer);
+          }};
+}
+
+// In falling order of what they can promise.
+std::vector<Tier> tiersOf(Inquiry& inquiry) {
+  Tier governed{1,
+                {{"verified", [&](Answer& answer) { answerByVerified(inquiry, answer); }},
+                 {"metric", [&](Answer& answer) { answerByReader(inquiry, 1, answer); }}}};
+  Tier structured{2, {}, inquiry.options.comparesStrategies};
+  for (const Strategy strategy : inquiry.options.strategies) {
+    structured.routes.push_back(routeOf(inquiry, strategy));
+  }
+  std::vector<Tier> tiers = {std::move(governed), std::move(structured)};
+  std::erase_if(tiers, [&](const Tier& tier) { return inquiry.options.tier.value_or(tier.number) != tier.number; });
+  return tiers;
+}
+
+class Router {
+ public:
+  Router(Inquiry& inquiry, Answer& draft) : inquiry_(inquiry), draft_(draft) {}
+
+  Answer route() {
+    for (const Tier& tier : tiersOf(inquiry_)) {
+      if (std::optional<Answer> answer = tier.comparesRoutes ? compareRoutes(tier) : followInOrder(tier)) {
+        return std::move(*answer);
+      }
     }
-    start_ = Clock::now();
+    const auto best = std::ranges::max_element(leftBehind_, {}, [](const Answer& answer) {
+      return answer.status == Status::Answered ? answer.confidence : -1;
+    });
+    const bool isPinned = inquiry_.options.tier && best != leftBehind_.end() && best->status == Status::Answered;
+    return isPinned ? std::move(*best) : whyNot();
   }
 
  private:
-  using Clock = std::chrono::steady_clock;
+  // Nothing, when the question has to move on.
+  std::optional<Answer> follow(const Tier& tier, const Route& route) {
+    draft_ = {.route = route.name, .tier = tier.number};
+    route.follow(draft_);
+    const bool isWeak = draft_.status == Status::Answered && draft_.confidence < kLeastConfidence;
+    if (isWeak) {
+      inquiry_.finishStep(route.name, "declined", "its confidence is under 0.3. " + draft_.rationale);
+    }
+    if (isWeak || draft_.status == Status::NoAnswer) {
+      leftBehind_.push_back(std::move(draft_));
+      return std::nullopt;
+    }
+    return std::move(draft_);
+  }
 
-  const Session& session_;
-  std::vector<Step>& trace_;
-  Clock::time_point start_ = Clock::now();
+  std::optional<Answer> followInOrder(const Tier& tier) {
+    std::optional<Answer> answer;
+    for (const Route& route : tier.routes) {
+      answer = follow(tier, route);
+      if (answer || leftBehind_.back().endsTier) {
+        break;
+      }
+    }
+    return answer;
+  }
+
+  std::optional<Answer> compareRoutes(const Tier& tier) {
+    std::vector<Answer> answers;
+    for (const Route& route : tier.routes) {
+      if (std::optional<Answer> answer = follow(tier, route)) {
+        answers.push_back(std::move(*answer));
+      } else if (leftBehind_.back().endsTier) {
+        break;
+      }
+    }
+    return answers.empty() ? std::nullopt : std::optional(compareAnswers(inquiry_, std::move(answers)));
+  }
+
+  // What each route had to say, once.
+  Answer whyNot() const {
+    Answer declined;
+    const auto add = [](std::string& text, const std::string& more) {
+      if (text.find(more) == std::string::npos) {
+        text += (text.empty() ? "" : " ") + more;
+      }
+    };
+    for (const Answer& left : leftBehind_) {
+      const bool wasWeak = left.status == Status::Answered;
+      add(declined.sentence,
+          wasWeak && !left.endsTier ? fill(inquiry_.phrases.tooDoubtful, {left.rationale}) : left.sentence);
+      add(declined.rationale, left.rationale);
+      declined.reading = left.reading.empty() ? declined.reading : left.reading;
+      for (const std::string& word : left.unknownWords) {
+        if (std::ranges::count(declined.unknownWords, word) == 0) {
+          declined.unknownWords.push_back(word);
+        }
+      }
+    }
+    return declined;
+  }
+
+  Inquiry& inquiry_;
+  Answer& draft_;
+  std::vector<Answer> leftBehind_;
 };
 
-std::string counted(std::size_t count, const std::string& noun) {
-  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+void cutRows(Rows& result, std::size_t most) {
+  result.more |= result.rows.size() > most;
+  result.rows.resize(std::min(result.rows.size(), most));
 }
 
-std::string summaryOf(const Reading& reading) {
-  std::string summary = "language " + std::string(reading.language->code);
-  for (const Mention& mention : reading.mentions) {
-    summary += "; \"" + mention.words + "\" is ";
-    for (const MetricSense* choice : mention.choices) {
-      summary += (choice == mention.choices[0] ? "" : " or ") + choice->metric->name;
-    }
-    summary += mention.misfit.empty() ? "" : ", which \"" + mention.misfit + "\" does not fit";
+void present(const Inquiry& inquiry, Answer& answer) {
+  answer.partial = inquiry.cutShort;
+  if (answer.result) {
+    cutRows(*answer.result, std::max<std::size_t>(inquiry.options.maxRows, 1));
+    answer.sentence = answer.sayResult(*answer.result);
+    cutRows(*answer.result, inquiry.options.maxRows);
+    answer.partial |= answer.result->more;
+    answer.chart = chartOf(answer);
+  } else if (answer.status == Status::Answered && answer.sentence.empty()) {
+    answer.sentence = inquiry.phrases.notRun;
   }
-  for (const std::string& words : reading.leftovers) {
-    summary += "; \"" + words + "\" is left over";
+  answer.sayResult = nullptr;
+}
+
+Step lastStep(const Answer& answer) {
+  if (answer.status == Status::NoAnswer) {
+    return {"answer", "declined", 0, "no route is left"};
   }
-  return summary + (reading.unconnected ? "; no conjunction joins the metrics" : "");
+  return {"answer", answer.status == Status::Clarify ? "ambiguous" : "ok", 0,
+          (answer.tier ? "tier " + std::to_string(*answer.tier) + ", by " : "by ") + answer.route, answer.choices};
 }
 
 }  // namespace
 
-const Lexicon& Knowledge::lexicon() {
-  if (!lexicon_) {
-    lexicon_.emplace(library_.version());
-  }
-  return *lexicon_;
-}
-
-void ask(std::string_view question, const Options& options, Knowledge& knowledge, const Session& session,
-         Answer& answer) {
+void ask(std::string_view question, const Options& options, const Session& session, Outcome& outcome) {
   if (text::countCharacters(question) > limits::kQuestionCharacters) {
     throw base::Error(sqlstate::kProgramLimitExceeded,
                       "question is longer than " + std::to_string(limits::kQuestionCharacters) + " characters");
   }
-  Tracer tracer(session, answer.trace);
-  const Lexicon& lexicon = knowledge.lexicon();
-  tracer.finish("catalog", "ok",
-                "version " + std::to_string(knowledge.library().version().info().number) + ", " +
-                    counted(lexicon.metricCount(), "metric"));
-
-  const Reading reading = read(question, lexicon);
-  judge(reading, lexicon, answer);
-  if (answer.status != Status::Answered) {
-    tracer.finish("read", answer.status == Status::Clarify ? "ambiguous" : "declined", summaryOf(reading));
-    return;
+  Inquiry inquiry(question, options, session, outcome.trace);
+  inquiry.finishStep("catalog", "ok", "version " + std::to_string(session.knowledge.version().info().number));
+  Answer answer{.sentence = std::string(inquiry.phrases.emptyQuestion)};
+  if (Tokens(question).withoutFinalMarks().size() > 0) {
+    answer = Router(inquiry, outcome.answer).route();
   }
-  tracer.finish("read", "ok", summaryOf(reading));
-
-  metric::Query query{.now = options.now};
-  for (const Mention* mention : distinctMentions(reading)) {
-    query.metrics.push_back(mention->metric().name);
-  }
-  answer.sql = relational::printSql(metric::compile(query, knowledge.library(), session.catalog).relation);
-  answer.columns = session.runner.describe(*answer.sql);
-  tracer.finish("compile", "ok", counted(query.metrics.size(), "metric") + " in one statement");
-
-  if (!options.execute) {
-    answer.sentence = sayNotRun(reading);
-    tracer.finish("execute", "skipped", "the option execute is false");
-    return;
-  }
-  std::vector<base::ResultRow>& rows = answer.rows.emplace(session.runner.run(*answer.sql));
-  answer.sentence = sayResult(reading, rows.at(0));
-  answer.partial = rows.size() > options.maxRows;
-  rows.resize(std::min(rows.size(), options.maxRows));
-  tracer.finish("execute", "ok", counted(rows.size(), "row") + (answer.partial ? ", cut short by max_rows" : ""));
+  present(inquiry, answer);
+  outcome.answer = std::move(answer);
+  inquiry.finishStep(lastStep(outcome.answer));
 }
 
 }  // namespace coa::ask

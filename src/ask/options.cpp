@@ -1,83 +1,227 @@
 #include "ask/options.h"
 
 #include <algorithm>
+#include <array>
 #include <limits>
+#include <map>
 #include <nlohmann/json.hpp>
 
+#include "ask/limits.h"
 #include "base/error.h"
+#include "base/limits.h"
 #include "metric/scope.h"
+#include "text/unicode.h"
 
 namespace coa::ask {
 namespace {
 
 using Json = nlohmann::json;
 
-base::Error invalidOption(const std::string& name, const std::string& expected) {
-  return {sqlstate::kInvalidParameterValue, "option \"" + name + "\" must be " + expected};
+constexpr std::array<std::string_view, 3> kStrategyNames = {"reader", "nl_to_sql", "vkg"};
+
+struct Given {
+  const std::string& name;
+  const Json& value;
+
+  base::Error invalid(const std::string& expected) const {
+    return {sqlstate::kInvalidParameterValue, "option \"" + name + "\" must be " + expected};
+  }
+
+  void checkSize(std::size_t size, std::size_t most, const std::string& unit) const {
+    if (size > most) {
+      throw base::Error(sqlstate::kProgramLimitExceeded,
+                        "option \"" + name + "\" has more than " + std::to_string(most) + " " + unit);
+    }
+  }
+
+  bool flag() const {
+    if (!value.is_boolean()) {
+      throw invalid("true or false");
+    }
+    return value;
+  }
+
+  std::string string() const {
+    if (!value.is_string()) {
+      throw invalid("a string");
+    }
+    return value;
+  }
+
+  template <class Integer>
+  Integer integer(Integer least, Integer most = std::numeric_limits<Integer>::max()) const {
+    if (!value.is_number_integer() || value < least || value.get<double>() > static_cast<double>(most)) {
+      throw invalid("an integer from " + std::to_string(least) + " to " + std::to_string(most));
+    }
+    return value;
+  }
+};
+
+// One value stands for a list of one. Nothing is copied, since copying recurses into whatever was sent.
+std::vector<const Json*> entriesOf(const Json& value) {
+  if (!value.is_array()) {
+    return {&value};
+  }
+  std::vector<const Json*> entries;
+  for (const Json& entry : value) {
+    entries.push_back(&entry);
+  }
+  return entries;
 }
 
-bool flagOf(const std::string& name, const Json& value) {
-  if (!value.is_boolean()) {
-    throw invalidOption(name, "true or false");
-  }
-  return value;
+std::string stringMember(const Json& object, const char* name) {
+  const auto member = object.find(name);
+  return member != object.end() && member->is_string() ? member->get<std::string>() : "";
 }
 
-std::string stringOf(const std::string& name, const Json& value) {
-  if (!value.is_string()) {
-    throw invalidOption(name, "a string");
+void readStrategy(const Given& given, Options& options) {
+  options.comparesStrategies = given.value == "best";
+  if (options.comparesStrategies) {
+    options.strategies = Options().strategies;
+    return;
   }
-  return value;
+  const std::string expected = R"("reader", "nl_to_sql", "vkg", an array of those in order, or "best")";
+  options.strategies.clear();
+  for (const Json* entry : entriesOf(given.value)) {
+    const auto* const name = std::ranges::find(kStrategyNames, entry->is_string() ? entry->get<std::string>() : "");
+    const auto strategy = static_cast<Strategy>(name - kStrategyNames.begin());
+    if (name == kStrategyNames.end() || std::ranges::count(options.strategies, strategy) > 0) {
+      throw given.invalid(expected);
+    }
+    options.strategies.push_back(strategy);
+  }
+  if (options.strategies.empty()) {
+    throw given.invalid(expected);
+  }
 }
 
-int integerOf(const std::string& name, const Json& value, int least, int most = std::numeric_limits<int>::max()) {
-  if (!value.is_number_integer() || value.get<double>() < least || value.get<double>() > most) {
-    throw invalidOption(name, "an integer from " + std::to_string(least) + " to " + std::to_string(most));
+void readTier(const Given& given, Options& options) {
+  options.tier = given.integer(1, 3);
+  if (options.tier == 3) {
+    throw base::notSupported("tier 3").withHint("Tier 1 is governed metrics, and tier 2 structured queries.");
   }
-  return value;
 }
 
-void checkOtherOption(const std::string& name, const Json& value) {
-  const std::vector<std::string> planned = {"strategy", "mode", "dimensions", "history", "selection"};
-  const std::vector<std::string> known = {"execute", "progress", "max_rows", "timeout_ms", "now", "time_zone", "tier"};
-  const bool isPlanned = std::ranges::find(planned, name) != planned.end();
-  if (!isPlanned && std::ranges::find(known, name) == known.end()) {
-    throw base::Error(sqlstate::kInvalidParameterValue, "unknown option \"" + name + "\"")
-        .withHint(metric::suggestion(name, known, {}));
+void readMode(const Given& given, Options& /*options*/) {
+  if (given.value == "agentic") {
+    throw base::notSupported("mode \"agentic\"");
   }
-  if (isPlanned && !value.is_null()) {
-    throw base::notSupported("option \"" + name + "\"");
+  if (given.value != "standard") {
+    throw given.invalid("\"standard\"");
   }
+}
+
+void readDimensions(const Given& given, Options& options) {
+  const std::string expected =
+      R"(an object with a value or an array of values for each column, as {"country": "Peru"})";
+  if (!given.value.is_object()) {
+    throw given.invalid(expected);
+  }
+  std::size_t count = 0;
+  for (const auto& [name, values] : given.value.items()) {
+    reader::Dimension& dimension = options.dimensions.emplace_back(reader::Dimension{name, {}});
+    for (const Json* value : entriesOf(values)) {
+      if (value->is_structured() || value->is_null()) {
+        throw given.invalid(expected);
+      }
+      dimension.values.push_back(value->is_string() ? value->get<std::string>() : value->dump());
+      given.checkSize(++count, limits::kDimensionValues, "values");
+    }
+    if (dimension.values.empty()) {
+      throw given.invalid(expected);
+    }
+  }
+}
+
+void readHistory(const Given& given, Options& options) {
+  for (const Json* entry : entriesOf(given.value)) {
+    if (stringMember(*entry, "role") == "assistant") {
+      continue;
+    }
+    Turn turn{entry->is_string() ? entry->get<std::string>() : stringMember(*entry, "question"),
+              stringMember(*entry, "sql")};
+    if (stringMember(*entry, "role") == "user") {
+      turn.question = stringMember(*entry, "content");
+    }
+    if (turn.question.empty()) {
+      throw given.invalid(R"(an array of earlier questions, each a string or an object with "question")");
+    }
+    given.checkSize(text::countCharacters(turn.question), limits::kQuestionCharacters, "characters in a question");
+    options.history.push_back(std::move(turn));
+  }
+  if (options.history.size() > limits::kHistoryTurns) {
+    options.history.erase(options.history.begin(), options.history.end() - limits::kHistoryTurns);
+  }
+}
+
+void readSelection(const Given& given, Options& options) {
+  for (const Json* entry : entriesOf(given.value)) {
+    std::string iri = entry->is_string() ? entry->get<std::string>() : stringMember(*entry, "iri");
+    if (iri.find(':') == std::string::npos) {
+      throw given.invalid("the IRI of a row, or an array of them");
+    }
+    options.selection.push_back(std::move(iri));
+    given.checkSize(options.selection.size(), limits::kSelectedIris, "IRIs");
+  }
+}
+
+using OptionReaders = std::map<std::string, void (*)(const Given&, Options&)>;
+
+const OptionReaders& optionReaders() {
+  static const OptionReaders kReaders = {
+      {"conversation", [](const Given& given, Options& to) { to.conversation = given.integer<std::int64_t>(1); }},
+      {"dimensions", readDimensions},
+      {"execute", [](const Given& given, Options& to) { to.execute = given.flag(); }},
+      {"history", readHistory},
+      {"max_rows", [](const Given& given, Options& to) { to.maxRows = given.integer(0); }},
+      {"mode", readMode},
+      {"now", [](const Given& given, Options& to) { to.now = given.string(); }},
+      {"progress", [](const Given& given, Options& to) { to.progress = given.flag(); }},
+      {"selection", readSelection},
+      {"strategy", readStrategy},
+      {"tier", readTier},
+      {"time_zone", [](const Given& given, Options& to) { to.timeZone = given.string(); }},
+      {"timeout_ms", [](const Given& given, Options& to) { to.timeoutMilliseconds = given.integer(1); }},
+      {"verified", [](const Given& given, Options& to) { to.usesVerified = given.flag(); }},
+  };
+  return kReaders;
+}
+
+base::Error unknownOption(const std::string& name) {
+  std::vector<std::string> known;
+  for (const auto& option : optionReaders()) {
+    known.push_back(option.first);
+  }
+  return base::Error(sqlstate::kInvalidParameterValue, "unknown option \"" + name + "\"")
+      .withHint(metric::suggestion(name, known, {}));
 }
 
 }  // namespace
 
-Options parseOptions(std::string_view json) {
+std::string_view nameOf(Strategy strategy) { return kStrategyNames.at(static_cast<std::size_t>(strategy)); }
+
+Options parseOptions(std::string_view json, Options defaults) {
+  if (json.size() > limits::kAskOptionBytes) {
+    throw base::Error(sqlstate::kProgramLimitExceeded,
+                      "options are longer than " + std::to_string(limits::kAskOptionBytes) + " bytes");
+  }
   const Json object = Json::parse(json, nullptr, false);
   if (!object.is_object() && !object.is_null()) {
     throw base::Error(sqlstate::kInvalidParameterValue, "options must be a JSON object");
   }
-  Options options;
+  Options options = std::move(defaults);
   for (const auto& [name, value] : object.items()) {
-    checkOtherOption(name, value);
-    if (value.is_null()) {
-      continue;
+    const auto reader = optionReaders().find(name);
+    if (reader == optionReaders().end()) {
+      throw unknownOption(name);
     }
-    if (name == "execute") {
-      options.execute = flagOf(name, value);
-    } else if (name == "progress") {
-      options.progress = flagOf(name, value);
-    } else if (name == "max_rows") {
-      options.maxRows = integerOf(name, value, 0);
-    } else if (name == "timeout_ms") {
-      options.timeoutMilliseconds = integerOf(name, value, 1);
-    } else if (name == "now") {
-      options.now = stringOf(name, value);
-    } else if (name == "time_zone") {
-      options.timeZone = stringOf(name, value);
-    } else if (name == "tier" && integerOf(name, value, 1, 3) != 1) {
-      throw base::notSupported("tier " + value.dump()).withHint("Tier 1 answers questions that name metrics.");
+    if (!value.is_null()) {
+      reader->second({name, value}, options);
     }
+  }
+  if (options.conversation && !options.history.empty()) {
+    throw base::Error(sqlstate::kInvalidParameterValue, R"(options "conversation" and "history" exclude each other)")
+        .withHint("A stored conversation is its own history.");
   }
   return options;
 }

@@ -39,7 +39,8 @@ SELECT results_eq(sql, 'SELECT sum(cost), count(*) FROM desk.tickets', 'the SQL 
 SELECT results_eq(
   $$SELECT step, s.status, duration_ms >= 0 AND detail <> ''
     FROM asked, jsonb_to_recordset(trace) AS s(step text, status text, duration_ms float8, detail text)$$,
-  $$VALUES ('catalog', 'ok', true), ('read', 'ok', true), ('compile', 'ok', true), ('execute', 'ok', true)$$, 'the trace');
+  $$VALUES ('catalog', 'ok', true), ('read', 'ok', true), ('compile', 'ok', true), ('execute', 'ok', true),
+           ('answer', 'ok', true)$$, 'the trace');
 SELECT is(answer, '문의 건수는 3입니다.', 'Korean') FROM coa.ask('총 문의건수는?');
 SELECT is(rows, '[{"volume": 3}]', 'a class with a count metric') FROM coa.ask('How many tickets are there?');
 SELECT results_eq($$SELECT (coa.ask(q)).status FROM unnest(ARRAY['cost', 'cost by region', '']) AS q$$,
@@ -75,7 +76,10 @@ SELECT throws_ok(format('SELECT coa.ask(''cost'', %L)', options), state, NULL, o
 FROM (VALUES
   ('[]', '22023'), ('{"maxrows": 1}', '22023'), ('{"max_rows": -1}', '22023'), ('{"execute": "no"}', '22023'),
   ('{"timeout_ms": 1e30}', '22023'), ('{"now": "soon"}', '22023'), ('{"time_zone": "Mars/Olympus"}', '22023'),
-  ('{"tier": 4}', '22023'), ('{"tier": 2}', '0A000'), ('{"history": []}', '0A000'), ('{"dimensions": {}}', '0A000')
+  ('{"tier": 4}', '22023'), ('{"tier": 3}', '0A000'), ('{"history": [1]}', '22023'),
+  ('{"dimensions": {"region": []}}', '22023'), ('{"now": "infinity"}', '22023'), ('{"selection": 7}', '22023'),
+  ('{"strategy": ["vkg", "best"]}', '22023'), ('{"mode": "fast"}', '22023'), ('{"conversation": 99}', '42704'),
+  ('{"strategy": "vkg", "tier": 2}', '55000')
 ) AS bad (options, state);
 
 -- An operator that would be a closer match than the built-in one

@@ -3,17 +3,13 @@
 #include "ask/ask.h"
 
 #include <array>
-#include <map>
-#include <memory>
 
 #include "base/limits.h"
 #include "pg/bridge/datum.h"
 #include "pg/bridge/errors.h"
-#include "pg/catalog/live_catalog.h"
 #include "pg/catalog/version.h"
-#include "pg/exec/caller_runner.h"
-#include "pg/exec/clock.h"
-#include "pg/exec/deadline.h"
+#include "pg/exec/question_records.h"
+#include "pg/exec/question_session.h"
 
 extern "C" {
 #include <access/htup_details.h>
@@ -24,50 +20,26 @@ extern "C" {
 namespace coa::pg {
 namespace {
 
-// Kept for as long as the version is open. The caller must hold the version while it uses the result.
-ask::Knowledge& knowledgeOf(const std::shared_ptr<const base::Version>& version) {
-  static std::map<std::weak_ptr<const base::Version>, ask::Knowledge, std::owner_less<>> known;
-  std::erase_if(known, [](const auto& entry) { return entry.first.expired(); });
-  return known.try_emplace(version, *version).first->second;
-}
-
-void sendProgress(const ask::Step& step) {
-  constexpr std::string_view kSuccessfulCompletion = "00000";
-  report(NOTICE, base::Error(kSuccessfulCompletion, step.step + ": " + step.status).withDetail(step.detail));
-}
-
-void writeLog(const ask::LogEntry& entry, const ask::Answer& answer) {
-  const std::string line = ask::logJson(entry, answer);
-  guarded([&] {
-    ereport(LOG_SERVER_ONLY, errmsg_internal("coa.ask: %s", line.c_str()), errhidestmt(true), errhidecontext(true));
-  });
-}
-
-void answerQuestion(FunctionCallInfo fcinfo, std::string_view question, ask::LogEntry& entry, ask::Answer& answer) {
+void answerQuestion(FunctionCallInfo fcinfo, std::string_view question, ask::LogEntry& entry, ask::Outcome& outcome) {
   ask::Options options = ask::parseOptions(optionalJson(fcinfo, 1).value_or("null"));
-  const auto work = [&] {
-    const auto version = openVersion(optionalText(fcinfo, 2), AccessLevel::Reader);
+  withinTimeout(options, [&] {
+    const VersionPointer version = openVersion(optionalText(fcinfo, 2), AccessLevel::Reader);
     entry.namespaceName = version->info().namespaceName;
     entry.version = version->info().number;
-    const TimeZoneScope zone(options.timeZone);
-    if (options.now) {
-      options.now = canonicalTimestamp(*options.now, "now");
+    if (options.conversation) {
+      options.history = turnsOf(*options.conversation, *entry.namespaceName);
     }
-    LiveCatalog catalog(false);
-    CallerRunner runner;
-    ask::ask(question, options, knowledgeOf(version), {catalog, runner, options.progress ? sendProgress : nullptr},
-             answer);
-  };
-  if (options.timeoutMilliseconds) {
-    runWithDeadline(*options.timeoutMilliseconds, work);
-  } else {
-    work();
+    const QuestionSession call(version, options);
+    ask::ask(question, options, call.session(), outcome);
+  });
+  if (options.conversation) {
+    storeTurn(*options.conversation, entry, outcome.answer);
   }
 }
 
-Datum answerDatum(FunctionCallInfo fcinfo, const ask::Answer& answer, std::int64_t version) {
+Datum answerDatum(FunctionCallInfo fcinfo, const ask::Outcome& outcome, std::int64_t version) {
   using Field = std::optional<Datum>;
-  const std::optional<std::string> rows = ask::rowsJson(answer);
+  const ask::Answer& answer = outcome.answer;
   const std::array fields = {
       Field(textDatum(ask::nameOf(answer.status))),
       Field(textDatum(answer.sentence)),
@@ -76,15 +48,15 @@ Datum answerDatum(FunctionCallInfo fcinfo, const ask::Answer& answer, std::int64
       Field(Float8GetDatum(answer.confidence)),
       Field(textDatum(answer.rationale)),
       Field(jsonbDatum(ask::columnsJson(answer))),
-      rows ? Field(jsonbDatum(*rows)) : Field(),
+      answer.result ? Field(jsonbDatum(ask::rowsJson(*answer.result))) : Field(),
       answer.sql ? Field(textDatum(*answer.sql)) : Field(),
-      Field(),                  // sparql: a metric goes straight to SQL.
+      answer.sparql ? Field(textDatum(*answer.sparql)) : Field(),
       Field(jsonbDatum("[]")),  // citations
       Field(),                  // graph
-      Field(),                  // chart: one row of numbers needs no picture.
+      answer.chart ? Field(jsonbDatum(*answer.chart)) : Field(),
       Field(BoolGetDatum(answer.partial)),
       Field(Int64GetDatum(version)),
-      Field(jsonbDatum(ask::traceJson(answer))),
+      Field(jsonbDatum(ask::traceJson(outcome.trace))),
   };
   std::array<Datum, fields.size()> values{};
   std::array<bool, fields.size()> nulls{};
@@ -110,20 +82,20 @@ COA_FUNCTION(coa_ask) {
   const std::string_view question = requiredText(fcinfo, 0, "question");
   ask::LogEntry entry{.role = guarded([] { return GetUserNameFromId(GetUserId(), false); }),
                       .question = std::string(question.substr(0, kLongestLoggedQuestion))};
-  ask::Answer answer;
+  ask::Outcome outcome;
   try {
-    answerQuestion(fcinfo, question, entry, answer);
+    answerQuestion(fcinfo, question, entry, outcome);
   } catch (const base::Error& error) {
     entry.sqlState = error.sqlState();
-    writeLog(entry, answer);
+    logQuestion(entry, outcome.answer);
     throw;
   } catch (const ServerError& error) {
     entry.sqlState = unpack_sql_state(error.data()->sqlerrcode);
-    writeLog(entry, answer);
+    logQuestion(entry, outcome.answer);
     throw;
   }
-  writeLog(entry, answer);
-  return answerDatum(fcinfo, answer, entry.version.value_or(0));
+  logQuestion(entry, outcome.answer);
+  return answerDatum(fcinfo, outcome, entry.version.value_or(0));
 }
 
 }  // namespace coa::pg

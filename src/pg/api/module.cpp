@@ -5,6 +5,7 @@
 #include "pg/catalog/invalidation.h"
 #include "pg/catalog/live_catalog.h"
 #include "pg/catalog/version.h"
+#include "pg/exec/question_records.h"
 #include "pg/exec/sparql_planner.h"
 #include "pg/jobs/progress.h"
 #include "pg/jobs/worker.h"
@@ -38,6 +39,7 @@ void _PG_init() {  // NOLINT: the server's name
   coa::pg::defineNamespaceSetting();
   coa::pg::defineForeignKeySetting();
   coa::pg::defineRewriteSetting();
+  coa::pg::defineQuestionLogSetting();
   coa::pg::defineProgressSetting();
   coa::pg::resumeJobsAtStartIfPreloaded();
   MarkGUCPrefixReserved("coa");

@@ -29,9 +29,8 @@ SPIPlanPtr savedPlanFor(const char* sql, std::size_t parameterCount) {
   return plan;
 }
 
-}  // namespace
-
-std::vector<TextRow> queryAsOwner(const char* sql, const std::vector<std::optional<std::string_view>>& arguments) {
+std::vector<TextRow> runAsOwner(const char* sql, const std::vector<std::optional<std::string_view>>& arguments,
+                                bool readOnly) {
   const RoleScope owner(RoleScope::As::Owner);
   const SpiConnection connection;
   std::vector<Datum> values;
@@ -42,9 +41,20 @@ std::vector<TextRow> queryAsOwner(const char* sql, const std::vector<std::option
   }
   SPIPlanPtr plan = savedPlanFor(sql, arguments.size());
   guarded([&] {
-    SPI_execute_snapshot(plan, values.data(), nulls.c_str(), GetLatestSnapshot(), InvalidSnapshot, true, false, 0);
+    SPI_execute_snapshot(plan, values.data(), nulls.c_str(), readOnly ? GetLatestSnapshot() : InvalidSnapshot,
+                         InvalidSnapshot, readOnly, !readOnly, 0);
   });
   return spiRowsAsText();
+}
+
+}  // namespace
+
+std::vector<TextRow> queryAsOwner(const char* sql, const std::vector<std::optional<std::string_view>>& arguments) {
+  return runAsOwner(sql, arguments, true);
+}
+
+void writeAsOwner(const char* sql, const std::vector<std::optional<std::string_view>>& arguments) {
+  runAsOwner(sql, arguments, false);
 }
 
 }  // namespace coa::pg

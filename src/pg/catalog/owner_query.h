@@ -14,4 +14,7 @@ namespace coa::pg {
 // filled from an old snapshot would never be invalidated.
 std::vector<TextRow> queryAsOwner(const char* sql, const std::vector<std::optional<std::string_view>>& arguments);
 
+// The same for a statement that writes. It sees what any statement of the transaction would.
+void writeAsOwner(const char* sql, const std::vector<std::optional<std::string_view>>& arguments);
+
 }  // namespace coa::pg

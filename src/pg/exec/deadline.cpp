@@ -43,6 +43,7 @@ class Timer {
     }
   }
 
+  void stop() { disable_timeout(id_, true); }
   bool expired() const { return get_timeout_indicator(id_, false) && GetCurrentTimestamp() >= own_; }
 
  private:
@@ -53,21 +54,26 @@ class Timer {
 
 }  // namespace
 
-void runWithDeadline(int milliseconds, const std::function<void()>& work) {
+void runWithDeadline(int milliseconds, const std::function<void()>& work, bool* timedOut) {
   const std::string message = "canceling statement after timeout_ms (" + std::to_string(milliseconds) + " ms)";
-  {
-    const Timer timer(milliseconds);
-    try {
-      work();
-    } catch (const ServerError& error) {
-      if (timer.expired() && error.data()->sqlerrcode == ERRCODE_QUERY_CANCELED) {
-        error.data()->message = guarded([&] { return pstrdup(message.c_str()); });
+  Timer timer(milliseconds);
+  try {
+    work();
+    // A cancellation from the last moment must end this call, not whatever comes next.
+    timer.stop();
+    guarded([] { CHECK_FOR_INTERRUPTS(); });
+  } catch (const ServerError& error) {
+    if (timer.expired() && error.data()->sqlerrcode == ERRCODE_QUERY_CANCELED) {
+      // An inner call may have armed the timer again, and one cancellation is enough.
+      timer.stop();
+      QueryCancelPending = 0;
+      error.data()->message = guarded([&] { return pstrdup(message.c_str()); });
+      if (timedOut != nullptr) {
+        *timedOut = true;
       }
-      throw;
     }
+    throw;
   }
-  // A cancellation from the last moment must end this call, not whatever comes next.
-  guarded([] { CHECK_FOR_INTERRUPTS(); });
 }
 
 }  // namespace coa::pg

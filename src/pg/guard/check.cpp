@@ -38,7 +38,7 @@ class RawCheck {
     }
     if (IsA(node, RangeVar)) {
       if (auto& name = as<RangeVar>(node); name.schemaname != nullptr || !commonTables_.contains(name.relname)) {
-        checkRelationName(name, policy_);
+        relations_.push_back({&name, checkRelationName(name, policy_)});
       }
     } else if (IsA(node, TypeName)) {
       allowlist_.checkType(guarded([node] { return LookupTypeNameOid(nullptr, &as<TypeName>(node), true); }));
@@ -49,6 +49,8 @@ class RawCheck {
       check(child, depth + 1);
     }
   }
+
+  const std::vector<NamedRelation>& relations() const { return relations_; }
 
  private:
   void checkSelect(SelectStmt& select, int depth) {
@@ -96,6 +98,7 @@ class RawCheck {
   const SqlPolicy& policy_;
   Allowlist& allowlist_;
   std::multiset<std::string_view> commonTables_;  // Those in scope.
+  std::vector<NamedRelation> relations_;
 };
 
 // Names do not tell all: a literal also takes its type from an operator or an overload. So while this lives, the
@@ -149,14 +152,15 @@ RawStmt* parseOneSelect(const char* text) {
   return statement;
 }
 
-Query* analyseChecked(const char* text, const SqlPolicy& policy) {
+CheckedSql analyseChecked(const char* text, const SqlPolicy& policy) {
   RawStmt* statement = parseOneSelect(text);
   Allowlist allowlist(policy);
-  RawCheck(policy, allowlist).check(statement->stmt, 0);
+  RawCheck names(policy, allowlist);
+  names.check(statement->stmt, 0);
   const AnalysisWatch watch(allowlist);
   Query* query = guarded([=] { return parse_analyze_fixedparams(statement, text, nullptr, 0, nullptr); });
   allowlist.checkTree(&as<Node>(query));
-  return query;
+  return {query, text, names.relations()};
 }
 
 }  // namespace
@@ -170,7 +174,7 @@ CheckedSql checkSql(std::string_view sql, const SqlPolicy& policy) {
   sql.remove_prefix(sql.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
   char* text = guarded([sql] { return pnstrdup(sql.data(), sql.size()); });
   try {
-    const CheckedSql checked{analyseChecked(text, policy), text};
+    CheckedSql checked = analyseChecked(text, policy);
     setInSandbox("search_path", "pg_catalog, pg_temp");
     return checked;
   } catch (const ServerError& error) {

@@ -11,9 +11,11 @@ extern "C" {
 #include <executor/executor.h>
 #include <funcapi.h>
 #include <mb/pg_wchar.h>
+#include <nodes/nodeFuncs.h>
 #include <rewrite/rewriteHandler.h>
 #include <tcop/tcopprot.h>
 #include <utils/builtins.h>
+#include <utils/lsyscache.h>
 #include <utils/memutils.h>
 #include <utils/snapmgr.h>
 }
@@ -49,11 +51,13 @@ std::vector<std::string> uniqueColumnNames(const Query& query) {
   return names;
 }
 
+using RowConsumer = std::function<bool(std::string_view json, const TupleTableSlot& values)>;
+
 // The executor calls this as C.
 struct JsonRowReceiver {
   DestReceiver callbacks;
   const std::vector<std::string>* names;
-  const std::function<bool(std::string_view)>* consume;
+  const RowConsumer* consume;
   MemoryContext rowMemory;
   TupleDesc rowType;
 };
@@ -75,7 +79,7 @@ bool receiveJsonRow(TupleTableSlot* slot, DestReceiver* self) {
   MemoryContext outer = MemoryContextSwitchTo(receiver.rowMemory);
   HeapTuple row = heap_form_tuple(receiver.rowType, slot->tts_values, slot->tts_isnull);
   const Datum json = DirectFunctionCall1(row_to_json, HeapTupleGetDatum(row));
-  const bool wantsMore = atBoundary([&] { return (*receiver.consume)(textOf(json)); });
+  const bool wantsMore = atBoundary([&] { return (*receiver.consume)(textOf(json), *slot); });
   MemoryContextSwitchTo(outer);
   MemoryContextReset(receiver.rowMemory);
   return wantsMore;
@@ -97,9 +101,7 @@ void runCheckedTree(const CheckedSql& checked, DestReceiver* destination) {
   FreeQueryDesc(run);
 }
 
-}  // namespace
-
-void streamJsonRows(const CheckedSql& checked, const std::function<bool(std::string_view)>& consume) {
+void streamTo(const CheckedSql& checked, const RowConsumer& consume) {
   const std::vector<std::string> names = uniqueColumnNames(*checked.query);
   const auto nothingToFree = [](DestReceiver* /*self*/) {};
   JsonRowReceiver receiver{
@@ -108,6 +110,44 @@ void streamJsonRows(const CheckedSql& checked, const std::function<bool(std::str
     receiver.rowMemory = AllocSetContextCreate(CurrentMemoryContext, "coa guarded row", ALLOCSET_DEFAULT_SIZES);
     runCheckedTree(checked, &receiver.callbacks);
   });
+}
+
+std::optional<std::string> cellOf(const TupleTableSlot& row, int column) {
+  if (row.tts_isnull[column]) {
+    return std::nullopt;
+  }
+  return guarded([&] {
+    Oid output = InvalidOid;
+    bool isVarlena = false;
+    getTypeOutputInfo(TupleDescAttr(row.tts_tupleDescriptor, column)->atttypid, &output, &isVarlena);
+    return OidOutputFunctionCall(output, row.tts_values[column]);
+  });
+}
+
+}  // namespace
+
+void streamJsonRows(const CheckedSql& checked, const std::function<bool(std::string_view)>& consume) {
+  streamTo(checked, [&](std::string_view json, const TupleTableSlot& /*values*/) { return consume(json); });
+}
+
+void streamRows(const CheckedSql& checked, const std::function<bool(base::ResultRow)>& consume) {
+  streamTo(checked, [&](std::string_view json, const TupleTableSlot& values) {
+    base::ResultRow row{.json = std::string(json)};
+    for (int column = 0; column < values.tts_tupleDescriptor->natts; ++column) {
+      row.cells.push_back(cellOf(values, column));
+    }
+    return consume(std::move(row));
+  });
+}
+
+std::vector<base::ResultColumn> resultColumnsOf(const CheckedSql& checked) {
+  std::vector<base::ResultColumn> columns;
+  for (std::string& name : uniqueColumnNames(*checked.query)) {
+    // The entries that only sort or group come last.
+    const auto& target = as<TargetEntry>(list_nth(checked.query->targetList, static_cast<int>(columns.size())));
+    columns.push_back({std::move(name), guarded([&] { return format_type_be(exprType(&as<Node>(target.expr))); })});
+  }
+  return columns;
 }
 
 }  // namespace coa::pg

@@ -5,7 +5,9 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "base/sql_runner.h"
 #include "pg/bridge/server.h"
 #include "schema/table.h"
 
@@ -25,10 +27,17 @@ struct SqlPolicy {
   bool allowsVolatile = false;
 };
 
+// Where the text names a table or view.
+struct NamedRelation {
+  const RangeVar* name = nullptr;
+  Oid id = InvalidOid;
+};
+
 // An analysed SELECT that has passed, before views and policies are expanded. It lasts as long as its sandbox.
 struct CheckedSql {
   Query* query = nullptr;
   const char* text = nullptr;
+  std::vector<NamedRelation> relations;
 };
 
 // Runs `work` as the caller, in a restricted, read-only subtransaction that is always rolled back. So it is safe to
@@ -44,6 +53,11 @@ CheckedSql checkSql(std::string_view sql, const SqlPolicy& policy);
 // Runs the tree that was checked, and gives each row as the text of a JSON object until `consume` returns false.
 // Columns of the same name become table_column, and then get a number.
 void streamJsonRows(const CheckedSql& checked, const std::function<bool(std::string_view)>& consume);
+
+// The same, with each value as text too.
+void streamRows(const CheckedSql& checked, const std::function<bool(base::ResultRow)>& consume);
+// With the names that the rows would have.
+std::vector<base::ResultColumn> resultColumnsOf(const CheckedSql& checked);
 
 // Until the sandbox ends.
 void setInSandbox(const char* setting, const char* value);

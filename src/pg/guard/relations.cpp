@@ -138,7 +138,7 @@ void checkColumn(Oid relation, AttrNumber number, const SqlPolicy& policy) {
   }
 }
 
-void checkRelationName(RangeVar& name, const SqlPolicy& policy) {
+Oid checkRelationName(RangeVar& name, const SqlPolicy& policy) {
   if (name.schemaname == nullptr && policy.exposed != nullptr) {
     qualifyFromExposed(name, policy);
   }
@@ -147,6 +147,7 @@ void checkRelationName(RangeVar& name, const SqlPolicy& policy) {
     throw unknownRelation(name, policy);
   }
   checkRelation(relation, policy);
+  return relation;
 }
 
 }  // namespace coa::pg

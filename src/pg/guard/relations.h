@@ -18,7 +18,7 @@ std::map<AttrNumber, std::string> columnsOfRelation(Oid relation);
 
 void checkRelation(Oid relation, const SqlPolicy& policy);
 void checkColumn(Oid relation, AttrNumber number, const SqlPolicy& policy);
-// Gives a bare name the schema of the exposed table, and checks the relation that it then names.
-void checkRelationName(RangeVar& name, const SqlPolicy& policy);
+// Gives a bare name the schema of the exposed table, and checks and returns the relation that it then names.
+Oid checkRelationName(RangeVar& name, const SqlPolicy& policy);
 
 }  // namespace coa::pg

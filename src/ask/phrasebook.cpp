@@ -1,0 +1,158 @@
+#include "ask/phrasebook.h"
+
+#include <span>
+
+#include "text/unicode.h"
+#include "text/words.h"
+
+namespace coa::ask {
+namespace {
+
+constexpr Phrasebook kEnglishPhrases = {
+    .script = "Latn",
+    .followUpWords = "and what how about only just now then same in for with instead please ,",
+    .calendarWords =
+        "i january february march april may june july august september october november december jan feb mar apr jun "
+        "jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday q h",
+    .nameEndings = "an ans ese ish ch ic i s",
+    .wordsBeforeNames = "in from for named called at by of to",
+    .plainWords = "each every last this that these those their them which what total year month week quarter date",
+
+    .emptyQuestion = "The question is empty.",
+    .noRows = "No row matches.",
+    .oneRow = "{0}.",
+    .rows = "There are {0} rows.",
+    .firstRows = "These are the first {0} rows; there are more.",
+    .noValue = "no value",
+    .notRun = "The query is ready, and was not run.",
+    .choose = "The question can be read in more than one way. Which do you mean? {0}",
+    .equallyLikely = "{0} readings fit the question.",
+    .nearest = "The nearest known: {0}.",
+    .tooDoubtful = "I have a query, but too little evidence that it answers the question. {0}",
+    .queryFailed = "The question was understood, but its query failed: {0}.",
+
+    .verified = "The verified question \"{0}\".",
+    .verifiedWith = "The verified question \"{0}\", with {1}.",
+    .verifiedExactly = "A steward verified the query for these very words.",
+    .verifiedButValues = "A steward verified the query for these words, with other values in place.",
+
+    .modelDown = "The language model could not be asked: {0}.",
+    .modelFailed = "The language model wrote no usable query in {0} attempts. The last fault: {1}.",
+    .unknownWords = "The catalog knows nothing of {0}.",
+    .unanswerable = "The language model found nothing in the catalog that answers the question.",
+    .modelReading = "A language model wrote the query, which reads {0}.",
+    .withValues = "It looks for {0}.",
+
+    .passedChecks = "The query passed every check.",
+    .namedTables = "The question's words lead to what it reads.",
+    .unnamedTables = "No word of the question leads to what it reads.",
+    .readsNothing = "It reads no table.",
+    .valuesKept = "It uses each value that the question gives.",
+    .valuesDropped = "It leaves out {0}, which the question gives.",
+    .valuesAssumed = "It uses {0}, which the question does not say.",
+    .valueNotStored = "No row that you may read has \"{0}\" as {1}.",
+    .wordsGuessed = "The catalog does not know {0}, so the model interpreted that.",
+    .unknownJoin = "It joins {0}, which the ontology does not link.",
+    .repaired = "Repairs: {0}.",
+    .emptyResult = "It found nothing.",
+    .strategiesAgree = "The strategies {0} gave the same rows.",
+    .strategiesDiffer = "The strategies gave different rows: {0}.",
+};
+
+constexpr Phrasebook kKoreanPhrases = {
+    .script = "Hang",
+    .followUpWords = "그럼 그러면 그리고 은 는 만 에서 의 요 어때 ,",
+    .calendarWords = "q h",
+    .nameEndings = "",
+    .wordsBeforeNames = "",
+    .plainWords = "",
+
+    .emptyQuestion = "질문이 비어 있습니다.",
+    .noRows = "조건에 맞는 행이 없습니다.",
+    .oneRow = "결과는 {0}입니다.",
+    .rows = "결과는 {0}행입니다.",
+    .firstRows = "처음 {0}행만 표시했고, 결과가 더 있습니다.",
+    .noValue = "값 없음",
+    .notRun = "쿼리를 준비했고, 실행하지는 않았습니다.",
+    .choose = "질문을 여러 가지로 해석할 수 있습니다. 어느 쪽인가요? {0}",
+    .equallyLikely = "질문에 맞는 해석이 {0}가지입니다.",
+    .nearest = "가장 가까운 것: {0}.",
+    .tooDoubtful = "쿼리는 만들었지만 질문에 맞는다는 근거가 부족합니다. {0}",
+    .queryFailed = "질문은 이해했지만 쿼리가 실패했습니다: {0}.",
+
+    .verified = "검증된 질문 \"{0}\".",
+    .verifiedWith = "검증된 질문 \"{0}\", 바꾼 값: {1}.",
+    .verifiedExactly = "스튜어드가 바로 이 질문의 쿼리를 검증했습니다.",
+    .verifiedButValues = "스튜어드가 값만 다른 같은 질문의 쿼리를 검증했습니다.",
+
+    .modelDown = "언어 모델을 호출하지 못했습니다: {0}.",
+    .modelFailed = "언어 모델이 {0}번 시도했지만 쓸 수 있는 쿼리를 만들지 못했습니다. 마지막 오류: {1}.",
+    .unknownWords = "카탈로그에 없는 말입니다: {0}.",
+    .unanswerable = "언어 모델이 카탈로그에서 질문에 답할 내용을 찾지 못했습니다.",
+    .modelReading = "언어 모델이 작성한 쿼리입니다. 읽는 테이블: {0}.",
+    .withValues = "찾는 값: {0}.",
+
+    .passedChecks = "쿼리가 모든 검사를 통과했습니다.",
+    .namedTables = "질문의 단어가 쿼리가 읽는 테이블과 이어집니다.",
+    .unnamedTables = "질문의 어느 단어도 쿼리가 읽는 테이블과 이어지지 않습니다.",
+    .readsNothing = "쿼리가 테이블을 읽지 않습니다.",
+    .valuesKept = "질문에 나온 값을 모두 사용합니다.",
+    .valuesDropped = "질문에 나온 값이 쿼리에 빠져 있습니다: {0}.",
+    .valuesAssumed = "질문에 없는 값을 사용합니다: {0}.",
+    .valueNotStored = "읽을 수 있는 행 중에 {1} 값이 \"{0}\"인 것이 없습니다.",
+    .wordsGuessed = "카탈로그에 없는 말을 모델이 해석했습니다: {0}.",
+    .unknownJoin = "온톨로지에 없는 조인을 사용합니다: {0}.",
+    .repaired = "쿼리를 {0}번 고쳤습니다.",
+    .emptyResult = "결과가 비어 있습니다.",
+    .strategiesAgree = "같은 결과를 낸 전략: {0}.",
+    .strategiesDiffer = "서로 다른 결과를 낸 전략: {0}.",
+};
+
+}  // namespace
+
+const Phrasebook& phrasebookFor(std::string_view question) {
+  for (const Phrasebook* book : {&kKoreanPhrases, &kEnglishPhrases}) {
+    if (text::usesScript(question, book->script)) {
+      return *book;
+    }
+  }
+  return kEnglishPhrases;
+}
+
+std::string fill(std::string_view sentence, std::initializer_list<std::string_view> arguments) {
+  std::string out;
+  for (std::size_t open = sentence.find('{'); open != std::string_view::npos; open = sentence.find('{')) {
+    out.append(sentence.substr(0, open)).append(std::span(arguments)[sentence[open + 1] - '0']);
+    sentence.remove_prefix(open + 3);
+  }
+  return out.append(sentence);
+}
+
+std::string quotedList(const std::vector<std::string>& words) {
+  std::string list;
+  for (const std::string& word : words) {
+    list += (list.empty() ? "\"" : ", \"") + word + '"';
+  }
+  return list;
+}
+
+std::string counted(std::size_t count, const std::string& noun) {
+  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
+std::string clipped(std::string_view text, std::size_t characters) {
+  std::string line;
+  for (const char byte : text) {
+    const bool isBlank = static_cast<unsigned char>(byte) <= ' ';
+    if (isBlank && (line.empty() || line.back() == ' ')) {
+      continue;
+    }
+    if (!text::isContinuationByte(byte) && characters-- == 0) {
+      return line + "...";
+    }
+    line += isBlank ? ' ' : byte;
+  }
+  return line.substr(0, line.find_last_not_of(' ') + 1);
+}
+
+}  // namespace coa::ask

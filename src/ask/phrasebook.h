@@ -1,0 +1,70 @@
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// The sentences of every route but the reader, which has its own. {0} and {1} are arguments.
+namespace coa::ask {
+
+struct Phrasebook {
+  const char* script;              // Of ISO 15924.
+  std::string_view followUpWords;  // Those around the value in "and in Peru?".
+  std::string_view calendarWords;  // They have a capital, and are no name.
+  std::string_view nameEndings;    // They make another word of a name, as in "Peruvian".
+  std::string_view wordsBeforeNames;
+  std::string_view plainWords;  // They may follow those, and are no name.
+
+  std::string_view emptyQuestion;
+  std::string_view noRows;
+  std::string_view oneRow;  // Its columns and values.
+  std::string_view rows;    // How many.
+  std::string_view firstRows;
+  std::string_view noValue;
+  std::string_view notRun;
+  std::string_view choose;         // The choices.
+  std::string_view equallyLikely;  // How many.
+  std::string_view nearest;
+  std::string_view tooDoubtful;  // Why.
+  std::string_view queryFailed;  // The error.
+
+  std::string_view verified;      // The saved question.
+  std::string_view verifiedWith;  // That, and the other values.
+  std::string_view verifiedExactly;
+  std::string_view verifiedButValues;
+
+  std::string_view modelDown;    // The error.
+  std::string_view modelFailed;  // The attempts, the last error.
+  std::string_view unknownWords;
+  std::string_view unanswerable;
+  std::string_view modelReading;  // The tables.
+  std::string_view withValues;
+
+  std::string_view passedChecks;
+  std::string_view namedTables;
+  std::string_view unnamedTables;
+  std::string_view readsNothing;
+  std::string_view valuesKept;
+  std::string_view valuesDropped;
+  std::string_view valuesAssumed;
+  std::string_view valueNotStored;  // The value, its column.
+  std::string_view wordsGuessed;
+  std::string_view unknownJoin;
+  std::string_view repaired;  // How often.
+  std::string_view emptyResult;
+  std::string_view strategiesAgree;
+  std::string_view strategiesDiffer;
+};
+
+const Phrasebook& phrasebookFor(std::string_view question);
+
+std::string fill(std::string_view sentence, std::initializer_list<std::string_view> arguments);
+// "a", "b"
+std::string quotedList(const std::vector<std::string>& words);
+// 1 row, 2 rows. For the trace, which is in English.
+std::string counted(std::size_t count, const std::string& noun);
+// On one line, and cut to so many characters.
+std::string clipped(std::string_view text, std::size_t characters);
+
+}  // namespace coa::ask
