@@ -81,6 +81,12 @@ bool intersect(const std::set<std::size_t>& left, const std::set<std::size_t>& r
   return std::ranges::any_of(left, [&](std::size_t place) { return right.contains(place); });
 }
 
+// Sales by store are not stores.
+bool hasPreposition(const Name& name) {
+  static const std::set<std::string> kPrepositions = {"at", "by", "for", "from", "in", "of", "on", "per", "to", "with"};
+  return std::ranges::any_of(name, [](const std::string& word) { return kPrepositions.contains(word); });
+}
+
 std::string spelled(const Name& name) { return '"' + text::joinWords(name, " ") + '"'; }
 
 }  // namespace
@@ -136,7 +142,7 @@ void Matcher::addByLabels(const OwnTable& table, Candidates& candidates) const {
   for (const Name& name : table.names) {
     offer(byName_, name, kSameName, Relation::Close, "both are called ");
     offer(byEnding_, name, kItsNameEndsInOwn, Relation::Close, "its name ends in ");
-    for (auto start = name.begin() + 1; start < name.end(); ++start) {
+    for (auto start = name.begin() + 1; start < name.end() && !hasPreposition(name); ++start) {
       offer(byName_, Name(start, name.end()), kOwnNameEndsInIt, Relation::Broad, "the table's name ends in ");
     }
   }
@@ -153,8 +159,9 @@ void Matcher::addByRole(const OwnTable& table, Candidates& candidates) const {
     }
   }
   for (const auto& [range, name] : ranges) {
-    // The root of a hierarchy is true of anything.
-    if (descendants_[range] < vocabulary_.classes.size() / 2 || descendants_[range] == 1) {
+    // The root of a hierarchy is true of anything, and one range among several does not confirm a likeness of names.
+    const bool isRoot = descendants_[range] >= vocabulary_.classes.size() / 2 && descendants_[range] > 1;
+    if (!isRoot && (ranges.size() == 1 || !candidates.contains(range))) {
       candidates.try_emplace(range, Candidate{Relation::Broad})
           .first->second.add(kRole, "it is the range of " + spelled(*name));
     }
