@@ -38,6 +38,8 @@ LANGUAGE plpgsql IMMUTABLE AS $$
 BEGIN
   IF options -> option_name IS NULL THEN
     RETURN NULL;
+  ELSIF jsonb_typeof(options -> option_name) = 'string' THEN
+    RETURN ARRAY[options ->> option_name];
   ELSIF jsonb_typeof(options -> option_name) <> 'array'
         OR (options -> option_name) @? 'strict $[*] ? (@.type() != "string")' THEN
     RAISE invalid_parameter_value USING MESSAGE = format('option "%s" must be a list of strings', option_name);

@@ -117,13 +117,24 @@ BEGIN
 END
 $$;
 
+-- Where there are too many tables to send, those whose names the columns spell, and then the nearest in the scan's order.
+CREATE FUNCTION coa_internal.likely_parents(in_namespace bigint, children jsonb) RETURNS SETOF coa_internal.tables
+LANGUAGE sql STABLE AS $$
+  SELECT t.* FROM coa_internal.tables_in_pass(in_namespace, 'joins') AS t
+  ORDER BY strpos((SELECT lower(translate(concat(jsonb_path_query_array(children, '$[*].columns[*].name'),
+                                                 jsonb_path_query_array(children, '$[*].columns[*].label')), '_ ', ''))),
+                  rtrim(lower(translate(t.table_name, '_ ', '')), 'eisy')) = 0,
+    abs(t.id - (SELECT (children #> '{0,id}')::bigint)), t.id
+  LIMIT 150
+$$;
+
 CREATE FUNCTION coa_internal.enrich_joins(space coa_internal.namespaces, arguments jsonb, state jsonb, tables jsonb)
 RETURNS jsonb LANGUAGE plpgsql AS $$
 DECLARE
   parents jsonb := (
     SELECT coalesce(jsonb_agg(jsonb_build_object('id', t.id, 'table', format('%I.%I', t.table_schema, t.table_name),
-                                                 'name', t.table_name, 'keys', keys) ORDER BY t.id), '[]')
-    FROM coa_internal.tables_in_pass(space.id, 'joins') AS t, coa_internal.keys_for_model(t.id, 'joins') AS keys
+                                                 'keys', keys)), '[]')
+    FROM coa_internal.likely_parents(space.id, tables) AS t, coa_internal.keys_for_model(t.id, 'joins') AS keys
     WHERE keys <> '[]');
   ran record := coa_internal.spend_on_pass('joins', space, arguments,
                                            jsonb_build_object('tables', tables, 'parents', parents), state);
@@ -202,20 +213,20 @@ END
 $$;
 
 -- An error would undo what the earlier steps wrote, so it is raised only if there is nothing to keep.
-CREATE FUNCTION coa_internal.enrich(tables text[], options jsonb, namespace text) RETURNS jsonb
+CREATE FUNCTION coa_internal.enrich(options jsonb, namespace text) RETURNS jsonb
 LANGUAGE plpgsql AS $$
 DECLARE
   space coa_internal.namespaces := coa_internal.open_namespace(namespace, 'steward');
   arguments jsonb := coalesce(nullif(options, 'null'), '{}');
   state jsonb;
 BEGIN
-  PERFORM coa_internal.check_pass_options(options, '{passes,only_new}'),
+  PERFORM coa_internal.check_pass_options(options, '{tables,passes,only_new}'),
     coa_internal.choices_option(options, 'passes', '{words,joins}'),
     coa_internal.boolean_option(options, 'only_new', false), coa_internal.require_model(space, 'chat', 'enrichment');
-  IF tables IS NOT NULL THEN
+  IF options ? 'tables' THEN
     arguments := arguments || jsonb_build_object('tables', ARRAY(
       SELECT coa_internal.target_text(coa_internal.resolve_table(space.id, given))
-      FROM unnest(coa_internal.clean_list(tables, 'tables')) AS given));
+      FROM unnest(coa_internal.list_option(options, 'tables')) AS given));
   END IF;
   IF coa_internal.wants_background(options) THEN
     RETURN jsonb_build_object('job', coa_internal.submit_job(space, 'enrich', arguments));
@@ -239,7 +250,7 @@ BEGIN
 END
 $$;
 
-CREATE FUNCTION coa.enrich(tables text[] DEFAULT NULL, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
+CREATE FUNCTION coa.enrich(options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
 RETURNS jsonb LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
 COMMENT ON FUNCTION coa.enrich IS 'Has the chat model suggest descriptions, synonyms, glossary terms, tags and joins';
 

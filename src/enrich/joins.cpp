@@ -4,12 +4,10 @@
 #include <map>
 #include <set>
 
-#include "base/cancellation.h"
 #include "enrich/limits.h"
 #include "enrich/passes.h"
 #include "enrich/replies.h"
 #include "llm/structured.h"
-#include "text/names.h"
 
 namespace coa::enrich {
 namespace {
@@ -23,35 +21,6 @@ struct JoinRequest {
   Json joins = Json::array();
   std::size_t invalid = 0;
 };
-
-// Those whose names the children's columns come closest to, where there are too many to send.
-TablesByName likelyParents(const TablesByName& children, const Json& parents) {
-  std::set<std::string> mentioned;
-  for (const auto& [name, child] : children) {
-    for (const Json& column : child->at("columns")) {
-      for (const std::string& word : text::splitName(column.value("label", column.at("name").get<std::string>()))) {
-        mentioned.insert(text::singular(word));
-      }
-    }
-  }
-  std::vector<std::pair<double, const Json*>> ranked;
-  for (const Json& parent : parents) {
-    base::checkpoint();
-    const text::NameWords words = text::splitName(parent.at("name").get<std::string>());
-    const auto shared =
-        std::ranges::count_if(words, [&](auto& word) { return mentioned.contains(text::singular(word)); });
-    ranked.emplace_back(
-        children.contains(parent.at("table")) ? 1 : static_cast<double>(shared) / static_cast<double>(words.size()),
-        &parent);
-  }
-  std::ranges::stable_sort(ranked, std::greater(), &std::pair<double, const Json*>::first);
-  ranked.resize(std::min(ranked.size(), kParentsPerJoinRequest));
-  TablesByName chosen;
-  for (const auto& [share, parent] : ranked) {
-    chosen.emplace(parent->at("table"), parent);
-  }
-  return chosen;
-}
 
 Json childOutline(const Json& table) {
   Json outline = {{"table", table.at("table")}, {"description", table.value("description", "")}};
@@ -127,7 +96,9 @@ Json proposeJoins(llm::Model& model, const llm::Prompt& prompt, const Json& tabl
   for (const Json& table : tables) {
     request.children.emplace(table.at("table"), &table);
   }
-  request.parents = likelyParents(request.children, parents);
+  for (const Json& table : parents) {
+    request.parents.emplace(table.at("table"), &table);
+  }
   if (!request.parents.empty()) {
     const auto read = [&](std::size_t /*index*/, const Json& reply) { readJoins(request, reply); };
     if (const auto errors = llm::askForObjects(model, {chatRequestOf(prompt, request)}, read); errors.front()) {

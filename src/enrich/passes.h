@@ -12,7 +12,7 @@ namespace coa::enrich {
 llm::Json describeTables(llm::Model& model, const llm::Prompt& prompt, const llm::Json& tables,
                          std::size_t columnsPerRequest);
 
-// Joins from a few tables to the parents, which are {id, table, name, keys}. Returns a failure or {joins, invalid}. A
+// Joins from a few tables to the parents, which are {id, table, keys}. Returns a failure or {joins, invalid}. A
 // join is {from_table_id, from_columns, to_table_id, to_columns, reason}, and `invalid` counts those that name
 // something unknown.
 llm::Json proposeJoins(llm::Model& model, const llm::Prompt& prompt, const llm::Json& tables, const llm::Json& parents);

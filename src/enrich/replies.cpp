@@ -1,11 +1,12 @@
 #include "enrich/replies.h"
 
+#include <algorithm>
 #include <set>
 
 #include "enrich/limits.h"
 #include "llm/structured.h"
+#include "text/names.h"
 #include "text/unicode.h"
-#include "text/words.h"
 
 namespace coa::enrich {
 namespace {
@@ -30,6 +31,8 @@ std::string oneLine(std::string_view text, std::size_t longest) {
   }
   return line;
 }
+
+std::string keyOf(const std::string& name) { return text::toLower(text::joinWords(text::splitName(name), " ")); }
 
 }  // namespace
 
@@ -64,19 +67,28 @@ std::string textIn(const Json& object, const std::string& name, std::size_t long
   return oneLine(llm::memberOf(object, name, Json::value_t::string).get_ref<const std::string&>(), longest);
 }
 
-std::vector<std::string> phrasesIn(const Json& object, const std::string& name, std::string_view own) {
+std::vector<std::string> phrasesIn(const Json& object, const std::string& name, const Json& batch) {
   std::vector<std::string> phrases;
-  std::set<std::string> seen = {"", text::splitPhrase(own).key()};
+  std::set<std::string> seen = {keyOf(""), keyOf(batch.at("name"))};
+  for (const Json& column : batch.at("columns")) {
+    seen.insert(keyOf(column.at("name")));
+  }
   for (const Json& entry : llm::memberOf(object, name, Json::value_t::array)) {
     if (!entry.is_string()) {
       throw llm::unusableReply("has other things than strings in " + llm::dump(name));
     }
     std::string phrase = oneLine(entry.get_ref<const std::string&>(), kPhraseLength);
-    if (phrases.size() < kPhrases && seen.insert(text::splitPhrase(phrase).key()).second) {
+    std::ranges::replace(phrase, '_', ' ');
+    if (phrases.size() < kPhrases && seen.insert(keyOf(phrase)).second) {
       phrases.push_back(std::move(phrase));
     }
   }
   return phrases;
+}
+
+std::string descriptionIn(const Json& object, const Json& subject) {
+  const std::string description = textIn(object, "description", kDescriptionLength);
+  return keyOf(description) == keyOf(subject.at("name")) ? "" : description;
 }
 
 void suggest(Json& suggestions, const std::string& column, const char* kind, const std::string& name, Json value) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "base/error.h"
@@ -19,8 +18,11 @@ llm::Json phrasesSchema();
 
 // The string member of a reply, on one line and cut to the length.
 std::string textIn(const llm::Json& object, const std::string& name, std::size_t longest);
-// The list member of a reply, without blanks, repeats, and what only spells `own` again.
-std::vector<std::string> phrasesIn(const llm::Json& object, const std::string& name, std::string_view own);
+// The list member of a reply, without blanks, repeats, and the names of the batch's table and columns, which as
+// synonyms would make questions ambiguous.
+std::vector<std::string> phrasesIn(const llm::Json& object, const std::string& name, const llm::Json& batch);
+// Empty if it only repeats the name of the subject, a table or column.
+std::string descriptionIn(const llm::Json& object, const llm::Json& subject);
 
 // Unless the value is empty. The column is empty for the table itself.
 void suggest(llm::Json& suggestions, const std::string& column, const char* kind, const std::string& name,

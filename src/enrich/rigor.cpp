@@ -58,7 +58,7 @@ FragmentPart wordsPart(std::string name, const Json& subject, const std::string&
   if (const std::string label = textIn(said, "label", kPhraseLength); !subject.contains("label")) {
     suggest(part.suggestions, column, "label", "", label);
   }
-  if (const std::string description = textIn(said, "description", kDescriptionLength);
+  if (const std::string description = descriptionIn(said, subject);
       !subject.contains("description")) {
     suggest(part.suggestions, column, "description", "", description);
   }
@@ -95,7 +95,7 @@ void readDraft(Fragment& fragment, const Json& draft) {
   if (fragment.first) {
     FragmentPart own = wordsPart("class", fragment.batch, "", draft);
     suggest(own.suggestions, "", "synonyms", "",
-            phrasesIn(draft, "synonyms", fragment.batch.at("name").get<std::string>()));
+            phrasesIn(draft, "synonyms", fragment.batch));
     fragment.parts.push_back(std::move(own));
     if (const std::string name = classNameOf(textIn(draft, "superclass", kPhraseLength)); !name.empty()) {
       suggest(fragment.parts.emplace_back(FragmentPart{"superclass"}).suggestions, "", "superclass", "", name);

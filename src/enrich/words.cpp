@@ -34,19 +34,19 @@ Json wordsSchema(const WordsRequest& request) {
 }
 
 // A description that a steward or a comment gives would outrank the model's, so there is nothing to review.
-void readWords(const Json& subject, const std::string& column, const Json& words, Json& suggestions) {
-  const std::string description = textIn(words, "description", kDescriptionLength);
+void readWords(const Json& batch, const Json& subject, const std::string& column, const Json& words, Json& suggestions) {
+  const std::string description = descriptionIn(words, subject);
   if (!subject.contains("description")) {
     if (description.empty() && column.empty()) {
       throw llm::unusableReply("does not describe the table");
     }
     suggest(suggestions, column, "description", "", description);
   }
-  suggest(suggestions, column, "synonyms", "", phrasesIn(words, "synonyms", subject.at("name").get<std::string>()));
+  suggest(suggestions, column, "synonyms", "", phrasesIn(words, "synonyms", batch));
 }
 
 void readGlossaryAndTags(const Json& reply, Json& suggestions) {
-  std::vector<std::string> tags = phrasesIn(reply, "tags", "");
+  std::vector<std::string> tags = phrasesIn(reply, "tags", {{"name", ""}, {"columns", Json::array()}});
   std::ranges::transform(tags, tags.begin(), text::toLower);
   suggest(suggestions, "", "tags", "", tags);
   std::size_t terms = 0;
@@ -60,13 +60,13 @@ void readGlossaryAndTags(const Json& reply, Json& suggestions) {
 Json wordSuggestionsIn(const WordsRequest& request, const Json& reply) {
   Json suggestions = Json::array();
   if (request.first) {
-    readWords(request.batch, "", reply, suggestions);
+    readWords(request.batch, request.batch, "", reply, suggestions);
     readGlossaryAndTags(reply, suggestions);
   }
   const Json& columns = llm::memberOf(reply, "columns", Json::value_t::object);
   for (const Json& column : request.batch.at("columns")) {
     const std::string name = column.at("name");
-    readWords(column, name, llm::memberOf(columns, name, Json::value_t::object), suggestions);
+    readWords(request.batch, column, name, llm::memberOf(columns, name, Json::value_t::object), suggestions);
   }
   return suggestions;
 }

@@ -58,7 +58,7 @@ Failure failureOf(const Endpoint& endpoint, const http::Response& response, cons
   }
   const bool busy = status == 429 || status == 503 || status == 529;
   return {.error = error(busy ? kOverloaded : http::kBadReply),
-          .passing = busy || status == 408 || status >= 500,
+          .passing = busy || status == 408 || (status >= 500 && status != 501),
           .universal = busy,
           .retryAfter = response.retryAfter};
 }

@@ -51,7 +51,7 @@ def error_of(session, statement, parameters=None):
 
 
 def enrich(session, tables=None, **options):
-    return session.value("SELECT coa.enrich(%s, %s)", [tables, json.dumps(options)])
+    return session.value("SELECT coa.enrich(%s)", [json.dumps(options | ({"tables": tables} if tables else {}))])
 
 
 def induce(session, strategy=None, ground_in=None, **options):
@@ -69,7 +69,7 @@ def described(request):
         return {"joins": []}
     return {
         "description": f"A row of {table['name']}.",
-        "synonyms": [f"{table['name']} entry"],
+        "synonyms": [f"{table['name']}_entry", table["name"].upper(), table["columns"][0]["name"], " "],
         "tags": ["Sales"],
         "glossary": [{"term": f"{table['name']} term", "definition": "What it means."}],
         "columns": {c["name"]: {"description": f"The {c['name']}.", "synonyms": []} for c in table["columns"]},

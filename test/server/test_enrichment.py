@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from scripted_model import completion, failure
+from scripted_model import completion, failure, json_reply
 from shop import SCHEMA, described, enrich, error_of, induce, open_shop, sparql
 
 HERE = "namespace = current_setting('coa.namespace')"
@@ -48,6 +48,13 @@ def test_words_wait_for_review_and_never_outrank_a_comment(db):
     assert db.column(f"SELECT description FROM coa.columns {staff} ORDER BY 1") == ["The badge.", "The job title."]
     assert db.rows(f"SELECT term, definition FROM coa.glossary {staff}") == [("staff term", "What it means.")]
     assert db.column(f"SELECT tag FROM coa.tags {staff}") == ["sales"]
+
+
+def test_a_provider_that_enforces_no_schema_is_told_it(db, scripted_model):
+    db.execute("SELECT coa.add_model('scripted', 'anthropic', %s, 'm')", [scripted_model.url("")])
+    scripted_model.chat = lambda request: json_reply({"content": [{"text": json.dumps(described(request))}]})
+    assert enrich(db, ["staff"], passes=["words"])["tables"] == 1
+    assert json.loads(scripted_model.requests[0].body["system"].splitlines()[-1])["required"][-1] == "columns"
 
 
 def test_requests_run_side_by_side(db, scripted_model):
@@ -160,7 +167,7 @@ def test_an_owner_overrides_a_prompt(db, scripted_model):
 
 def test_bad_arguments_are_refused(db):
     for call, code in [
-        ("enrich('{nope}')", "42P01"),
+        ("""enrich('{"tables": "nope"}')""", "42P01"),
         ("""enrich(options => '{"passes": ["word"]}')""", "22023"),
         ("""enrich(options => '{"token_budget": "a"}')""", "22023"),
         ("induce('rigour')", "22023"),

@@ -63,6 +63,14 @@ def test_labels_and_structure_give_subclasses_and_scored_matches(db):
     assert db.value("SELECT coa.accept(coa.induce(ground_in => '{http://trade.example/}'))") == version
 
 
+def test_a_name_is_a_kind_of_its_last_word_unless_a_preposition_comes_first(db):
+    db.execute("""
+        CREATE SCHEMA fleet; CREATE TABLE fleet.cargo_ships (id int); CREATE TABLE fleet.calls_by_port (id int);
+        SELECT coa.add_source('fleet'); SELECT coa.scan(); SELECT coa.approve_all()""")
+    induce(db, ground_in=["trade"], steps=["Labels"])
+    assert class_matches(db) == {"orders": ("Order", "closeMatch"), "cargo_ships": ("Ship", "broadMatch")}
+
+
 def test_a_rejected_match_stays_out(db):
     reject = f"SELECT coa.reject(id) FROM coa.matches WHERE {HERE} AND iri LIKE '%/Order'"
     first = induce(db, ground_in=["Trade vocabulary"])

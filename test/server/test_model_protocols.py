@@ -4,6 +4,9 @@ import json
 
 import psycopg2
 import pytest
+from botocore.auth import SigV4Auth
+from botocore.awsrequest import AWSRequest
+from botocore.credentials import Credentials
 
 from scripted_model import json_reply
 
@@ -88,6 +91,26 @@ def test_bedrock_chat_with_an_api_key(db, scripted_model, server_file):
         "messages": [{"role": "user", "content": [{"text": 'Say "hi"'}]}],
     }
     assert last_tokens(db) == (8, 2)
+
+
+@pytest.mark.parametrize("token", [None, "session-token"])
+def test_bedrock_is_signed_as_the_aws_sdk_signs(db, scripted_model, server_file, token):
+    profiles = "\ufeff[default]\r\naws_access_key_id = other\r\n\r\n[coa]\r\nAWS_ACCESS_KEY_ID=AKIDTEST\r\n"
+    profiles += f"aws_secret_access_key = {KEY}\r\n" + (f"aws_session_token = {token}\r\n" if token else "")
+    options = {"aws_credentials_file": server_file(profiles), "aws_profile": "coa", "aws_region": "eu-west-1"}
+    add(db, scripted_model, "bedrock", model="arn:aws:bedrock:eu-west-1:1:inference-profile/a.b:0", **options)
+    scripted_model.say(converse_reply())
+    chat(db)
+    (sent,) = scripted_model.requests
+    signed = {name: sent.headers[name] for name in ["host", "x-amz-date", "x-amz-security-token"] if name in sent.headers}
+    request = AWSRequest("POST", scripted_model.url(sent.path), signed, sent.content)
+    request.context["timestamp"] = signed["x-amz-date"]
+    sdk = SigV4Auth(Credentials("AKIDTEST", KEY, token), "bedrock", "eu-west-1")
+    signature = sdk.signature(sdk.string_to_sign(request, sdk.canonical_request(request)), request)
+    assert signed.get("x-amz-security-token") == token
+    assert sent.headers["Authorization"] == (
+        f"AWS4-HMAC-SHA256 Credential={sdk.scope(request)}, SignedHeaders={';'.join(signed)}, Signature={signature}"
+    )
 
 
 def test_bedrock_embeddings(db, scripted_model):
