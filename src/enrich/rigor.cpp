@@ -58,8 +58,7 @@ FragmentPart wordsPart(std::string name, const Json& subject, const std::string&
   if (const std::string label = textIn(said, "label", kPhraseLength); !subject.contains("label")) {
     suggest(part.suggestions, column, "label", "", label);
   }
-  if (const std::string description = descriptionIn(said, subject);
-      !subject.contains("description")) {
+  if (const std::string description = descriptionIn(said, subject); !subject.contains("description")) {
     suggest(part.suggestions, column, "description", "", description);
   }
   return part;
@@ -94,8 +93,7 @@ void readDraft(Fragment& fragment, const Json& draft) {
   fragment.notes.clear();
   if (fragment.first) {
     FragmentPart own = wordsPart("class", fragment.batch, "", draft);
-    suggest(own.suggestions, "", "synonyms", "",
-            phrasesIn(draft, "synonyms", fragment.batch));
+    suggest(own.suggestions, "", "synonyms", "", phrasesIn(draft, "synonyms", fragment.batch));
     fragment.parts.push_back(std::move(own));
     if (const std::string name = classNameOf(textIn(draft, "superclass", kPhraseLength)); !name.empty()) {
       suggest(fragment.parts.emplace_back(FragmentPart{"superclass"}).suggestions, "", "superclass", "", name);

@@ -34,7 +34,8 @@ Json wordsSchema(const WordsRequest& request) {
 }
 
 // A description that a steward or a comment gives would outrank the model's, so there is nothing to review.
-void readWords(const Json& batch, const Json& subject, const std::string& column, const Json& words, Json& suggestions) {
+void readWords(const Json& batch, const Json& subject, const std::string& column, const Json& words,
+               Json& suggestions) {
   const std::string description = descriptionIn(words, subject);
   if (!subject.contains("description")) {
     if (description.empty() && column.empty()) {

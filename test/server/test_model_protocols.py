@@ -102,7 +102,9 @@ def test_bedrock_is_signed_as_the_aws_sdk_signs(db, scripted_model, server_file,
     scripted_model.say(converse_reply())
     chat(db)
     (sent,) = scripted_model.requests
-    signed = {name: sent.headers[name] for name in ["host", "x-amz-date", "x-amz-security-token"] if name in sent.headers}
+    signed = {
+        name: sent.headers[name] for name in ["host", "x-amz-date", "x-amz-security-token"] if name in sent.headers
+    }
     request = AWSRequest("POST", scripted_model.url(sent.path), signed, sent.content)
     request.context["timestamp"] = signed["x-amz-date"]
     sdk = SigV4Auth(Credentials("AKIDTEST", KEY, token), "bedrock", "eu-west-1")

@@ -66,7 +66,8 @@ void addByEmbedding(const llm::Embedding& own, const std::vector<llm::Embedding>
   std::iota(nearest.begin(), nearest.end(), 0);
   const auto last = nearest.begin() + static_cast<std::ptrdiff_t>(std::min(kNearestByEmbedding, nearest.size()));
   std::ranges::partial_sort(nearest, last, std::greater(), [&](std::size_t place) { return cosines[place]; });
-  std::for_each(nearest.begin(), last, [&](std::size_t place) { candidates.try_emplace(place, Candidate{Relation::Related}); });
+  std::for_each(nearest.begin(), last,
+                [&](std::size_t place) { candidates.try_emplace(place, Candidate{Relation::Related}); });
   for (auto& [place, candidate] : candidates) {
     if (cosines[place] > mean + 0.005) {
       candidate.add(kSameEmbedding * std::min(1.0, (cosines[place] - mean) / (1 - mean)),
