@@ -46,6 +46,7 @@ BEGIN
   SELECT space.id, c.kind, c.name, space.version, c.definition, c.mentions
   FROM jsonb_to_recordset(changes) AS c(kind text, name text, definition jsonb, mentions text[])
   WHERE c.definition IS NOT NULL;
+  PERFORM coa_internal.add_imported_baselines(space.id, changes);
 
   -- Any role may listen, so the payload has the namespace's id and not its name.
   PERFORM pg_notify('coa', jsonb_build_object('namespace_id', space.id, 'version', space.version)::text);

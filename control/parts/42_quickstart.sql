@@ -68,8 +68,9 @@ DECLARE
   approved bigint;
   proposal coa_internal.proposals;
   published bigint;
+  errors text[];
 BEGIN
-  PERFORM coa_internal.check_options(options, '{}');
+  PERFORM coa_internal.check_options(options, '{force}');
   IF NOT EXISTS (SELECT FROM coa_internal.namespaces WHERE name = space_name) THEN
     BEGIN
       PERFORM coa_internal.create_namespace(space_name, NULL, NULL);
@@ -90,7 +91,16 @@ BEGIN
                        format('%s approved, %s pending', approved, (scanned -> 'pending')::bigint - approved));
 
   proposal := coa_internal.make_proposal(space);
-  published := coa_internal.publish_proposal(proposal, format('quickstart of schema %I', source_schema));
+  errors := coa_internal.quickstart_errors(space, proposal);
+  IF errors <> '{}' AND NOT coa_internal.boolean_option(options, 'force', false) THEN
+    RAISE WARNING 'nothing was published, because proposal % has %', proposal.id,
+      coa_internal.counted(cardinality(errors), 'error');
+    RETURN QUERY SELECT 'error', unnest(errors[:20]);
+    RETURN QUERY VALUES ('accept', format(
+      'version %s stays current; mend the errors and run this again, or pass the option {"force": true}', space.version));
+    RETURN;
+  END IF;
+  published := coa_internal.publish_proposal(proposal, format('quickstart of schema %I', source_schema), errors);
   RETURN QUERY SELECT 'induce', coa_internal.counted(count(*) FILTER (WHERE kind = 'class'), 'class') || ', '
                                 || coa_internal.counted(count(*) FILTER (WHERE kind = 'property'), 'property')
                FROM coa_internal.items WHERE namespace_id = space.id AND until_version IS NULL;

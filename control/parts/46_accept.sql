@@ -1,35 +1,146 @@
--- Accepting a proposal.
+-- Validating a proposal, and accepting it.
 
--- A stale proposal would undo a later version, or publish what a steward has since rejected.
-CREATE FUNCTION coa_internal.check_not_stale(proposal coa_internal.proposals) RETURNS void
-LANGUAGE plpgsql AS $$
+CREATE FUNCTION coa_internal.model_findings(namespace text, upserts jsonb, removals jsonb, checks text[], metrics text[])
+RETURNS TABLE (severity text, kind text, subject text, message text) LANGUAGE c AS 'MODULE_PATHNAME', 'coa_findings';
+
+-- The verified questions that a change would break. The part that defines those replaces this.
+CREATE FUNCTION coa_internal.regressions(namespace text, upserts jsonb, removals jsonb)
+RETURNS TABLE (subject text, message text) LANGUAGE sql AS 'SELECT NULL, NULL WHERE false';
+
+-- The items of the version that a proposal would publish.
+CREATE FUNCTION coa_internal.proposed_items(proposal coa_internal.proposals, kinds text[])
+RETURNS TABLE (kind text, name text, definition jsonb, mentions text[])
+LANGUAGE sql STABLE SET enable_nestloop = off SET jit = off AS $$
+  WITH changes AS MATERIALIZED (
+    SELECT * FROM jsonb_to_recordset(proposal.upserts || proposal.removals)
+      AS c(kind text, name text, definition jsonb, mentions text[])
+    WHERE kinds IS NULL OR c.kind = ANY (kinds))
+  SELECT * FROM changes WHERE definition IS NOT NULL
+  UNION ALL
+  SELECT i.kind, i.name COLLATE "default", i.definition, i.mentions FROM coa_internal.items AS i
+  WHERE i.namespace_id = proposal.namespace_id AND i.until_version IS NULL AND (kinds IS NULL OR i.kind = ANY (kinds))
+    AND NOT EXISTS (SELECT FROM changes AS c WHERE c.kind = i.kind AND c.name = i.name)
+$$;
+
+-- With no id, a proposal that changes nothing, and so stands for the current version.
+CREATE FUNCTION coa_internal.proposal_or_current(space coa_internal.namespaces, wanted bigint)
+RETURNS coa_internal.proposals LANGUAGE sql AS $$
+  SELECT CASE WHEN wanted IS NOT NULL THEN coa_internal.find_proposal(space, wanted)
+    ELSE jsonb_populate_record(NULL::coa_internal.proposals, jsonb_build_object(
+      'namespace_id', space.id, 'upserts', '[]'::jsonb, 'removals', '[]'::jsonb, 'edits', '[]'::jsonb)) END
+$$;
+
+CREATE FUNCTION coa_internal.changes_something(proposal coa_internal.proposals) RETURNS boolean
+LANGUAGE sql STABLE
+RETURN EXISTS (SELECT FROM coa_internal.effective_changes(proposal.namespace_id, proposal.upserts, proposal.removals));
+
+-- Why accepting it would undo a later version, or publish what a steward has since rejected. NULL if it would not.
+CREATE FUNCTION coa_internal.staleness(proposal coa_internal.proposals) RETURNS text
+LANGUAGE plpgsql SET enable_nestloop = off SET jit = off AS $$
 DECLARE
   last_change bigint := (
     SELECT max(greatest(since_version, until_version)) FROM coa_internal.items
-    WHERE namespace_id = proposal.namespace_id AND kind = ANY (coa_internal.induced_kinds()));
-  cause text;
+    WHERE namespace_id = proposal.namespace_id AND greatest(since_version, until_version) > proposal.base_version
+      AND (kind = ANY (coa_internal.induced_kinds()) OR (kind, name) IN (
+        SELECT * FROM jsonb_to_recordset(proposal.upserts || proposal.removals) AS c(kind text, name text))));
 BEGIN
   IF proposal.accepted_version IS NOT NULL THEN
-    cause := format('It was accepted as version %s, and later versions differ.', proposal.accepted_version);
-  ELSIF last_change > proposal.base_version THEN
-    cause := format('It was made before version %s changed the ontology or the mapping.', last_change);
+    RETURN format('It was accepted as version %s, and later versions differ.', proposal.accepted_version);
+  ELSIF last_change IS NOT NULL THEN
+    RETURN format('It was made before version %s changed the ontology or the mapping.', last_change);
   ELSIF proposal.basis <> coa_internal.basis_of(coa_internal.approved_tables(proposal.namespace_id)) THEN
-    cause := 'The approved tables, columns, keys, joins or annotations have changed since it was made.';
-  ELSE
-    RETURN;
+    RETURN 'The approved tables, columns, keys, joins or annotations have changed since it was made.';
   END IF;
-  RAISE object_not_in_prerequisite_state USING MESSAGE = format('proposal %s is stale', proposal.id), DETAIL = cause,
-    HINT = 'Call coa.induce() for a new one, or coa.revert(version) to go back to a version.';
+  RETURN NULL;
 END
 $$;
 
-CREATE FUNCTION coa_internal.publish_proposal(proposal coa_internal.proposals, reason text) RETURNS bigint
+CREATE FUNCTION coa_internal.check_not_stale(proposal coa_internal.proposals) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
-  published bigint := coa_internal.publish(proposal.namespace_id, reason, proposal.upserts, proposal.removals);
+  cause text := coa_internal.staleness(proposal);
 BEGIN
-  UPDATE coa_internal.proposals SET accepted_version = published WHERE id = proposal.id AND accepted_version IS NULL;
+  IF cause IS NOT NULL THEN
+    RAISE object_not_in_prerequisite_state USING MESSAGE = format('proposal %s is stale', proposal.id), DETAIL = cause,
+      HINT = 'Call coa.induce() for a new one, or coa.revert(version) to go back to a version.';
+  END IF;
+END
+$$;
+
+-- Metrics and verified questions are always tried. src/pg/api/review.cpp names the other checks.
+CREATE FUNCTION coa_internal.findings(space coa_internal.namespaces, proposal coa_internal.proposals, checks text[])
+RETURNS TABLE (severity text, kind text, subject text, message text) LANGUAGE sql AS $$
+  SELECT * FROM coa_internal.model_findings(space.name, proposal.upserts, proposal.removals, checks,
+    ARRAY(SELECT name FROM coa_internal.proposed_items(proposal, '{metric}') ORDER BY name COLLATE "C"))
+  UNION ALL
+  SELECT 'error', 'broken_question', * FROM coa_internal.regressions(space.name, proposal.upserts, proposal.removals)
+$$;
+
+CREATE FUNCTION coa_internal.errors_of(space coa_internal.namespaces, proposal coa_internal.proposals, checks text[])
+RETURNS text[] LANGUAGE sql
+RETURN ARRAY(SELECT message FROM coa_internal.findings(space, proposal, checks) WHERE severity = 'error');
+
+-- A first version breaks nothing, and the scan has just asked the other servers.
+CREATE FUNCTION coa_internal.quickstart_errors(space coa_internal.namespaces, proposal coa_internal.proposals)
+RETURNS text[] LANGUAGE sql
+RETURN CASE WHEN space.version > 0 AND coa_internal.changes_something(proposal)
+            THEN coa_internal.errors_of(space, proposal, '{logic,mappings}') ELSE '{}' END;
+
+CREATE FUNCTION coa_internal.check_errors_are_forced(errors text[], options jsonb, subject text, remedy text)
+RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+  IF NOT coa_internal.boolean_option(options, 'force', false) AND errors <> '{}' THEN
+    RAISE object_not_in_prerequisite_state USING
+      MESSAGE = format('%s has %s', subject, coa_internal.counted(cardinality(errors), 'error')),
+      DETAIL = array_to_string(errors[:10], E'\n'),
+      HINT = remedy || ' The option {"force": true} publishes it all the same, which is recorded.';
+  END IF;
+END
+$$;
+
+CREATE FUNCTION coa_internal.publish_with_errors(proposal coa_internal.proposals, reason text, errors text[])
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+  earlier bigint := (SELECT version FROM coa_internal.namespaces WHERE id = proposal.namespace_id);
+  published bigint := coa_internal.publish(proposal.namespace_id,
+    reason || CASE WHEN errors <> '{}' THEN ', forced past ' || coa_internal.counted(cardinality(errors), 'error')
+                   ELSE '' END, proposal.upserts, proposal.removals);
+BEGIN
+  UPDATE coa_internal.versions SET forced_errors = errors
+  WHERE namespace_id = proposal.namespace_id AND version = published AND published > earlier AND errors <> '{}';
   RETURN published;
+END
+$$;
+
+CREATE FUNCTION coa_internal.publish_proposal(proposal coa_internal.proposals, reason text, errors text[] DEFAULT '{}')
+RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+  published bigint := coa_internal.publish_with_errors(proposal, reason, errors);
+BEGIN
+  UPDATE coa_internal.proposals
+  SET accepted_version = published, forced_errors = nullif(errors, '{}'),
+      forced_by = CASE WHEN errors <> '{}' THEN coa_internal.caller_name() END
+  WHERE id = proposal.id AND accepted_version IS NULL;
+  PERFORM coa_internal.apply_edits(proposal), coa_internal.renew_baselines(proposal.namespace_id);
+  RETURN published;
+END
+$$;
+
+CREATE FUNCTION coa_internal.validate(wanted bigint, options jsonb, namespace text)
+RETURNS TABLE (severity text, kind text, subject text, message text) LANGUAGE plpgsql AS $$
+DECLARE
+  space coa_internal.namespaces := coa_internal.open_namespace(namespace, 'steward');
+  proposal coa_internal.proposals := coa_internal.proposal_or_current(space, wanted);
+  stale text := CASE WHEN coa_internal.changes_something(proposal) THEN coa_internal.staleness(proposal) END;
+BEGIN
+  PERFORM coa_internal.check_options(options, '{}');
+  IF stale IS NOT NULL THEN
+    RETURN QUERY VALUES ('error', 'stale', 'proposal ' || wanted, stale || ' coa.induce() makes a new one.');
+  ELSE
+    RETURN QUERY SELECT f.severity, f.kind, f.subject, f.message
+                 FROM coa_internal.findings(space, proposal, '{logic,mappings,foreign tables,advice}') WITH ORDINALITY AS f
+                 ORDER BY f.severity, f.ordinality;
+  END IF;
 END
 $$;
 
@@ -38,15 +149,26 @@ LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan SET jit = off AS $$
 DECLARE
   space coa_internal.namespaces := coa_internal.lock_namespace(namespace, 'steward');
   proposal coa_internal.proposals := coa_internal.find_proposal(space, wanted);
+  errors text[];
 BEGIN
-  PERFORM coa_internal.check_options(options, '{}');
-  IF EXISTS (SELECT FROM coa_internal.effective_changes(space.id, proposal.upserts, proposal.removals)) THEN
+  PERFORM coa_internal.check_options(options, '{force}'), coa_internal.boolean_option(options, 'force', false);
+  IF coa_internal.changes_something(proposal) THEN
     PERFORM coa_internal.check_not_stale(proposal);
+  ELSIF proposal.accepted_version IS NOT NULL THEN
+    RETURN space.version;
   END IF;
-  RETURN coa_internal.publish_proposal(proposal, format('accept proposal %s', wanted));
+  errors := coa_internal.errors_of(space, proposal, '{logic,mappings,foreign tables}');
+  PERFORM coa_internal.check_errors_are_forced(errors, options, 'proposal ' || wanted,
+                                               format('coa.validate(%s) lists them.', wanted));
+  RETURN coa_internal.publish_proposal(proposal, format('accept proposal %s', wanted), errors);
 END
 $$;
 
+CREATE FUNCTION coa.validate(proposal bigint DEFAULT NULL, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
+RETURNS TABLE (severity text, kind text, subject text, message text)
+LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
+COMMENT ON FUNCTION coa.validate IS 'The errors and warnings of a proposal, or else of the current version';
+
 CREATE FUNCTION coa.accept(proposal bigint, options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS bigint
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
-COMMENT ON FUNCTION coa.accept IS 'Publishes a proposal, and returns the current version';
+COMMENT ON FUNCTION coa.accept IS 'Publishes a proposal that has no errors, or is forced; returns the current version';

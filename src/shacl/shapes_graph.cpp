@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "base/cancellation.h"
+#include "ontology/aliases.h"
 #include "rdf/format.h"
 #include "rdf/ntriples.h"
 #include "rdf/stored_triple.h"
@@ -42,32 +43,35 @@ std::string withStandardPrefixes(std::string_view turtle, const std::string& voc
   return text += turtle.substr(turtle.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
 }
 
-std::vector<Quad> readShapes(const ShapesDocument& document, const std::string& vocabulary) {
+std::vector<Quad> readShapes(const ShapesDocument& document, const base::Version& version) {
   if (document.text.size() > limits::kShapesBytes) {
     throw base::Error(sqlstate::kProgramLimitExceeded, "shapes graph is too large")
         .withDetail("The limit is " + std::to_string(limits::kShapesBytes >> 20) + " MB.");
   }
   std::vector<Quad> triples;
   std::set<std::tuple<Term, Term, Term>> seen;
+  const ontology::Aliases aliases(version);
   const auto add = [&](Quad quad) {
     quad.base = {};
     for (Term* term : {&quad.subject, &quad.object}) {
       term->text.insert(0, term->kind == rdf::TermKind::Blank ? "shape" : "");
+      aliases.update(*term);
     }
     if (seen.emplace(quad.subject, quad.predicate, quad.object).second) {
       triples.push_back(std::move(quad));
     }
   };
   const bool isTurtle = rdf::formatNamed(document.format) == rdf::Format::Turtle;
-  rdf::readDocument(isTurtle ? withStandardPrefixes(document.text, vocabulary) : std::string(document.text),
-                    document.format, document.base, add);
+  rdf::readDocument(
+      isTurtle ? withStandardPrefixes(document.text, version.info().vocabularyIri()) : std::string(document.text),
+      document.format, document.base, add);
   return triples;
 }
 
 }  // namespace
 
-ShapesGraph::ShapesGraph(const ShapesDocument& document, const base::VersionInfo& space)
-    : vocabulary_(space.vocabularyIri()), triples_(readShapes(document, vocabulary_)), index_(triples_) {
+ShapesGraph::ShapesGraph(const ShapesDocument& document, const base::Version& version)
+    : vocabulary_(version.info().vocabularyIri()), triples_(readShapes(document, version)), index_(triples_) {
   for (const Quad& triple : triples_) {
     base::checkpoint();
     if (triple.object.kind != rdf::TermKind::Literal) {

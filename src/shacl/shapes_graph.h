@@ -33,7 +33,7 @@ struct ShapesDocument {
 class ShapesGraph {
  public:
   // In Turtle, the prefixes that a query need not declare need no declaration either.
-  ShapesGraph(const ShapesDocument& document, const base::VersionInfo& space);
+  ShapesGraph(const ShapesDocument& document, const base::Version& version);
   ShapesGraph(const ShapesGraph&) = delete;
   ShapesGraph& operator=(const ShapesGraph&) = delete;
 

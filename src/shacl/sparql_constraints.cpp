@@ -4,8 +4,8 @@
 
 namespace coa::shacl {
 
-SparqlConstraints::SparqlConstraints(const ShapesGraph& graph, sparql::ParseContext context)
-    : graph_(graph), context_(context) {
+SparqlConstraints::SparqlConstraints(const ShapesGraph& graph, sparql::ParseContext context, ontology::Aliases aliases)
+    : graph_(graph), context_(context), aliases_(std::move(aliases)) {
   for (const Term& node : graph.instancesOf(sh("ConstraintComponent"))) {
     Component component{node, {}};
     for (const Quad* parameter : graph.all(node, sh("parameter"))) {
@@ -130,6 +130,7 @@ const sparql::Query& SparqlConstraints::parsed(const Quad& text) {
   } catch (const base::Error& error) {
     throw located(error, text);
   }
+  std::ranges::for_each(query.constants, [this](Term& constant) { aliases_.update(constant); });
   const bool asks = text.predicate == sh("ask");
   if (query.form != (asks ? sparql::Query::Form::Ask : sparql::Query::Form::Select)) {
     throw graph_.illFormed(text, asks ? "must be an ASK query" : "must be a SELECT query");

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "ontology/aliases.h"
 #include "shacl/constraint.h"
 #include "shacl/prebinding.h"
 #include "sparql/parser.h"
@@ -14,7 +15,7 @@ namespace coa::shacl {
 // SHACL-SPARQL: sh:sparql, and the constraint components that a shapes graph declares.
 class SparqlConstraints {
  public:
-  SparqlConstraints(const ShapesGraph& graph, sparql::ParseContext context);
+  SparqlConstraints(const ShapesGraph& graph, sparql::ParseContext context, ontology::Aliases aliases);
 
   void add(const Shape& shape, Builder& build, Constraints& constraints);
   // The focus nodes that a value of sh:target selects, perhaps more than once.
@@ -40,6 +41,7 @@ class SparqlConstraints {
 
   const ShapesGraph& graph_;
   sparql::ParseContext context_;
+  ontology::Aliases aliases_;
   std::vector<Component> components_;
   std::map<const Quad*, sparql::Query> queries_;
 };

@@ -84,7 +84,7 @@ Validator::Validator(const ShapesDocument& shapes, const std::shared_ptr<const b
                      schema::Catalog& catalog, QueryRunner run, Options options)
     : baseIri_(shapes.base),
       vocabularyIri_(version->info().vocabularyIri()),
-      graph_(shapes, version->info()),
+      graph_(shapes, *version),
       rules_(std::make_shared<VersionWithShapes>(version, graph_)),
       catalog_(catalog),
       run_(std::move(run)),
@@ -132,7 +132,7 @@ void Validator::explain(const std::function<void(const Result&, const std::strin
 
 void Validator::compileChecks(rewrite::ResultForm form,
                               const std::function<void(const Check&, const std::string&)>& use) {
-  SparqlConstraints sparql(graph_, {baseIri_, vocabularyIri_});
+  SparqlConstraints sparql(graph_, {baseIri_, vocabularyIri_}, ontology::Aliases(rules_.version()));
   for (const auto& [shape, classes] : targeted_) {
     CheckWriter writer(
         graph_, sparql, [this](const Term& type) -> const auto& { return subclassesOf(type); });

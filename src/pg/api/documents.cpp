@@ -5,6 +5,7 @@
 #include "pg/bridge/options.h"
 #include "pg/catalog/version.h"
 #include "pg/exec/result_rows.h"
+#include "pg/exec/sparql_planner.h"
 #include "pg/exec/sparql_terms.h"
 #include "rdf/ntriples.h"
 #include "sparql/parser.h"
@@ -18,7 +19,7 @@ COA_FUNCTION(coa_sparql_text) {
   checkOptions(fcinfo, 2, {});
   const auto version = openVersion(optionalText(fcinfo, 3), AccessLevel::Reader);
   const std::string vocabulary = version->info().vocabularyIri();
-  const sparql::Query query = sparql::parse(text, {version->info().baseIri, vocabulary});
+  const sparql::Query query = parseIn(*version, text);
   const auto writer = sparql::ResultWriter::create(format, query, vocabulary);
   forEachTermRow(version, query, text, [&](const TermRow& row) { writer->add(row); });
   return textDatum(writer->finish());

@@ -4,6 +4,7 @@
 #include <map>
 #include <tuple>
 
+#include "ontology/aliases.h"
 #include "pg/bridge/errors.h"
 #include "pg/bridge/identity.h"
 #include "pg/catalog/invalidation.h"
@@ -53,8 +54,17 @@ class StoredVersion final : public base::Version {
   }
 
   std::vector<base::Item> items(std::string_view kind) const override {
-    return toItems(kind, queryAsOwner("SELECT name, definition" COA_ITEMS_OF_VERSION " ORDER BY name",
-                                      {namespaceId_, number_, kind}));
+    const auto read = [&] {
+      return toItems(kind, queryAsOwner("SELECT name, definition" COA_ITEMS_OF_VERSION " ORDER BY name",
+                                        {namespaceId_, number_, kind}));
+    };
+    if (kind != ontology::kAliasItem) {
+      return read();
+    }
+    if (!aliases_) {
+      aliases_ = read();
+    }
+    return *aliases_;
   }
 
   bool isMentionedOften(std::string_view kind, const std::string& mention, std::size_t often) const override {
@@ -115,6 +125,7 @@ class StoredVersion final : public base::Version {
   std::string number_;
   base::VersionInfo info_;
   mutable std::optional<std::vector<base::StoredGraph>> graphs_;
+  mutable std::optional<std::vector<base::Item>> aliases_;  // Every query asks for them.
 };
 
 using VersionPtr = std::shared_ptr<const base::Version>;

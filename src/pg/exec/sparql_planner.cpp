@@ -1,3 +1,4 @@
+#include "ontology/aliases.h"
 #include "pg/exec/sparql_planner.h"
 
 #include <algorithm>
@@ -121,7 +122,12 @@ BoundPlan cachedOrCompiled(const VersionPointer& version, rewrite::Request& requ
 }  // namespace
 
 sparql::Query parseIn(const base::Version& version, std::string_view text) {
-  return sparql::parse(text, {version.info().baseIri, version.info().vocabularyIri()});
+  sparql::Query query = sparql::parse(text, {version.info().baseIri, version.info().vocabularyIri()});
+  const ontology::Aliases aliases(version);
+  for (rdf::Term& constant : query.constants) {
+    aliases.update(constant);
+  }
+  return query;
 }
 
 BoundPlan planSparql(const VersionPointer& version, rewrite::Request request, TupleDesc columns) {
