@@ -244,9 +244,9 @@ DECLARE
 BEGIN
   BEGIN
     PERFORM coa_internal.apply_edits(proposal);
-    draft := coa_internal.draft_proposal(space, (
+    draft := coa_internal.draft_including(space, (
       SELECT coalesce(json_agg(json_build_object('kind', kind, 'name', name, 'definition', definition::text)), '[]')
-      FROM coa_internal.proposed_items(proposal, '{class,shape}')));
+      FROM coa_internal.proposed_items(proposal, '{class,shape}')), proposal.suggestions);
     RAISE SQLSTATE 'COA00';
   EXCEPTION WHEN SQLSTATE 'COA00' THEN
     proposal.notes := draft.notes;
@@ -259,6 +259,7 @@ BEGIN
   WHERE CASE item ->> 'kind' WHEN 'metric' THEN EXISTS (
       SELECT FROM coa_internal.items
       WHERE namespace_id = space.id AND kind = 'metric' AND name = item ->> 'name' AND until_version IS NULL)
+    WHEN 'axioms' THEN NOT starts_with(item ->> 'name', coa_internal.alignment_iri(space) || ' ')
     ELSE item ->> 'kind' <> ALL (coa_internal.induced_kinds()) OR item -> 'definition' ? 'imported' END;
   RETURN coa_internal.amended(proposal, draft.upserts, draft.removals);
 END
@@ -311,7 +312,7 @@ BEGIN
   change.edits := change.edits || coa_internal.resolve_edit(space, change, term, jsonb_build_object('name', new_name));
   change := coa_internal.renamed(space, change, change.edits #>> '{0,term}', new_name);
   -- Induction gives the label that goes with the name, but must not publish what else is approved.
-  waiting := coa_internal.draft_proposal(space, coa_internal.published_names(space.id));
+  waiting := coa_internal.draft_including(space, coa_internal.published_names(space.id), NULL);
   IF waiting.upserts || waiting.removals = '[]' THEN
     change := coa_internal.induced_again(space, change);
   END IF;

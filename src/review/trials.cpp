@@ -102,7 +102,7 @@ class MappingTrials {
 
  private:
   static std::string titleOf(const std::string& map, const MapTrial& trial) {
-    return trial.table.name.name.empty() ? "<" + map + ">" : schema::quoteTable(trial.table.name);
+    return trial.table.name.name.empty() ? map : schema::quoteTable(trial.table.name);
   }
 
   bool foreignTables_;

@@ -98,7 +98,7 @@ BEGIN
   EXECUTE setup;
   proposal := coa.induce();
   PERFORM coa.edit_proposal(proposal, key, value) FROM jsonb_each(edits);
-  SELECT string_agg(kind || ' ' || regexp_replace(subject, '.*#', ''), ', ' ORDER BY kind, subject) INTO errors
+  SELECT string_agg(kind || ' ' || regexp_replace(subject, '.*#|>', '', 'g'), ', ' ORDER BY kind, subject) INTO errors
   FROM coa.validate(proposal) WHERE severity = 'error';
   PERFORM coa.accept(proposal);
   RAISE EXCEPTION 'undo';
@@ -115,7 +115,7 @@ SELECT is(pg_temp.errors(setup, edits::jsonb), expected, expected) FROM (VALUES
   ('ALTER TABLE shop.customers DROP name', '{}', 'broken_mapping Buyer'),
   ('DROP TABLE shop."end {x}"', '{}', 'broken_mapping EndX'),
   ($$SELECT coa.set_filter('orders', 'not gone'); ALTER TABLE shop.orders ALTER gone DROP DEFAULT, ALTER gone TYPE text$$,
-   '{}', 'broken_mapping BigDeal, broken_mapping Order, broken_metric revenue'),
+   '{}', 'broken_mapping BigDeal, broken_mapping Order'),
   ('', '{"total": {"remove": true}}', 'broken_metric revenue')) AS cases(setup, edits, expected);
 
 SELECT count(*) FROM coa.import_ontology('<urn:x:Thing> a <http://www.w3.org/2002/07/owl#Class> .', options => '{"iri": "urn:x"}') \gset

@@ -73,7 +73,8 @@ SELECT coa.drop_proposal(:before_rejection) \gset
 SELECT throws_ok(format('SELECT coa.accept(%s)', :before_rejection), '42704', NULL, 'a proposal can be dropped');
 
 SELECT coa.induce() AS before_metric \gset
-SELECT coa_internal.publish(:space, 'test', '[{"kind": "metric", "name": "m", "definition": {}}]', NULL) AS with_metric \gset
+SELECT coa.create_metric('m', 'count(lots)') \gset
+SELECT max(version) AS with_metric FROM coa.versions \gset
 CREATE TEMPORARY VIEW metric AS SELECT FROM coa_internal.items WHERE kind = 'metric' AND until_version IS NULL;
 SELECT is(coa.accept(:before_metric), :with_metric + 1::bigint, 'a new metric does not make a proposal stale');
 SELECT isnt_empty('TABLE metric', 'and accept leaves it alone');
