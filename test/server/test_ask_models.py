@@ -103,6 +103,8 @@ def test_a_filter_holds_wherever_its_table_is_named(shop, model, query):
         f"```sql\r\n{NAMES};\r\n```\r\nThat is all.",
         f"<think>```SELECT 1```</think>Select them all.\n{NAMES}",
         f"```sql\nSELECT 1\n```\nNo, rather:\n```sql {NAMES}",
+        f"{NAMES}\n```",
+        f"{NAMES};\nThis lists them.",
         json.dumps({"reasoning": "Easy.", "sql": NAMES}),
     ],
 )

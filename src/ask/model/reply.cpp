@@ -103,7 +103,7 @@ Reply parseReply(std::string_view text) {
     } else if (const auto choices = afterLabel(line, "AMBIGUOUS")) {
       reply.choices = splitChoices(*choices);
     } else if (unfenced.empty() && startsQuery(stripped(line))) {
-      unfenced = rest;
+      unfenced = rest.substr(0, std::min(rest.find("```"), rest.find(";\n")));
     }
     rest.remove_prefix(std::min(line.size() + 1, rest.size()));
   }
