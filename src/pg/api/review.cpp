@@ -116,6 +116,7 @@ COA_FUNCTION(coa_probe) {
   if (const std::optional<base::Error> error = database.attempt([&] { rows = database.runner().run(query); })) {
     const review::Fault fault = review::faultOf(*error, PG_GETARG_BOOL(1));
     result = {{"error", error->message()},
+              {"code", error->sqlState()},
               {"broken", fault == review::Fault::Broken},
               {"unreachable", fault == review::Fault::Unreachable}};
   }
