@@ -17,6 +17,13 @@ CREATE FUNCTION coa_internal.column_list(columns text[], alias text DEFAULT NULL
 LANGUAGE sql IMMUTABLE
 RETURN (SELECT string_agg(concat(alias || '.', quote_ident(name)), ', ') FROM unnest(columns) AS name);
 
+-- For FROM. A wrapper may send on any function or comparison, so a foreign table is only asked for its rows.
+CREATE FUNCTION coa_internal.rows_of(source coa_internal.watched_table, columns text[]) RETURNS text
+LANGUAGE sql STABLE
+RETURN CASE source.relkind
+  WHEN 'f' THEN format('(SELECT %s FROM %s OFFSET 0)', coa_internal.column_list(columns), source.relid::regclass)
+  ELSE source.relid::regclass::text END;
+
 -- Those of its mapped columns that still have their names.
 CREATE FUNCTION coa_internal.intact_columns(source coa_internal.watched_table) RETURNS text[]
 LANGUAGE sql STABLE
@@ -66,8 +73,8 @@ DECLARE
   codes text[];
 BEGIN
   found_codes := coalesce(found_codes, coa_internal.probe(format(
-    'SELECT ARRAY(SELECT DISTINCT left(%1$I::text, 100) FROM %2$s WHERE %1$I IS NOT NULL%3$s LIMIT 1000) AS codes',
-    of_column, source.relid::regclass,
+    'SELECT ARRAY(SELECT DISTINCT left(%1$I::text, 100) FROM %2$s AS t WHERE %1$I IS NOT NULL%3$s LIMIT 1000) AS codes',
+    of_column, coa_internal.rows_of(source, ARRAY[of_column]),
     CASE WHEN recent THEN format(' AND age(xmin) <= age(%L::xid8::xid)', source.first_xid) END),
     source.relkind = 'f'));
   codes := ARRAY(
@@ -107,6 +114,7 @@ DECLARE
   parent_columns text[] := ARRAY(SELECT jsonb_array_elements_text(use #> '{link,columns}'));
   proven boolean := coa_internal.foreign_key_holds(child.relid, columns, parent.relid);
   earlier_share numeric := child.matched_shares -> columns::text;
+  tolerated numeric := CASE WHEN earlier_share < 1 THEN 1.05 - earlier_share ELSE 0 END;
   title text;
   link jsonb;
   counts jsonb;
@@ -119,11 +127,11 @@ BEGIN
   link := jsonb_build_object('class', split_part(class_iri, '#', -1), 'table', use #> '{link,table}',
                              'property', split_part(use ->> 'property', '#', -1));
   counts := coa_internal.probe(format(
-    'WITH child AS MATERIALIZED (SELECT DISTINCT %1$s FROM %2$s WHERE num_nulls(%1$s) = 0) '
+    'WITH child AS MATERIALIZED (SELECT DISTINCT %1$s FROM %2$s AS t WHERE num_nulls(%1$s) = 0) '
     'SELECT row_security_active(%3$L::oid) AS hidden, (SELECT count(*) FROM child) AS all_values, count(*) AS strays, '
     'min(concat_ws('', '', %1$s)) AS example FROM child WHERE NOT EXISTS (SELECT FROM %4$s AS parent WHERE (%5$s) = (%6$s))',
-    coa_internal.column_list(columns), child.relid::regclass, parent.relid, parent.relid::regclass,
-    coa_internal.column_list(parent_columns, 'parent'), coa_internal.column_list(columns, 'child')),
+    coa_internal.column_list(columns), coa_internal.rows_of(child, columns), parent.relid,
+    coa_internal.rows_of(parent, parent_columns), coa_internal.column_list(parent_columns, 'parent'), coa_internal.column_list(columns, 'child')),
     'f' IN (child.relkind, parent.relkind));
 
   IF counts ? 'error' THEN
@@ -132,7 +140,7 @@ BEGIN
   ELSIF counts @> '{"hidden": true}' AND NOT counts @> '{"strays": 0}' THEN
     RETURN NEXT coa_internal.change_in(child, 'not_checked', columns, title || 'a row policy may hide parents');
   ELSIF (counts -> 'strays')::bigint
-      > (counts -> 'all_values')::bigint * CASE WHEN earlier_share < 1 THEN 1.05 - earlier_share ELSE 0 END THEN
+      > (counts -> 'all_values')::bigint * tolerated THEN
     RETURN NEXT coa_internal.change_in(child, 'join_broken', columns, title || format(
       'no parent for %s of %s, such as %s', counts -> 'strays',
       coa_internal.counted((counts -> 'all_values')::bigint, 'value'), left(counts ->> 'example', 100)), link);
@@ -154,8 +162,9 @@ BEGIN
     RETURN;
   END IF;
   repeated := coa_internal.probe(format(
-    'SELECT left(concat_ws('', '', %1$s), 100) AS example FROM %2$s WHERE num_nulls(%1$s) = 0 GROUP BY %1$s '
-    'HAVING count(*) > 1 LIMIT 1', coa_internal.column_list(columns), source.relid::regclass), source.relkind = 'f');
+    'SELECT left(concat_ws('', '', %1$s), 100) AS example FROM %2$s AS t WHERE num_nulls(%1$s) = 0 GROUP BY %1$s '
+    'HAVING count(*) > 1 LIMIT 1', coa_internal.column_list(columns), coa_internal.rows_of(source, columns)),
+    source.relkind = 'f');
   IF repeated <> '{}' THEN
     RETURN NEXT coa_internal.change_in(source, CASE WHEN repeated ? 'error' THEN 'not_checked' ELSE 'key_broken' END,
       columns, format('key (%s): %s', coa_internal.column_list(columns),

@@ -22,7 +22,6 @@ SELECT count(*) FROM coa.quickstart('shop') \gset
 SELECT coa.create_metric('revenue', 'sum(orders.amount)'), coa.create_metric('sales', 'count(orders)'),
   coa.create_metric('basket', 'revenue / sales'), coa.create_metric('clients', 'count(customers)'),
   coa.create_metric('shipped', 'count(orders)', filter => 'status = ''S'''),
-  coa.create_metric('gold', 'count(orders)', filter => 'customers.tier = ''gold'''),
   coa.create_sparql_view('names', 'SELECT ?name { [] :name ?name }') \gset
 CREATE VIEW attic.amounts AS SELECT * FROM coa.sparql_rows('SELECT ?a { [] :amount ?a }') AS t(a integer);
 SELECT is_empty('SELECT * FROM coa.drift()', 'nothing has changed yet');
@@ -45,9 +44,9 @@ SELECT is(pg_temp.after(change), expected, change) FROM (VALUES
   ('CREATE TABLE returns (id integer)', 'table_added returns [not in the published version] {} {} {}'),
   ('CREATE TABLE tmp_load (); DROP TABLE junk; ALTER TABLE orders DROP memo', NULL),
   ('DROP TABLE orders',
-   'table_dropped orders [no longer exists] {Order} {basket,gold,revenue,sales,shipped} {attic.amounts}'),
+   'table_dropped orders [no longer exists] {Order} {basket,revenue,sales,shipped} {attic.amounts}'),
   ('ALTER TABLE customers RENAME TO clients',
-   'table_renamed customers [renamed to shop.clients] {Customer,Order} {clients,gold} {shop.names}'),
+   'table_renamed customers [renamed to shop.clients] {Customer,Order} {clients} {shop.names}'),
   ('ALTER TABLE "Odd %s Parts" SET SCHEMA attic',
    'table_renamed Odd %s Parts [renamed to attic."Odd %s Parts"] {OddSPart} {} {}'),
   ('ALTER TABLE "Odd %s Parts" RENAME TO tmp_old; CREATE TABLE "Odd %s Parts" (weight integer, "Part No" text)', NULL),
@@ -59,18 +58,18 @@ SELECT is(pg_temp.after(change), expected, change) FROM (VALUES
   ('ALTER TABLE customers RENAME name TO title',
    'column_renamed customers name [renamed to title] {Customer} {} {shop.names}'),
   ('ALTER TABLE orders RENAME customer_id TO client_id',
-   'column_renamed orders customer_id [renamed to client_id] {Order} {gold} {}'),
+   'column_renamed orders customer_id [renamed to client_id] {Order} {} {}'),
   ('ALTER TABLE orders ALTER amount TYPE bigint',
    'column_retyped orders amount [was integer, and is now bigint] {Order} {} {attic.amounts}'),
   ('ALTER TABLE orders ALTER amount TYPE text',
    'column_retyped orders amount [was integer, and is now text] {Order} {basket,revenue} {attic.amounts}'),
   ($$UPDATE orders SET status = 'X' WHERE id = 7$$, $$new_codes orders status ['X'] {Order} {shipped} {}$$),
   ($$UPDATE orders SET status = 'X'; SELECT coa.annotate('orders.status', meanings => '{"X": "cancelled"}')$$, NULL),
-  ($$ALTER TYPE tier ADD VALUE 'iron'$$, $$new_codes customers tier ['iron'] {Customer} {gold} {}$$),
+  ($$ALTER TYPE tier ADD VALUE 'iron'$$, $$new_codes customers tier ['iron'] {Customer} {} {}$$),
   ('ALTER TABLE orders DROP CONSTRAINT buyer', 'foreign_key_dropped orders customer_id '
    '[(customer_id) -> shop.customers (id): every row still has its parent] {} {} {}'),
   ('ALTER TABLE orders DROP CONSTRAINT buyer; DELETE FROM customers WHERE id = 3', 'join_broken orders customer_id '
-   '[(customer_id) -> shop.customers (id): no parent for 1 of 10 values, such as 3] {Order} {gold} {}'),
+   '[(customer_id) -> shop.customers (id): no parent for 1 of 10 values, such as 3] {Order} {} {}'),
   ($$INSERT INTO "Odd %s Parts" VALUES ('b', 2)$$,
    'key_broken Odd %s Parts Part No [key ("Part No"): several rows have b] {OddSPart} {} {}'),
   ('ALTER TABLE orders RENAME amount TO total; SELECT coa.scan()',

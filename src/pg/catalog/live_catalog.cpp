@@ -18,6 +18,7 @@ extern "C" {
 #include <catalog/pg_namespace.h>
 
 #include <commands/trigger.h>
+#include <foreign/foreign.h>
 #include <miscadmin.h>
 #include <storage/lmgr.h>
 #include <utils/acl.h>
@@ -71,6 +72,24 @@ bool enforcesConstraints(Relation relation) {
   }
   const bool stored = relation->rd_rel->relkind == RELKIND_RELATION || relation->rd_rel->relkind == RELKIND_MATVIEW;
   return stored && find_inheritance_children(id, NoLock) == NIL;
+}
+
+// Another kind of server compares text by its own rules, which in MySQL ignore case and trailing spaces.
+bool comparesTextItsOwnWay(Relation relation) {
+  if (relation->rd_rel->relkind != RELKIND_FOREIGN_TABLE) {
+    return false;
+  }
+  const ForeignServer* server = GetForeignServer(GetForeignTable(RelationGetRelid(relation))->serverid);
+  return std::string_view(GetForeignDataWrapper(server->fdwid)->fdwname) != "postgres_fdw";
+}
+
+// Such a column is read with an explicit collation, which keeps the deciding comparison on this server.
+schema::Type withLooseEquality(schema::Type type) {
+  if (type.kind == schema::TypeKind::Text || type.kind == schema::TypeKind::Char) {
+    type.detail = std::make_shared<const schema::TypeDetail>(
+        schema::TypeDetail{.id = typeId(type), .collation = "default", .looseEquality = true});
+  }
+  return type;
 }
 
 bool isNotNull(TupleDesc descriptor, int index) {
@@ -157,6 +176,7 @@ class TableReader {
     const bool reachable = guarded([this] { return mayUseSchema(RelationGetNamespace(relation_)); });
     const bool whole = guarded([id] { return pg_class_aclcheck(id, GetUserId(), ACL_SELECT) == ACLCHECK_OK; });
     TupleDesc descriptor = RelationGetDescr(relation_);
+    const bool looseText = guarded([this] { return comparesTextItsOwnWay(relation_); });
     table_.readable = reachable && whole;
     for (int i = 0; i < descriptor->natts; ++i) {
       const FormData_pg_attribute* attribute = TupleDescAttr(descriptor, i);
@@ -169,7 +189,8 @@ class TableReader {
                           return pg_attribute_aclcheck(id, attribute->attnum, GetUserId(), ACL_SELECT) == ACLCHECK_OK;
                         }));
       table_.readable |= readable;
-      table_.columns.push_back({NameStr(attribute->attname), describeType(attribute->atttypid, attribute->attcollation),
+      const schema::Type type = describeType(attribute->atttypid, attribute->attcollation);
+      table_.columns.push_back({NameStr(attribute->attname), looseText ? withLooseEquality(type) : type,
                                 enforced && isNotNull(descriptor, i), readable});
     }
   }
