@@ -10,7 +10,7 @@ CREATE TABLE music."PlaylistTracks" (playlist_id integer REFERENCES music."ìž¬ìƒ
                                      PRIMARY KEY (playlist_id, track_id));
 CREATE TABLE music.plays (play_no integer, heard_id integer);
 
--- A scan reads what the schema declares. All of it awaits review.
+-- A scan reads what the schema declares, and infers more. All of it awaits review.
 SELECT coa.create_namespace('music', 'https://example.com/music/');
 SET coa.namespace = music;
 SELECT coa.add_source('music');

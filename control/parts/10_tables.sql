@@ -61,6 +61,8 @@ CREATE TABLE coa_internal.columns (
   base_type text NOT NULL,  -- Under any domains: pg_type.typname, qualified unless it is built in.
   type_category text NOT NULL,
   labels text[],  -- Of an enum.
+  codes text[],  -- All that a CHECK constraint allows, where it lists them.
+  check_comment text,
   not_null boolean NOT NULL,
   comment text,
   present boolean NOT NULL DEFAULT true,
@@ -88,6 +90,8 @@ CREATE TABLE coa_internal.keys (
   evidence text,  -- For an origin other than 'declared'.
   status coa_internal.review_status NOT NULL DEFAULT 'pending',
   present boolean NOT NULL GENERATED ALWAYS AS (declaration IS NOT NULL OR origin <> 'declared') STORED,
+  confirmed boolean NOT NULL DEFAULT false,  -- A steward approved this very one, though it was inferred.
+  unconfirmed boolean NOT NULL GENERATED ALWAYS AS (origin IN ('profiled', 'model') AND NOT confirmed) STORED,
   UNIQUE (table_id, columns)
 );
 
@@ -104,6 +108,8 @@ CREATE TABLE coa_internal.joins (
   evidence text,
   status coa_internal.review_status NOT NULL DEFAULT 'pending',
   present boolean NOT NULL GENERATED ALWAYS AS (declaration IS NOT NULL OR origin <> 'declared') STORED,
+  confirmed boolean NOT NULL DEFAULT false,  -- A steward approved this very one, though it was inferred.
+  unconfirmed boolean NOT NULL GENERATED ALWAYS AS (origin IN ('profiled', 'model') AND NOT confirmed) STORED,
   UNIQUE (from_table_id, from_columns, to_table_id, to_columns)
 );
 CREATE INDEX ON coa_internal.joins (to_table_id);
@@ -115,7 +121,7 @@ CREATE TABLE coa_internal.profiles (
   sampled_rows integer NOT NULL,
   whole_table boolean NOT NULL,
   null_share double precision NOT NULL,
-  distinct_count integer NOT NULL,  -- In the sample.
+  distinct_count integer,  -- In the sample. NULL for a type whose values are not read.
   min_value text,  -- These four are NULL for personal data.
   max_value text,
   domain text[],  -- Every value, commonest first, where there are few.

@@ -1,5 +1,5 @@
--- The scan copies what the server's catalogs declare, and reads no rows. Each step merges one kind of fact, writes only
--- the rows that differ, never touches a steward's columns, and returns how many rows it wrote.
+-- A scan first copies what the server's catalogs declare. Each step merges one kind of fact, writes only the rows that
+-- differ, never touches a steward's columns, and returns how many rows it wrote.
 
 CREATE FUNCTION coa_internal.scan_tables(in_namespace bigint) RETURNS bigint
 LANGUAGE plpgsql AS $$
@@ -96,6 +96,45 @@ BEGIN
 END
 $$;
 
+-- The values of a constraint that is a list, by IN or by OR. NULL for any other.
+CREATE FUNCTION coa_internal.codes_in_check(definition text) RETURNS text[]
+LANGUAGE sql IMMUTABLE AS $$
+  SELECT nullif(ARRAY(
+    SELECT coalesce(replace(token[1], $q$''$q$, $q$'$q$), token[2])
+    FROM regexp_matches(definition, $q$'((?:[^']|'')*)'|"(?:[^"]|"")*"|(?<=[[ (])([0-9]+)(?=[],)])$q$, 'g') AS token
+    WHERE num_nonnulls(token[1], token[2]) > 0), '{}')
+  FROM regexp_replace(definition, $q$'(?:[^']|'')*'|"(?:[^"]|"")*"$q$, '', 'g') AS outline
+  WHERE outline ~ '=' AND outline !~ ' AND |NOT |CASE|[-+*/%<>~|.]|[[:alnum:]_][(]|ANY [(]+::'
+$$;
+
+-- Those of a column's domain count too.
+CREATE FUNCTION coa_internal.scan_checks(in_namespace bigint) RETURNS void
+LANGUAGE sql AS $$
+  WITH checks AS (
+    SELECT oid, conrelid, conkey[1] AS attnum, contypid FROM pg_constraint
+    WHERE contype = 'c' AND (contypid <> 0 OR cardinality(conkey) = 1)
+  ), attributes AS NOT MATERIALIZED (
+    SELECT r.table_id, a.attname::text AS column_name, a.attrelid, a.attnum, a.atttypid
+    FROM coa_internal.scanned_relations AS r JOIN pg_attribute AS a ON a.attrelid = r.relid
+    WHERE r.namespace_id = in_namespace
+  ), live AS (
+    SELECT table_id, column_name, min(coa_internal.codes_in_check(pg_get_constraintdef(oid))) AS codes,
+      string_agg(obj_description(oid, 'pg_constraint'), E'\n' ORDER BY oid) AS comment
+    FROM (SELECT table_id, column_name, k.oid FROM attributes AS a
+          JOIN checks AS k ON (k.conrelid, k.attnum) = (a.attrelid, a.attnum)
+          UNION ALL
+          SELECT table_id, column_name, k.oid FROM attributes AS a JOIN checks AS k ON k.contypid = a.atttypid) AS checked
+    GROUP BY table_id, column_name
+  )
+  UPDATE coa_internal.columns AS c SET (codes, check_comment) = (s.codes, s.comment)
+  FROM (SELECT k.id, live.codes, live.comment
+        FROM coa_internal.columns AS k JOIN coa_internal.tables AS t ON t.id = k.table_id
+        LEFT JOIN live USING (table_id, column_name)
+        WHERE t.namespace_id = in_namespace AND k.present
+          AND (k.codes, k.check_comment) IS DISTINCT FROM (live.codes, live.comment)) AS s
+  WHERE c.id = s.id
+$$;
+
 CREATE FUNCTION coa_internal.attribute_names(relid oid, numbers smallint[]) RETURNS text[]
 LANGUAGE sql STABLE AS $$
   SELECT ARRAY(SELECT (SELECT attname::text FROM pg_attribute WHERE attrelid = relid AND attnum = number)
@@ -128,6 +167,9 @@ BEGIN
           WHERE t.namespace_id = in_namespace) AS known
     FULL JOIN coa_internal.live_keys(in_namespace) AS live USING (table_id, columns)
   ) AS s ON k.id = s.id
+  WHEN MATCHED AND s.declaration IS NOT NULL AND k.origin IN ('profiled', 'model')
+    THEN UPDATE SET (declaration, is_primary, origin, confidence, evidence, confirmed)
+      = (s.declaration, s.is_primary, 'declared', 1, NULL, false)
   WHEN MATCHED AND k.declaration IS DISTINCT FROM s.declaration
     THEN UPDATE SET declaration = s.declaration, is_primary = s.is_primary IS TRUE
   WHEN NOT MATCHED THEN INSERT (table_id, columns, is_primary, declaration, origin)
@@ -167,11 +209,27 @@ BEGIN
           WHERE t.namespace_id = in_namespace) AS known
     FULL JOIN coa_internal.live_joins(in_namespace) AS live USING (from_table_id, from_columns, to_table_id, to_columns)
   ) AS s ON j.id = s.id
+  WHEN MATCHED AND s.declaration IS NOT NULL AND j.origin IN ('profiled', 'model')
+    THEN UPDATE SET (declaration, origin, confidence, evidence, confirmed, matched_share)
+      = (s.declaration, 'declared', 1, NULL, false, NULL)
   WHEN MATCHED AND j.declaration IS DISTINCT FROM s.declaration THEN UPDATE SET declaration = s.declaration
   WHEN NOT MATCHED THEN INSERT (from_table_id, from_columns, to_table_id, to_columns, declaration, origin)
     VALUES (s.from_table_id, s.from_columns, s.to_table_id, s.to_columns, s.declaration, 'declared');
   GET DIAGNOSTICS written = ROW_COUNT;
   RETURN written;
+END
+$$;
+
+-- The options "profile" and "sample_rows". NULL where no rows are to be read.
+CREATE FUNCTION coa_internal.sample_size(options jsonb) RETURNS integer
+LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+  IF options ? 'sample_rows' AND NOT options @? 'strict $.sample_rows ? (@ >= 10 && @ <= 100000 && @ == @.floor())' THEN
+    RAISE invalid_parameter_value USING MESSAGE = 'option "sample_rows" must be a whole number from 10 to 100000',
+      HINT = 'To read no rows, give the option {"profile": false}.';
+  END IF;
+  RETURN CASE WHEN coa_internal.boolean_option(options, 'profile', true)
+              THEN coalesce((options -> 'sample_rows')::integer, 2000) END;
 END
 $$;
 
@@ -183,7 +241,8 @@ DECLARE
   changes bigint;
   missing text;
 BEGIN
-  PERFORM coa_internal.check_options(options, '{background,progress}');
+  PERFORM coa_internal.check_options(options, '{background,progress,profile,sample_rows}'),
+    coa_internal.sample_size(options);
   IF coa_internal.wants_background(options) THEN
     RETURN jsonb_build_object('job', coa_internal.submit_job(space, 'scan', options));
   END IF;
@@ -206,15 +265,21 @@ BEGIN
   changes := changes + coa_internal.scan_columns(space.id);
   changes := changes + coa_internal.scan_keys(space.id);
   changes := changes + coa_internal.scan_joins(space.id);
+  PERFORM coa_internal.scan_checks(space.id);
+  IF coa_internal.sample_size(options) IS NOT NULL THEN
+    changes := changes + coa_internal.scan_rows(space.id, coa_internal.sample_size(options));
+  END IF;
   RETURN (
     SELECT jsonb_build_object(
       'tables', count(*) FILTER (WHERE kind = 'table'), 'columns', count(*) FILTER (WHERE kind = 'column'),
       'keys', count(*) FILTER (WHERE kind = 'key'), 'joins', count(*) FILTER (WHERE kind = 'join'),
-      'pending', count(*) FILTER (WHERE awaits_review), 'changes', changes)
+      'pending', count(*) FILTER (WHERE awaits_review), 'changes', changes,
+      'unread', (SELECT count(profile_error) FROM coa_internal.tables
+                 WHERE namespace_id = space.id AND present AND status <> 'rejected'))
     FROM coa_internal.facts WHERE namespace_id = space.id);
 END
 $$;
 
 CREATE FUNCTION coa.scan(options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS jsonb
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
-COMMENT ON FUNCTION coa.scan IS 'Reads the tables, columns, keys and joins of every source, and returns their counts';
+COMMENT ON FUNCTION coa.scan IS 'Reads what every source declares, infers more from samples, and returns counts';

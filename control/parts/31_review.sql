@@ -103,6 +103,19 @@ BEGIN
 END
 $$;
 
+-- Queries trust an inferred key from then on, so it is first held against every row. Returns how many facts changed.
+CREATE FUNCTION coa_internal.set_confirmed(fact bigint, verdict boolean) RETURNS bigint
+LANGUAGE sql AS $$
+  SELECT coa_internal.check_key((t.id, t.table_schema, t.table_name, NULL, NULL), k.columns)
+  FROM coa_internal.keys AS k JOIN coa_internal.tables AS t ON t.id = k.table_id
+  WHERE k.id = fact AND k.unconfirmed AND verdict;
+  WITH k AS (UPDATE coa_internal.keys SET confirmed = verdict
+             WHERE id = fact AND origin IN ('profiled', 'model') AND confirmed <> verdict RETURNING 1),
+    j AS (UPDATE coa_internal.joins SET confirmed = verdict
+          WHERE id = fact AND origin IN ('profiled', 'model') AND confirmed <> verdict RETURNING 1)
+  SELECT count(*) FROM (TABLE k UNION ALL TABLE j) AS changed;
+$$;
+
 CREATE FUNCTION coa_internal.review_id(fact bigint, verdict text, options jsonb, namespace text) RETURNS bigint
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -114,7 +127,7 @@ BEGIN
       MESSAGE = format('namespace "%s" has no table, column, key, join or suggestion with id %s', space.name, fact),
       HINT = 'The view coa.pending lists the ids that await review.';
   END IF;
-  RETURN coa_internal.review(fact, verdict);
+  RETURN greatest(coa_internal.set_confirmed(fact, verdict = 'approved'), coa_internal.review(fact, verdict));
 END
 $$;
 

@@ -26,8 +26,10 @@ LANGUAGE sql AS $$
   ), demoted AS (
     UPDATE coa_internal.keys SET origin = 'declared', evidence = NULL
     WHERE table_id = of_table AND origin = 'steward' AND declaration IS NOT NULL RETURNING 1
+  ), doubted AS (
+    UPDATE coa_internal.keys SET confirmed = false WHERE table_id = of_table AND confirmed AND origin <> 'steward' RETURNING 1
   )
-  SELECT EXISTS (TABLE deleted UNION ALL TABLE demoted)
+  SELECT EXISTS (TABLE deleted UNION ALL TABLE demoted UNION ALL TABLE doubted)
 $$;
 
 CREATE FUNCTION coa_internal.set_key(target text, given_columns text[], options jsonb, namespace text) RETURNS bigint

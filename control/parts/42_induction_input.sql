@@ -25,12 +25,13 @@ LANGUAGE sql STABLE SET enable_seqscan = off SET jit = off AS $$
       WHERE c.table_id = t.id AND c.present AND c.status = 'approved'
       ORDER BY c.ordinal),
     'keys', ARRAY(
-      SELECT json_build_object('columns', k.columns, 'primary', k.is_primary, 'origin', k.origin,
-                               'inferred', k.origin IN ('profiled', 'model') AND k.declaration IS NULL)
+      SELECT json_build_object('columns', k.columns, 'primary', k.is_primary, 'inferred', k.unconfirmed,
+                               'origin', CASE WHEN k.confirmed THEN 'steward' ELSE k.origin END)
       FROM coa_internal.keys AS k WHERE k.table_id = t.id AND k.present AND k.status = 'approved'
       ORDER BY k.confidence DESC, k.columns COLLATE "C"),
     'joins', ARRAY(
-      SELECT json_build_object('columns', j.from_columns, 'parent_columns', j.to_columns, 'origin', j.origin,
+      SELECT json_build_object('columns', j.from_columns, 'parent_columns', j.to_columns,
+                               'origin', CASE WHEN j.confirmed THEN 'steward' ELSE j.origin END,
                                'parent', json_build_object('schema', p.table_schema, 'name', p.table_name))
       FROM coa_internal.joins AS j,
         LATERAL (SELECT * FROM coa_internal.tables WHERE id = j.to_table_id LIMIT 1) AS p
@@ -48,8 +49,10 @@ LANGUAGE sql STABLE SET enable_seqscan = off SET jit = off AS $$
     SELECT coalesce(json_agg(accepted) FILTER (WHERE kind = 'filter' AND origin = 'steward'),
                     json_agg(accepted ORDER BY id) FILTER (WHERE kind = 'filter')) AS filters,
       json_agg(coa_internal.defined_class(s) ORDER BY id) FILTER (WHERE kind = 'class') AS classes,
-      json_agg(accepted || jsonb_build_object('name', name) ORDER BY id) FILTER (
-        WHERE kind = 'metric' AND NOT EXISTS (
+      json_agg(accepted || jsonb_build_object('name', name, 'origin', origin) ORDER BY id) FILTER (
+        WHERE kind = 'metric' AND to_jsonb(ARRAY(
+          SELECT column_name FROM coa_internal.columns AS c WHERE c.table_id = t.id AND c.present AND c.status = 'approved'
+        )) @> coalesce(accepted -> 'columns', '[]') AND NOT EXISTS (
           SELECT FROM coa_internal.items AS i
           WHERE i.namespace_id = in_namespace AND i.kind = 'metric' AND i.name = s.name COLLATE "C" OFFSET 0)) AS metrics
     FROM coa_internal.suggestions AS s

@@ -7,11 +7,14 @@ LANGUAGE sql IMMUTABLE AS $$
 $$;
 
 -- What is declared, or inferred with high confidence. An unpopulated materialized view cannot be read, so it waits.
+-- So does what would show the rows of a table to every reader, and what a model wrote.
 CREATE FUNCTION coa_internal.approve_the_certain(in_namespace bigint, in_schema text) RETURNS bigint
 LANGUAGE sql SET enable_nestloop = off SET jit = off AS $$
   SELECT coa_internal.set_status(ARRAY(
     SELECT f.id FROM coa_internal.facts AS f JOIN coa_internal.tables AS t ON t.id = f.table_id
     WHERE f.namespace_id = in_namespace AND f.awaits_review AND f.confidence >= 0.8 AND t.populated
+      AND f.origin <> 'model' AND NOT EXISTS (
+        SELECT FROM coa_internal.suggestions AS s WHERE s.id = f.id AND s.source_table_id IS NOT NULL)
       AND (t.table_schema = in_schema OR f.to_table_id IN (
         SELECT id FROM coa_internal.tables WHERE namespace_id = in_namespace AND table_schema = in_schema))
   ), 'approved')
@@ -58,6 +61,17 @@ LANGUAGE sql STABLE AS $$
   HAVING count(*) > 0
 $$;
 
+CREATE FUNCTION coa_internal.findings_in_words(in_namespace bigint) RETURNS TABLE (step text, detail text)
+LANGUAGE sql STABLE SET enable_nestloop = off SET jit = off AS $$
+  SELECT CASE WHEN waits THEN 'pending' ELSE 'inferred' END,
+    string_agg(coa_internal.counted(amount, CASE kind WHEN 'meanings' THEN 'code list' ELSE kind END), ', ' ORDER BY kind)
+    || CASE WHEN waits THEN '; see the view coa.pending' ELSE '; see the views coa.keys, coa.joins and coa.suggestions' END
+  FROM (SELECT awaits_review AS waits, kind, count(*) AS amount FROM coa_internal.facts
+        WHERE namespace_id = in_namespace AND (awaits_review OR status = 'approved' AND origin = 'profiled')
+        GROUP BY 1, 2) AS kinds
+  GROUP BY waits ORDER BY waits;
+$$;
+
 CREATE FUNCTION coa_internal.quickstart(given_schema text, options jsonb, namespace text)
 RETURNS TABLE (step text, detail text) LANGUAGE plpgsql AS $$
 DECLARE
@@ -70,7 +84,7 @@ DECLARE
   published bigint;
   errors text[];
 BEGIN
-  PERFORM coa_internal.check_options(options, '{force}');
+  PERFORM coa_internal.check_options(options, '{force,profile,sample_rows,progress}');
   IF NOT EXISTS (SELECT FROM coa_internal.namespaces WHERE name = space_name) THEN
     BEGIN
       PERFORM coa_internal.create_namespace(space_name, NULL, NULL);
@@ -82,13 +96,14 @@ BEGIN
   RETURN QUERY VALUES ('namespace', format('%s, where the prefix : is <%sschema#>', space.name, space.base_iri));
 
   INSERT INTO coa_internal.sources (namespace_id, table_schema) VALUES (space.id, source_schema) ON CONFLICT DO NOTHING;
-  scanned := coa_internal.scan(NULL, space.name);
+  scanned := coa_internal.scan(nullif(options, 'null') - 'force', space.name);
   RETURN QUERY SELECT 'scan', string_agg(coa_internal.counted((scanned -> (noun || 's'))::bigint, noun), ', ')
                FROM unnest('{table,column,key,join}'::text[]) AS noun;
 
   approved := coa_internal.approve_the_certain(space.id, source_schema);
   RETURN QUERY VALUES ('review',
                        format('%s approved, %s pending', approved, (scanned -> 'pending')::bigint - approved));
+  RETURN QUERY SELECT * FROM coa_internal.findings_in_words(space.id);
 
   proposal := coa_internal.make_proposal(space);
   errors := coa_internal.quickstart_errors(space, proposal);
@@ -104,6 +119,9 @@ BEGIN
   RETURN QUERY SELECT 'induce', coa_internal.counted(count(*) FILTER (WHERE kind = 'class'), 'class') || ', '
                                 || coa_internal.counted(count(*) FILTER (WHERE kind = 'property'), 'property')
                FROM coa_internal.items WHERE namespace_id = space.id AND until_version IS NULL;
+  RETURN QUERY SELECT 'note', format('No rows were read of %s; coa.tables has the reason in profile_error.',
+                                     coa_internal.counted((scanned -> 'unread')::bigint, 'table'))
+               WHERE scanned -> 'unread' > '0';
   RETURN QUERY SELECT 'note', unnest(proposal.notes[:20]);
   IF cardinality(proposal.notes) > 20 THEN
     RETURN QUERY VALUES ('note', format('%s more are in the view coa.proposals.', cardinality(proposal.notes) - 20));
@@ -123,4 +141,4 @@ $$;
 
 CREATE FUNCTION coa.quickstart(schema text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
 RETURNS TABLE (step text, detail text) LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
-COMMENT ON FUNCTION coa.quickstart IS 'Scans a schema, approves what it declares, and publishes an ontology for it';
+COMMENT ON FUNCTION coa.quickstart IS 'Scans a schema, approves what is declared or well inferred, and publishes an ontology';

@@ -46,7 +46,7 @@ SELECT t.namespace, c.id, t.table_schema, t.table_name, c.column_name, c.ordinal
   CASE WHEN num_nonnulls(c.description, c.synonyms, c.meanings) > 0 THEN 'steward'
        WHEN c.comment IS NULL THEN coalesce(w.origin, 'declared') ELSE 'declared' END AS origin,
   1::double precision AS confidence, c.data_type AS evidence, c.status::text, c.comment, w.label, c.role,
-  c.personal
+  c.personal, coalesce(c.labels, c.codes) AS codes
 FROM coa_internal.visible_tables AS t JOIN coa_internal.columns AS c ON c.table_id = t.id
 LEFT JOIN coa_internal.accepted_words AS w ON (w.table_id, w.column_name) = (t.id, c.column_name)
 WHERE c.present AND (t.sees_all OR c.status = 'approved');
@@ -54,7 +54,7 @@ COMMENT ON VIEW coa.columns IS 'The columns of the last scan, with their review 
 
 CREATE VIEW coa.keys WITH (security_barrier) AS
 SELECT t.namespace, k.id, t.table_schema, t.table_name, k.columns, k.is_primary, k.origin::text, k.confidence,
-  k.shown_evidence AS evidence, k.status::text
+  k.shown_evidence AS evidence, k.status::text, NOT k.unconfirmed AS confirmed
 FROM coa_internal.visible_tables AS t JOIN coa_internal.shown_keys AS k ON k.table_id = t.id
 WHERE k.present AND (t.sees_all OR k.status = 'approved' AND NOT EXISTS (
   SELECT FROM coa_internal.columns AS c
@@ -64,7 +64,7 @@ COMMENT ON VIEW coa.keys IS 'The keys that are declared, inferred or set by a st
 CREATE VIEW coa.joins WITH (security_barrier) AS
 SELECT child.namespace, j.id, child.table_schema AS from_schema, child.table_name AS from_table, j.from_columns,
   parent.table_schema AS to_schema, parent.table_name AS to_table, j.to_columns, j.origin::text, j.confidence,
-  j.shown_evidence AS evidence, j.status::text
+  j.shown_evidence AS evidence, j.status::text, NOT j.unconfirmed AS confirmed
 FROM coa_internal.visible_tables AS child
 JOIN coa_internal.shown_joins AS j ON j.from_table_id = child.id
 JOIN coa_internal.tables AS parent ON parent.id = j.to_table_id

@@ -37,10 +37,10 @@ const SourceKey* chooseRowKey(const Entity& entity) {
 
 std::string noteOnMissingKey(const SourceTable& table) {
   const SourceKey* inferred = inferredKeyOf(table);
-  return schema::quoteTable(table.name) + (inferred == nullptr
-                                               ? " has no key, so its rows are blank nodes. coa.set_key() gives it one."
-                                               : " has the inferred key (" + text::joinWords(inferred->columns, ", ") +
-                                                     "). Its rows are blank nodes until coa.set_key() confirms it.");
+  return schema::quoteTable(table.name) +
+         (inferred == nullptr ? " has no key, so its rows are blank nodes. coa.set_key() gives it one."
+                              : " has the inferred key (" + text::joinWords(inferred->columns, ", ") +
+                                    "). Its rows are blank nodes until coa.approve(id) or coa.set_key() confirms it.");
 }
 
 void addLinks(Entity& entity, const std::map<schema::TableName, Entity*>& byTable, std::vector<std::string>& notes) {

@@ -26,7 +26,10 @@ bool printAlike(const SourceColumn& left, const SourceColumn& right) {
 
 bool leadsKeyToKey(const Entity& entity, const Link& link) {
   const SourceJoin& join = *link.join;
-  if (entity.key == nullptr || link.parent->key == nullptr || !(entity.key->primary || entity.key->bySteward) ||
+  // Shared IRIs would make two rows one on the strength of a guess.
+  const bool inferred = join.origin == "profiled" || join.origin == "model";
+  if (inferred || entity.key == nullptr || link.parent->key == nullptr ||
+      !(entity.key->primary || entity.key->bySteward) ||
       !std::ranges::is_permutation(join.columns, entity.key->columns) ||
       !std::ranges::is_permutation(join.parentColumns, link.parent->key->columns)) {
     return false;

@@ -42,7 +42,7 @@ SELECT coa.add_source('s', exclude => '{tmp_*}'), coa.scan() \gset
 SELECT set_eq('SELECT table_name, kind FROM coa.tables', $$VALUES ('kinds', 'table'), ('events', 'partitioned table'),
   ('notes', 'table'), ('codes', 'view'), ('totals', 'materialized view'), ('remote', 'foreign table'), ('tmpx', 'table')$$,
   'every kind of relation, but no partition, member of an extension or excluded table');
-SELECT set_eq('SELECT table_name, columns, is_primary FROM coa.keys',
+SELECT set_eq($$SELECT table_name, columns, is_primary FROM coa.keys WHERE origin = 'declared'$$,
   $$VALUES ('kinds', '{id}'::text[], true), ('kinds', '{code,at}', false), ('events', '{day,id}', true)$$,
   'keys leave out INCLUDE columns, and partial and expression indexes');
 SELECT set_eq('SELECT from_table, from_columns, to_table, to_columns FROM coa.joins',

@@ -6,7 +6,7 @@ CREATE SCHEMA s;
 CREATE TABLE s.parts (id integer PRIMARY KEY, status text, cost numeric);
 CREATE TABLE s.lots (id integer PRIMARY KEY, part_id integer REFERENCES s.parts, status text);
 COMMENT ON TABLE s.lots IS 'Made together';
-SELECT coa.create_namespace('n'), coa.add_source('s'), coa.scan(), coa.approve_all() \gset
+SELECT coa.create_namespace('n'), coa.add_source('s'), coa.scan('{"profile": false}'), coa.approve_all() \gset
 SELECT id AS space FROM coa.namespaces \gset
 
 CREATE FUNCTION changes_of(proposal bigint) RETURNS text[] LANGUAGE sql

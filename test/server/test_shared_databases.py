@@ -99,7 +99,7 @@ def test_every_table_column_and_link(samples):
             "SELECT count(*) FROM coa.classes WHERE namespace = %s", [name]
         )
         assert check_links(samples, name) == samples.value(
-            "SELECT count(*) FROM coa.joins WHERE namespace = %s", [name]
+            "SELECT count(*) FROM coa.joins WHERE namespace = %s AND status = 'approved'", [name]
         )
 
 

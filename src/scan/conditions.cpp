@@ -1,0 +1,205 @@
+// Filters for rows that no longer count, and classes for rows in one state.
+
+#include <algorithm>
+#include <cctype>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "ontology/condition.h"
+#include "scan/legacy_names.h"
+#include "scan/limits.h"
+#include "scan/stems.h"
+#include "scan/steps.h"
+#include "scan/word_lists.h"
+#include "schema/quoting.h"
+#include "text/names.h"
+#include "text/unicode.h"
+
+namespace coa::scan {
+namespace {
+
+// What follows a column in a condition.
+struct ColumnTest {
+  std::string sql;
+  std::string reason;
+  double confidence = 0.7;
+};
+
+std::string literalFor(const Column& column, const std::string& value) {
+  const bool isNumber = column.family == Family::Number && value.find_first_not_of("-0123456789") == std::string::npos;
+  return isNumber ? value : schema::quoteString(value);
+}
+
+// How a flag says yes. If it has only said no, the opposite of that.
+std::optional<std::string> yesOf(const Column& column) {
+  static const std::map<std::string, std::string> kYesForNo = {
+      {"N", "Y"},    {"n", "y"},    {"F", "T"},        {"f", "t"},        {"0", "1"},       {"no", "yes"},
+      {"No", "Yes"}, {"NO", "YES"}, {"false", "true"}, {"False", "True"}, {"FALSE", "TRUE"}};
+  for (const std::string& code : codesOf(column)) {
+    for (const auto& [no, yes] : kYesForNo) {
+      if (code == no || code == yes) {
+        return literalFor(column, yes);
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> flagTest(const Column& column, bool isSet) {
+  if (column.family == Family::Boolean) {
+    return isSet ? "" : " IS NOT TRUE";
+  }
+  const std::optional<std::string> yes = yesOf(column);
+  return yes ? std::optional((isSet ? " = " : column.notNull ? " <> " : " IS DISTINCT FROM ") + *yes) : std::nullopt;
+}
+
+std::optional<ColumnTest> filterOfTime(const Column& column) {
+  const Words& words = column.reading.words;
+  const bool mayBeNull = !column.notNull;
+  if (mentions(words, WordList::Deleted)) {
+    return mayBeNull ? std::optional(ColumnTest{" IS NULL", "a time of deletion marks rows as deleted"}) : std::nullopt;
+  }
+  if (!mentions(words, WordList::Validity) || !mentions(words, WordList::Later) || mentions(words, WordList::Audit)) {
+    return std::nullopt;
+  }
+  const std::string last = hasValues(column) ? column.profile->max.value_or("") : "";
+  if (last.starts_with("9999") || last.starts_with("2999") || last == "infinity") {
+    const std::string never = column.family == Family::Number ? last : last.substr(0, 10);
+    return ColumnTest{" >= " + literalFor(column, never), "only the current version of a row never ends", 0.6};
+  }
+  return mayBeNull ? std::optional(ColumnTest{" IS NULL", "only the current version of a row has no end", 0.5})
+                   : std::nullopt;
+}
+
+std::optional<ColumnTest> filterOf(const Column& column) {
+  const Words& words = column.reading.words;
+  if (column.role == ontology::ColumnRole::Time) {
+    return filterOfTime(column);
+  }
+  const bool deleted = mentions(words, WordList::Deleted);
+  if (column.role == ontology::ColumnRole::Flag && (deleted || mentions(words, WordList::Current))) {
+    const std::optional<std::string> test = flagTest(column, !deleted);
+    const char* reason = deleted ? "the flag marks rows as deleted" : "the flag marks the current version of a row";
+    return test ? std::optional(ColumnTest{*test, reason}) : std::nullopt;
+  }
+  if (mentions(words, WordList::Status)) {
+    const auto saysDeleted = [&](const std::string& code) {
+      const auto meaning = column.meanings.find(code);
+      return mentions(wordsOfPhrase(meaning == column.meanings.end() ? code : meaning->second.at(0)),
+                      WordList::Deleted);
+    };
+    if (const auto code = std::ranges::find_if(codesOf(column), saysDeleted); code != codesOf(column).end()) {
+      return ColumnTest{(column.notNull ? " <> " : " IS DISTINCT FROM ") + literalFor(column, *code),
+                        "that status marks rows as deleted", 0.6};
+    }
+  }
+  return std::nullopt;
+}
+
+void suggestCondition(Table& table, const Column& column, const char* kind, std::string name, const ColumnTest& test) {
+  const ontology::Condition condition{
+      schema::quoteIdentifier(column.name) + test.sql, {"(", test.sql + ')'}, {column.name}};
+  const bool quotesRows = column.family != Family::Boolean && column.codes.empty() && test.sql != " IS NULL";
+  table.suggestions.push_back({.kind = kind,
+                               .column = column.name,
+                               .name = std::move(name),
+                               .value = ontology::storedCondition(condition).dump(),
+                               .confidence = test.confidence,
+                               .evidence = test.reason,
+                               .source = column.meaningsFrom.table != 0 ? column.meaningsFrom
+                                         : quotesRows                   ? Provenance{table.id, {column.name}}
+                                                                        : Provenance()});
+}
+
+// Such as RecalledLot. Empty if the words would make a poor name.
+std::string classNameOf(const Table& table, Words quality) {
+  constexpr std::size_t kLongestName = 63;
+  const Words noun = stemOf(table);
+  if (quality.size() > 1 && quality[0] == noun.back()) {
+    quality.erase(quality.begin());
+  }
+  if (quality.empty() || quality.size() > 3 || std::isdigit(static_cast<unsigned char>(quality[0][0])) != 0 ||
+      quality == noun) {
+    return "";
+  }
+  if (quality.back() != noun.back()) {
+    quality.insert(quality.end(), noun.begin(), noun.end());
+  }
+  const std::string name = text::upperCamel(quality);
+  return name.size() <= kLongestName ? name : "";
+}
+
+// The codes of a status or a kind, each with the words for it.
+std::map<std::string, Words> statesOf(const Column& column) {
+  const Words& words = column.reading.words;
+  const bool isStatus = mentions(words, WordList::Status) &&
+                        (words.back() != "state" || !column.codes.empty() || !column.meanings.empty());
+  const bool isKind =
+      std::ranges::count(words, "type") + std::ranges::count(words, "kind") > 0 || !column.reading.known;
+  std::map<std::string, Words> states;
+  if (isStatus || isKind) {
+    for (const auto& [code, meaning] : column.meanings) {
+      states[code] = text::splitName(text::toLower(meaning.at(0)));
+    }
+  }
+  for (const std::string& code : isStatus&& column.family == Family::Text ? codesOf(column) : Words()) {
+    if (text::countCharacters(code) > 3 && std::ranges::none_of(code, [](char c) { return c >= '0' && c <= '9'; })) {
+      states.try_emplace(code, wordsOfPhrase(code));
+    }
+  }
+  return states.size() <= limits::kClassesPerColumn ? states : std::map<std::string, Words>();
+}
+
+std::vector<std::pair<Words, ColumnTest>> classesOf(const Column& column) {
+  std::vector<std::pair<Words, ColumnTest>> classes;
+  if (column.role == ontology::ColumnRole::Flag) {
+    Words quality = column.reading.words;
+    const auto is = std::ranges::find(quality, "is");
+    const bool isQuality = is != quality.end() || mentions(quality, WordList::Quality);
+    quality.erase(quality.begin(), is == quality.end() ? quality.begin() : is);
+    std::erase_if(quality,
+                  [](const std::string& word) { return word == "is" || word == "flag" || word == "indicator"; });
+    if (const std::optional<std::string> test = isQuality ? flagTest(column, true) : std::nullopt) {
+      classes.emplace_back(quality, ColumnTest{*test, "the rows that have the flag", 0.6});
+    }
+    return classes;
+  }
+  for (const auto& [code, words] : statesOf(column)) {
+    classes.emplace_back(words,
+                         ColumnTest{" = " + literalFor(column, code), "the rows in one state or of one kind", 0.6});
+  }
+  return classes;
+}
+
+}  // namespace
+
+void suggestFiltersAndClasses(Table& table) {
+  std::set<std::string> names;
+  bool filtered = false;
+  // One flag is enough, and says more than the times beside it.
+  for (const bool flags : {true, false}) {
+    const bool skip = filtered;
+    for (const Column& column : table.columns) {
+      if ((column.role == ontology::ColumnRole::Flag) != flags || column.personal) {
+        continue;
+      }
+      const std::optional<ColumnTest> filter = filterOf(column);
+      if (filter && !(skip && column.role == ontology::ColumnRole::Time && filter->confidence < 0.7)) {
+        suggestCondition(table, column, "filter", "", *filter);
+        filtered = true;
+      }
+      // A table of codes would get a class for each of its rows.
+      if (table.isView || (filter && flags) || isUniqueInSample(table, column)) {
+        continue;
+      }
+      for (const auto& [quality, test] : classesOf(column)) {
+        std::string name = mentions(quality, WordList::Deleted) ? "" : classNameOf(table, quality);
+        if (!name.empty() && names.insert(name).second) {
+          suggestCondition(table, column, "class", std::move(name), test);
+        }
+      }
+    }
+  }
+}
+
+}  // namespace coa::scan

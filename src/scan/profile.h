@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string_view>
+
+#include "scan/survey.h"
+
+namespace coa::scan {
+
+Profile profileOf(Family family, const std::vector<Cell>& cells);
+
+// An e-mail or IP address, or a phone, card, bank or national number.
+bool looksPersonal(std::string_view value);
+
+// Sets the role of each column, and whether it is personal, from its name, type and profile.
+void classifyColumns(Table& table);
+
+// Whether the name ends or starts like that of a key: "order_no", "orderid", "id_order".
+bool namesIdentifier(const Column& column);
+
+}  // namespace coa::scan

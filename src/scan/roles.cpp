@@ -1,0 +1,184 @@
+// What a column is, and whether it holds personal data. In doubt, it does.
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+
+#include "scan/limits.h"
+#include "scan/profile.h"
+#include "scan/word_lists.h"
+#include "text/names.h"
+#include "text/unicode.h"
+
+namespace coa::scan {
+namespace {
+
+using ontology::ColumnRole;
+
+// The value with each digit as 9 and each letter as a.
+std::string outlineOf(std::string_view value) {
+  std::string outline(value);
+  for (char& c : outline) {
+    const auto byte = static_cast<unsigned char>(c);
+    c = byte >= 0x80 || std::isalpha(byte) != 0 ? 'a' : std::isdigit(byte) != 0 ? '9' : c;
+  }
+  return outline;
+}
+
+bool passesLuhnCheck(std::string_view value) {
+  int sum = 0;
+  bool doubled = false;
+  for (auto c = value.rbegin(); c != value.rend(); ++c) {
+    if (*c >= '0' && *c <= '9') {
+      const int digit = (*c - '0') * (doubled ? 2 : 1);
+      sum += digit > 9 ? digit - 9 : digit;
+      doubled = !doubled;
+    }
+  }
+  return sum % 10 == 0;
+}
+
+bool isPersonalNumber(std::string_view value, const std::string& outline) {
+  const auto digits = std::ranges::count(outline, '9');
+  const auto dots = std::ranges::count(outline, '.');
+  if (outline.find_first_not_of("9 -.()+") != std::string::npos || outline.starts_with("9999-99-99")) {
+    return false;
+  }
+  const bool card = digits >= 13 && digits <= 19 && dots == 0 && passesLuhnCheck(value);
+  const bool ipAddress = dots == 3 && digits >= 4 && digits <= 12 && std::ssize(outline) == digits + dots;
+  const bool grouped = std::ssize(outline) - digits >= 2 || outline[0] == '+' || outline == "999999-9999999";
+  return card || ipAddress || (digits >= 9 && digits <= 15 && grouped);
+}
+
+bool holdsFlags(const Column& column) {
+  static const std::set<std::string> kYesOrNo = {"y", "n", "yes", "no", "t", "f", "true", "false"};
+  const std::vector<std::string>& values = codesOf(column);
+  const bool named = mentions(column.reading.words, WordList::Flag);
+  if (values.empty()) {
+    return named && (!column.profile || column.profile->values == 0) && column.family != Family::Time;
+  }
+  return values.size() <= 2 && (named || values.size() == 2) &&
+         std::ranges::all_of(values, [&](const std::string& value) {
+           return kYesOrNo.contains(text::toLower(value)) || (named && (value == "0" || value == "1"));
+         });
+}
+
+bool hasFewValues(const Column& column) {
+  return !column.codes.empty() ||
+         (column.profile && column.profile->distinct > 0 && column.profile->distinct <= limits::kDomainValues &&
+          2 * column.profile->distinct <= column.profile->values);
+}
+
+bool isKeyOrLink(const Table& table, std::size_t index) {
+  const ColumnIndexes alone{index};
+  return std::ranges::any_of(table.keys, [&](const Key& key) { return key.primary && key.columns == alone; }) ||
+         std::ranges::any_of(table.joins, [&](const Join& join) {
+           return join.confidence >= kHighConfidence && std::ranges::count(join.columns, index) > 0;
+         });
+}
+
+// The last word says what a thing is: a "tax rate" is a rate, and a "payment type" a type.
+ColumnRole roleByLastWord(const Column& column) {
+  const Words& words = column.reading.words;
+  const auto last =
+      std::ranges::find_if(words.rbegin(), words.rend(), [](const std::string& word) { return isKnownWord(word); });
+  const auto endsIn = [&](WordList list) { return last != words.rend() && isListed(*last, list); };
+  const bool isNumber = column.family == Family::Number;
+  if (namesIdentifier(column)) {
+    const bool isCode = words.back() == "code" && (hasFewValues(column) || mentions(words, WordList::Category));
+    return isCode ? ColumnRole::Category : ColumnRole::Identifier;
+  }
+  if (isNumber && (endsIn(WordList::Additive) || endsIn(WordList::Averaged) || endsIn(WordList::Measure))) {
+    return ColumnRole::Amount;
+  }
+  if (isListed(words.back(), WordList::Time)) {
+    return ColumnRole::Time;
+  }
+  if (endsIn(WordList::Naming) && !isNumber) {
+    return ColumnRole::Name;
+  }
+  return endsIn(WordList::Category) ? ColumnRole::Category : ColumnRole::Other;
+}
+
+ColumnRole roleOf(const Table& table, std::size_t index) {
+  const Column& column = table.columns[index];
+  switch (column.family) {
+    case Family::Boolean:
+      return ColumnRole::Flag;
+    case Family::Time:
+      return ColumnRole::Time;
+    case Family::Uuid:
+      return ColumnRole::Identifier;
+    case Family::Opaque:
+      return column.kind == schema::TypeKind::Interval ? ColumnRole::Amount : ColumnRole::Other;
+    default:
+      break;
+  }
+  if (holdsFlags(column)) {
+    return ColumnRole::Flag;
+  }
+  const ColumnRole named = column.codes.empty() ? roleByLastWord(column) : ColumnRole::Category;
+  if (named != ColumnRole::Name && named != ColumnRole::Category && isKeyOrLink(table, index)) {
+    return ColumnRole::Identifier;
+  }
+  if (named != ColumnRole::Other || column.family == Family::Number) {
+    return named == ColumnRole::Other ? ColumnRole::Amount : named;
+  }
+  if (column.reading.words == table.reading.words) {
+    return ColumnRole::Name;
+  }
+  const bool isProse = mentions(column.reading.words, WordList::Prose);
+  return hasFewValues(column) && !isProse ? ColumnRole::Category : ColumnRole::Other;
+}
+
+bool isPersonalAnywhere(const Column& column) {
+  const Words& words = column.reading.words;
+  const bool refersToIt = column.family == Family::Number && words.back() == "id" &&
+                          mentions(words, WordList::Personal) &&
+                          !isListed(text::joinWords(words, " "), WordList::Personal);
+  const bool namesPerson =
+      mentions(words, WordList::Naming) && (mentions(words, WordList::People) || mentions(words, WordList::PersonRole));
+  return (column.profile && column.profile->looksPersonal) ||
+         (column.family != Family::Boolean && !refersToIt && (mentions(words, WordList::Personal) || namesPerson));
+}
+
+}  // namespace
+
+bool looksPersonal(std::string_view value) {
+  constexpr std::size_t kShortest = 6;
+  if (value.size() < kShortest) {
+    return false;
+  }
+  const std::string outline = outlineOf(value);
+  const std::size_t at = outline.find('@');
+  const bool email =
+      at != std::string::npos && at > 0 && outline[at - 1] != ' ' && outline.find(".a", at + 2) != std::string::npos;
+  const bool iban = outline.starts_with("aa99") && outline.size() >= 15 && outline.size() <= 42 &&
+                    std::ranges::count(outline, '9') >= 10 && outline.find_first_not_of("a9 ") == std::string::npos &&
+                    std::isupper(static_cast<unsigned char>(value[0])) != 0;
+  return email || iban || isPersonalNumber(value, outline);
+}
+
+bool namesIdentifier(const Column& column) {
+  const Words& words = column.reading.words;
+  const std::string& last = words.size() > 1 && std::isdigit(static_cast<unsigned char>(words.back()[0])) != 0
+                                ? words[words.size() - 2]
+                                : words.back();
+  const bool glued = last.size() > 2 && (last.ends_with("id") || last.ends_with("key")) && !isKnownWord(last);
+  return isListed(last, WordList::Identifier) || glued || words[0] == "id" || words[0] == "fk";
+}
+
+void classifyColumns(Table& table) {
+  const bool ofPeople = isListed(table.reading.words.back(), WordList::People) ||
+                        (table.reading.words.size() == 2 && isListed(table.reading.words[0], WordList::People) &&
+                         isListed(table.reading.words[1], WordList::TableNoise)) ||
+                        std::ranges::any_of(table.columns, isPersonalAnywhere);
+  for (std::size_t i = 0; i < table.columns.size(); ++i) {
+    Column& column = table.columns[i];
+    column.role = column.roleBySteward.value_or(roleOf(table, i));
+    column.personal = column.personalBySteward.value_or(
+        isPersonalAnywhere(column) || (ofPeople && mentions(column.reading.words, WordList::PersonalOfPeople)));
+  }
+}
+
+}  // namespace coa::scan
