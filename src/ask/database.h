@@ -21,6 +21,12 @@ class BadQuery : public base::Error {
   explicit BadQuery(base::Error error) : base::Error(std::move(error)) {}
 };
 
+// It failed while it ran, so the message may quote a row.
+class FailedRun : public BadQuery {
+ public:
+  using BadQuery::BadQuery;
+};
+
 using TableColumns = std::map<schema::TableName, std::set<std::string>>;
 
 struct ColumnName {

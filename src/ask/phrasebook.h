@@ -49,6 +49,7 @@ struct Phrasebook {
   std::string_view valuesDropped;
   std::string_view valuesAssumed;
   std::string_view valueNotStored;  // The value, its column.
+  std::string_view metricRedefined;
   std::string_view wordsGuessed;
   std::string_view unknownJoin;
   std::string_view repaired;  // How often.

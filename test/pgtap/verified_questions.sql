@@ -40,6 +40,7 @@ SELECT is(pg_temp.names(question), expected, question) FROM (VALUES
   ('Over 25, doubled', 'no_answer')
 ) AS cases (question, expected);
 SELECT is(pg_temp.names('And New York?', '{"history": ["Who hails from Lima?"]}'), 'Bo', 'a follow-up');
+SELECT is(pg_temp.names('And in 2024?', '{"history": ["Our 2 whales"]}'), 'no_answer', 'a year is no other number');
 SELECT is(pg_temp.names('Freshers', '{"now": "2024-03-10"}'), 'Bo', 'now');
 SELECT is(pg_temp.names('Freshers', options::jsonb), 'no_answer', options)
 FROM unnest(ARRAY['{"verified": false}', '{"tier": 2}', '{"dimensions": {"town": "Lima"}}']) AS options;
@@ -67,6 +68,11 @@ SELECT results_eq('SELECT status, count(*) FROM coa.evaluate() GROUP BY 1', $$VA
 SELECT coa.reject('members.plan'), coa.induce() AS proposal \gset
 SELECT results_eq(format($$SELECT question, status FROM coa.evaluate(%s) WHERE status <> 'passed'$$, :proposal),
   $$VALUES ('Who went gold?', 'broken')$$, 'a proposal breaks one');
+SELECT coa.grant_access('verified_reader', 'steward') \gset
+SET ROLE verified_reader;
+SELECT results_eq(format('SELECT status, count(*) FROM coa.evaluate(%s) GROUP BY 1 ORDER BY 1', :proposal),
+  $$VALUES ('broken', 1::bigint), ('passed', 2), ('skipped', 5)$$, 'which a steward sees even without the right to run it');
+RESET ROLE;
 SELECT throws_ok(format('SELECT coa.accept(%s)', :proposal), '55000', NULL, 'and is not accepted');
 SELECT coa.drop_verified_question('who went GOLD') \gset
 SELECT lives_ok(format('SELECT coa.accept(%s)', :proposal), 'until the question is dropped');

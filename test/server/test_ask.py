@@ -62,6 +62,17 @@ def test_a_steward_cannot_alter_the_log(shop, statement):
         steward.execute(statement)
 
 
+def test_only_a_transaction_that_wrote_nothing_else_commits_without_waiting(shop):
+    session = shop.connect()
+    session.execute("SET synchronous_commit = on; CREATE TABLE notes (n int)")
+    session.execute("BEGIN; SELECT coa.ask('revenue'); INSERT INTO notes VALUES (1); SELECT coa.ask('revenue')")
+    written = session.value("SELECT pg_current_wal_insert_lsn()")
+    session.execute("COMMIT")
+    assert session.value("SELECT pg_current_wal_flush_lsn() > %s", [written])
+    ask(session, "revenue")
+    assert session.value("SHOW synchronous_commit") == "on"
+
+
 def test_a_conversation_is_private_and_survives_a_dump(shop, new_database):
     clerk = shop.connect("clerk")
     talk = clerk.value("SELECT coa.create_conversation('Money')")

@@ -161,9 +161,10 @@ def test_three_repairs_and_then_the_next_strategy(shop, model):
     assert answer.steps.count(("nl_to_sql.check", "failed")) == 4
 
 
-def test_an_error_sent_to_the_model_quotes_no_row(shop, model):
-    by_model(shop, model, "SELECT name::int FROM customers", NAMES)
-    assert "22P02" in model.requests[1].text
+@pytest.mark.parametrize("value", ["name::int", "(name || ' & &')::tsquery"])
+def test_an_error_sent_to_the_model_quotes_no_row(shop, model, value):
+    by_model(shop, model, f"SELECT {value} FROM customers", NAMES)
+    assert "SQLSTATE" in model.requests[1].text
     assert "Ana" not in model.requests[1].text
 
 
@@ -265,6 +266,29 @@ def test_a_dropped_or_swapped_value_gives_no_answer_unless_pinned(shop, model, w
 def test_a_value_may_be_spelled_otherwise(shop, model, words, query, values):
     answer = by_model(shop, model, query, question=f"Show the splendid {words}")
     assert (answer.status, answer.values) == ("answered", values)
+
+
+def test_a_governed_metric_keeps_its_filter(shop, model):
+    question = "How splendid are the revenues?"
+    unfiltered = by_model(shop, model, "SELECT sum(amount) FROM orders", question=question)
+    assert unfiltered.status == "no_answer"
+    assert 'governed metric "revenue"' in unfiltered.answer
+    assert by_model(shop, model, "SELECT sum(amount) FROM orders WHERE status = 'P'", question=question).values == [(130,)]
+
+
+def test_a_verified_question_is_an_example_for_those_who_may_read_it(trial, model):
+    trial.execute("SELECT coa.verify_question('Which customers earn well?', 'SELECT id FROM customers WHERE salary > 20')")
+    by_model(trial, model, NAMES)
+    trial.execute("SET LOCAL ROLE clerk")
+    by_model(trial, model, NAMES)
+    shown, hidden = (request.data.get("verified_examples") for request in model.requests)
+    assert ([example["question"] for example in shown], hidden) == (["Which customers earn well?"], None)
+
+
+def test_sampled_values_are_sent_only_once_shared(trial, model):
+    trial.execute("SELECT coa.share_values('customers.country')")
+    by_model(trial, model, NAMES)
+    assert "'Peru'" in model.requests[0].text
 
 
 def test_confidence_follows_the_evidence_and_not_the_model(shop, model):

@@ -8,6 +8,7 @@
 #include "base/cancellation.h"
 #include "text/names.h"
 #include "text/unicode.h"
+#include "text/words.h"
 
 namespace coa::ask {
 namespace {
@@ -39,11 +40,7 @@ class Scales {
  public:
   Scales(const CheckedQuery& query, const Slice& slice, const Inquiry& inquiry)
       : query_(query), slice_(slice), inquiry_(inquiry), question_(inquiry.question) {
-    std::string constants;
-    for (const QueryConstant& constant : query.constants) {
-      constants += constant.text + " " + text::joinWords(meaningsOf(constant, outline()), " ") + " ";
-    }
-    used_.emplace(constants + query.written.text);
+    used_.emplace(constantsText() + query.written.text);
   }
 
   // The numbers, quoted words and names of the question, and whether the query has each.
@@ -95,7 +92,53 @@ class Scales {
     return joins;
   }
 
+  // Governed metrics that the question names, and whose rows the query reads without the values of their definition.
+  std::vector<std::string> redefinedMetrics() const {
+    const std::string asked = " " + text::splitPhrase(inquiry_.question).key() + " ";
+    std::map<std::string, const metric::Definition*> named;
+    for (const metric::Definition* metric : slice_.metrics) {
+      std::vector<std::string> names = metric->synonyms;
+      names.push_back(metric->name);
+      for (const std::string& name : names) {
+        if (const std::string key = " " + text::splitPhrase(name).key() + " "; asked.find(key) != std::string::npos) {
+          named[key] = metric;
+        }
+      }
+    }
+    std::vector<std::string> redefined;
+    for (const auto& [key, metric] : named) {
+      const auto isLonger = [&own = key](const auto& other) {
+        return other.first != own && other.first.find(own) != std::string::npos;
+      };
+      if (std::ranges::none_of(named, isLonger) && departsFrom(*metric)) {
+        redefined.push_back(metric->name);
+      }
+    }
+    return redefined;
+  }
+
  private:
+  bool departsFrom(const metric::Definition& metric) const {
+    const std::string written = metric.filter.value_or("");
+    bool lacksValue = false;
+    for (std::size_t open = written.find('\''); open != std::string::npos;) {
+      const std::size_t close = std::min(written.find('\'', open + 1), written.size());
+      const std::string value = written.substr(open + 1, close - open - 1);
+      lacksValue |= Tokens(value).size() > 0 && !Tokens(constantsText()).contains(value);
+      open = written.find('\'', close + 1);
+    }
+    return lacksValue &&
+           std::ranges::any_of(metric.tables, [&](const auto& table) { return query_.tables.contains(table); });
+  }
+
+  std::string constantsText() const {
+    std::string constants;
+    for (const QueryConstant& constant : query_.constants) {
+      constants += constant.text + " " + text::joinWords(meaningsOf(constant, outline()), " ") + " ";
+    }
+    return constants;
+  }
+
   const Outline& outline() const { return inquiry_.session.knowledge.outline(); }
 
   std::string sourceText() const {
@@ -270,6 +313,9 @@ void weigh(const CheckedQuery& query, const Findings& findings, const Slice& sli
   }
   for (const MissingValue& missing : findings.missingValues) {
     tally.addFlaw(fill(phrases.valueNotStored, {missing.text, missing.column}));
+  }
+  if (const std::vector<std::string> metrics = scales.redefinedMetrics(); !metrics.empty()) {
+    tally.addFlaw(fill(phrases.metricRedefined, {quotedList(metrics)}));
   }
   tally.addIfAny(kValuesAssumed, phrases.valuesAssumed, scales.assumedValues());
   tally.addIfAny(kUnknownJoin, phrases.unknownJoin, scales.unknownJoins());

@@ -267,15 +267,13 @@ std::string questionMessage(const Inquiry& inquiry, const Slice& slice, QueryLan
   return MessageWriter(inquiry, slice, language).write();
 }
 
-// Hints stay out, since they may name what the caller cannot read. So does whatever a data exception quotes from a row.
-std::string repairMessage(const base::Error& fault) {
-  const bool mayQuoteRows =
-      !fault.sqlState().starts_with("42") && !fault.sqlState().starts_with("0A") && !fault.sqlState().starts_with("54");
+// Hints stay out, since they may name what the caller cannot read. So does whatever an error may quote from a row.
+std::string repairMessage(const BadQuery& fault) {
   std::string error = fault.message() + (fault.detail().empty() ? "" : ". " + fault.detail());
-  if (mayQuoteRows) {
+  if (dynamic_cast<const FailedRun*>(&fault) != nullptr) {
     const bool isBuiltIn = fault.sqlState().starts_with("22") || fault.sqlState().starts_with("21");
-    error = (isBuiltIn ? error.substr(0, error.find_first_of(":\"0123456789.")) : "the query failed") + " (SQLSTATE " +
-            fault.sqlState() + ")";
+    error = (isBuiltIn ? error.substr(0, error.find_first_of(":\"0123456789.")) : "the query failed as it ran") +
+            " (SQLSTATE " + fault.sqlState() + ")";
   }
   return llm::dump({{"error", clipped(error, kShownQueryCharacters)}});
 }

@@ -8,6 +8,6 @@
 namespace coa::ask {
 
 std::string questionMessage(const Inquiry& inquiry, const Slice& slice, QueryLanguage language);
-std::string repairMessage(const base::Error& fault);
+std::string repairMessage(const BadQuery& fault);
 
 }  // namespace coa::ask

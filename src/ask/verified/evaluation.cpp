@@ -11,6 +11,7 @@ namespace {
 // A verified question under one version.
 struct Trial {
   std::string fault;
+  std::string denial;
   std::string sql;
   Rows result;
   std::string unaided;
@@ -35,11 +36,17 @@ Trial tryUnder(const SavedQuestion& saved, const Session& session, const Options
   try {
     const Statement statement = checkQuery(saved.query, session, options.now).statement;
     trial.sql = statement.sql;
-    trial.result = earlier != nullptr && earlier->fault.empty() && earlier->sql == trial.sql
+    trial.result = earlier != nullptr && earlier->fault.empty() && earlier->denial.empty() && earlier->sql == trial.sql
                        ? earlier->result
                        : session.database.run(statement, limits::kComparedRows, std::nullopt).value();
   } catch (const BadQuery& fault) {
     trial.fault = fault.message() + (fault.detail().empty() ? "" : ". " + fault.detail());
+    return trial;
+  } catch (const base::Error& error) {
+    if (error.sqlState() != sqlstate::kInsufficientPrivilege) {
+      throw;
+    }
+    trial.denial = error.message();
     return trial;
   }
   trial.unaided = trial.result.more ? "" : unaidedAnswer(saved, trial.result, session, options);
@@ -49,6 +56,9 @@ Trial tryUnder(const SavedQuestion& saved, const Session& session, const Options
 Verdict verdictOn(const Trial& before, const Trial& after) {
   if (!after.fault.empty()) {
     return {.status = "broken", .detail = after.fault, .isRegression = before.fault.empty()};
+  }
+  if (!before.denial.empty() || !after.denial.empty()) {
+    return {.status = "skipped", .detail = after.denial.empty() ? before.denial : after.denial};
   }
   Verdict verdict{.status = "passed",
                   .detail = "It gives " + std::string(after.result.more ? "over " : "") +
@@ -80,16 +90,8 @@ std::vector<Verdict> evaluate(const Session& current, const Session* proposed, O
   options.maxRows = limits::kComparedRows;
   std::vector<Verdict> verdicts;
   for (const SavedQuestion& saved : current.knowledge.savedQuestions()) {
-    try {
-      const Trial before = tryUnder(saved, current, options, nullptr);
-      verdicts.push_back(proposed != nullptr ? verdictOn(before, tryUnder(saved, *proposed, options, &before))
-                                             : verdictOn(before, before));
-    } catch (const base::Error& error) {
-      if (error.sqlState() != sqlstate::kInsufficientPrivilege) {
-        throw;
-      }
-      verdicts.push_back({.status = "skipped", .detail = error.message()});
-    }
+    const Trial before = tryUnder(saved, current, options, nullptr);
+    verdicts.push_back(verdictOn(before, proposed != nullptr ? tryUnder(saved, *proposed, options, &before) : before));
     verdicts.back().question = saved.question;
   }
   return verdicts;

@@ -39,7 +39,7 @@ void _PG_init() {  // NOLINT: the server's name
   coa::pg::defineNamespaceSetting();
   coa::pg::defineForeignKeySetting();
   coa::pg::defineRewriteSetting();
-  coa::pg::defineQuestionLogSetting();
+  coa::pg::setUpQuestionLog();
   coa::pg::defineProgressSetting();
   coa::pg::resumeJobsAtStartIfPreloaded();
   MarkGUCPrefixReserved("coa");

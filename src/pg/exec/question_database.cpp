@@ -17,11 +17,10 @@ extern "C" {
 namespace coa::pg {
 namespace {
 
-// Any other error is about the role, the transaction or the server, and another query would not help.
+// Any other error is about the transaction or the server, and another query would not help.
 bool liesWithQuery(int code) {
   switch (ERRCODE_TO_CATEGORY(code)) {
     case ERRCODE_SYNTAX_ERROR_OR_ACCESS_RULE_VIOLATION:
-      return code != ERRCODE_INSUFFICIENT_PRIVILEGE;
     case ERRCODE_CARDINALITY_VIOLATION:
     case ERRCODE_DATA_EXCEPTION:
     case ERRCODE_FEATURE_NOT_SUPPORTED:
@@ -34,6 +33,12 @@ bool liesWithQuery(int code) {
   }
 }
 
+base::Error asOwnError(const ErrorData& data) {
+  return base::Error(unpack_sql_state(data.sqlerrcode), data.message)
+      .withDetail(data.detail != nullptr ? data.detail : "")
+      .withHint(data.hint != nullptr ? data.hint : "");
+}
+
 // What the guard refuses is the query's fault too: it is no denial by PostgreSQL, since no grant would help.
 void trySql(const std::function<void()>& work) {
   try {
@@ -41,14 +46,14 @@ void trySql(const std::function<void()>& work) {
   } catch (const base::Error& refusal) {
     throw ask::BadQuery(refusal);
   } catch (const ServerError& error) {
-    ErrorData& data = *error.data();
-    if (!liesWithQuery(data.sqlerrcode)) {
-      data.cursorpos = 0;  // It is not a place in the caller's statement.
-      throw;
+    const ErrorData& data = *error.data();
+    if (data.sqlerrcode == ERRCODE_INSUFFICIENT_PRIVILEGE) {
+      throw asOwnError(data);
     }
-    throw ask::BadQuery(base::Error(unpack_sql_state(data.sqlerrcode), data.message)
-                            .withDetail(data.detail != nullptr ? data.detail : "")
-                            .withHint(data.hint != nullptr ? data.hint : ""));
+    if (liesWithQuery(data.sqlerrcode)) {
+      throw ask::BadQuery(asOwnError(data));
+    }
+    throw;
   }
 }
 
@@ -112,6 +117,8 @@ std::optional<ask::Rows> QuestionDatabase::run(const ask::Statement& statement, 
   bool timedOut = false;
   try {
     trySql([&] { milliseconds ? runWithDeadline(*milliseconds, stream, &timedOut) : stream(); });
+  } catch (const ask::BadQuery& fault) {
+    throw ask::FailedRun(base::Error(fault));
   } catch (const ServerError&) {
     if (!timedOut) {
       throw;

@@ -6,6 +6,7 @@
 
 extern "C" {
 #include <access/xact.h>
+#include <access/xlog.h>
 #include <utils/guc.h>
 }
 
@@ -18,6 +19,24 @@ bool keepsQuestionLog = true;
 
 bool transactionCanWrite() { return !XactReadOnly && !IsInParallelMode(); }
 
+// Where the transaction's WAL ended after its last row of the log, if it had written nothing else by then.
+XLogRecPtr endOfLogRows = InvalidXLogRecPtr;
+
+bool wroteOnlyLogRows() { return endOfLogRows != InvalidXLogRecPtr && XactLastRecEnd == endOfLogRows; }
+
+// The table is best effort, so a transaction that only asked waits for no disk and no synchronous standby.
+void relaxCommit(XactEvent event, void* /*argument*/) {
+  if (event == XACT_EVENT_PRE_COMMIT && wroteOnlyLogRows()) {
+    set_config_option("synchronous_commit", "off", PGC_USERSET, PGC_S_SESSION, GUC_ACTION_LOCAL, true, 0, false);
+  }
+}
+
+void insertLogRow(const std::string& line) {
+  const bool isOnlyWrite = !TransactionIdIsValid(GetTopTransactionIdIfAny()) || wroteOnlyLogRows();
+  writeAsOwner("SELECT coa_internal.log_question($1::jsonb)", {line});
+  endOfLogRows = isOnlyWrite ? XactLastRecEnd : InvalidXLogRecPtr;
+}
+
 }  // namespace
 
 void logQuestion(const ask::LogEntry& entry, const ask::Answer& answer) {
@@ -26,11 +45,12 @@ void logQuestion(const ask::LogEntry& entry, const ask::Answer& answer) {
     ereport(LOG_SERVER_ONLY, errmsg_internal("coa.ask: %s", line.c_str()), errhidestmt(true), errhidecontext(true));
   });
   if (keepsQuestionLog && !entry.sqlState && transactionCanWrite()) {
-    writeAsOwner("SELECT coa_internal.log_question($1::jsonb)", {line});
+    insertLogRow(line);
   }
 }
 
-void defineQuestionLogSetting() {
+void setUpQuestionLog() {
+  RegisterXactCallback(relaxCommit, nullptr);
   DefineCustomBoolVariable("coa.log_questions", "Keeps each question of coa.ask in the view coa.question_log.",
                            "The server log gets them either way.", &keepsQuestionLog, true, PGC_SUSET, 0, nullptr,
                            nullptr, nullptr);

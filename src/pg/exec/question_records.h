@@ -12,7 +12,7 @@ namespace coa::pg {
 
 // To the server log, and to the table if the transaction can write and the question did not end in an error.
 void logQuestion(const ask::LogEntry& entry, const ask::Answer& answer);
-void defineQuestionLogSetting();
+void setUpQuestionLog();
 
 // The latest turns, oldest first. Another role's conversation does not exist.
 std::vector<ask::Turn> turnsOf(std::int64_t conversation, const std::string& namespaceName);
