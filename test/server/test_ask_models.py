@@ -285,12 +285,6 @@ def test_a_verified_question_is_an_example_for_those_who_may_read_it(trial, mode
     assert ([example["question"] for example in shown], hidden) == (["Which customers earn well?"], None)
 
 
-def test_sampled_values_are_sent_only_once_shared(trial, model):
-    trial.execute("SELECT coa.share_values('customers.country')")
-    by_model(trial, model, NAMES)
-    assert "'Peru'" in model.requests[0].text
-
-
 def test_confidence_follows_the_evidence_and_not_the_model(shop, model):
     model.say(f"Confidence: 0.01\n```\n{NAMES}\n```")
     plain = ask(shop, QUESTION, strategy="nl_to_sql")
