@@ -29,7 +29,12 @@ def example(new_module_database, real_models):
     database.psql("-v", "claims=3000", "-v", f"today={TODAY}", *files)
     database.execute("SET search_path = manufacturer")
     if CONFIGURED:
-        arguments = [CONFIGURED["provider"], CONFIGURED["url"], CONFIGURED["model"], json.dumps(CONFIGURED.get("options"))]
+        arguments = [
+            CONFIGURED["provider"],
+            CONFIGURED["url"],
+            CONFIGURED["model"],
+            json.dumps(CONFIGURED.get("options")),
+        ]
         database.execute("SELECT coa.add_model('chat', %s, %s, %s, %s), coa.use_model('chat', 'chat')", arguments)
     else:
         real_models.register(database, "chat", max_tokens=160)
@@ -58,12 +63,14 @@ def test_score(example, strategy, capsys):
     with capsys.disabled():
         print()
         for case in ASKED:
-            # Pinned, so that no governed metric answers in the model's place. A pin also lets a doubtful answer through.
+            # The pin keeps governed metrics from answering in the model's place, but lets a doubtful answer through.
             answer = ask(example, case["question"], tier=2, strategy=strategy, now=TODAY)
             assert any(step == f"{strategy}.write" for step, _ in answer.steps)
             outcome = verdict(example, case, answer)
             tally[outcome] += 1
-            print(f"{outcome:16} {case['question']}  {' '.join((answer.sparql or answer.sql or answer.answer).split())}")
+            print(
+                f"{outcome:16} {case['question']}  {' '.join((answer.sparql or answer.sql or answer.answer).split())}"
+            )
         counts = ", ".join(f"{tally[name]} {name}" for name in ("right", "wrong", "declined", "rightly declined"))
         print(f"{strategy}: {len(ASKED)} questions: {counts}")
     assert example.value("SELECT sum(output_tokens) FROM coa.model_usage WHERE prompt LIKE 'ask.%'") > 0

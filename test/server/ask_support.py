@@ -38,7 +38,9 @@ CREATE TABLE shop.unpublished (id int);
 
 def ask(session, question, **options):
     """The answer's fields as attributes, with `steps` as (step, status) and `values` as the rows' tuples."""
-    answer = SimpleNamespace(**session.value("SELECT to_jsonb(a) FROM coa.ask(%s, %s) AS a", [question, json.dumps(options)]))
+    answer = SimpleNamespace(
+        **session.value("SELECT to_jsonb(a) FROM coa.ask(%s, %s) AS a", [question, json.dumps(options)])
+    )
     answer.steps = [(step["step"], step["status"]) for step in answer.trace]
     answer.values = [tuple(row[column["name"]] for column in answer.columns) for row in answer.rows or []]
     return answer

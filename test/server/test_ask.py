@@ -25,7 +25,12 @@ def test_a_denial_is_logged(shop):
     with pytest.raises(psycopg2.errors.InsufficientPrivilege):
         ask(shop.connect("steward"), "revenue")
     entry = last_logged_question()
-    assert (entry["role"], entry["question"], entry["status"], entry["sqlstate"]) == ("steward", "revenue", "error", "42501")
+    assert (entry["role"], entry["question"], entry["status"], entry["sqlstate"]) == (
+        "steward",
+        "revenue",
+        "error",
+        "42501",
+    )
 
 
 def test_the_table_of_questions(shop):

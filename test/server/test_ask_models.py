@@ -65,7 +65,12 @@ def test_sql_is_checked_filtered_and_runs_on_its_own(shop, model):
     assert (answer.status, answer.tier, answer.values, answer.sparql) == ("answered", 2, LIVING, None)
     assert shop.rows(answer.sql) == LIVING
     assert answer.reading.startswith("As asked.")
-    assert answer.steps[-4:] == [("nl_to_sql.write", "ok"), ("nl_to_sql.check", "ok"), ("execute", "ok"), ("answer", "ok")]
+    assert answer.steps[-4:] == [
+        ("nl_to_sql.write", "ok"),
+        ("nl_to_sql.check", "ok"),
+        ("execute", "ok"),
+        ("answer", "ok"),
+    ]
 
 
 def test_vkg_gives_both_queries(shop, model):
@@ -273,16 +278,26 @@ def test_a_governed_metric_keeps_its_filter(shop, model):
     unfiltered = by_model(shop, model, "SELECT sum(amount) FROM orders", question=question)
     assert unfiltered.status == "no_answer"
     assert 'governed metric "revenue"' in unfiltered.answer
-    assert by_model(shop, model, "SELECT sum(amount) FROM orders WHERE status = 'P'", question=question).values == [(130,)]
+    assert by_model(shop, model, "SELECT sum(amount) FROM orders WHERE status = 'P'", question=question).values == [
+        (130,)
+    ]
 
 
 def test_a_verified_question_is_an_example_for_those_who_may_read_it(trial, model):
-    trial.execute("SELECT coa.verify_question('Which customers earn well?', 'SELECT id FROM customers WHERE salary > 20')")
+    trial.execute(
+        "SELECT coa.verify_question('Which customers earn well?', 'SELECT id FROM customers WHERE salary > 20')"
+    )
     by_model(trial, model, NAMES)
     trial.execute("SET LOCAL ROLE clerk")
     by_model(trial, model, NAMES)
     shown, hidden = (request.data.get("verified_examples") for request in model.requests)
     assert ([example["question"] for example in shown], hidden) == (["Which customers earn well?"], None)
+
+
+def test_sampled_values_are_sent_only_once_shared(trial, model):
+    trial.execute("SELECT coa.share_values('customers.country')")
+    by_model(trial, model, NAMES)
+    assert "'Peru'" in model.requests[0].text
 
 
 def test_confidence_follows_the_evidence_and_not_the_model(shop, model):
@@ -360,7 +375,10 @@ def test_history_and_selection_reach_the_model(shop, model):
     history = ["Who buys most?", {"question": "And least?", "sql": "SELECT 1"}]
     by_model(shop, model, NAMES, history=history, selection="https://coa.example/shop/customers/2")
     data = model.requests[0].data
-    assert data["earlier_questions"] == [{"question": "Who buys most?"}, {"question": "And least?", "query": "SELECT 1"}]
+    assert data["earlier_questions"] == [
+        {"question": "Who buys most?"},
+        {"question": "And least?", "query": "SELECT 1"},
+    ]
     assert data["selected_rows"] == ["shop.customers where id = '2'"]
 
 
