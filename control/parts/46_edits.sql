@@ -95,14 +95,22 @@ CREATE FUNCTION coa_internal.with_axioms(space coa_internal.namespaces, proposal
 LANGUAGE plpgsql AS $$
 DECLARE
   ontology text := space.base_iri || relation || '#' || split_part(class_iri, '#', -1);
+  predicate text := CASE relation WHEN 'superclasses' THEN 'http://www.w3.org/2000/01/rdf-schema#subClassOf'
+                                  ELSE 'http://www.w3.org/2002/07/owl#disjointWith' END;
+  other text;
+  iri text;
   document text;
 BEGIN
-  SELECT string_agg(format('<%s> <%s> <%s> .', class_iri, CASE relation
-      WHEN 'superclasses' THEN 'http://www.w3.org/2000/01/rdf-schema#subClassOf'
-      ELSE 'http://www.w3.org/2002/07/owl#disjointWith' END,
-    CASE WHEN starts_with(iri, space.base_iri || 'schema#') OR iri !~ '^(urn:|[a-z]+://)[^][:space:]<>"{}|^`\\]+$'
-         THEN (coa_internal.find_term(space, proposal, other, '{class}')).iri ELSE iri END), E'\n')
-  INTO document FROM jsonb_array_elements_text('[]' || others) AS other, coa_internal.term_iri(space, other) AS iri;
+  FOR other IN SELECT jsonb_array_elements_text('[]' || others) LOOP
+    iri := coa_internal.term_iri(space, other);
+    IF starts_with(iri, space.base_iri || 'schema#') THEN
+      PERFORM coa_internal.find_term(space, proposal, other, '{class}');
+    ELSIF iri !~ '^(urn:|[a-z]+://)[^[:space:]<>"{}|^`\\]+$' THEN
+      RAISE invalid_name USING MESSAGE = format('invalid class "%s"', other),
+        HINT = 'Give the name of a class in the proposal, or a whole IRI such as https://schema.org/Person.';
+    END IF;
+    document := concat(document, format(E'<%s> <%s> <%s> .\n', class_iri, predicate, iri));
+  END LOOP;
   RETURN coa_internal.amended(proposal,
     CASE WHEN document IS NOT NULL THEN coa_internal.read_ontology(document, NULL, ontology, ontology) -> 'items' END,
     (SELECT jsonb_agg(jsonb_build_object('kind', kind, 'name', name))
@@ -147,6 +155,7 @@ DECLARE
   term record := coa_internal.find_term(space, proposal, coalesce(within[2], written),
                                         CASE WHEN within IS NULL THEN '{class,property}' ELSE '{property}' END::text[]);
   sources jsonb;
+  sort record;
 BEGIN
   IF term.kind = 'class' THEN
     sources := jsonb_build_array(jsonb_build_object('table', term.definition -> 'table', 'class',
@@ -162,7 +171,7 @@ BEGIN
   END IF;
   sources := jsonb_strip_nulls(sources);
 
-  PERFORM coa_internal.check_changes(changes, CASE WHEN owner IS NULL THEN '{name}' END::text[] || allowed::text[], what)
+  SELECT what, CASE WHEN owner IS NULL THEN '{name}' END::text[] || allowed::text[] AS allowed INTO sort
   FROM (VALUES
     (sources @? '$.class', 'a class with a condition', '{description,synonyms,superclasses,disjoint_with,remove}'),
     (term.kind = 'class', 'a class', '{label,description,synonyms,superclasses,disjoint_with,remove}'),
@@ -171,6 +180,7 @@ BEGIN
     (owner IS NOT NULL, 'one class''s use of a property', '{label,description,synonyms,remove}'),
     (true, 'a property', '{label,description,synonyms,remove}')) AS kinds(fits, what, allowed)
   WHERE fits LIMIT 1;
+  PERFORM coa_internal.check_changes(changes, sort.allowed, sort.what);
   RETURN jsonb_build_object('term', term.iri, 'changes', changes, 'sources', sources);
 END
 $$;

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-// docs/validation.md lists these for users.
+// docs/limits.md lists these for users.
 namespace coa::limits {
 
 inline constexpr std::size_t kShapesBytes = std::size_t{64} << 20;

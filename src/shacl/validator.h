@@ -12,7 +12,7 @@
 #include "shacl/checks.h"
 #include "shacl/result.h"
 
-// SHACL to SPARQL algebra, which the one compiler turns into SQL. README.md explains how.
+// SHACL to SPARQL algebra, which the one compiler turns into SQL.
 namespace coa::shacl {
 
 struct Options {

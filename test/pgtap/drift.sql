@@ -87,6 +87,22 @@ SELECT is(pg_temp.after($$UPDATE orders SET status = 'X'$$, $$SELECT count(*) FR
 SELECT is(pg_temp.after('ALTER TABLE orders DROP amount; SET LOCAL transaction_read_only = on',
                         'SELECT properties FROM coa.drift()'), '{amount}', 'it writes nothing');
 
+-- Following renames, before or after a scan has taken them for new.
+SELECT is(pg_temp.after($$
+  SELECT coa.set_filter('orders', 'amount > 90 AND status <> ''amount'''), coa.annotate('orders.amount', 'Net');
+  ALTER TABLE orders RENAME amount TO "Net Total";
+  ALTER TABLE orders RENAME customer_id TO client;
+  ALTER TABLE orders RENAME TO purchases;
+  ALTER TABLE customers RENAME id TO number;$$ || step || 'SELECT coa.accept(coa.follow_renames())', $$
+  SELECT concat_ws(' | ', coa.sparql('SELECT (SUM(?a) AS ?n) { ?o a :Order ; :amount ?a ; :customer <customers/1> }'),
+    (SELECT description FROM coa.properties WHERE name = 'amount'), (SELECT predicate FROM coa.filters),
+    (SELECT string_agg(expression, ' ' ORDER BY name) FROM coa.metrics WHERE name IN ('revenue', 'sales')),
+    (SELECT count(*) FROM coa.drift()), (SELECT count(*) FROM coa.diff(coa.induce())))$$),
+  '{"n": 100} | Net | "Net Total" > 90 AND status <> ''amount'' | sum(purchases."Net Total") count(purchases) | 0 | 0',
+  'names, words, filters and metrics follow renames ' || step)
+FROM unnest(ARRAY['', 'SELECT coa.scan();']) AS step;
+SELECT throws_ok('SELECT coa.follow_renames()', '55000', NULL, 'when there are some');
+
 CREATE ROLE drift_steward;
 SELECT coa.grant_access('drift_steward', 'steward') \gset
 SELECT is(pg_temp.after($$UPDATE orders SET status = 'secret'; SET LOCAL ROLE drift_steward$$,

@@ -27,7 +27,7 @@ SELECT throws_ok(format('SELECT coa.edit_proposal(%s, %L, %L)', :p, term, change
 FROM (VALUES ('Customer', '{"label": "x"}', '42704'), ('Buyer', '{"name": "Order"}', '42710'),
   ('Buyer', '{"name": "two words"}', '42602'), ('Buyer', '{"lable": "x"}', '22023'), ('Buyer', '{"label": 1}', '22023'),
   ('Buyer', '[]', '22023'), ('placedBy', '{"label": "x"}', '22023'), ('Order.name', '{"label": "x"}', '42704'),
-  ('Buyer.name', '{"name": "x"}', '22023'), ('Buyer', '{"superclasses": ["http://a/> . <b"]}', '42704')
+  ('Buyer.name', '{"name": "x"}', '22023'), ('Buyer', '{"superclasses": ["http://a/> . <b"]}', '42602')
 ) AS bad(term, changes, state);
 SELECT is(coa.mermaid(:p), $$classDiagram
   class Buyer {
