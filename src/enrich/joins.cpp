@@ -60,9 +60,7 @@ bool joinsKnownColumns(const Json& child, const Json& from, const Json& parent, 
   const auto isColumn = [&](const Json& name) {
     return std::ranges::any_of(child.at("columns"), [&](const Json& column) { return column.at("name") == name; });
   };
-  const auto isThisKey = [&](const Json& key) {
-    return std::is_permutation(key.begin(), key.end(), to.begin(), to.end());
-  };
+  const auto isThisKey = [&](const Json& key) { return std::ranges::is_permutation(key, to); };
   return from.size() == to.size() && std::ranges::any_of(parent.at("keys"), isThisKey) &&
          std::ranges::all_of(from, isColumn) && std::set<std::string>(from.begin(), from.end()).size() == from.size() &&
          !(child.at("id") == parent.at("id") && from == to);

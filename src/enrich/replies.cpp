@@ -92,7 +92,7 @@ std::string descriptionIn(const Json& object, const Json& subject) {
 }
 
 void suggest(Json& suggestions, const std::string& column, const char* kind, const std::string& name, Json value) {
-  if (!value.empty() && value != "") {
+  if (!(value.is_string() ? value.get_ref<const std::string&>().empty() : value.empty())) {
     suggestions.push_back({{"column", column.empty() ? Json() : Json(column)},
                            {"kind", kind},
                            {"name", name},

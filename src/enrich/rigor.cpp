@@ -72,7 +72,7 @@ bool hasValue(const Json& batch, const std::string& name, const std::string& val
     return false;
   }
   const Json values = column->at("type") == "boolean" ? Json{"true", "false"} : column->value("values", Json::array());
-  return std::find(values.begin(), values.end(), value) != values.end();
+  return std::ranges::find(values, Json(value)) != values.end();
 }
 
 void readSubclass(Fragment& fragment, const Json& subclass) {

@@ -40,7 +40,7 @@ class OpenAi final : public Protocol {
       return {.end = Completion::End::OutOfTokens};
     }
     if (const Json refusal = message.value("refusal", Json());
-        reason == "content_filter" || (refusal.is_string() && refusal != "")) {
+        reason == "content_filter" || (refusal.is_string() && !refusal.get_ref<const std::string&>().empty())) {
       return {.end = Completion::End::Refused};
     }
     const Json& content = message.at("content");

@@ -83,6 +83,7 @@ std::vector<Ranking> rankingsOf(const std::vector<OwnTable>& tables, const Vocab
   std::vector<llm::Embedding> foreign;
   if (steps.embedder != nullptr && !vocabulary.classes.empty()) {
     std::vector<std::string> texts;
+    texts.reserve(std::max(tables.size(), vocabulary.classes.size()));
     for (const OwnTable& table : tables) {
       texts.push_back(
           table.label + ": " +
@@ -113,7 +114,7 @@ std::vector<Ranking> rankingsOf(const std::vector<OwnTable>& tables, const Vocab
       return steps.rejected.contains({table.id, vocabulary.classes[entry.first].iri});
     });
     Ranking& ranking = rankings.emplace_back(candidates.begin(), candidates.end());
-    std::ranges::stable_sort(ranking, std::greater(), [](const auto& entry) { return entry.second.score; });
+    std::ranges::sort(ranking, {}, [](const auto& entry) { return std::pair(-entry.second.score, entry.first); });
     ranking.resize(std::min(ranking.size(), kShortlist));
   }
   return rankings;
