@@ -128,7 +128,11 @@ FROM coa_internal.visible_namespaces AS n JOIN coa_internal.versions AS v ON v.n
 COMMENT ON VIEW coa.versions IS 'The published versions, which never change';
 
 CREATE VIEW coa.classes WITH (security_barrier) AS
-SELECT n.name AS namespace, c.name, c.iri, c.label, c.table_schema, c.table_name, c.key_columns, c.superclasses,
+SELECT n.name AS namespace, c.name, c.iri, c.label, c.table_schema, c.table_name, c.key_columns,
+  c.superclasses || ARRAY(
+    SELECT jsonb_array_elements_text(i.definition -> 'superclasses') FROM coa_internal.items AS i
+    WHERE i.namespace_id = n.id AND i.kind = 'axioms' AND i.until_version IS NULL AND i.mentions @> ARRAY[c.iri, '<term>']
+    EXCEPT SELECT unnest(c.superclasses) ORDER BY 1) AS superclasses,
   nullif(c.words ->> 'description', '') AS description,
   ARRAY(SELECT jsonb_array_elements_text(c.words -> 'synonyms')) AS synonyms, c.words ->> 'origin' AS origin,
   c.condition

@@ -14,55 +14,20 @@ List each join from columns of a table to a whole key of a parent, in matching o
 Leave out the known joins, and columns that only share a type or a common name such as id. An empty list is a good answer when there are none.
 $$);
 
--- Holds a join against the rows that the caller can read. NULLs if they do not bear it out. A model's join stays below
--- the confidence at which quickstart approves one.
-CREATE FUNCTION coa_internal.test_proposed_join(ends coa_internal.joins, OUT confidence double precision, OUT evidence text)
-LANGUAGE plpgsql AS $$
-DECLARE
-  parent text := coa_internal.table_text(ends.to_table_id);
-  own text := array_to_string(ARRAY(SELECT quote_ident(unnest(ends.from_columns))), ', ');
-  first_column coa_internal.columns := (
-    SELECT c FROM coa_internal.columns AS c WHERE (table_id, column_name) = (ends.from_table_id, ends.from_columns[1]));
-  counts numeric[];  -- Distinct values, how many of them the parent has, and the highest of a whole number.
-  key_range numeric[];  -- Lowest, highest and count.
-  is_number boolean := cardinality(ends.from_columns) = 1 AND first_column.base_type IN ('int2', 'int4', 'int8', 'numeric');
-BEGIN
-  PERFORM coa_internal.check_join_types(ends);
-  counts := coa_internal.value_as_caller(format(
-    'WITH c AS MATERIALIZED (SELECT DISTINCT * FROM (SELECT %1$s FROM %2$s WHERE num_nulls(%1$s) = 0 LIMIT 10000) AS s) '
-    'SELECT ARRAY[count(*), (SELECT count(*) FROM c WHERE (%1$s) IN (SELECT %3$s FROM %4$s AS p)), %5$s] FROM c',
-    own, coa_internal.table_text(ends.from_table_id),
-    array_to_string(ARRAY(SELECT 'p.' || quote_ident(unnest(ends.to_columns))), ', '), parent,
-    CASE WHEN is_number THEN format('max(%s)', own) ELSE 'NULL' END));
-  IF counts[1] = 0 OR counts[2] < 0.95 * counts[1] THEN
-    RETURN;
-  ELSIF is_number THEN
-    key_range := coa_internal.value_as_caller(format(
-      'SELECT ARRAY[min(k), max(k), count(*)] FROM (SELECT %I AS k FROM %s LIMIT 100000) AS p', ends.to_columns[1], parent));
-  END IF;
-
-  -- A key with no gaps contains any small number: a quantity, a code, or another table's own row numbers.
-  IF key_range[1] <= 1 AND key_range[3] > (key_range[2] - key_range[1]) / 2 THEN
-    IF first_column.role IN ('amount', 'flag', 'time') OR counts[3] < key_range[2] / 10 OR EXISTS (
-      SELECT FROM coa_internal.keys WHERE table_id = ends.from_table_id AND columns = ends.from_columns AND is_primary
-        AND (ends.from_columns <> ends.to_columns OR lower(ends.from_columns[1]) = 'id')) THEN
-      RETURN;
-    END IF;
-    confidence := 0.5;
-  END IF;
-  evidence := format('%s of %s distinct values are in %s', counts[2], counts[1], parent)
-    || CASE WHEN confidence IS NULL THEN '' ELSE ', as any small numbers would be' END;
-  confidence := round(coalesce(confidence::numeric, 0.75) * counts[2] / counts[1], 2);
-EXCEPTION WHEN data_exception OR syntax_error_or_access_rule_violation OR fdw_error OR connection_exception THEN
-  confidence := NULL;
-END
+-- A key that counts up contains any small number, so the rows cannot refute a quantity, or a table's own row numbers.
+CREATE FUNCTION coa_internal.only_looks_like_a_join(ends coa_internal.joins) RETURNS boolean
+LANGUAGE sql STABLE AS $$
+  SELECT EXISTS (
+    SELECT FROM coa_internal.columns AS c
+    WHERE c.table_id = ends.from_table_id AND ARRAY[c.column_name] = ends.from_columns AND c.type_category = 'N'
+      AND (c.role IN ('amount', 'flag', 'time')
+        OR (ends.from_columns <> ends.to_columns OR lower(c.column_name) = 'id') AND EXISTS (
+          SELECT FROM coa_internal.keys WHERE table_id = c.table_id AND columns = ends.from_columns AND is_primary)))
 $$;
 
 -- Returns the counter that it adds to.
 CREATE FUNCTION coa_internal.store_proposed_join(ends coa_internal.joins, reason text) RETURNS text
 LANGUAGE plpgsql AS $$
-DECLARE
-  tested record;
 BEGIN
   IF EXISTS (
     SELECT FROM coa_internal.joins
@@ -70,15 +35,14 @@ BEGIN
       AND (to_table_id = ends.to_table_id OR present AND status = 'approved')
   ) THEN
     RETURN 'joins_known';
-  END IF;
-  tested := coa_internal.test_proposed_join(ends);
-  IF tested.confidence IS NULL THEN
+  ELSIF coa_internal.only_looks_like_a_join(ends) THEN
     RETURN 'joins_refuted';
   END IF;
-  INSERT INTO coa_internal.joins (from_table_id, from_columns, to_table_id, to_columns, origin, confidence, evidence)
-  VALUES (ends.from_table_id, ends.from_columns, ends.to_table_id, ends.to_columns, 'model', tested.confidence,
-          tested.evidence || '; ' || reason);
-  RETURN 'joins';
+  PERFORM coa_internal.check_join_types(ends);
+  RETURN CASE WHEN coa_internal.propose_join(ends.from_table_id, ends.from_columns, ends.to_table_id, ends.to_columns,
+                                             reason) IS NULL THEN 'joins_refuted' ELSE 'joins' END;
+EXCEPTION WHEN datatype_mismatch THEN
+  RETURN 'joins_refuted';
 END
 $$;
 

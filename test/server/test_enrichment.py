@@ -70,24 +70,20 @@ def test_a_wide_table_goes_in_batches(db, scripted_model):
 
 
 def test_values_go_out_only_with_consent_and_personal_data_never(db, scripted_model):
-    db.execute("""
-        SELECT coa.annotate('customer.email', options => '{"personal": true}'), coa.reject('orders.placed');
-        INSERT INTO coa_internal.profiles
-          (column_id, table_id, sampled_rows, whole_table, null_share, distinct_count, domain)
-        SELECT id, table_id, 2, true, 0, 1, ARRAY['value of ' || column_name] FROM coa_internal.columns
-        ON CONFLICT (column_id) DO UPDATE SET domain = excluded.domain""")
+    db.execute("SELECT coa.reject('orders.placed')")
 
     def sent_by(session):
         scripted_model.requests.clear()
         enrich(session)
         return " ".join(request.text for request in scripted_model.requests)
 
-    assert "value of" not in sent_by(db)
+    assert "held" not in sent_by(db)
     db.execute("SELECT coa.share_values('orders'), coa.share_values('customer')")
-    assert "value of" not in sent_by(db.connect("rita"))
+    assert "held" not in sent_by(db.connect("rita"))
     sent = sent_by(db.connect("sam"))
-    assert ("value of state" in sent, "value of email" in sent, "placed" in sent) == (True, False, False)
-    assert list(descriptions(db.connect("rita"))) == ["staff"]
+    assert ("held" in sent, "t.example" in sent, "placed" in sent) == (True, False, False)
+    visible = descriptions(db.connect("rita"))
+    assert ("staff" in visible, "orders" in visible) == (True, False)
 
 
 def test_a_malformed_reply_gets_one_more_try(db, scripted_model):
@@ -151,9 +147,9 @@ def test_the_rows_must_bear_out_a_join(db, scripted_model):
     assert enrich(db.connect("rita"), passes=["joins"])["joins"] == 0
     result = enrich(db, passes=["joins"])
     assert (result["joins"], result["joins_known"], result["joins_refuted"]) == (1, 1, 5)
-    assert db.rows(
-        f"SELECT from_columns, status, confidence, evidence FROM coa.joins WHERE {HERE} AND origin = 'model'"
-    ) == [(["taken_by"], "pending", 0.75, '5 of 5 distinct values are in shop.staff; model "scripted" says "r"')]
+    assert db.rows(f"SELECT from_columns, status, confidence FROM coa.joins WHERE {HERE} AND origin = 'model'") == [
+        (["taken_by"], "pending", 0.79)
+    ]
 
 
 def test_an_owner_overrides_a_prompt(db, scripted_model):
@@ -197,12 +193,7 @@ def drafted(request):
 
 
 def test_rigor_drafts_parents_first_and_keeps_what_the_judge_passes(db, scripted_model):
-    db.execute("""
-        INSERT INTO coa_internal.profiles
-          (column_id, table_id, sampled_rows, whole_table, null_share, distinct_count, domain)
-        SELECT id, table_id, 120, true, 0, 2, '{held,sent}' FROM coa_internal.columns WHERE column_name = 'state'
-        ON CONFLICT (column_id) DO UPDATE SET domain = excluded.domain;
-        SELECT coa.share_values('orders.state'), coa.set_join('customer', '{email}', 'staff', '{badge}')""")
+    db.execute("SELECT coa.share_values('orders.state'), coa.set_join('customer', '{email}', 'staff', '{badge}')")
     scripted_model.chat = drafted
     proposal = induce(db, "rigor")
     asked = [request.data for request in scripted_model.requests]

@@ -53,6 +53,9 @@ def test_labels_and_structure_give_subclasses_and_scored_matches(db):
     assert class_matches(db) == {"orders": ("Order", "closeMatch"), "customer": ("Human", "broadMatch")}
     version = db.value("SELECT coa.accept(%s)", [proposal])
     assert (count_of(db, "Order"), count_of(db, "Agent")) == (120, 60)
+    assert db.value(f"SELECT superclasses FROM coa.classes WHERE {HERE} AND name = 'Customer'") == [
+        "http://trade.example/Human"
+    ]
     assert sparql(
         db,
         """SELECT ?score { GRAPH <urn:coa:ontology> { :firstName skos:closeMatch <http://trade.example/givenName> .
