@@ -67,11 +67,39 @@ BEGIN
 END
 $$;
 
+-- A scan suggests up to three metrics for each table, all plain sums or averages. They run if their columns are
+-- approved and of a plain type, which is far quicker to see than to compile each.
+CREATE FUNCTION coa_internal.metrics_to_try(proposal coa_internal.proposals) RETURNS text[]
+LANGUAGE sql STABLE SET enable_nestloop = off SET jit = off AS $$
+  WITH plain AS (
+    SELECT s.name, s.value ->> 'expression' AS expression, s.value ->> 'time_column' AS time_column,
+      jsonb_build_array(jsonb_build_object('schema', t.table_schema, 'name', t.table_name)) AS tables
+    FROM coa_internal.suggestions AS s
+    JOIN coa_internal.tables AS t ON t.id = s.table_id AND t.namespace_id = proposal.namespace_id
+    JOIN coa_internal.scanned_relations AS r ON r.table_id = t.id
+    CROSS JOIN jsonb_array_elements_text(s.value -> 'columns') WITH ORDINALITY AS used(column_name, place)
+    LEFT JOIN coa_internal.columns AS c ON (c.table_id, c.column_name) = (t.id, used.column_name)
+    LEFT JOIN pg_attribute AS a ON (a.attrelid, a.attname) = (r.relid, used.column_name::name)
+    WHERE s.kind = 'metric' AND s.by_scan AND s.accepted IS NOT NULL AND t.status = 'approved'
+      AND proposal.id IS NOT NULL AND NOT proposal.edits @? '$.changes.remove'
+    GROUP BY s.id, t.id
+    HAVING every((c.present AND c.status = 'approved' AND a.atttypid = ANY (
+      CASE WHEN s.value ? 'time_column' AND place = jsonb_array_length(s.value -> 'columns')
+           THEN '{date,timestamp,timestamptz}' ELSE '{int2,int4,int8,numeric,float4,float8}' END::regtype[])) IS TRUE))
+  SELECT ARRAY(
+    SELECT m.name FROM coa_internal.proposed_items(proposal, '{metric}') AS m
+    WHERE NOT EXISTS (
+      SELECT FROM plain AS p
+      WHERE (p.name, p.expression, p.tables) = (m.name, m.definition ->> 'expression', m.definition -> 'tables')
+        AND p.time_column IS NOT DISTINCT FROM m.definition ->> 'time_column' AND m.definition ->> 'filter' IS NULL)
+    ORDER BY m.name COLLATE "C")
+$$;
+
 -- Metrics and verified questions are always tried. src/pg/api/review.cpp names the other checks.
 CREATE FUNCTION coa_internal.findings(space coa_internal.namespaces, proposal coa_internal.proposals, checks text[])
 RETURNS TABLE (severity text, kind text, subject text, message text) LANGUAGE sql AS $$
   SELECT * FROM coa_internal.model_findings(space.name, proposal.upserts, proposal.removals, checks,
-    ARRAY(SELECT name FROM coa_internal.proposed_items(proposal, '{metric}') ORDER BY name COLLATE "C"))
+    coa_internal.metrics_to_try(proposal))
   UNION ALL
   SELECT 'error', 'broken_question', * FROM coa_internal.regressions(space.name, proposal.upserts, proposal.removals)
 $$;

@@ -7,7 +7,7 @@ CREATE TABLE coa_internal.baselines (
   -- Of each {name, type}. One with codes adds their digests, so that no value of a row is kept here, and whether they
   -- are `complete`.
   columns jsonb NOT NULL,
-  matched_shares jsonb,  -- Of its inferred joins, by their columns.
+  matched_shares jsonb,  -- Of its unproven joins, by their columns.
   -- A trigger sets the rest, and again in a restore. The numbers show renames.
   relid oid,
   attribute_numbers jsonb,
@@ -46,9 +46,17 @@ ALTER TABLE coa_internal.baselines ENABLE ALWAYS TRIGGER bind_baseline;
 CREATE FUNCTION coa_internal.code_digest(code text) RETURNS text
 LANGUAGE sql IMMUTABLE RETURN left(encode(sha256(textsend(left(code, 100))), 'hex'), 12);
 
--- From the last scan.
+-- From the last scan. A join that nothing has checked may never have held for every row, so it is weighed once.
 CREATE FUNCTION coa_internal.renew_baselines(in_namespace bigint) RETURNS void
 LANGUAGE sql SET enable_nestloop = off SET jit = off AS $$
+  UPDATE coa_internal.joins SET matched_share = (
+    SELECT w.found / nullif(w.values, 0)
+    FROM jsonb_to_record(coa_internal.weigh_join(from_table_id, from_columns, to_table_id, to_columns))
+      AS w("values" double precision, found double precision))
+  WHERE status = 'approved' AND matched_share IS NULL
+    AND coalesce(declaration LIKE '%, not validated', origin IN ('steward', 'imported'))
+    AND from_table_id IN (SELECT id FROM coa_internal.tables WHERE namespace_id = in_namespace AND present);
+
   DELETE FROM coa_internal.baselines AS b USING coa_internal.tables AS t
   WHERE b.namespace_id = in_namespace AND t.namespace_id = in_namespace
     AND (b.table_schema, b.table_name) = (t.table_schema, t.table_name);
@@ -58,10 +66,10 @@ LANGUAGE sql SET enable_nestloop = off SET jit = off AS $$
   FROM coa_internal.tables AS t
   LEFT JOIN (
     SELECT c.table_id, jsonb_agg(jsonb_build_object('name', c.column_name, 'type', c.data_type) || CASE
-      WHEN c.labels IS NOT NULL OR p.domain IS NOT NULL AND c.type_category IN ('S', 'N')
+      WHEN coalesce(c.labels, c.codes) IS NOT NULL OR p.domain IS NOT NULL AND c.type_category IN ('S', 'N')
         AND (c.role IN ('category', 'flag') OR c.meanings IS NOT NULL)
-      THEN jsonb_build_object('complete', c.labels IS NOT NULL OR p.whole_table,
-        'codes', ARRAY(SELECT coa_internal.code_digest(code) FROM unnest(coalesce(c.labels, p.domain)) AS code))
+      THEN jsonb_build_object('complete', coalesce(c.labels, c.codes) IS NOT NULL OR p.whole_table, 'codes', ARRAY(
+        SELECT coa_internal.code_digest(code) FROM unnest(coalesce(c.labels, c.codes || p.domain)) AS code))
       ELSE '{}' END) AS columns
     FROM coa_internal.columns AS c LEFT JOIN coa_internal.profiles AS p ON p.column_id = c.id
     WHERE c.present AND c.table_id IN (SELECT id FROM coa_internal.tables WHERE namespace_id = in_namespace)

@@ -105,7 +105,7 @@ BEGIN
 END
 $$;
 
--- An inferred join that already had strays counts as broken once it has clearly more.
+-- A join that already had strays counts as broken once it has clearly more.
 CREATE FUNCTION coa_internal.join_changes(child coa_internal.watched_table, parent coa_internal.watched_table,
                                           class_iri text, use jsonb) RETURNS SETOF coa_internal.change
 LANGUAGE plpgsql SET enable_nestloop = on AS $$

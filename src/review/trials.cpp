@@ -69,7 +69,7 @@ class MappingTrials {
 
   void run(const std::string& map, const MapTrial& trial) {
     const auto add = [&](const base::Error& error, Fault fault) {
-      findings_.push_back(findingOf(error, fault, "broken_mapping", map, "The mapping of " + titleOf(map, trial)));
+      findings_.push_back(findingOf(error, fault, "broken_mapping", map, "The mapping " + titleOf(map, trial)));
     };
     if (const std::optional<base::Error> missing = firstMissing(trial.reads, database_)) {
       add(*missing, Fault::Broken);
@@ -102,7 +102,8 @@ class MappingTrials {
 
  private:
   static std::string titleOf(const std::string& map, const MapTrial& trial) {
-    return trial.table.name.name.empty() ? map : schema::quoteTable(trial.table.name);
+    const std::string name = localNameOf(map.substr(0, map.find('>')));
+    return trial.table.name.name.empty() ? map : name + " over " + schema::quoteTable(trial.table.name);
   }
 
   bool foreignTables_;

@@ -109,6 +109,25 @@ SELECT is(pg_temp.after($$UPDATE orders SET status = 'secret'; SET LOCAL ROLE dr
                         $$SELECT string_agg(DISTINCT kind, ',') FROM coa.drift()$$), 'not_checked',
           'a steward learns nothing of rows that it may not read');
 
+-- What only a scan of the rows has told: an undeclared join, and codes with no meanings. One join never held in full.
+CREATE SCHEMA legacy;
+CREATE TABLE legacy.dealers (dealer_id integer PRIMARY KEY);
+CREATE TABLE legacy.lots (lot_id integer PRIMARY KEY, dealer_id integer, maker integer, status char(1), total_cost integer);
+INSERT INTO legacy.dealers SELECT generate_series(101, 140);
+INSERT INTO legacy.lots SELECT n, 101 + n % 40, 100 + n % 40, chr(65 + n % 3), n
+FROM generate_series(1, 20000) AS n;
+ALTER TABLE legacy.lots ADD FOREIGN KEY (maker) REFERENCES legacy.dealers NOT VALID;
+SET LOCAL coa.namespace = legacy;
+SELECT count(*) FROM coa.quickstart('legacy') \gset
+SELECT coa.approve(id) FROM coa.pending WHERE kind = 'metric' AND namespace = 'legacy' \gset
+SELECT coa.accept(coa.induce()) \gset
+SELECT is(pg_temp.after(change, $$SELECT string_agg(kind || ' ' || column_name, ', ') FROM coa.drift()$$), expected, change)
+FROM (VALUES ('SELECT', NULL), ($$INSERT INTO legacy.lots VALUES (0, 101, 101, 'Z')$$, 'new_codes status'),
+             ('UPDATE legacy.lots SET dealer_id = 5 WHERE lot_id = 9', 'join_broken dealer_id')) AS cases(change, expected);
+SELECT is(pg_temp.after(change, $$SELECT count(*) FROM coa.validate(coa.induce()) WHERE kind = 'broken_metric'$$), '1',
+          'a suggested metric is broken by ' || change)
+FROM unnest(ARRAY['ALTER TABLE legacy.lots ALTER total_cost TYPE text', $$SELECT coa.reject('lots.total_cost')$$]) AS change;
+
 -- A mapping that was imported with no scan.
 SELECT coa.create_namespace('imported') \gset
 SET LOCAL coa.namespace = imported;
