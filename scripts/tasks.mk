@@ -29,6 +29,9 @@ psql:
 bench:
 	@scripts/provide build scripts/with-cluster bench/run $(T)
 
+bench-discovery:
+	@scripts/provide build scripts/with-cluster bench/discovery/run $(T)
+
 bench-metrics:
 	@scripts/provide test scripts/with-cluster sh -c 'exec "$${PYTHON:-/usr/bin/python3}" bench/metrics/run.py $(T)'
 

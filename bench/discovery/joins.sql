@@ -2,6 +2,7 @@
 -- The variable `variant` is named, scrambled (column names too) or keyless (primary keys too).
 -- It changes the database, so run it in a transaction.
 
+SET LOCAL client_min_messages = warning;
 CREATE TEMPORARY TABLE settings AS SELECT :'variant' AS variant;
 
 CREATE FUNCTION pg_temp.pairs(child text[], parent text[]) RETURNS text LANGUAGE sql
@@ -73,9 +74,11 @@ FULL JOIN (SELECT from_schema AS schema, from_table AS child, to_table AS parent
              pg_temp.pairs(from_columns, to_columns) AS pairs, confidence, evidence
            FROM coa.joins) AS f USING (schema, child, parent, pairs);
 
+-- Many of acme's joins were never declared, so finding them counts as wrong.
 CREATE TEMPORARY VIEW score AS
-SELECT (SELECT variant FROM settings), count(*) FILTER (WHERE is_declared) AS declared,
+SELECT (SELECT variant FROM settings), schemas, count(*) FILTER (WHERE is_declared) AS declared,
   count(*) FILTER (WHERE is_found) AS found, count(*) FILTER (WHERE is_declared AND is_found) AS right_ones,
   round(100 * avg(is_declared::integer) FILTER (WHERE is_found), 1) AS precision,
   round(100 * avg(is_found::integer) FILTER (WHERE is_declared), 1) AS recall
-FROM outcome;
+FROM outcome JOIN (VALUES ('all'), ('all but acme')) AS part(schemas) ON schemas = 'all' OR schema <> 'acme'
+GROUP BY schemas ORDER BY schemas;

@@ -27,7 +27,13 @@ SELECT s.*, s.column_name <> '' AND (
 FROM coa_internal.suggestions AS s
 WHERE s.source_table_id IS NULL OR (
   SELECT coa_internal.may_see_rows(t.table_schema, t.table_name, s.source_columns, t.profiled_by, t.profiled_owner)
-  FROM coa_internal.tables AS t WHERE t.id = s.source_table_id);
+  FROM coa_internal.tables AS t WHERE t.id = s.source_table_id)
+  AND (s.kind <> 'rule' OR NOT s.value ? 'via' OR (
+    SELECT coa_internal.may_see_rows(p.table_schema, p.table_name, ARRAY[s.value ->> 'column'], p.profiled_by,
+                                     p.profiled_owner)
+    FROM coa_internal.tables AS t JOIN coa_internal.tables AS p USING (namespace_id)
+    WHERE t.id = s.table_id
+      AND (p.table_name, p.table_schema) = (s.value #>> '{parent,name}', s.value #>> '{parent,schema}')));
 
 -- Views run functions with their reader's rights, so this spells out column lists with built-in functions alone.
 CREATE VIEW coa_internal.facts AS

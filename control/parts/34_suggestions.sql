@@ -5,7 +5,8 @@
 --   meanings             {code: [words]}
 --   filter, class        {predicate, pieces, columns}, as ontology::Condition; a class may add description and synonyms
 --   metric               {expression, [time_column, filter, description, synonyms]}
---   rule                 {constraint, column} or {constraint, value}, where the constraint is one of SHACL Core
+--   rule                 {constraint, column} or {constraint, value}, where the constraint is one of SHACL Core; with
+--                        {via, parent}, `column` is the parent's and comes first
 --
 -- Any other kind is only stored and reviewed.
 
@@ -62,7 +63,8 @@ RETURN CASE kind
   WHEN 'filter' THEN value ->> 'predicate'
   WHEN 'class' THEN format('%s where %s', name, value ->> 'predicate')
   WHEN 'metric' THEN format('%s = %s', name, value ->> 'expression')
-  WHEN 'rule' THEN format('sh:%s %s', value ->> 'constraint', coalesce(value ->> 'column', value ->> 'value'))
+  WHEN 'rule' THEN format(CASE WHEN value ? 'via' THEN 'not before %3$I.%2$I' ELSE 'sh:%s %s' END, value ->> 'constraint',
+                          coalesce(value ->> 'column', value ->> 'value'), value #>> '{parent,name}')
   ELSE concat_ws(' ', nullif(name, ''), CASE WHEN length(value::text) > 300 THEN left(value::text, 300) || '...'
                                              ELSE value::text END) END;
 

@@ -14,7 +14,9 @@ using nlohmann::json;
 std::vector<SourceRule> sourceRulesFrom(const json& list) {
   std::vector<SourceRule> rules;
   for (const json& rule : list) {
-    rules.push_back({rule.at("constraint"), rule.value("column", ""), rule.value("value", "")});
+    rules.push_back({rule.at("constraint"), rule.value("column", ""), rule.value("value", ""),
+                     rule.value("via", ColumnNames()),
+                     rule.contains("parent") ? ontology::tableNameFrom(rule.at("parent")) : schema::TableName()});
   }
   return rules;
 }

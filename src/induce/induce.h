@@ -17,6 +17,8 @@ struct SourceRule {
   std::string constraint;
   std::string column;
   std::string number;
+  ColumnNames via;  // With any, `column` is of the parent that they lead to.
+  schema::TableName parent;
 };
 
 struct SourceColumn {

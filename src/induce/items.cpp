@@ -124,6 +124,15 @@ class ItemBuilder {
     for (const SourceRule& rule : column.rules) {
       if (rule.column.empty()) {
         rules.push_back({rule.constraint, "", rule.number});
+      } else if (!rule.via.empty()) {
+        const auto link = std::ranges::find_if(entity.links, [&](const Link& each) {
+          return each.join->columns == rule.via && each.join->parent == rule.parent;
+        });
+        const Entity* parent = link == entity.links.end() ? nullptr : link->parent;
+        if (const SourceColumn* other = parent == nullptr ? nullptr : findColumn(*parent->table, rule.column)) {
+          rules.push_back({rule.constraint, draft_.iri(parent->literals[other - parent->table->columns.data()]), "",
+                           draft_.iri(link->name)});
+        }
       } else if (const SourceColumn* other = findColumn(*entity.table, rule.column)) {
         rules.push_back({rule.constraint, draft_.iri(entity.literals[other - entity.table->columns.data()]), ""});
       }

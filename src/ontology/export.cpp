@@ -67,8 +67,10 @@ void writePropertyShape(TurtleWriter& out, const PropertyShape& shape) {
     out.add(sh("maxCount"), one);
   }
   for (const ValueRule& rule : shape.rules) {
-    out.add(sh(rule.constraint.c_str()),
-            rule.property.empty() ? rdf::Term::literal(rule.number, rdf::kXsdDecimal) : rdf::Term::iri(rule.property));
+    if (rule.link.empty()) {
+      out.add(sh(rule.constraint.c_str()), rule.property.empty() ? rdf::Term::literal(rule.number, rdf::kXsdDecimal)
+                                                                 : rdf::Term::iri(rule.property));
+    }
   }
   writeWords(out, shape.words, sh("description"));
   for (const auto& [code, labels] : shape.words.meanings) {
@@ -90,6 +92,14 @@ void writeShape(TurtleWriter& out, const Shape& shape) {
   out.addIri(sh("targetClass"), shape.targetClass);
   for (const PropertyShape& property : shape.properties) {
     out.addNested(sh("property"), [&] { writePropertyShape(out, property); });
+    for (const ValueRule& rule : property.rules) {
+      if (!rule.link.empty()) {
+        out.addNested(sh("property"), [&] {
+          out.addIri(sh(rule.constraint.c_str()), property.property);
+          out.endWithList(sh("path"), {rdf::Term::iri(rule.link), rdf::Term::iri(rule.property)});
+        });
+      }
+    }
   }
 }
 

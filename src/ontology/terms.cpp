@@ -36,7 +36,7 @@ json stored(const PropertyShape& shape) {
     result["personal"] = shape.personal;
     for (const ValueRule& rule : shape.rules) {
       result["rules"].push_back(
-          {{"constraint", rule.constraint}, {"property", rule.property}, {"number", rule.number}});
+          {{"constraint", rule.constraint}, {"property", rule.property}, {"number", rule.number}, {"link", rule.link}});
     }
     return result;
   }
@@ -58,7 +58,7 @@ LinkTarget linkTargetFrom(const json& link) {
 std::vector<ValueRule> valueRulesFrom(const json& shape) {
   std::vector<ValueRule> rules;
   for (const json& rule : shape.value("rules", json::array())) {
-    rules.push_back({rule.at("constraint"), rule.at("property"), rule.at("number")});
+    rules.push_back({rule.at("constraint"), rule.at("property"), rule.at("number"), rule.value("link", "")});
   }
   return rules;
 }

@@ -69,6 +69,7 @@ struct ValueRule {
   std::string constraint;  // Such as "lessThanOrEquals" or "minInclusive".
   std::string property;    // The other one of a pair, or else
   std::string number;      // the bound.
+  std::string link;        // If set, `property` is of the row that this leads to, and is the first of the pair.
 
   bool operator==(const ValueRule&) const = default;
 };

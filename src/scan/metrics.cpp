@@ -6,6 +6,7 @@
 
 #include "base/cancellation.h"
 #include "scan/limits.h"
+#include "scan/profile.h"
 #include "scan/stems.h"
 #include "scan/steps.h"
 #include "scan/word_lists.h"
@@ -75,22 +76,6 @@ std::vector<MetricIdea> ideasFor(const Table& table) {
   }
   ideas.resize(std::min(ideas.size(), limits::kMetricsPerTable));
   return ideas;
-}
-
-// When the thing happened, rather than when its row was written.
-const Column* timeColumnOf(const Table& table) {
-  const Column* best = nullptr;
-  for (const Column& column : table.columns) {
-    const Words& words = column.reading.words;
-    if (column.family != Family::Time || column.kind == schema::TypeKind::Time) {
-      continue;
-    }
-    if (!mentions(words, WordList::Audit)) {
-      return &column;
-    }
-    best = best == nullptr && mentions(words, WordList::Earlier) && !column.personal ? &column : best;
-  }
-  return best;
 }
 
 }  // namespace

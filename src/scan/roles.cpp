@@ -168,6 +168,21 @@ bool namesIdentifier(const Column& column) {
   return isListed(last, WordList::Identifier) || glued || words[0] == "id" || words[0] == "fk";
 }
 
+const Column* timeColumnOf(const Table& table) {
+  const Column* best = nullptr;
+  for (const Column& column : table.columns) {
+    const Words& words = column.reading.words;
+    if (column.family != Family::Time || column.kind == schema::TypeKind::Time) {
+      continue;
+    }
+    if (!mentions(words, WordList::Audit)) {
+      return &column;
+    }
+    best = best == nullptr && mentions(words, WordList::Earlier) && !column.personal ? &column : best;
+  }
+  return best;
+}
+
 void classifyColumns(Table& table) {
   const bool ofPeople = isListed(table.reading.words.back(), WordList::People) ||
                         (table.reading.words.size() == 2 && isListed(table.reading.words[0], WordList::People) &&

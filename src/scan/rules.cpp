@@ -6,8 +6,11 @@
 
 #include "base/cancellation.h"
 #include "scan/limits.h"
+#include "scan/profile.h"
+#include "scan/sampling.h"
 #include "scan/steps.h"
 #include "scan/word_lists.h"
+#include "text/names.h"
 
 namespace coa::scan {
 namespace {
@@ -112,6 +115,40 @@ void suggestRules(Table& table, const Sample& sample) {
       if (first != second) {
         suggestOrder(table, sample, first, second);
       }
+    }
+  }
+}
+
+void suggestRulesAcrossJoins(Table& table, const Survey& survey, RowSource& source) {
+  const Column* later = table.isView ? nullptr : timeColumnOf(table);
+  if (later == nullptr || !hasValues(*later) || later->profile->values < kRowsForAnyRule) {
+    return;
+  }
+  for (const Join& join : table.joins) {
+    const Table& parent = survey.tables[join.parent];
+    const Column* earlier = timeColumnOf(parent);
+    if (join.confidence < kHighConfidence || earlier == nullptr || !hasValues(*earlier) ||
+        earlier->kind != later->kind || *later->profile->min >= *earlier->profile->max ||
+        !isSearchable(parent, join.parentColumns)) {
+      continue;
+    }
+    const std::size_t rows = probeOrder(table, *later, join, parent, *earlier, source).value_or(0);
+    if (rows >= kRowsForAnyRule) {
+      const Words via = namesOf(table, join.columns);
+      Words read = via;
+      read.push_back(later->name);
+      table.suggestions.push_back(
+          {.kind = "rule",
+           .column = later->name,
+           .name = "after " + parent.name.schema + '.' + parent.name.name + " by " + text::joinWords(via, ", "),
+           .value = nlohmann::json{{"constraint", "lessThanOrEquals"},
+                                   {"column", earlier->name},
+                                   {"via", via},
+                                   {"parent", {{"schema", parent.name.schema}, {"name", parent.name.name}}}}
+                        .dump(),
+           .confidence = 0.6,
+           .evidence = "later in " + std::to_string(rows) + " sampled rows, and earlier in none",
+           .source = {table.id, read}});
     }
   }
 }

@@ -21,6 +21,27 @@ std::string someBlocksOf(const Table& table, std::size_t blocks) {
          (share < 1 ? " TABLESAMPLE SYSTEM (" + std::to_string(share * 1e8) + "e-6) REPEATABLE (0)" : "");
 }
 
+std::string probedPartOf(const Table& table) {
+  return someBlocksOf(table, limits::kProbeBlocks) + " LIMIT " +
+         std::to_string(limits::kProbeBlocks * kMostRowsInBlock);
+}
+
+std::string listOf(const Table& table, const ColumnIndexes& columns) {
+  std::vector<std::string> names = namesOf(table, columns);
+  std::ranges::transform(names, names.begin(), schema::quoteIdentifier);
+  return text::joinWords(names, ", ");
+}
+
+std::string matchOf(const Table& child, const ColumnIndexes& columns, const Table& parent,
+                    const ColumnIndexes& parentColumns) {
+  std::vector<std::string> matches;
+  matches.reserve(columns.size());
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    matches.push_back("parent." + listOf(parent, {parentColumns[i]}) + " = child." + listOf(child, {columns[i]}));
+  }
+  return text::joinWords(matches, " AND ");
+}
+
 int timeLimitOf(const Table& table) {
   return table.isView && !table.blocks ? limits::kViewMilliseconds : limits::kTableMilliseconds;
 }
@@ -126,27 +147,34 @@ bool isSearchable(const Table& table, const ColumnIndexes& columns) {
 
 std::optional<Overlap> probeJoin(const Table& child, const ColumnIndexes& columns, const Table& parent,
                                  const ColumnIndexes& parentColumns, RowSource& source) {
-  std::vector<std::string> names;
-  std::vector<std::string> matches;
-  for (std::size_t i = 0; i < columns.size(); ++i) {
-    names.push_back(schema::quoteIdentifier(child.columns[columns[i]].name));
-    matches.push_back("parent." + schema::quoteIdentifier(parent.columns[parentColumns[i]].name) + " = child." +
-                      names[i]);
-  }
-  const std::string list = text::joinWords(names, ", ");
+  const std::string list = listOf(child, columns);
   // In the order of a hash, the values come from the whole range.
-  const std::string sql =
-      "WITH child AS MATERIALIZED (SELECT " + list + " FROM (SELECT " + list + " FROM " +
-      someBlocksOf(child, limits::kProbeBlocks) + " LIMIT " + std::to_string(limits::kProbeBlocks * kMostRowsInBlock) +
-      ") AS part WHERE num_nulls(" + list + ") = 0 GROUP BY " + list + " ORDER BY hashtext(ROW(" + list +
-      ")::text) LIMIT " + std::to_string(limits::kProbedValues) +
-      ") SELECT (SELECT count(*) FROM child), count(*) FROM child WHERE EXISTS (SELECT FROM " +
-      schema::quoteTable(parent.name) + " AS parent WHERE " + text::joinWords(matches, " AND ") + ")";
+  const std::string sql = "WITH child AS MATERIALIZED (SELECT " + list + " FROM (SELECT " + list + " FROM " +
+                          probedPartOf(child) + ") AS part WHERE num_nulls(" + list + ") = 0 GROUP BY " + list +
+                          " ORDER BY hashtext(ROW(" + list + ")::text) LIMIT " + std::to_string(limits::kProbedValues) +
+                          ") SELECT (SELECT count(*) FROM child), count(*) FROM child WHERE EXISTS (SELECT FROM " +
+                          schema::quoteTable(parent.name) + " AS parent WHERE " +
+                          matchOf(child, columns, parent, parentColumns) + ")";
   const Rows counts = source.read(sql, 1, std::max(timeLimitOf(child), timeLimitOf(parent)));
   if (counts.failed()) {
     return std::nullopt;
   }
   return Overlap{std::stoul(*counts.columns[0][0]), std::stoul(*counts.columns[1][0])};
+}
+
+std::optional<std::size_t> probeOrder(const Table& child, const Column& later, const Join& join, const Table& parent,
+                                      const Column& earlier, RowSource& source) {
+  const std::string own = schema::quoteIdentifier(later.name);
+  const std::string pair = "child." + own + ", parent." + schema::quoteIdentifier(earlier.name);
+  const std::string sql =
+      "WITH child AS MATERIALIZED (SELECT * FROM (SELECT " + listOf(child, join.columns) + ", " + own + " FROM " +
+      probedPartOf(child) + ") AS part ORDER BY hashtext(part::text) LIMIT " + std::to_string(limits::kProbedValues) +
+      ") SELECT count(*) FILTER (WHERE later < earlier), count(*) FILTER (WHERE later > earlier) FROM (SELECT " + pair +
+      " FROM child JOIN " + schema::quoteTable(parent.name) + " AS parent ON " +
+      matchOf(child, join.columns, parent, join.parentColumns) + ") AS pairs(later, earlier)";
+  const Rows counts = source.read(sql, 1, std::max(timeLimitOf(child), timeLimitOf(parent)));
+  return counts.failed() || counts.columns[0][0] != "0" ? std::nullopt
+                                                        : std::optional(std::stoul(*counts.columns[1][0]));
 }
 
 std::string Overlap::inWords(const Table& parent) const {

@@ -37,4 +37,8 @@ bool isSearchable(const Table& table, const ColumnIndexes& columns);
 std::optional<Overlap> probeJoin(const Table& child, const ColumnIndexes& columns, const Table& parent,
                                  const ColumnIndexes& parentColumns, RowSource& source);
 
+// How many of some rows have a value above their parent row's. None if any has one below, or the query fails.
+std::optional<std::size_t> probeOrder(const Table& child, const Column& later, const Join& join, const Table& parent,
+                                      const Column& earlier, RowSource& source);
+
 }  // namespace coa::scan

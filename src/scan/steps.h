@@ -30,6 +30,7 @@ void suggestRules(Table& table, const Sample& sample);
 
 // Once all tables are profiled, in this order.
 void inferJoins(Survey& survey, RowSource& source);
+void suggestRulesAcrossJoins(Table& table, const Survey& survey, RowSource& source);
 void suggestMeanings(Survey& survey);
 void suggestFiltersAndClasses(Table& table);
 void suggestMetrics(Survey& survey);

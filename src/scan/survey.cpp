@@ -56,6 +56,7 @@ void runSurvey(Survey& survey, RowSource& source) {
   for (Table& table : survey.tables) {
     base::checkpoint();
     classifyColumns(table);  // Again, now that keys and joins are known.
+    suggestRulesAcrossJoins(table, survey, source);
     suggestLabel(table, "", table.reading);
     for (const Column& column : table.columns) {
       suggestLabel(table, column.name, column.reading);

@@ -1,0 +1,157 @@
+-- What a scan learns of a legacy schema from its rows, and what queries then trust.
+BEGIN;
+SELECT no_plan();
+
+CREATE SCHEMA s;
+CREATE TABLE s."CUST_MST" AS
+SELECT 1000 + i AS "CUST_NO", 'Name ' || i AS "CUST_NM", 'u' || i || '@example.com' AS "X1",
+  CASE WHEN i % 10 = 0 THEN 'Y' ELSE 'N' END::char(1) AS "DEL_FLG", (ARRAY['W', 'R'])[1 + i % 2] AS "CUST_TYP"
+FROM generate_series(1, 60) AS i;
+COMMENT ON COLUMN s."CUST_MST"."CUST_TYP" IS 'Kind of account: W = wholesale, R = retail';
+CREATE TABLE s.emp AS SELECT i AS emp_id, nullif(i / 3, 0) AS mgr_id FROM generate_series(1, 10) AS i;
+CREATE TABLE s.ord_sts (sts_cd text, sts_desc text);
+INSERT INTO s.ord_sts VALUES ('O', 'Open'), ('S', 'Shipped'), ('X', 'Cancelled');
+CREATE TABLE s.ord_hdr AS
+SELECT i AS ord_no, 1001 + i * 7 % 60 AS cust_no, 1 + i % 4 AS sls_rep_id, (ARRAY['O', 'S'])[1 + i % 2] AS sts_cd,
+  date '2024-01-01' + i AS ord_dt, date '2024-01-01' + i + nullif(i % 5, 0) AS shp_dt, 1 + i % 10 AS rating,
+  i * 2.5 AS tot_amt, (ARRAY['A', 'G'])[1 + i % 2] AS shp_mthd
+FROM generate_series(1, 200) AS i;
+CREATE TABLE s.ord_ln AS
+SELECT o AS ord_no, l AS ln_no, 1 + o * l % 10 AS qty FROM generate_series(1, 200) AS o, generate_series(1, 1 + o % 3) AS l;
+CREATE TABLE s.rtn AS
+SELECT row_number() OVER () AS id, ord_no, ln_no, date '2024-01-09' + ord_no AS rtn_dt FROM s.ord_ln WHERE ord_no % 4 = 0;
+CREATE TABLE s.cd_tbl (grp text, cd text, descr text);
+INSERT INTO s.cd_tbl VALUES ('SHP_MTHD', 'A', 'By air'), ('SHP_MTHD', 'G', 'By ground'), ('GRADE', 'A', 'Best'),
+  ('GRADE', 'G', 'Good');
+CREATE TABLE s.lots (lot_id integer PRIMARY KEY, status char(1) CONSTRAINT known CHECK (status IN ('R', 'O')),
+                     stage text CHECK (stage = 'IN_TRANSIT' OR stage = 'it''s'), weight integer CHECK (weight > 0),
+                     doc json, valid_to date);
+COMMENT ON CONSTRAINT known ON s.lots IS 'R (recalled), O (open)';
+INSERT INTO s.lots VALUES (1, 'R', NULL, 5, '{}', NULL), (2, 'O', NULL, 6, NULL, NULL), (3, 'R', NULL, 7, NULL, '2020-01-01');
+CREATE TABLE s.zz AS SELECT md5(i::text) AS k1, i % 7 AS k2 FROM generate_series(1, 30) AS i;
+CREATE TABLE s.yy AS SELECT 1 + i % 10 AS q1, md5((1 + i % 9)::text) AS q2 FROM generate_series(1, 40) AS i;
+CREATE VIEW s.broken AS SELECT "CUST_NM"::integer FROM s."CUST_MST";
+SELECT count(*) FROM coa.quickstart('s') \gset
+
+CREATE FUNCTION pg_temp.matches(pattern text) RETURNS bigint LANGUAGE sql
+RETURN (SELECT count(*) FROM coa.sparql(format('SELECT * { %s }', pattern)));
+
+SELECT results_eq($$SELECT sampled_rows, whole_table, null_share, distinct_count, min_value, max_value, domain
+                    FROM coa.profiles WHERE column_name IN ('mgr_id', 'shp_dt') ORDER BY column_name$$,
+  $$VALUES (10, true, 0.2::float8, 3, '1', '3', '{1,2,3}'::text[]),
+           (200, true, 0.2, 160, '2024-01-03', '2024-07-22', NULL)$$, 'a profile');
+SELECT set_has('SELECT column_name, role, personal FROM coa.columns', $$VALUES ('CUST_NO', 'identifier', false),
+  ('CUST_NM', 'name', true), ('X1', 'other', true), ('DEL_FLG', 'flag', false), ('CUST_TYP', 'category', false),
+  ('tot_amt', 'amount', false), ('ord_dt', 'time', false)$$, 'what each column is');
+SELECT is_empty($$SELECT FROM coa_internal.profiles AS p WHERE p::text ~ 'example.com|Name '$$, 'personal values are not kept');
+SELECT results_eq('SELECT table_name, profile_error FROM coa.tables WHERE profile_error IS NOT NULL',
+  $$VALUES ('broken', 'reading it failed with SQLSTATE 22P02')$$, 'a table fails alone, and its error quotes no row');
+
+SELECT set_eq($$SELECT from_table, from_columns, to_table, to_columns FROM coa.joins WHERE status = 'approved'$$, $$VALUES
+  ('emp', '{mgr_id}'::text[], 'emp', '{emp_id}'::text[]), ('ord_hdr', '{cust_no}', 'CUST_MST', '{CUST_NO}'),
+  ('ord_hdr', '{sls_rep_id}', 'emp', '{emp_id}'), ('ord_hdr', '{sts_cd}', 'ord_sts', '{sts_cd}'),
+  ('ord_ln', '{ord_no}', 'ord_hdr', '{ord_no}'), ('rtn', '{ord_no}', 'ord_hdr', '{ord_no}'),
+  ('rtn', '{ord_no,ln_no}', 'ord_ln', '{ord_no,ln_no}'), ('yy', '{q2}', 'zz', '{k1}')$$,
+  'joins by name, by role, to itself, by two columns and by value alone');
+SELECT is_empty($$SELECT FROM coa.joins WHERE from_columns && '{rating,qty,q1,k2}'$$, 'small integers are no joins');
+SELECT is((SELECT evidence FROM coa.joins WHERE from_columns = '{cust_no}'),
+          'named after "CUST_MST"; all 60 values tried are in "CUST_MST"');
+SELECT is(pg_temp.matches('?o a :OrdHdr ; :custNoRef [ :custNm "Name 1" ]'), 3::bigint, 'an inferred join is a link');
+
+SELECT set_has($$SELECT column_name, label, meanings FROM coa.columns$$, $$VALUES
+  ('CUST_NM', 'customer name', NULL::jsonb), ('CUST_TYP', 'customer type', '{"R": ["retail"], "W": ["wholesale"]}'),
+  ('status', NULL, '{"O": ["open"], "R": ["recalled"]}'), ('stage', NULL, '{"IN_TRANSIT": ["in transit"]}')$$,
+  'labels and declared meanings are approved');
+SELECT set_eq($$SELECT column_name, codes FROM coa.columns WHERE codes IS NOT NULL$$,
+              $$VALUES ('status', '{R,O}'::text[]), ('stage', '{IN_TRANSIT,it''s}')$$, 'the codes of a CHECK');
+SELECT set_has($$SELECT kind, substring(evidence FROM '^(.*): ') FROM coa.pending$$, $$VALUES
+  ('meanings', '{"O": ["Open"], "S": ["Shipped"], "X": ["Cancelled"]}'), ('meanings', '{"A": ["By air"], "G": ["By ground"]}'),
+  ('filter', '"DEL_FLG" IS DISTINCT FROM ''Y'''), ('filter', 'valid_to IS NULL'), ('class', 'RecalledLot where status = ''R'''),
+  ('class', 'ShippedOrder where sts_cd = ''S'''), ('rule', 'sh:lessThanOrEquals shp_dt'),
+  ('metric', 'total_order_amount = sum(ord_hdr.tot_amt)')$$, 'what would change answers, or show rows, waits');
+SELECT is(coa.scan() -> 'changes', '0', 'a rescan finds the same');
+
+-- The inferred key of ord_hdr stops being one.
+INSERT INTO s.ord_hdr (ord_no, tot_amt) VALUES (1, 1000);
+SELECT id AS order_key FROM coa.keys WHERE table_name = 'ord_hdr' \gset
+SELECT coa.reject('broken'), coa.approve_all(), coa.accept(coa.induce()) \gset
+SELECT is(pg_temp.matches('?o a :OrdHdr ; :ordNo 1 ; :totAmt ?a'), 2::bigint, 'neither quickstart nor approve_all trusts a key');
+SELECT throws_ok(format('SELECT coa.approve(%s)', :order_key), '23505', NULL, 'confirming one checks it');
+DELETE FROM s.ord_hdr WHERE cust_no IS NULL;
+SELECT coa.approve(:order_key), coa.accept(coa.induce()) \gset
+SELECT is(pg_temp.matches('<https://coa.example/s/ord_hdr/7> :totAmt ?a'), 1::bigint, 'and it then names the rows');
+
+SELECT is(pg_temp.matches('?c a :CustMst'), 54::bigint, 'an accepted filter holds');
+SELECT is(pg_temp.matches('?l a :RecalledLot'), 1::bigint, 'within a class too');
+UPDATE s.ord_hdr SET shp_dt = ord_dt - 1 WHERE ord_no = 7;
+UPDATE s.rtn SET rtn_dt = '2023-12-31' WHERE ord_no = 12;
+SELECT set_eq($$SELECT substring(value FROM '2024-..-..') FROM coa.violations() WHERE component ~ 'LessThan'$$,
+              ARRAY['2024-01-08', '2024-01-13'], 'accepted rules find the rows that break them, across a join too');
+
+SELECT coa.reject(id) FROM coa.joins WHERE from_table = 'yy' \gset
+ALTER TABLE s.emp ADD PRIMARY KEY (emp_id), ADD FOREIGN KEY (mgr_id) REFERENCES s.emp;
+ALTER TABLE s.rtn DROP ln_no;
+UPDATE s.ord_hdr SET cust_no = -ord_no;
+INSERT INTO s.zz SELECT * FROM s.zz;
+SELECT coa.scan() \gset
+SELECT set_eq($$SELECT from_columns, origin, status, confidence > 0 FROM coa.joins
+                WHERE from_columns && '{q2,mgr_id,ln_no,cust_no}'$$,
+  $$VALUES ('{q2}'::text[], 'profiled', 'rejected', true), ('{mgr_id}', 'declared', 'approved', true),
+           ('{cust_no}', 'profiled', 'approved', false)$$, 'a rescan keeps verdicts, and follows the schema and the rows');
+SELECT is_empty($$SELECT FROM coa.keys WHERE table_name = 'zz'$$, 'and drops a key that the rows contradict');
+
+SELECT throws_ok(format('SELECT coa.scan(%L)', jsonb_build_object('sample_rows', size)), '22023')
+FROM jsonb_array_elements('[0, 10.5, 1e9, "100", null, [100]]') AS size;
+
+-- Samples are for those who could read the rows.
+CREATE ROLE clerk;
+SELECT coa.grant_access('clerk', 'steward') \gset
+GRANT USAGE ON SCHEMA s TO clerk;
+GRANT SELECT (emp_id) ON s.emp TO clerk;
+GRANT SELECT ON s.lots TO clerk;
+ALTER TABLE s.lots ENABLE ROW LEVEL SECURITY;
+CREATE POLICY some_rows ON s.lots USING (lot_id = 1);
+SET ROLE clerk;
+SELECT set_eq('SELECT column_name FROM coa.profiles', ARRAY['emp_id'], 'grants and policies hide profiles');
+SELECT is((SELECT evidence FROM coa.joins WHERE from_columns = '{sts_cd}'), 'inferred from rows that you may not read');
+SELECT is_empty($$SELECT FROM coa.suggestions WHERE evidence ~ 'By air'$$, 'and suggestions');
+SELECT coa.scan() \gset
+RESET ROLE;
+SELECT set_has('SELECT column_name, sampled_rows FROM coa.profiles', $$VALUES ('lot_id', 3), ('tot_amt', 200)$$,
+               'a scan by one who sees less keeps the earlier samples');
+SELECT ok((SELECT personal FROM coa.columns WHERE column_name = 'X1'), 'and what they showed to be personal');
+
+SELECT id AS customers FROM coa.tables WHERE table_name = 'CUST_MST' \gset
+SELECT is_empty(format('SELECT FROM jsonb_each(coa_internal.profiles_for_model(%s)) WHERE value ? ''values''', :customers),
+                'a model gets no values');
+SELECT coa.share_values('"CUST_MST"') \gset
+SELECT set_eq(format('SELECT key FROM jsonb_each(coa_internal.profiles_for_model(%s)) WHERE value ? ''values''', :customers),
+              '{CUST_NO,DEL_FLG,CUST_TYP}'::text[], 'until the owner allows it, and then no personal ones');
+
+-- Tables larger than the sample.
+CREATE SCHEMA big;
+CREATE TABLE big.devices (serial text PRIMARY KEY, pad char(400) DEFAULT '');
+INSERT INTO big.devices SELECT 'SN-' || i FROM generate_series(1, 6000) AS i;
+CREATE TABLE big.events (f1 text, pad char(400) DEFAULT '') PARTITION BY HASH (f1);
+CREATE TABLE big.events_0 PARTITION OF big.events FOR VALUES WITH (MODULUS 2, REMAINDER 0);
+CREATE TABLE big.events_1 PARTITION OF big.events FOR VALUES WITH (MODULUS 2, REMAINDER 1);
+INSERT INTO big.events SELECT 'SN-' || 1 + i * 13 % 500 FROM generate_series(1, 6000) AS i;
+SELECT count(*) FROM coa.quickstart('big', '{"sample_rows": 100}') \gset
+SELECT set_eq($$SELECT sampled_rows, whole_table FROM coa.profiles WHERE namespace = 'big'$$, 'VALUES (100, false)');
+SELECT set_eq($$SELECT from_columns, to_columns FROM coa.joins WHERE namespace = 'big' AND status = 'approved'$$,
+              $$VALUES ('{f1}'::text[], '{serial}'::text[])$$, 'values are looked up where the sample lacks them');
+
+CREATE SCHEMA c;
+CREATE TEMPORARY TABLE comments (name, comment, meanings) AS VALUES
+  ('a', '1=new 2=paid in full', '{"1": ["new"], "2": ["paid in full"]}'::jsonb),
+  ('b', 'Status (''A'': active; ''C'': closed).', '{"A": ["active"], "C": ["closed"]}'),
+  ('c', E'H - on hold\r\nR - 리콜', '{"H": ["on hold"], "R": ["리콜"]}'),
+  ('d', 'Y for yes or N for no', '{"Y": ["yes"], "N": ["no"]}'),
+  ('e', 'Format: YYYY-MM-DD, e.g. 2024-01-31', NULL), ('f', 'Price (USD), see ISO 4217', NULL), ('g', '=, (, ) :', NULL);
+SELECT format('CREATE TABLE c.%1$s (x text); COMMENT ON COLUMN c.%1$s.x IS %2$L', name, comment) FROM comments \gexec
+SELECT count(*) FROM coa.quickstart('c') \gset
+SELECT is(c.meanings, e.meanings, to_json(e.comment)::text)
+FROM comments AS e JOIN coa.columns AS c ON (c.namespace, c.table_name) = ('c', e.name);
+
+SELECT * FROM finish();
+ROLLBACK;
