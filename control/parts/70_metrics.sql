@@ -2,7 +2,7 @@
 
 -- The upserts that publish a definition, once it has passed every check.
 CREATE FUNCTION coa_internal.checked_metric(name text, expression text, time_column text, filter text, synonyms text[],
-                                            description text, namespace text) RETURNS jsonb
+                                            description text, options jsonb, namespace text) RETURNS jsonb
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_checked_metric';
 
 CREATE FUNCTION coa_internal.create_metric(metric text, expression text, time_column text, filter text, synonyms text[],
@@ -11,11 +11,32 @@ LANGUAGE plpgsql AS $$
 DECLARE
   space coa_internal.namespaces := coa_internal.lock_namespace(namespace, 'steward');
   upserts jsonb;
+  unknown text;
 BEGIN
-  PERFORM coa_internal.check_options(options, '{}');
   upserts := coa_internal.checked_metric(metric, expression, time_column, filter,
-                                         coa_internal.clean_list(synonyms, 'synonyms'), description, space.name);
+                                         coa_internal.clean_list(synonyms, 'synonyms'), description, options, space.name);
+  SELECT role INTO unknown FROM jsonb_array_elements_text(upserts -> 0 -> 'definition' -> 'roles') AS role
+  WHERE NOT EXISTS (SELECT FROM pg_roles WHERE rolname = role);
+  IF FOUND THEN
+    RAISE undefined_object USING MESSAGE = format('role "%s" does not exist', unknown);
+  END IF;
   PERFORM coa_internal.publish(space.id, format('create metric %s', metric), upserts, '[]');
+END
+$$;
+
+CREATE FUNCTION coa_internal.check_unused(in_namespace bigint, of_kind text, item text, title text) RETURNS void
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+  users text := (
+    SELECT string_agg(coalesce(definition ->> 'name', name), ', ' ORDER BY name) FROM coa_internal.items
+    WHERE namespace_id = in_namespace AND kind IN ('metric', 'dimension') AND until_version IS NULL
+      AND mentions @> ARRAY[of_kind || ' ' || item]);
+BEGIN
+  IF users IS NOT NULL THEN
+    RAISE dependent_objects_still_exist USING
+      MESSAGE = format('cannot drop %s %s because other definitions depend on it', of_kind, title),
+      DETAIL = format('It is used by: %s.', users), HINT = 'Drop or replace those first.';
+  END IF;
 END
 $$;
 
@@ -26,7 +47,6 @@ DECLARE
   known text[] := ARRAY(
     SELECT name FROM coa_internal.items WHERE namespace_id = space.id AND kind = 'metric' AND until_version IS NULL);
   matched text := coa_internal.match_name(metric, known);
-  formulas text;
 BEGIN
   PERFORM coa_internal.check_options(options, '{}'), coa_internal.require(metric, 'name');
   IF matched IS NULL THEN
@@ -34,15 +54,7 @@ BEGIN
       HINT = coa_internal.suggestion(metric, known, 'The namespace has no metrics.');
   END IF;
 
-  SELECT string_agg(name, ', ' ORDER BY name) INTO formulas
-  FROM coa_internal.items
-  WHERE namespace_id = space.id AND kind = 'metric' AND until_version IS NULL AND definition -> 'metrics' ? matched;
-  IF formulas IS NOT NULL THEN
-    RAISE dependent_objects_still_exist USING
-      MESSAGE = format('cannot drop metric "%s" because other metrics depend on it', matched),
-      DETAIL = format('It is used by: %s.', formulas), HINT = 'Drop or replace those first.';
-  END IF;
-
+  PERFORM coa_internal.check_unused(space.id, 'metric', matched, format('"%s"', matched));
   PERFORM coa_internal.publish(space.id, format('drop metric %s', matched), '[]',
                                jsonb_build_array(jsonb_build_object('kind', 'metric', 'name', matched)));
 END
@@ -64,10 +76,26 @@ SELECT n.name AS namespace, i.name, i.definition ->> 'expression' AS expression,
   ARRAY(SELECT jsonb_array_elements_text(i.definition -> 'synonyms')) AS synonyms,
   i.definition ->> 'description' AS description,
   only_table ->> 'schema' AS table_schema, only_table ->> 'name' AS table_name,
-  ARRAY(SELECT jsonb_array_elements_text(i.definition -> 'metrics')) AS depends_on, i.since_version
+  ARRAY(SELECT jsonb_array_elements_text(i.definition -> 'metrics')) AS depends_on, i.since_version,
+  i.definition ->> 'kind' AS kind, i.definition ->> 'label' AS label, i.definition ->> 'unit' AS unit,
+  i.definition ->> 'owner' AS owner, ARRAY(SELECT jsonb_array_elements_text(i.definition -> 'classes')) AS classes,
+  ARRAY(SELECT jsonb_array_elements_text(i.definition -> 'roles')) AS roles,
+  i.definition -> 'parameters' AS parameters, i.definition ->> 'origin' AS origin
 FROM coa_internal.visible_namespaces AS n
 JOIN coa_internal.items AS i ON i.namespace_id = n.id AND i.kind = 'metric' AND i.until_version IS NULL
 LEFT JOIN LATERAL (SELECT i.definition -> 'tables' -> 0 AS only_table) AS t
   ON jsonb_array_length(i.definition -> 'tables') = 1;
 COMMENT ON VIEW coa.metrics IS 'The metrics of the current version; one over several tables has no table_name';
 GRANT SELECT ON coa.metrics TO PUBLIC;
+
+CREATE VIEW coa.metric_history WITH (security_barrier) AS
+SELECT n.name AS namespace, i.name, i.since_version, i.until_version, v.published_at, v.published_by, v.reason,
+  i.definition ->> 'expression' AS expression, i.definition ->> 'time_column' AS time_column,
+  i.definition ->> 'filter' AS filter, ARRAY(SELECT jsonb_array_elements_text(i.definition -> 'synonyms')) AS synonyms,
+  i.definition ->> 'description' AS description, i.definition ->> 'unit' AS unit, i.definition ->> 'owner' AS owner,
+  ARRAY(SELECT jsonb_array_elements_text(i.definition -> 'roles')) AS roles
+FROM coa_internal.visible_namespaces AS n
+JOIN coa_internal.items AS i ON i.namespace_id = n.id AND i.kind = 'metric'
+JOIN coa_internal.versions AS v ON (v.namespace_id, v.version) = (n.id, i.since_version);
+COMMENT ON VIEW coa.metric_history IS 'Every definition that a metric has had; the current one has no until_version';
+GRANT SELECT ON coa.metric_history TO PUBLIC;

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "base/error.h"
-#include "metric/scope.h"
+#include "metric/suggestion.h"
 
 namespace coa::metric {
 namespace {
@@ -36,13 +36,14 @@ struct Family {
   std::string_view names;
 };
 
-constexpr std::array<Family, 5> kAggregates = {{
+constexpr std::array<Family, 6> kAggregates = {{
     {Result::Count, " count regr_count "},
     {Result::Total, " sum "},
     {Result::Fraction,
      " avg stddev stddev_pop stddev_samp variance var_pop var_samp corr covar_pop covar_samp regr_slope "
-     "regr_intercept regr_r2 "},
-    {Result::First, " min max "},
+     "regr_intercept regr_r2 regr_avgx regr_avgy regr_sxx regr_sxy regr_syy "},
+    {Result::First, " min max bit_and bit_or bit_xor "},
+    {Result::Text, " string_agg "},
     {Result::Boolean, " bool_and bool_or every "},
 }};
 
@@ -61,7 +62,8 @@ constexpr std::array<Family, 9> kFunctions = {{
      "jsonb_array_length num_nulls num_nonnulls width_bucket "},
     {Result::Text,
      " lower upper initcap btrim ltrim rtrim left right substr substring split_part concat concat_ws to_char "
-     "jsonb_typeof like_escape similar_to_escape replace translate "},
+     "jsonb_typeof like_escape similar_to_escape replace translate lpad rpad reverse md5 "
+     "regexp_replace array_to_string jsonb_extract_path_text "},
     {Result::Boolean, " starts_with isfinite "},
     {Result::Date, " date make_date to_date "},
     {Result::Timestamp, " date_trunc timezone to_timestamp "},
@@ -95,8 +97,6 @@ base::Error refusal(const std::string& what) {
   return base::notSupported(what + " in a metric")
       .withDetail("A metric runs with the rights of each reader, so it can use only what is built in and pure.");
 }
-
-bool isUntyped(const ExprPtr& value) { return rel::isConstant(value) && value->type.kind == TypeKind::Text; }
 
 // Of numbers, the widest type; else that of the first value that has one.
 Type commonType(const Exprs& values) {
@@ -201,8 +201,10 @@ ExprPtr comparison(const std::string& name, ExprPtr left, ExprPtr right) {
 
 }  // namespace
 
+bool isUntyped(const ExprPtr& value) { return rel::isConstant(value) && value->type.kind == TypeKind::Text; }
+
 bool isAggregate(const std::string& name) {
-  return name == "median" || resultOf(kAggregates, name) || resultOf(kOrderedAggregates, name);
+  return name == "median" || name == "percentile" || resultOf(kAggregates, name) || resultOf(kOrderedAggregates, name);
 }
 
 ExprPtr callAggregate(const std::string& name, Exprs arguments, bool distinct) {
@@ -211,6 +213,12 @@ ExprPtr callAggregate(const std::string& name, Exprs arguments, bool distinct) {
       throw base::Error(sqlstate::kUndefinedFunction, "median takes one argument, without DISTINCT");
     }
     return callOrderedAggregate("percentile_cont", {rel::literal("0.5", TypeKind::Numeric)}, arguments[0]);
+  }
+  if (name == "percentile") {
+    if (arguments.size() != 2 || distinct) {
+      throw base::Error(sqlstate::kUndefinedFunction, "percentile takes a value and a fraction, without DISTINCT");
+    }
+    return callOrderedAggregate("percentile_cont", {arguments[1]}, arguments[0]);
   }
   const std::optional<Result> result = resultOf(kAggregates, name);
   if (!result) {
@@ -231,7 +239,7 @@ ExprPtr callOrderedAggregate(const std::string& name, Exprs arguments, const Exp
 
 void checkFunction(const std::string& name) {
   if (!resultOf(kFunctions, name)) {
-    std::vector<std::string> known = {"median"};
+    std::vector<std::string> known = {"median", "percentile", "filtered", "timed", "cumulative", "rolling", "period_to_date", "previous", "at_start", "total", "share", "at_last", "at_first", "conversions", "conversion_rate", "fill_periods", "per", "has"};
     addNames(kAggregates, known);
     addNames(kOrderedAggregates, known);
     addNames(kFunctions, known);
@@ -241,8 +249,13 @@ void checkFunction(const std::string& name) {
 
 ExprPtr callFunction(const std::string& name, Exprs arguments) {
   checkFunction(name);
-  const Type type = typeOf(*resultOf(kFunctions, name), arguments);
-  return rel::function("pg_catalog." + name, std::move(arguments), type, {.nulls = rel::Nulls::Unknown});
+  const bool zoned = !arguments.empty() && arguments.back()->type.kind == TypeKind::TimestampTz;
+  const bool instant = name == "to_timestamp" || (name == "timezone" && !zoned) ||
+                       (name == "date_trunc" && (zoned || arguments.size() == 3));
+  const Type type = instant ? TypeKind::TimestampTz : typeOf(*resultOf(kFunctions, name), arguments);
+  const bool strict = !name.starts_with("concat") && !name.starts_with("num_") && name != "array_to_string";
+  return rel::function("pg_catalog." + name, std::move(arguments), type,
+                       {.nulls = strict ? rel::Nulls::Strict : rel::Nulls::Unknown});
 }
 
 ExprPtr applyOperator(const std::string& name, ExprPtr left, ExprPtr right) {
@@ -259,7 +272,8 @@ ExprPtr applyOperator(const std::string& name, ExprPtr left, ExprPtr right) {
   if (name == "/" || name == "%") {
     right = nullIfZero(std::move(right));
   }
-  return rel::binary(std::move(left), name, std::move(right), type, {.nulls = rel::Nulls::Unknown});
+  return rel::binary(std::move(left), name, std::move(right), type,
+ {.nulls = name == "||" ? rel::Nulls::Unknown : rel::Nulls::Strict});
 }
 
 ExprPtr applyPrefix(const std::string& name, ExprPtr operand) {
@@ -270,16 +284,35 @@ ExprPtr applyPrefix(const std::string& name, ExprPtr operand) {
 }
 
 ExprPtr castToNamed(ExprPtr operand, const std::string& typeName, const std::string& modifiers) {
-  const TypeKind kind = schema::typeKindNamed(typeName);
+  const std::size_t brackets = std::min(typeName.find("[]"), typeName.size());
+  const TypeKind kind = schema::typeKindNamed(typeName.substr(0, brackets));
   if (kind == TypeKind::Other) {
     throw refusal("a cast to type " + typeName);
   }
-  return modifiers.empty() ? certainCast(std::move(operand), kind)
-                           : spelledCast(std::move(operand), typeName + modifiers);
+  if (brackets < typeName.size()) {
+    return spelledCast(std::move(operand), typeName.substr(0, brackets) + modifiers + "[]");
+  }
+  if (modifiers.empty()) {
+    return certainCast(std::move(operand), kind);
+  }
+  return rel::fragment({"", "::" + typeName + modifiers}, {std::move(operand)}, kind);
+}
+
+ExprPtr arrayOf(Exprs elements) {
+  std::vector<std::string> pieces(std::max<std::size_t>(elements.size(), 1), ", ");
+  pieces.front() = "ARRAY[";
+  (elements.empty() ? pieces.back() : pieces.emplace_back()) = elements.empty() ? "'{}'" : "]";
+  const schema::TypeDetail detail{.sqlName = commonType(elements).sqlName() + "[]"};
+  return rel::fragment(pieces, std::move(elements), {TypeKind::Other, std::make_shared<const schema::TypeDetail>(detail)});
 }
 
 void makeAlike(Exprs& values) {
   const Type common = commonType(values);
+  // The first value gives its type to a CASE or a COALESCE.
+  const auto first = std::ranges::find_if_not(values, isUntyped);
+  if (first != values.end() && (*first)->type.isInteger() && common.kind > (*first)->type.kind && common.isNumber()) {
+    *first = rel::cast(*first, common.kind);
+  }
   for (ExprPtr& value : values) {
     if (rel::isNull(value)) {
       value = rel::null(common);

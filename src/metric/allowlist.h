@@ -22,6 +22,10 @@ relational::ExprPtr applyPrefix(const std::string& name, relational::ExprPtr ope
 // `modifiers` is empty, or such as "(10, 2)".
 relational::ExprPtr castToNamed(relational::ExprPtr operand, const std::string& typeName, const std::string& modifiers);
 
+relational::ExprPtr arrayOf(relational::Exprs elements);
+
+// A quoted string or a NULL, which takes the type of what it meets.
+bool isUntyped(const relational::ExprPtr& value);
 // Gives untyped strings and nulls the type of the values beside them, as SQL does.
 void makeAlike(relational::Exprs& values);
 

@@ -1,76 +1,80 @@
 #pragma once
 
+#include <deque>
+#include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "metric/library.h"
-#include "metric/scope.h"
-#include "relational/relation.h"
+#include "metric/measure.h"
+#include "metric/translator.h"
 
 namespace coa::metric {
 
-// One aggregate over the rows of one table. Formulas name its result as the column `id`.
-struct Measure {
-  relational::ColumnId id = 0;
-  std::string name;  // Of the metric that it was first met in.
-  relational::ExprPtr aggregate;
-  relational::Exprs conditions;
-  Nature nature = Nature::Other;
-};
-
-struct Fact {
-  relational::Scan scan;
-  std::vector<Measure> measures;
-};
-
-struct BoundMetric {
-  std::string name;
-  relational::ExprPtr formula;  // Over measures.
-  TableSet tables;
-  std::vector<std::string> metrics;  // Those that its own expression names.
-};
-
-// Resolves the names in metrics and writes out their formulas. Each table is one fact, however many metrics use it.
-class Binder {
+// Outside aggregates, where a name is a metric. Writes formulas out in terms of measures.
+class Binder final : public Translator {
  public:
-  Binder(Library& library, schema::Catalog& catalog, std::optional<std::string> now)
-      : library_(library), catalog_(catalog), now_(std::move(now)) {}
+  Binder(Context& context, const Request& request);
 
-  BoundMetric bind(const std::string& name);
+  relational::ExprPtr bind(const Term& formula);
+  relational::ExprPtr bind(const Metric& metric);
+  // Those that the formulas use.
+  Measures measuresOf(const relational::Exprs& formulas) const;
+  bool asksToFill() const { return asksToFill_; }
 
-  const std::vector<Fact>& facts() const { return facts_; }
-  relational::ColumnIds& ids() { return ids_; }
-  // Set when the caller may not read something that was bound.
-  const std::optional<base::Error>& denial() const { return denial_; }
+  // Tried first on what the query itself wrote, which may name its own columns. Null passes.
+  std::function<relational::ExprPtr(const sqltext::Node&)> resultColumn;
+
+ protected:
+  relational::ExprPtr name(const sqltext::Node& node) override;
+  relational::ExprPtr aggregate(const sqltext::Node& node) override;
+  relational::ExprPtr special(const sqltext::Node& node) override;
 
  private:
-  class Formula;
-  class Rows;
-
-  // A metric that is being written out. Its filter and time column hold for every aggregate below it.
-  struct Frame {
-    const Metric* metric = nullptr;
-    Scope scope;
-    std::optional<schema::TableName> onlyTable;  // Set when all its names fit one table.
-    BoundMetric bound;
+  struct SnapshotTerms {
+    bool isLast = true;
+    std::vector<Term> terms;  // The time, and then the columns.
   };
 
-  BoundMetric expand(const Metric& metric);
-  const Metric& metricNamed(const std::string& name);
-  relational::ExprPtr reference(const sqltext::Node& name);
-  relational::ExprPtr measure(const sqltext::Node& call);
-  Fact& factOf(const schema::TableName& table);
+  // What the definitions and calls around an aggregate say about it.
+  struct Surroundings {
+    const Scope* scope = nullptr;
+    std::string name = "value";
+    std::vector<const sqltext::Node*> texts;  // Of the innermost definition.
+    std::vector<Term> filters;
+    std::vector<Term> times;  // Outermost first.
+    Windows windows;
+    std::optional<std::vector<Term>> totalWithin;
+    std::optional<SnapshotTerms> snapshot;
+    bool needsTime = false;
+  };
 
-  Library& library_;
-  schema::Catalog& catalog_;
-  std::optional<std::string> now_;
-  relational::ColumnIds ids_;
-  std::vector<Fact> facts_;
-  std::vector<Frame> frames_;
-  int uses_ = 0;
-  std::optional<base::Error> denial_;
+  relational::ExprPtr within(Surroundings inner, const sqltext::Node& formula);
+  std::vector<Term> termsFrom(const sqltext::Node& call, std::size_t first) const;
+  relational::ExprPtr windowed(const sqltext::Node& call);
+  relational::ExprPtr total(const sqltext::Node& call);
+  relational::ExprPtr conversion(const sqltext::Node& call);
+  const Measure& onlyMeasure(const relational::ExprPtr& formula, const std::string& function) const;
+  relational::ExprPtr select(const Metric& metric);
+  relational::ExprPtr add(Measure measure);
+  relational::ExprPtr remember(Measure measure);
+  relational::ExprPtr timeOf(Source& source, const std::string& metric);
+  relational::ExprPtr assumedTimeOf(Source& source, const std::string& metric);
+
+  const Request& request_;
+  Surroundings around_;
+  std::map<const void*, std::shared_ptr<Source>> sources_;  // By table, or by the metric that is a SELECT.
+  std::map<std::pair<const Source*, const sqltext::Node*>, relational::ExprPtr> filters_;
+  std::deque<Measure> measures_;
+  int calls_ = 0;  // Of metric functions, around the node at hand.
+  bool asksToFill_ = false;
 };
+
+// A call such as rolling(...), which takes a metric.
+bool isMetricFunction(const sqltext::Node& node);
+void checkArguments(const sqltext::Node& call, std::size_t least, std::size_t most, const std::string& usage);
+bool namesMetricTime(const Request& request);
 
 }  // namespace coa::metric

@@ -3,9 +3,11 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/version.h"
+#include "metric/query.h"
 #include "schema/table.h"
 
 namespace coa::metric {
@@ -30,20 +32,56 @@ struct Definition {
   std::vector<std::string> synonyms;
   std::optional<std::string> description;
 
+  std::optional<std::string> label;
+  std::optional<std::string> unit;
+  std::optional<std::string> owner;
+  std::vector<std::string> classes;  // Names or IRIs, and IRIs once it is checked.
+  std::vector<std::string> roles;    // With any, only their members may use it.
+  Parameters parameters;             // The defaults of a whole SELECT.
+  std::string origin = "steward";
+  std::string extras = "null";  // JSON that is only kept, such as the expressions of other dialects.
+
   // The rest is found when the definition is checked.
-  std::vector<schema::TableName> tables;  // Its names resolve among these alone, so that no new table changes them.
-  std::vector<std::string> metrics;       // Those that its own expression names.
+  std::string kind = "simple";                       // simple, ratio, cumulative and so on.
+  std::vector<schema::TableName> tables;  // Those whose rows it aggregates.
+  std::vector<schema::TableName> joined;  // The others that it names. Names prefer both, so no new table changes them.
+  std::vector<std::string> metrics;       // Those that its own text names.
+  std::vector<std::string> dimensions;  // Likewise the computed dimensions, by the names of their items.
   Nature nature = Nature::Other;
 };
 
-// How an item mentions a metric that it is computed from, and a phrase that names it.
+// A named expression over the rows of a table, which queries and metrics use as a column.
+struct ComputedDimension {
+  schema::TableName table;
+  std::string name;
+  std::string expression;
+  std::vector<std::string> synonyms;
+  std::optional<std::string> description;
+  std::string origin = "steward";
+  std::string extras = "null";
+
+  // What it names, found when it is checked.
+  std::vector<std::string> metrics;
+  std::vector<std::string> dimensions;
+};
+
+// Adds the options of coa.create_metric, given as JSON. An unknown one is an error.
+void readOptions(std::string_view json, Definition& definition);
+
+// How an item mentions what it is computed from, its own name in lower case, and a phrase that names it.
 std::string metricMention(const std::string& name);
+std::string foldedNameMention(const std::string& name);
+std::string dimensionMention(const std::string& itemName);
 std::vector<std::string> wordMentions(const std::string& nameOrSynonym);
 
-// The stored form, which the view coa.metrics also reads.
+std::string dimensionItemName(const schema::TableName& table, const std::string& name);
+
+// The stored forms, which the views coa.metrics and coa.computed_dimensions also read.
 base::Item toItem(const Definition& definition);
+base::Item toItem(const ComputedDimension& dimension);
 Definition definitionFrom(const std::string& name, const std::string& stored);
+ComputedDimension dimensionFrom(const std::string& stored);
 // A list of upserts, as coa_internal.publish takes it.
-std::string upsertsOf(const std::vector<Definition>& definitions);
+std::string upsertsOf(const std::vector<base::Item>& items);
 
 }  // namespace coa::metric

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "schema/type.h"
+
 namespace coa::metric {
 
 struct TimeOptions {
@@ -16,8 +18,14 @@ struct TimeOptions {
   bool fill = false;                // Whether periods with no rows are listed.
 };
 
-// The text of each value, or none for NULL.
-using Parameters = std::map<std::string, std::optional<std::string>>;
+// Each value as JSON: a string, a number, a boolean or null.
+using Parameters = std::map<std::string, std::string>;
+
+// SQL that the server has checked, around some dimensions: pieces[0] dimensions[0] pieces[1] ...
+struct CheckedSql {
+  std::vector<std::string> pieces;
+  schema::Type type;
+};
 
 // What coa.query_metrics is asked, as its caller wrote it.
 struct Query {
@@ -31,9 +39,18 @@ struct Query {
   std::optional<std::string> now;  // A timestamp that stands in for the time of the transaction.
   Parameters parameters;           // Of metrics that are a whole SELECT.
 
-  bool sorted = true;    // False leaves out the sort by dimensions, where `order` is empty.
-  bool asParts = false;  // See Compiled::parts.
+  std::vector<CheckedSql> checkedSql;  // The dimensions and the filter name one as checked_sql(index, dimensions...).
+  bool sorted = true;  // False leaves out the sort by dimensions, where `order` is empty.
 };
+
+// An element of `metrics` or `dimensions`. Parts that it lacks are empty.
+struct Entry {
+  std::string expression;
+  std::string grain;
+  std::string alias;
+};
+
+Entry splitEntry(std::string_view text);
 
 // Adds the options of coa.query_metrics, given as JSON. An unknown one is an error.
 void readOptions(std::string_view json, Query& query);

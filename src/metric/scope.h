@@ -1,40 +1,61 @@
 #pragma once
 
-#include <optional>
-#include <set>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "base/error.h"
-#include "metric/library.h"
+#include "metric/model.h"
+#include "metric/suggestion.h"
+#include "sqltext/expression.h"
 
 namespace coa::metric {
 
-using TableSet = std::set<schema::TableName>;
+using Qualifiers = std::span<const std::string>;
 
-// The tables among which the names of one definition resolve.
-class Scope {
- public:
-  // No pinned tables means every published one.
-  Scope(const PublishedTables& published, const std::vector<schema::TableName>& pinned);
-
-  TableSet all() const;
-  // The tables that a column name may belong to. Having none is an error with the nearest names.
-  TableSet owners(const sqltext::Node& column) const;
-  // The tables whose rows a call such as count(t) or count(t.*) may count. Empty for any other call.
-  TableSet counted(const sqltext::Node& call) const;
-
- private:
-  void checkComplete() const;
-  TableSet named(const std::vector<std::string>& name, std::size_t parts) const;
-  base::Error unknownTable(const std::vector<std::string>& name, std::size_t parts) const;
-  base::Error unknownColumn(const sqltext::Node& column, const TableSet& tables) const;
-
-  std::vector<const PublishedTables::value_type*> tables_;
-  std::optional<schema::TableName> withdrawn_;
+struct Reached {
+  Path path;
+  const ModelTable* table = nullptr;
+  std::string column;
 };
 
-// "Did you mean a or b?", or the fallback when nothing is known.
-std::string suggestion(const std::string& unknown, const std::vector<std::string>& known, const std::string& fallback);
+// What the names of one definition, or of a query, stand for.
+class Scope {
+ public:
+  // Where a name fits several tables, the pinned ones are preferred.
+  explicit Scope(const Model& model, const std::vector<schema::TableName>& pinned = {});
+
+  // "[link.]*table.column" or a bare column, as seen from the rows of a table.
+  Reached column(const ModelTable& from, const sqltext::Node& name) const;
+  // The table that links and tables lead to, one after the other.
+  Reached table(const ModelTable& from, Qualifiers qualifiers) const;
+
+  // The tables from which a column's name, or a path, may start. Having none is an error with the nearest names.
+  Tables homesOf(const sqltext::Node& name) const;
+  Tables homesOf(Qualifiers qualifiers) const;
+  // The tables whose rows a call such as count(t) or count(t.*) may count. Empty for any other call.
+  Tables counted(const sqltext::Node& call) const;
+
+  // The shortest qualifiers, each followed by a dot, that stand for exactly this path.
+  std::string spell(const ModelTable& from, const Path& path) const;
+
+  const Tables& pinned() const { return pinned_; }
+  const Model& model() const { return model_; }
+
+ private:
+  Tables preferPinned(Tables tables) const;
+  Tables takeTable(Qualifiers& qualifiers) const;
+  std::vector<Path> pathsTo(const ModelTable& from, const Tables& tables) const;
+  std::vector<Path> pathsAlong(const ModelTable& from, const std::vector<Step>& steps) const;
+  std::vector<Path> follow(const ModelTable& from, Qualifiers qualifiers, Qualifiers& rest) const;
+  Reached choose(const ModelTable& from, const std::vector<Path>& paths, const std::string& wanted,
+                 const std::string& ending) const;
+  Reached walk(const ModelTable& from, Qualifiers qualifiers, const std::string& column) const;
+  base::Error unknownTable(Qualifiers qualifiers, const ModelTable* from) const;
+  static base::Error unknownColumn(const sqltext::Node& name, const Tables& tables);
+
+  const Model& model_;
+  Tables pinned_;
+};
 
 }  // namespace coa::metric

@@ -28,19 +28,6 @@ ExprPtr numberOf(const std::string& text) {
 // A function with no name prints as parentheses, and no rewrite looks through it.
 ExprPtr parenthesized(const ExprPtr& value) { return rel::function("", {value}, value->type, kMayBeNull); }
 
-ExprPtr membership(const Exprs& values) {
-  const ExprPtr& tested = values[0];
-  if (!tested->type.detail || tested->type.detail->equalityOperator.empty()) {
-    return values.size() == 2 ? applyOperator("=", tested, values[1])
-                              : rel::isIn(tested, Exprs(values.begin() + 1, values.end()));
-  }
-  Exprs alternatives;
-  for (std::size_t i = 1; i < values.size(); ++i) {
-    alternatives.push_back(applyOperator("=", tested, values[i]));
-  }
-  return rel::anyOf(alternatives);
-}
-
 }  // namespace
 
 bool isAggregateCall(const Node& node) {
@@ -50,6 +37,9 @@ bool isAggregateCall(const Node& node) {
 
 ExprPtr Translator::value(const Node& node) {
   base::checkpoint();
+  if (ExprPtr result = special(node)) {
+    return result;
+  }
   switch (node.kind) {
     case NodeKind::Name:
       return name(node);
@@ -78,7 +68,7 @@ ExprPtr Translator::value(const Node& node) {
     case NodeKind::IsTrue:
       return rel::coalesce({condition(node.arguments[0]), rel::boolean(false)});
     case NodeKind::In:
-      return membership(alikeValues(node));
+      return membership(node);
     case NodeKind::Case:
     case NodeKind::SimpleCase:
       return choice(node);
@@ -94,6 +84,10 @@ ExprPtr Translator::value(const Node& node) {
       return cast(node);
     case NodeKind::Row:
       return rel::row(values(node.arguments));
+    case NodeKind::Array:
+      return arrayOf(alikeValues(node));
+    case NodeKind::Grain:
+      return context_.calendar.atGrain(value(node.arguments[0]), grainNamed(node.text));
     case NodeKind::Call:
     case NodeKind::WithinGroup:
     case NodeKind::Filtered:
@@ -140,9 +134,38 @@ ExprPtr Translator::operation(const Node& node) {
     makeAlike(operands);
   }
   if (node.kind == NodeKind::Between) {
-    return rel::allOf({applyOperator(">=", operands[0], operands[1]), applyOperator("<=", operands[0], operands[2])});
+    return rel::allOf({apply(">=", operands[0], operands[1]), apply("<=", operands[0], operands[2])});
   }
-  return applyOperator(node.text, operands[0], operands[1]);
+  return apply(node.text, operands[0], operands[1]);
+}
+
+ExprPtr Translator::apply(const std::string& name, ExprPtr left, ExprPtr right) {
+  ExprPtr ofTimes = context_.calendar.compare(left, name, right);
+  return ofTimes ? ofTimes : applyOperator(name, std::move(left), std::move(right));
+}
+
+ExprPtr Translator::membership(const Node& node) {
+  const Exprs operands = alikeValues(node);
+  const ExprPtr& tested = operands[0];
+  const bool builtInEquality = !tested->type.detail || tested->type.detail->equalityOperator.empty();
+  if (builtInEquality && operands.size() != 2 && tested->type.kind != TypeKind::TimestampTz) {
+    return rel::isIn(tested, Exprs(operands.begin() + 1, operands.end()));
+  }
+  Exprs alternatives;
+  for (std::size_t i = 1; i < operands.size(); ++i) {
+    alternatives.push_back(apply("=", tested, operands[i]));
+  }
+  return rel::anyOf(alternatives);
+}
+
+ExprPtr Translator::checkedSql(const Node& node) {
+  const std::vector<CheckedSql>& known = context_.query.checkedSql;
+  for (std::size_t i = 0; i < known.size() && !context_.isInDefinition(); ++i) {
+    if (known[i].pieces.size() == node.arguments.size() && node.arguments[0].text == std::to_string(i)) {
+      return rel::fragment(known[i].pieces, values({node.arguments.begin() + 1, node.arguments.end()}), known[i].type);
+    }
+  }
+  throw base::notSupported("function checked_sql in a metric");
 }
 
 ExprPtr Translator::connective(const Node& node) {
@@ -185,19 +208,23 @@ ExprPtr Translator::cast(const Node& node) {
     }
     modifiers += (i == 1 ? "(" : ", ") + node.arguments[i].text + (i + 1 == node.arguments.size() ? ")" : "");
   }
-  return castToNamed(value(node.arguments[0]), node.text, modifiers);
+  const ExprPtr operand = value(node.arguments[0]);
+  ExprPtr ofTime = modifiers.empty() ? context_.calendar.convert(operand, schema::typeKindNamed(node.text)) : nullptr;
+  return ofTime ? ofTime : castToNamed(operand, node.text, modifiers);
 }
 
 ExprPtr Translator::call(const Node& node) {
   if (node.text == "now" && node.arguments.empty() && !node.star) {
-    return now_ ? rel::literal(*now_, TypeKind::TimestampTz)
-                : rel::function("pg_catalog.now", {}, TypeKind::TimestampTz, {.nulls = rel::Nulls::Never});
+    return nowOf(context_.query);
+  }
+  if (node.text == "checked_sql") {
+    return checkedSql(node);
   }
   checkFunction(node.text);
   if (node.star || node.distinct) {
     throw base::Error(sqlstate::kWrongObjectType, "function " + node.text + " is not an aggregate");
   }
-  return callFunction(node.text, values(node.arguments));
+  return context_.calendar.call(node.text, values(node.arguments));
 }
 
 }  // namespace coa::metric

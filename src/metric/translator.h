@@ -1,8 +1,8 @@
 #pragma once
 
-#include <optional>
-#include <string>
+#include <vector>
 
+#include "metric/context.h"
 #include "relational/expr.h"
 #include "sqltext/expression.h"
 
@@ -12,8 +12,7 @@ namespace coa::metric {
 // differs between the inside of an aggregate and the outside.
 class Translator {
  public:
-  // `now` is a timestamp that stands in for the time of the transaction.
-  explicit Translator(const std::optional<std::string>& now) : now_(now) {}
+  explicit Translator(Context& context) : context_(context) {}
   virtual ~Translator() = default;
 
   relational::ExprPtr value(const sqltext::Node& node);
@@ -23,6 +22,10 @@ class Translator {
  protected:
   virtual relational::ExprPtr name(const sqltext::Node& node) = 0;
   virtual relational::ExprPtr aggregate(const sqltext::Node& node) = 0;
+  // Null leaves a node to its ordinary meaning.
+  virtual relational::ExprPtr special(const sqltext::Node& node) = 0;
+
+  Context& context_;
 
  private:
   relational::ExprPtr operation(const sqltext::Node& node);
@@ -31,8 +34,9 @@ class Translator {
   relational::ExprPtr cast(const sqltext::Node& node);
   relational::ExprPtr call(const sqltext::Node& node);
   relational::Exprs alikeValues(const sqltext::Node& node);
-
-  const std::optional<std::string>& now_;
+  relational::ExprPtr checkedSql(const sqltext::Node& node);
+  relational::ExprPtr membership(const sqltext::Node& node);
+  relational::ExprPtr apply(const std::string& name, relational::ExprPtr left, relational::ExprPtr right);
 };
 
 // An aggregate call, with or without WITHIN GROUP and FILTER.

@@ -299,7 +299,10 @@ class Printer final : public ExprPrinter {
         out += sortKey.nulls == NullOrder::First ? " NULLS FIRST" : " NULLS LAST";
       }
     }
-    out += select.limit ? newline() + "LIMIT " + std::to_string(*select.limit) : "";
+    if (select.limit) {
+      const std::string count = std::to_string(*select.limit);
+      out += newline() + (select.withTies ? "FETCH FIRST " + count + " ROWS WITH TIES" : "LIMIT " + count);
+    }
     return out + (select.offset ? newline() + "OFFSET " + std::to_string(*select.offset) : "");
   }
 

@@ -91,6 +91,7 @@ struct Select {
   std::vector<SortKey> order;
   std::optional<std::int64_t> offset;  // Even 0 keeps the block from being merged, here and by the planner.
   std::optional<std::int64_t> limit;
+  bool withTies = false;  // Rows that sort as the last one within the limit come too.
   // With a name, the block goes into WITH, once however often it is read. It can name no outer column.
   std::string sharedAs;
 };

@@ -7,6 +7,7 @@
 #include "base/cancellation.h"
 #include "base/error.h"
 #include "base/limits.h"
+#include "sqltext/shorthand.h"
 
 namespace coa::sqltext {
 namespace {
@@ -77,14 +78,15 @@ class Converter {
         {"CoalesceExpr", &Converter::coalesce},
         {"MinMaxExpr", &Converter::extreme},
         {"RowExpr", &Converter::row},
+        {"A_ArrayExpr", &Converter::array},
         {"TypeCast", &Converter::cast},
         {"FuncCall", &Converter::call},
         {"SQLValueFunction", &Converter::valueFunction},
     };
     static const std::map<std::string_view, const char*> kRefused = {
-        {"SubLink", "a subquery"},    {"ParamRef", "a parameter"},  {"A_Indirection", "a subscript or field"},
-        {"A_ArrayExpr", "an array"},  {"CollateClause", "COLLATE"}, {"NamedArgExpr", "a named argument"},
-        {"GroupingFunc", "GROUPING"},
+        {"SubLink", "a subquery"},      {"A_Indirection", "a subscript or field"},
+          {"CollateClause", "COLLATE"}, {"NamedArgExpr", "a named argument"},
+        {"GroupingFunc", "GROUPING"}, {"ParamRef", "a parameter"},
     };
     if (const auto found = kConverters.find(type); found != kConverters.end()) {
       return (this->*found->second)(body);
@@ -229,16 +231,21 @@ class Converter {
 
   Node row(const json& body) { return withList({NodeKind::Row}, body, "args"); }
 
+  Node array(const json& body) { return withList({NodeKind::Array}, body, "elements"); }
+
   Node cast(const json& body) {
     const json& type = body.at("typeName");
     const std::string name = builtInName(type.at("names"), "type");
-    if (type.contains("arrayBounds") || type.contains("setof")) {
-      throw unsupported("a cast to an array or a set");
+    if (name.starts_with(kGrainType)) {
+      return makeNode(NodeKind::Grain, name.substr(kGrainType.size()), convert(body.at("arg")));
+    }
+    if (type.contains("setof")) {
+      throw unsupported("a cast to a set");
     }
     if (name == "interval" && type.contains("typmods")) {
       throw unsupported("an interval with its unit outside the quotes").withHint("Write it like interval '30 days'.");
     }
-    return withList(makeNode(NodeKind::Cast, name, convert(body.at("arg"))), type, "typmods");
+    return withList(makeNode(NodeKind::Cast, type.contains("arrayBounds") ? name + "[]" : name, convert(body.at("arg"))), type, "typmods");
   }
 
   Node call(const json& body) {

@@ -9,6 +9,7 @@
 #include "base/limits.h"
 #include "schema/quoting.h"
 #include "sqltext/conversion.h"
+#include "sqltext/shorthand.h"
 #include "text/unicode.h"
 
 namespace coa::sqltext {
@@ -69,13 +70,8 @@ std::string placeOf(std::string_view text, int characters) {
   return "line " + std::to_string(line) + ", column " + std::to_string(column);
 }
 
-bool isWholeSelect(std::string_view text) {
-  const ParseResult parsed{std::string(text)};
-  return parsed.error() == nullptr && parsed.tree().contains("/stmts/0/stmt/SelectStmt"_json_pointer);
-}
-
 base::Error syntaxError(const PgQueryError& error, std::string_view text, const std::string& what) {
-  if (isWholeSelect(text)) {
+  if (isSelect(text)) {
     return base::notSupported("a whole SELECT as a " + what).withHint("Give one expression over table.column.");
   }
   const int offset = error.cursorpos - 1 - static_cast<int>(kSelect.size());
@@ -83,8 +79,8 @@ base::Error syntaxError(const PgQueryError& error, std::string_view text, const 
       .withDetail("At " + placeOf(text, offset) + ".");
 }
 
-// Null when anything came with it: another statement or column, a clause, an alias.
-const nlohmann::json* onlyExpression(const nlohmann::json& tree) {
+// Null when anything came with it: another statement or column, or a clause.
+const nlohmann::json* onlyTarget(const nlohmann::json& tree) {
   const nlohmann::json& statements = tree.at("stmts");
   if (statements.size() != 1) {
     return nullptr;
@@ -98,13 +94,25 @@ const nlohmann::json* onlyExpression(const nlohmann::json& tree) {
   if (!select.contains("targetList") || select["targetList"].size() != 1) {
     return nullptr;
   }
-  const nlohmann::json& target = select["targetList"][0].at("ResTarget");
-  return target.contains("name") ? nullptr : &target.at("val");
+  return &select["targetList"][0].at("ResTarget");
+}
+
+base::Error notOneExpression(const std::string& what) {
+  return base::Error(sqlstate::kSyntaxError, what + " must be exactly one expression")
+      .withHint("Leave out any alias, list, second statement, or clause such as FROM or WHERE.");
 }
 
 }  // namespace
 
 Node parseExpression(std::string_view text, const std::string& what) {
+  Aliased parsed = parseAliased(text, what);
+  if (parsed.alias) {
+    throw notOneExpression(what);
+  }
+  return std::move(parsed.expression);
+}
+
+Aliased parseAliased(std::string_view text, const std::string& what) {
   if (text.starts_with(kByteOrderMark)) {
     text.remove_prefix(kByteOrderMark.size());
   }
@@ -112,18 +120,18 @@ Node parseExpression(std::string_view text, const std::string& what) {
   if (text.find_first_not_of(" \t\r\n\f") == std::string_view::npos) {
     throw base::Error(sqlstate::kSyntaxError, what + " is empty");
   }
-  const std::string sql = std::string(kSelect).append(text);
+  const std::string sql = std::string(kSelect) + expandShorthand(text);
   const ParseResult parsed(sql);
   if (parsed.error() != nullptr) {
     throw syntaxError(*parsed.error(), text, what);
   }
   const nlohmann::json tree = parsed.tree();
-  const nlohmann::json* expression = onlyExpression(tree);
-  if (expression == nullptr) {
-    throw base::Error(sqlstate::kSyntaxError, what + " must be exactly one expression")
-        .withHint("Leave out any alias, list, second statement, or clause such as FROM or WHERE.");
+  const nlohmann::json* target = onlyTarget(tree);
+  if (target == nullptr) {
+    throw notOneExpression(what);
   }
-  return convertExpression(*expression, sql, what);
+  return {convertExpression(target->at("val"), sql, what),
+          target->contains("name") ? std::optional(target->at("name").get<std::string>()) : std::nullopt};
 }
 
 std::string spell(const Node& name) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,8 +28,10 @@ enum class NodeKind : std::uint8_t {
   Coalesce,     //
   NullIf,       //
   Extreme,      // text: GREATEST or LEAST
-  Cast,         // text: the type as pg_type names it; the value, then the type's modifiers
+  Cast,         // text: the type as pg_type names it, and [] for an array; the value, then the type's modifiers
   Row,          //
+  Array,        //
+  Grain,        // text: what follows the colon in "day:month"; the value
   Call,         // text: a function of pg_catalog; star and distinct
   WithinGroup,  // a call, and what it orders by
   Filtered,     // a call, and its FILTER condition
@@ -42,10 +45,19 @@ struct Node {
   std::vector<std::string> name;
   bool star = false;
   bool distinct = false;
+
+  bool operator==(const Node&) const = default;
+};
+
+struct Aliased {
+  Node expression;
+  std::optional<std::string> alias;
 };
 
 // Reads exactly one expression with no subquery. `what` names it in errors, as in "metric filter".
 Node parseExpression(std::string_view text, const std::string& what);
+// The same, with perhaps "AS alias" after it.
+Aliased parseAliased(std::string_view text, const std::string& what);
 
 // The name of a Name node, quoted as in SQL.
 std::string spell(const Node& name);

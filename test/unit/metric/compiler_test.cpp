@@ -26,7 +26,7 @@ class MetricCompiler : public testing::Test {
     return "00000";
   }
 
-  Nature natureOf(const std::string& expression) { return shop.define({"m", expression}).definitions[0].nature; }
+  Nature natureOf(const std::string& expression) { return shop.define({"m", expression})[0].nature; }
 
   Shop shop;
 };
@@ -72,10 +72,10 @@ TEST_F(MetricCompiler, ReplacingAMetricRenewsItsFormulas) {
   shop.define({"a", "sum(amount)"});
   shop.define({"b", "a"});
   shop.define({"c", "b"});
-  const CheckedChange change = shop.define({"a", "avg(seconds)"});
-  ASSERT_EQ(change.definitions.size(), 3U);
-  EXPECT_EQ(change.definitions[2].nature, Nature::Average);
-  EXPECT_EQ(change.definitions[2].tables.at(0).name, "visits");
+  const std::vector<Definition> change = shop.define({"a", "avg(seconds)"});
+  ASSERT_EQ(change.size(), 3U);
+  EXPECT_EQ(change[2].nature, Nature::Average);
+  EXPECT_EQ(change[2].tables.at(0).name, "visits");
   EXPECT_EQ(stateOf({"a", "c + 1"}), "42P17");
 }
 

@@ -21,12 +21,18 @@ class Shop final : public base::Version, public schema::Catalog, public base::Sq
     addTable("visits", {{"id", Integer, true}, {"seconds", Integer}, {"day", Date}}, {"방문"});
   }
 
-  CheckedChange define(const Definition& definition) {
-    CheckedChange change = checkDefinition(definition, *this, *this, *this);
-    for (const Definition& checked : change.definitions) {
-      add(toItem(checked));
+  // Returns the definition, and then those that it renewed.
+  std::vector<Definition> define(const Definition& definition) {
+    Checker checker(*this, *this, *this);
+    checker.propose(definition);
+    checker.check(definition.name);
+    checker.checkDependents();
+    std::vector<Definition> changed;
+    for (const base::Item& item : checker.items()) {
+      add(item);
+      changed.push_back(definitionFrom(item.name, item.definition));
     }
-    return change;
+    return changed;
   }
 
   const base::VersionInfo& info() const override { return info_; }

@@ -1,0 +1,63 @@
+#include "pg/exec/metric_session.h"
+
+#include <algorithm>
+
+#include "pg/bridge/errors.h"
+#include "pg/catalog/types.h"
+#include "pg/exec/clock.h"
+#include "pg/guard/deparse.h"
+#include "pg/guard/tree.h"
+
+extern "C" {
+#include <nodes/nodeFuncs.h>
+}
+
+namespace coa::pg {
+
+metric::Library& libraryOf(const std::shared_ptr<const base::Version>& version) {
+  static std::map<std::weak_ptr<const base::Version>, metric::Library, std::owner_less<>> known;
+  std::erase_if(known, [](const auto& entry) { return entry.first.expired(); });
+  return known.try_emplace(version, *version).first->second;
+}
+
+schema::TablePtr GuardedCatalog::query(const std::string& sql, const schema::ExposedColumns& exposed) {
+  if (const auto found = queries_.find(sql); found != queries_.end()) {
+    return found->second;
+  }
+  schema::Table table;
+  inSandbox([&] {
+    Query& query = *checkSql(sql, {.exposed = &exposed}).query;
+    for (TargetEntry* target : elementsOf<TargetEntry>(query.targetList)) {
+      if (target->resjunk) {
+        continue;
+      }
+      const std::string wish = std::string(target->resname) == "?column?" ? "column" : target->resname;
+      std::string name = wish;
+      for (int number = 2; table.find(name); ++number) {
+        name = "column_" + std::to_string(number);
+      }
+      const Node* value = &as<Node>(target->expr);
+      target->resname = guarded([&] { return pstrdup(name.c_str()); });
+      table.columns.push_back(
+          {name, describeType(guarded([&] { return exprType(value); }), guarded([&] { return exprCollation(value); }))});
+    }
+    fixDeparseSettings();
+    table.sql = deparseQuery(query);
+  });
+  return queries_[sql] = std::make_shared<const schema::Table>(std::move(table));
+}
+
+void readMetricOptions(std::optional<std::string_view> json, metric::Query& query) {
+  metric::readOptions(json.value_or("null"), query);
+  std::optional<std::string> zone = query.time.zone;
+  // As a setting, +09:00 would lie west of Greenwich.
+  if (zone && zone->size() == 6 && (*zone)[3] == ':' && (zone->starts_with('+') || zone->starts_with('-'))) {
+    zone->front() = zone->starts_with('+') ? '-' : '+';
+  }
+  const TimeZoneScope scope(zone);
+  if (query.now) {
+    query.now = canonicalTimestamp(*query.now, "now");
+  }
+}
+
+}  // namespace coa::pg
