@@ -131,11 +131,12 @@ void findBrokenMappings(const std::shared_ptr<const base::Version>& version, boo
 
 void findBrokenMetrics(const base::Version& version, const std::vector<std::string>& names, Database& database,
                        Findings& findings) {
+  if (names.empty()) {
+    return;
+  }
+  metric::Checker checker(version, database.catalog(), database.runner());
   for (const std::string& name : names) {
-    const auto check = [&] {
-      metric::checkDefinition(metric::definitionFrom(name, version.definition("metric", name).value()), version,
-                              database.catalog(), database.runner());
-    };
+    const auto check = [&] { checker.check(name); };
     if (const std::optional<base::Error> error = database.attempt(check)) {
       findings.push_back(findingOf(*error, faultOf(*error, false), "broken_metric", name, "Metric \"" + name + "\""));
     }

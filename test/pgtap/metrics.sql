@@ -21,14 +21,14 @@ SELECT throws_ok($$SELECT coa.create_metric('m', 'count(orders)', namespace => '
   '55000', 'nothing is published in namespace "blank" yet');
 SELECT coa.drop_namespace('blank');
 
-SELECT count(*) AS steps FROM coa.quickstart('shop') \gset
+SELECT count(*) AS steps FROM coa.quickstart('shop', options => '{"profile": false}') \gset
 SELECT coa.reject('orders.secret'), coa.accept(coa.induce()) AS version \gset
 
 CREATE FUNCTION pg_temp.value(expression text, filter text DEFAULT NULL, time_column text DEFAULT NULL) RETURNS jsonb
 LANGUAGE plpgsql AS $$
 BEGIN
   PERFORM coa.create_metric('m', expression, time_column, filter);
-  RETURN (SELECT rows -> 0 -> 'm' FROM coa.ask('m'));
+  RETURN coa.query_metrics('{m}') -> 'm';
 END
 $$;
 
@@ -84,7 +84,7 @@ SELECT is(pg_temp.value('revenue / visits * 16'), '13.75', 'each table is aggreg
 SELECT is(pg_temp.value('paid - revenue'), '4', 'a filter holds for its own metric alone');
 SELECT is(pg_temp.value('paid', 'quantity = 4'), '7.25', 'filters add up');
 SELECT throws_ok($$SELECT coa.create_metric('revenue', 'paid_share + 1')$$, '42P17', 'metric "revenue" depends on itself');
-SELECT throws_ok($$SELECT coa.create_metric('revenue', 'visits')$$, '0A000', NULL, 'a replacement cannot break a formula');
+SELECT throws_ok($$SELECT coa.create_metric('revenue', 'visits')$$, '42P01', NULL, 'a replacement cannot break a formula');
 SELECT throws_ok($$SELECT coa.create_metric('revenue', 'max(note)')$$, '42883', NULL, 'nor its types');
 SELECT throws_ok($$SELECT coa.drop_metric('revenue')$$, '2BP01');
 SELECT throws_ok($$SELECT coa.drop_metric('revenu')$$, '42704');
@@ -100,11 +100,11 @@ FROM (VALUES
   ('count(*)', NULL, NULL, '42P17'), ('orders.amount', NULL, NULL, '42803'), ('1 + 1', NULL, NULL, '42803'),
   ('sum(max(amount))', NULL, NULL, '42803'), ('revenu * 2', NULL, NULL, '42704'), ('sum(note)', NULL, NULL, '42883'),
   ('sum(*)', NULL, 'rush', '42883'), ('sum(amount', NULL, NULL, '42601'), ('sum(amount) FROM orders', NULL, NULL, '42601'),
-  ('SELECT sum(amount) FROM shop.orders', NULL, NULL, '0A000'), ('sum(amount * "체류 시간")', NULL, NULL, '0A000'),
+  ('SELECT sum(secret) FROM shop.orders', NULL, NULL, '42501'), ('sum(amount * "체류 시간")', NULL, NULL, '42P01'),
   ('sum(amount) + (SELECT 1)', NULL, NULL, '0A000'), ('sum(amount * random())', NULL, NULL, '0A000'),
   ($$max(set_config('role', note, true))$$, NULL, NULL, '0A000'), ('max(note::regclass)', NULL, NULL, '0A000'),
   ('array_agg(DISTINCT note)', NULL, NULL, '0A000'), ('sum(amount)', 'orders.note', NULL, '42804'),
-  ('sum(amount)', 'shipped + 1', NULL, '22023'), ('sum(amount)', '"Visit Log".day', NULL, '0A000'),
+  ('sum(amount)', 'shiped', NULL, '42703'), ('sum(amount)', '"Visit Log".day', NULL, '42P01'),
   ('sum(amount)', NULL, 'quantity', '42804'), ('sum(amount)', NULL, $$'yes' OR rush$$, '42804'),
   ('sum(amount)', NULL, $$size = 'medium'$$, '22P02'), ('sum(amount)', NULL, 'sum(amount) > 1', '42803'),
   ('sum(amount)', NULL, 'true; DROP TABLE shop.orders', '42601'), ('sum(amount)', NULL, '', '42601'),
@@ -113,7 +113,7 @@ FROM (VALUES
 SELECT throws_ok($$SELECT coa.create_metric(' ', 'revenue')$$, '22023');
 SELECT throws_ok($$SELECT coa.create_metric(repeat('x', 64), 'revenue')$$, '42622');
 SELECT throws_ok($$SELECT coa.create_metric('bad', 'revenue', synonyms => '{?}')$$, '22023');
-SELECT throws_ok($$SELECT coa.create_metric('bad', 'revenue', options => '{"unit": "kg"}')$$, '22023');
+SELECT throws_ok($$SELECT coa.create_metric('bad', 'revenue', options => '{"units": "kg"}')$$, '22023');
 SELECT throws_ok($$SELECT coa.create_metric('bad', repeat('1+', 3990) || 'revenue')$$, '54001');
 SELECT is_empty($$SELECT FROM coa.metrics WHERE name = 'bad'$$, 'nothing that was refused is published');
 
@@ -122,15 +122,15 @@ SELECT max(version) AS before FROM coa.versions \gset
 SELECT coa.create_metric('revenue', 'sum(amount)') \gset
 SELECT is(max(version), :before::bigint, 'the same definition again publishes nothing') FROM coa.versions;
 SELECT coa.drop_metric('paid_share') \gset
-SELECT is(status, 'no_answer', 'a dropped metric is gone at once') FROM coa.ask('paid share');
+SELECT throws_ok($$SELECT coa.query_metrics('{paid_share}')$$, '42704', NULL, 'a dropped metric is gone at once');
 SELECT coa.revert(:before) \gset
-SELECT is(status, 'answered', 'and comes back with its version') FROM coa.ask('paid share');
+SELECT lives_ok($$SELECT coa.query_metrics('{paid_share}')$$, 'and comes back with its version');
 
 CREATE TABLE shop.refunds (id int PRIMARY KEY, amount numeric);
-SELECT count(*) AS steps FROM coa.quickstart('shop') \gset
-SELECT is(rows, '[{"revenue": 13.75}]', 'a new table does not change what a bare column means') FROM coa.ask('revenue');
+SELECT count(*) AS steps FROM coa.quickstart('shop', options => '{"profile": false}') \gset
+SELECT is(coa.query_metrics('{revenue}'), '{"revenue": 13.75}', 'a new table does not change what a bare column means');
 ALTER TABLE shop.orders RENAME amount TO total;
-SELECT throws_ok($$SELECT coa.ask('revenue')$$, '42703', 'column shop.orders.amount no longer exists');
+SELECT throws_ok($$SELECT coa.query_metrics('{revenue}')$$, '42703', 'column shop.orders.amount no longer exists');
 
 SELECT * FROM finish();
 ROLLBACK;

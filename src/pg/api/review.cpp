@@ -5,9 +5,9 @@
 
 #include "pg/bridge/datum.h"
 #include "pg/bridge/errors.h"
-#include "pg/catalog/live_catalog.h"
 #include "pg/catalog/version.h"
 #include "pg/exec/caller_runner.h"
+#include "pg/exec/metric_session.h"
 #include "pg/exec/result_rows.h"
 #include "pg/guard/guard.h"
 #include "review/findings.h"
@@ -66,7 +66,7 @@ class DatabaseOnTrial final : public review::Database {
     return get_relname_relid(table.name.c_str(), get_namespace_oid(table.schema.c_str(), true));
   }
 
-  LiveCatalog catalog_{false};
+  GuardedCatalog catalog_{false};
   CallerRunner runner_;
 };
 

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "ask/database.h"
-#include "pg/catalog/live_catalog.h"
+#include "pg/exec/metric_session.h"
 #include "pg/exec/sparql_planner.h"
 
 namespace coa::pg {
@@ -29,7 +29,7 @@ class QuestionDatabase final : public ask::Database {
 
  private:
   VersionPointer version_;
-  LiveCatalog catalog_{false};  // The SQL is handed out, so it must not rest on foreign keys.
+  GuardedCatalog catalog_{false};  // The SQL is handed out, so it must not rest on foreign keys.
   std::map<llm::Purpose, std::unique_ptr<llm::Model>> models_;
 };
 
