@@ -239,7 +239,10 @@ ExprPtr callOrderedAggregate(const std::string& name, Exprs arguments, const Exp
 
 void checkFunction(const std::string& name) {
   if (!resultOf(kFunctions, name)) {
-    std::vector<std::string> known = {"median", "percentile", "filtered", "timed", "cumulative", "rolling", "period_to_date", "previous", "at_start", "total", "share", "at_last", "at_first", "conversions", "conversion_rate", "fill_periods", "per", "has"};
+    std::vector<std::string> known = {
+        "median",         "percentile",  "filtered",        "timed",        "cumulative", "rolling",
+        "period_to_date", "previous",    "at_start",        "total",        "share",      "at_last",
+        "at_first",       "conversions", "conversion_rate", "fill_periods", "per",        "has"};
     addNames(kAggregates, known);
     addNames(kOrderedAggregates, known);
     addNames(kFunctions, known);
@@ -273,7 +276,7 @@ ExprPtr applyOperator(const std::string& name, ExprPtr left, ExprPtr right) {
     right = nullIfZero(std::move(right));
   }
   return rel::binary(std::move(left), name, std::move(right), type,
- {.nulls = name == "||" ? rel::Nulls::Unknown : rel::Nulls::Strict});
+                     {.nulls = name == "||" ? rel::Nulls::Unknown : rel::Nulls::Strict});
 }
 
 ExprPtr applyPrefix(const std::string& name, ExprPtr operand) {
@@ -303,7 +306,8 @@ ExprPtr arrayOf(Exprs elements) {
   pieces.front() = "ARRAY[";
   (elements.empty() ? pieces.back() : pieces.emplace_back()) = elements.empty() ? "'{}'" : "]";
   const schema::TypeDetail detail{.sqlName = commonType(elements).sqlName() + "[]"};
-  return rel::fragment(pieces, std::move(elements), {TypeKind::Other, std::make_shared<const schema::TypeDetail>(detail)});
+  return rel::fragment(pieces, std::move(elements),
+                       {TypeKind::Other, std::make_shared<const schema::TypeDetail>(detail)});
 }
 
 void makeAlike(Exprs& values) {

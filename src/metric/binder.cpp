@@ -87,7 +87,9 @@ Window windowOf(const Node& call) {
   if (call.text == "rolling") {
     return {.kind = Rolling, .span = spanAt(call, 1, false), .pick = pickAt(call, 2)};
   }
-  return {.kind = call.text == "at_start" ? AtStart : ToDate, .grain = grainNamed(wordAt(call, 1)), .pick = pickAt(call, 2)};
+  return {.kind = call.text == "at_start" ? AtStart : ToDate,
+          .grain = grainNamed(wordAt(call, 1)),
+          .pick = pickAt(call, 2)};
 }
 
 Nature natureOfAggregate(const Node& call, const Exprs& arguments, const rel::Scan& scan) {
@@ -118,7 +120,8 @@ void readAggregate(const Node& node, const Term& term, RowTranslator& rows, Meas
   };
   if (node.kind == NodeKind::Filtered) {
     readAggregate(node.arguments[0], term, rows, measure);
-    measure.aggregate = rel::filtered(measure.aggregate, rows.filter({{&node.arguments[1], term.scope, term.depth}}, false));
+    measure.aggregate =
+        rel::filtered(measure.aggregate, rows.filter({{&node.arguments[1], term.scope, term.depth}}, false));
     measure.nature = std::max(measure.nature, Nature::Count);
     return;
   }
@@ -169,7 +172,8 @@ bool isMetricFunction(const Node& node) {
 
 void checkArguments(const Node& call, std::size_t least, std::size_t most, const std::string& usage) {
   if (call.arguments.size() < least || call.arguments.size() > most || call.distinct) {
-    throw base::Error(sqlstate::kUndefinedFunction, "wrong arguments for " + call.text).withHint("Write " + usage + ".");
+    throw base::Error(sqlstate::kUndefinedFunction, "wrong arguments for " + call.text)
+        .withHint("Write " + usage + ".");
   }
 }
 
@@ -327,7 +331,8 @@ ExprPtr Binder::conversion(const Node& call) {
   if (measure.snapshot || measure.conversion || later.snapshot || later.conversion || later.totalWithin ||
       !later.windows.empty() || measure.ofSelect || later.ofSelect || measure.source->readsChildren(measure.time) ||
       later.source->readsChildren(later.time)) {
-    throw base::Error(sqlstate::kWrongObjectType, call.text + " needs two plain aggregates, each with a time of its own");
+    throw base::Error(sqlstate::kWrongObjectType,
+                      call.text + " needs two plain aggregates, each with a time of its own");
   }
   Conversion converted{later.source, later.time, later.conditions};
   std::vector<std::pair<const Node*, const Node*>> sides;
@@ -397,11 +402,13 @@ ExprPtr Binder::add(Measure measure) {
   }
   if (around_.totalWithin) {
     Exprs& kept = measure.totalWithin.emplace();
-    std::ranges::transform(*around_.totalWithin, std::back_inserter(kept), [&](const Term& term) { return rows.dimension(term); });
+    std::ranges::transform(*around_.totalWithin, std::back_inserter(kept),
+                           [&](const Term& term) { return rows.dimension(term); });
   }
   if (around_.snapshot) {
     Exprs values;
-    std::ranges::transform(around_.snapshot->terms, std::back_inserter(values), [&](const Term& term) { return rows.single(term); });
+    std::ranges::transform(around_.snapshot->terms, std::back_inserter(values),
+                           [&](const Term& term) { return rows.single(term); });
     measure.snapshot = {around_.snapshot->isLast, values.empty() ? timeOf(source, around_.name) : values[0],
                         Exprs(values.begin() + (values.empty() ? 0 : 1), values.end())};
   }

@@ -87,8 +87,8 @@ ExprPtr Calendar::inZone(const ExprPtr& time, TypeKind result) const {
   // As a zone's name, +09:00 would lie west of Greenwich.
   const std::string& zone = *options_.zone;
   const bool isOffset = zone.size() == 6 && (startsLike(zone, "+99:99") || startsLike(zone, "-99:99"));
-  return rel::function("pg_catalog.timezone", {rel::literal(zone, isOffset ? TypeKind::Interval : TypeKind::Text), time},
-                       result);
+  return rel::function("pg_catalog.timezone",
+                       {rel::literal(zone, isOffset ? TypeKind::Interval : TypeKind::Text), time}, result);
 }
 
 ExprPtr Calendar::local(const ExprPtr& time) const {
@@ -104,8 +104,8 @@ ExprPtr Calendar::localConstant(const ExprPtr& constant, const schema::Type& bes
   if (constant->kind != rel::ExprKind::Literal || !isUntyped(constant)) {
     return local(constant);
   }
-  const bool isLocal = beside.kind == TypeKind::TimestampTz ? !namesZone(constant->text)
-                                                            : unitStartingAt(constant) >= Grain::Day;
+  const bool isLocal =
+      beside.kind == TypeKind::TimestampTz ? !namesZone(constant->text) : unitStartingAt(constant) >= Grain::Day;
   return local(rel::literal(constant->text, isLocal ? TypeKind::Timestamp : beside.kind));
 }
 
@@ -144,7 +144,8 @@ std::optional<Periodic> Calendar::periodicOf(const ExprPtr& value) const {
   if (value->arguments.empty()) {
     return std::nullopt;
   }
-  const auto found = std::ranges::find_if(periodics_, [&](const Periodic& known) { return rel::same(known.value, value); });
+  const auto found =
+      std::ranges::find_if(periodics_, [&](const Periodic& known) { return rel::same(known.value, value); });
   return found == periodics_.end() ? std::nullopt : std::optional(*found);
 }
 
@@ -160,7 +161,8 @@ ExprPtr Calendar::convert(const ExprPtr& value, TypeKind to) {
     return rel::cast(local(value), to);
   }
   const bool isWritten = value->kind == rel::ExprKind::Literal && isUntyped(value) && !namesZone(value->text);
-  if (options_.zone && to == TypeKind::TimestampTz && (isWritten || from == TypeKind::Date || from == TypeKind::Timestamp)) {
+  if (options_.zone && to == TypeKind::TimestampTz &&
+      (isWritten || from == TypeKind::Date || from == TypeKind::Timestamp)) {
     return inZone(localConstant(value, to), to);
   }
   return nullptr;
@@ -177,10 +179,12 @@ ExprPtr Calendar::call(const std::string& function, rel::Exprs arguments) {
   }
   const ExprPtr time = arguments[position];
   const std::string field = takesField && rel::isConstant(arguments[0]) ? lowerCase(arguments[0]->text) : "";
-  const bool shifts = time->type.kind == TypeKind::TimestampTz ? options_.zone && field != "epoch" : function == "date_trunc";
+  const bool shifts =
+      time->type.kind == TypeKind::TimestampTz ? options_.zone && field != "epoch" : function == "date_trunc";
   arguments[position] = shifts ? local(time) : time;
   ExprPtr result = callFunction(function, std::move(arguments));
-  const std::optional<Grain> grain = field == "dow" || field == "isodow" || field == "doy" ? Grain::Day : findGrain(field);
+  const std::optional<Grain> grain =
+      field == "dow" || field == "isodow" || field == "doy" ? Grain::Day : findGrain(field);
   if (!grain || *grain == Grain::Second || (*grain == Grain::Week && options_.weekStart != 1)) {
     return result;
   }

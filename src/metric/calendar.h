@@ -42,7 +42,8 @@ class Calendar {
   // SQL's casts, comparisons and functions, with the zone applied once and a period compared as a range of its time,
   // which an index can serve. The first two give null where time is not concerned.
   relational::ExprPtr convert(const relational::ExprPtr& value, schema::TypeKind to);
-  relational::ExprPtr compare(const relational::ExprPtr& left, const std::string& name, const relational::ExprPtr& right);
+  relational::ExprPtr compare(const relational::ExprPtr& left, const std::string& name,
+                              const relational::ExprPtr& right);
   relational::ExprPtr call(const std::string& function, relational::Exprs arguments);
 
   std::optional<Periodic> periodicOf(const relational::ExprPtr& value) const;

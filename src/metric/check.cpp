@@ -8,8 +8,8 @@
 #include "metric/binder.h"
 #include "metric/compiler.h"
 #include "metric/row_translator.h"
-#include "schema/quoting.h"
 #include "relational/printer.h"
+#include "schema/quoting.h"
 #include "text/unicode.h"
 #include "text/words.h"
 
@@ -98,7 +98,8 @@ Nature natureOf(const rel::ExprPtr& formula, const Measures& measures) {
              : Nature::Other;
 }
 
-std::string kindOf(const Metric& metric, const Definition& definition, const rel::ExprPtr& formula, const Measures& measures) {
+std::string kindOf(const Metric& metric, const Definition& definition, const rel::ExprPtr& formula,
+                   const Measures& measures) {
   const auto some = [&](const auto& has) { return std::ranges::any_of(measures, has); };
   const auto hasWindow = [&](Window::Kind kind) {
     return some([&](const Measure* measure) { return std::ranges::count(measure->windows, kind, &Window::kind) > 0; });
@@ -166,8 +167,8 @@ void Checker::propose(const ComputedDimension& dimension) {
     throw base::Error(sqlstate::kUndefinedTable, "table " + schema::quoteTable(dimension.table) + " is not published");
   }
   if (table->columns.contains(dimension.name)) {
-    throw base::Error(sqlstate::kDuplicateColumn,
-                      "table " + schema::quoteTable(dimension.table) + " already has a column \"" + dimension.name + "\"");
+    throw base::Error(sqlstate::kDuplicateColumn, "table " + schema::quoteTable(dimension.table) +
+                                                      " already has a column \"" + dimension.name + "\"");
   }
   library_.propose(dimension);
 }

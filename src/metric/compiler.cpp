@@ -103,9 +103,12 @@ class QueryCompiler {
                       .hasSelect = context_.hasSelect};
     for (const rel::Output& output : compiled.relation->as<rel::Select>()->outputs) {
       const std::size_t i = compiled.columns.size();
-      const auto repeats = [&](const Measure* measure) { return measure->source->readsChildren(planner.keysOf(*measure)[i].value); };
+      const auto repeats = [&](const Measure* measure) {
+        return measure->source->readsChildren(planner.keysOf(*measure)[i].value);
+      };
       const bool isMetric = i >= dimensions_.size();
-      compiled.columns.push_back({output.name, output.value->type, isMetric, !isMetric && std::ranges::any_of(measures, repeats)});
+      compiled.columns.push_back(
+          {output.name, output.value->type, isMetric, !isMetric && std::ranges::any_of(measures, repeats)});
     }
     return compiled;
   }
@@ -166,7 +169,8 @@ class QueryCompiler {
     const std::string prefix = std::string(kMetricTime) + "__";
     if (isMetricTime(node) || (isBareName(node) && node.name[0].starts_with(prefix))) {
       parsed.alias = parsed.alias || isMetricTime(node) ? parsed.alias : node.name[0];
-      node = {NodeKind::Grain, isMetricTime(node) ? "day" : node.name[0].substr(prefix.size()),
+      node = {NodeKind::Grain,
+              isMetricTime(node) ? "day" : node.name[0].substr(prefix.size()),
               {{.kind = NodeKind::Name, .name = {std::string(kMetricTime)}}}};
     }
     addDimension(std::move(node), parsed.alias.value_or(""));
@@ -184,7 +188,9 @@ class QueryCompiler {
     base::checkpoint();
     if (isBareName(node)) {
       const std::string& name = node.name[0];
-      const auto isNamed = [&](const Asked& asked) { return asked.alias == name || lowerCase(asked.name) == lowerCase(name); };
+      const auto isNamed = [&](const Asked& asked) {
+        return asked.alias == name || lowerCase(asked.name) == lowerCase(name);
+      };
       return std::ranges::any_of(metrics_, isNamed) ||
              (!isMetricTime(node) && !isColumn(name) && context_.library.find(name) != nullptr);
     }
@@ -333,7 +339,8 @@ class QueryCompiler {
     }
     for (const ExprPtr& condition : having) {
       if (condition->type.kind != rel::TypeKind::Boolean) {
-        throw base::Error(sqlstate::kDatatypeMismatch, "a filter must be of type boolean, not " + condition->type.sqlName());
+        throw base::Error(sqlstate::kDatatypeMismatch,
+                          "a filter must be of type boolean, not " + condition->type.sqlName());
       }
       rel::addCondition(select.groupBy ? select.having : select.where, rel::substitute(condition, grouped.values));
     }

@@ -82,7 +82,7 @@ class Context {
   std::set<std::string> parameters;    // Those that a SELECT has used.
   bool hasSelect = false;
   bool needsParameters = true;  // Otherwise one with no value is null.
-  bool isCheck = false;  // A definition is being tried, which needs no rights.
+  bool isCheck = false;         // A definition is being tried, which needs no rights.
 
  private:
   std::vector<std::pair<const void*, std::string>> trail_;

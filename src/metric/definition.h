@@ -42,11 +42,11 @@ struct Definition {
   std::string extras = "null";  // JSON that is only kept, such as the expressions of other dialects.
 
   // The rest is found when the definition is checked.
-  std::string kind = "simple";                       // simple, ratio, cumulative and so on.
+  std::string kind = "simple";            // simple, ratio, cumulative and so on.
   std::vector<schema::TableName> tables;  // Those whose rows it aggregates.
   std::vector<schema::TableName> joined;  // The others that it names. Names prefer both, so no new table changes them.
   std::vector<std::string> metrics;       // Those that its own text names.
-  std::vector<std::string> dimensions;  // Likewise the computed dimensions, by the names of their items.
+  std::vector<std::string> dimensions;    // Likewise the computed dimensions, by the names of their items.
   Nature nature = Nature::Other;
 };
 

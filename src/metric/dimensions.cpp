@@ -45,7 +45,8 @@ class DimensionFinder {
         std::ranges::transform(live->columns, std::back_inserter(columns), &schema::Column::name);
       }
       std::erase_if(columns, [&](const std::string& column) { return !table->columns.contains(column); });
-      std::ranges::transform(table->computed, std::back_inserter(columns), [](const auto& entry) { return entry.first; });
+      std::ranges::transform(table->computed, std::back_inserter(columns),
+                             [](const auto& entry) { return entry.first; });
       addColumns(*table, columns);
     }
     std::ranges::stable_sort(found_, {}, &LegalDimension::repeatsRows);
@@ -53,7 +54,8 @@ class DimensionFinder {
   }
 
   std::vector<LegalDimension> of(const schema::TableName& name, const std::string& column) {
-    if (const ModelTable* table = context_.library.model().find(name); table != nullptr && sources_[0]->root().table != nullptr) {
+    if (const ModelTable* table = context_.library.model().find(name);
+        table != nullptr && sources_[0]->root().table != nullptr) {
       addColumns(*table, {column});
     }
     return std::move(found_);
@@ -80,7 +82,10 @@ class DimensionFinder {
           dimension.description = described->second;
         }
         // A column that each table has is named without one.
-        if (!tryOut(dimension) && path.empty() && sources_.size() > 1) {
+        const auto hasColumn = [&](const Source* source) {
+          return source->root().table == nullptr || source->root().table->findColumn(column);
+        };
+        if (!tryOut(dimension) && path.empty() && std::ranges::all_of(sources_, hasColumn)) {
           dimension.spelling = schema::quoteIdentifier(column);
           tryOut(dimension);
         }
@@ -98,7 +103,8 @@ class DimensionFinder {
         const Source::Join& root = shared->root();
         Source source = root.table != nullptr ? Source(context, *root.table)
                                               : Source(context, root.relation->as<rel::Scan>()->table);
-        const rel::ExprPtr value = RowTranslator(context, source, nullptr).dimension(context.term(name, context.scope()));
+        const rel::ExprPtr value =
+            RowTranslator(context, source, nullptr).dimension(context.term(name, context.scope()));
         dimension.type = value->type;
         dimension.isTime = isTime(value->type);
         dimension.repeatsRows |= source.readsChildren(value);

@@ -56,7 +56,8 @@ Grain grainNamed(const std::string& name) {
     return *grain;
   }
   throw base::Error(sqlstate::kInvalidParameterValue, "unknown time grain \"" + name + "\"")
-      .withHint("The grains are second, minute, hour, day, week, month, quarter, year, fiscal_quarter and fiscal_year.");
+      .withHint(
+          "The grains are second, minute, hour, day, week, month, quarter, year, fiscal_quarter and fiscal_year.");
 }
 
 std::string_view nameOf(Grain grain) { return kGrains.at(static_cast<std::size_t>(grain)).name; }

@@ -8,7 +8,19 @@
 namespace coa::metric {
 
 // Finest first. Instant is no grain at all.
-enum class Grain : std::uint8_t { Instant, Second, Minute, Hour, Day, Week, Month, Quarter, FiscalQuarter, Year, FiscalYear };
+enum class Grain : std::uint8_t {
+  Instant,
+  Second,
+  Minute,
+  Hour,
+  Day,
+  Week,
+  Month,
+  Quarter,
+  FiscalQuarter,
+  Year,
+  FiscalYear
+};
 
 // A length of time, kept apart as SQL's intervals are.
 struct Span {

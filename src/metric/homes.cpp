@@ -133,7 +133,8 @@ const ModelTable& homeOf(const Node& call, const Nodes& around, const Scope& sco
   }
   if (tables.size() > 1) {
     std::vector<std::string> names;
-    std::ranges::transform(tables, std::back_inserter(names), [](const ModelTable* table) { return schema::quoteTable(table->name); });
+    std::ranges::transform(tables, std::back_inserter(names),
+                           [](const ModelTable* table) { return schema::quoteTable(table->name); });
     throw base::Error(sqlstate::kAmbiguousColumn, "an aggregate could be over " + text::joinWords(names, " or "))
         .withHint("Write its columns as table.column, with the schema in front where tables share a name.");
   }

@@ -30,9 +30,9 @@ std::optional<base::Item> Library::read(const std::string& name) const {
   if (std::optional<std::string> stored = version_.definition(base::item_kind::kMetric, name)) {
     return base::Item{.name = name, .definition = std::move(*stored)};
   }
-  std::vector<base::Item> alike =
-      name == lowerCase(name) ? version_.itemsMentioning(base::item_kind::kMetric, foldedNameMention(name))
-                              : std::vector<base::Item>();
+  std::vector<base::Item> alike = name == lowerCase(name)
+                                      ? version_.itemsMentioning(base::item_kind::kMetric, foldedNameMention(name))
+                                      : std::vector<base::Item>();
   return alike.size() == 1 ? std::optional(std::move(alike[0])) : std::nullopt;
 }
 

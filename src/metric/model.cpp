@@ -187,7 +187,8 @@ const ModelTable* Model::find(const schema::TableName& name) const {
 }
 
 Tables Model::tablesNamed(const std::string& name) const {
-  return exactOrAll(listAt(byName_, lowerCase(name)), [&](const ModelTable* table) { return table->name.name == name; });
+  return exactOrAll(listAt(byName_, lowerCase(name)),
+                    [&](const ModelTable* table) { return table->name.name == name; });
 }
 
 Tables Model::tablesWith(const std::string& column) const {

@@ -99,19 +99,20 @@ void readEach(std::string_view text, const OptionReaders& readers) {
 
 void readOptions(std::string_view json, Query& query) {
   TimeOptions& time = query.time;
-  readEach(json, {
-                     {"order", [&](const Option& option) { query.order = option.list(); }},
-                     {"order_by", [&](const Option& option) { query.order = option.list(); }},
-                     {"parameters", [&](const Option& option) { query.parameters = option.parameters(); }},
-                     {"limit", [&](const Option& option) { query.limit = option.count(); }},
-                     {"offset", [&](const Option& option) { query.offset = option.count(); }},
-                     {"now", [&](const Option& option) { query.now = option.text(); }},
-                     {"params", [&](const Option& option) { query.parameters = option.parameters(); }},
-                     {"time_zone", [&](const Option& option) { time.zone = option.text(); }},
-                     {"week_start", [&](const Option& option) { time.weekStart = option.placeAmong(kWeekdays); }},
-                     {"fiscal_year_start", [&](const Option& option) { time.fiscalYearStart = option.placeAmong(kMonths); }},
-                     {"fill", [&](const Option& option) { time.fill = option.flag(); }},
-                 });
+  readEach(json,
+           {
+               {"order", [&](const Option& option) { query.order = option.list(); }},
+               {"order_by", [&](const Option& option) { query.order = option.list(); }},
+               {"parameters", [&](const Option& option) { query.parameters = option.parameters(); }},
+               {"limit", [&](const Option& option) { query.limit = option.count(); }},
+               {"offset", [&](const Option& option) { query.offset = option.count(); }},
+               {"now", [&](const Option& option) { query.now = option.text(); }},
+               {"params", [&](const Option& option) { query.parameters = option.parameters(); }},
+               {"time_zone", [&](const Option& option) { time.zone = option.text(); }},
+               {"week_start", [&](const Option& option) { time.weekStart = option.placeAmong(kWeekdays); }},
+               {"fiscal_year_start", [&](const Option& option) { time.fiscalYearStart = option.placeAmong(kMonths); }},
+               {"fill", [&](const Option& option) { time.fill = option.flag(); }},
+           });
 }
 
 void readOptions(std::string_view json, Definition& definition) {

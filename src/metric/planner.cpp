@@ -109,7 +109,8 @@ Grouped Planner::groupPlain(const Batch& batch) {
   if (first.snapshot) {
     Places periods = Timeline(context_, *first.source, first.snapshot->time, batch.keys, {}).places();
     for (std::size_t i = 0; i < batch.keys.size(); ++i) {
-      if (context_.calendar.periodicOf(batch.keys[i].value) || (first.time && isFunctionOf(batch.keys[i].value, {first.time}))) {
+      if (context_.calendar.periodicOf(batch.keys[i].value) ||
+          (first.time && isFunctionOf(batch.keys[i].value, {first.time}))) {
         periods.push_back(i);
       }
     }
@@ -179,7 +180,8 @@ Extent Planner::extentOf(std::vector<Extent> parts) {
   if (parts.size() > 1) {
     rel::UnionAll all{.fields = {{context_.ids.next(), "tick", TypeKind::Timestamp}}};
     for (const Extent& part : parts) {
-      all.inputs.push_back(rel::makeRelation(rel::Select{.from = {part.relation}, .outputs = {{0, "tick", part.first}}}));
+      all.inputs.push_back(
+          rel::makeRelation(rel::Select{.from = {part.relation}, .outputs = {{0, "tick", part.first}}}));
     }
     const ExprPtr tick = all.fields[0].expr();
     parts = {{rel::makeRelation(std::move(all)), tick}};
@@ -244,7 +246,8 @@ Grouped Planner::combine(std::vector<Grouped> parts, const Measures& measures, c
   }
   for (const Measure* measure : measures) {
     base::checkpoint();
-    const auto owner = std::ranges::find_if(parts, [&](const Grouped& part) { return part.values.contains(measure->id); });
+    const auto owner =
+        std::ranges::find_if(parts, [&](const Grouped& part) { return part.values.contains(measure->id); });
     const ExprPtr value = owner->values.at(measure->id);
     all.fields.push_back({context_.ids.next(), measure->name, value->type});
     result.values[measure->id] = orZero(*measure, theOneValue(all.fields.back().expr()));
@@ -278,13 +281,15 @@ Grouped Planner::filled(Grouped grouped, const Measures& measures, const Places&
   }
   nest(context_, grouped, request_.names, measures, "found");
   const rel::RelationPtr found = grouped.select.from[0];
-  Periods periods = timeline.periods({}, extentOf({{found, context_.calendar.local(grouped.keys[*timeline.startPlace()])}}));
+  Periods periods =
+      timeline.periods({}, extentOf({{found, context_.calendar.local(grouped.keys[*timeline.startPlace()])}}));
   Grouped grid{std::move(periods.select)};
   rel::Select others{.from = {found}, .distinct = true};
   auto period = periods.keys.begin();
   for (const std::size_t i : places) {
-    grid.keys.push_back(timeline.decides(fact.keys[i].value) ? (period++)->value
-                                                             : context_.ids.expose(others, request_.names[i], grouped.keys[i]));
+    grid.keys.push_back(timeline.decides(fact.keys[i].value)
+                            ? (period++)->value
+                            : context_.ids.expose(others, request_.names[i], grouped.keys[i]));
   }
   if (!others.outputs.empty()) {
     grid.select.from.push_back(rel::makeRelation(std::move(others)));
@@ -295,7 +300,8 @@ Grouped Planner::filled(Grouped grouped, const Measures& measures, const Places&
 // A window is of one period, so its total keeps the periods apart.
 Planner::Places Planner::placesOfTotal(const Measure& measure) {
   const Keys& keys = keysOf(measure);
-  Places places = measure.windows.empty() ? Places() : Timeline(context_, *measure.source, measure.time, keys, {}).places();
+  Places places =
+      measure.windows.empty() ? Places() : Timeline(context_, *measure.source, measure.time, keys, {}).places();
   for (std::size_t i = 0; i < keys.size(); ++i) {
     if (isFunctionOf(keys[i].value, *measure.totalWithin) && std::ranges::count(places, i) == 0) {
       places.push_back(i);
@@ -307,8 +313,9 @@ Planner::Places Planner::placesOfTotal(const Measure& measure) {
       return std::ranges::any_of(keys, [&](const rel::Output& key) { return isFunctionOf(key.value, {input}); });
     };
     if (period && isOf(period->time) && !isOf(kept)) {
-      throw base::Error(sqlstate::kFeatureNotSupported, "metric \"" + measure.name + "\" is a share or total within each " +
-                                                            std::string(nameOf(period->grain)))
+      throw base::Error(
+          sqlstate::kFeatureNotSupported,
+          "metric \"" + measure.name + "\" is a share or total within each " + std::string(nameOf(period->grain)))
           .withHint("Add that grain to the dimensions.");
     }
   }

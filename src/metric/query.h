@@ -40,7 +40,7 @@ struct Query {
   Parameters parameters;           // Of metrics that are a whole SELECT.
 
   std::vector<CheckedSql> checkedSql;  // The dimensions and the filter name one as checked_sql(index, dimensions...).
-  bool sorted = true;  // False leaves out the sort by dimensions, where `order` is empty.
+  bool sorted = true;                  // False leaves out the sort by dimensions, where `order` is empty.
 };
 
 // An element of `metrics` or `dimensions`. Parts that it lacks are empty.

@@ -35,7 +35,8 @@ class ParentSearch {
     const Tables ancestors = closureOf(from, [](const Step& step) { return !step.inverse; });
     const std::set<const ModelTable*> above(ancestors.begin(), ancestors.end());
     if (above.contains(&to)) {
-      const Tables between = closureOf(to, [&](const Step& step) { return step.inverse && above.contains(&step.to()); });
+      const Tables between =
+          closureOf(to, [&](const Step& step) { return step.inverse && above.contains(&step.to()); });
       between_.insert(between.begin(), between.end());
       extend(from);
     }
@@ -104,7 +105,8 @@ std::vector<Path> nearestPaths(const ModelTable& from, const ModelTable& to) {
     }
     for (const Step& step : place.first->steps) {
       Distance distance = entry.key();
-      if (const Place next = advance(step, place.second, distance); !visits.contains(next) && next.first != place.first) {
+      if (const Place next = advance(step, place.second, distance);
+          !visits.contains(next) && next.first != place.first) {
         open.emplace(distance, std::pair(next, path))->second.second.push_back(step);
       }
     }

@@ -50,7 +50,8 @@ void passOn(rel::Select& select, const Exprs& read) {
         pass(scan->table->columns[i].name, scan->columnAt(i));
       }
     } else {
-      std::ranges::for_each(input->as<rel::Select>()->outputs, [&](const rel::Output& output) { pass(output.name, output.expr()); });
+      std::ranges::for_each(input->as<rel::Select>()->outputs,
+                            [&](const rel::Output& output) { pass(output.name, output.expr()); });
     }
   });
 }
@@ -111,7 +112,8 @@ Rows convertedRows(Context& context, Rows rows, const Exprs& filters) {
   rel::Select events = conversion.source->open(none, conversion.conditions, read).select;
   passOn(events, read);
   rows.select.from.push_back(rel::makeRelation(std::move(events)));
-  const bool isZoned = measure.time->type.kind == TypeKind::TimestampTz && conversion.time->type.kind == TypeKind::TimestampTz;
+  const bool isZoned =
+      measure.time->type.kind == TypeKind::TimestampTz && conversion.time->type.kind == TypeKind::TimestampTz;
   const ExprPtr before = isZoned ? measure.time : context.calendar.local(measure.time);
   const ExprPtr after = isZoned ? conversion.time : context.calendar.local(conversion.time);
   rows.select.where = conversion.links;
@@ -140,7 +142,8 @@ ExprPtr split(Context& context, rel::Select& select, const Part& part) {
   }
   const auto partly = [&](const ExprPtr& aggregate) {
     const ExprPtr value = rel::filtered(aggregate, rel::allOf(conditions));
-    const auto found = std::ranges::find_if(select.outputs, [&](const rel::Output& known) { return rel::same(known.value, value); });
+    const auto found =
+        std::ranges::find_if(select.outputs, [&](const rel::Output& known) { return rel::same(known.value, value); });
     return found != select.outputs.end() ? found->expr() : context.ids.expose(select, part.measure->name, value);
   };
   const auto added = [&](const ExprPtr& aggregate) { return callAggregate("sum", {partly(aggregate)}, false); };
@@ -149,23 +152,27 @@ ExprPtr split(Context& context, rel::Select& select, const Part& part) {
   }
   if (isCallOf(call, {"avg"})) {
     const ExprPtr& value = call->arguments[0];
-    const ExprPtr sum = added(callAggregate("sum", {value->type.isFloat() ? rel::cast(value, TypeKind::Double) : value}, false));
+    const ExprPtr sum =
+        added(callAggregate("sum", {value->type.isFloat() ? rel::cast(value, TypeKind::Double) : value}, false));
     return applyOperator("/", sum, added(callAggregate("count", {value}, false)));
   }
-  return orZero(*part.measure, call->type.kind == TypeKind::BigInt ? rel::cast(added(call), TypeKind::BigInt) : added(call));
+  return orZero(*part.measure,
+                call->type.kind == TypeKind::BigInt ? rel::cast(added(call), TypeKind::BigInt) : added(call));
 }
 
 ExprPtr restricted(const ExprPtr& value, const ExprPtr& condition) {
   const bool isCall = value->kind == rel::ExprKind::Aggregate || value->kind == rel::ExprKind::Filtered ||
                       value->kind == rel::ExprKind::WithinGroup;
-  return isCall ? rel::filtered(value, condition)
-                : rel::rewriteArguments(value, [&](const ExprPtr& argument) { return restricted(argument, condition); });
+  return isCall
+             ? rel::filtered(value, condition)
+             : rel::rewriteArguments(value, [&](const ExprPtr& argument) { return restricted(argument, condition); });
 }
 
 }  // namespace
 
 bool isAdditive(const Measure& measure) {
-  return isCallOf(measure.aggregate, {"sum", "count"}) && !callOf(measure.aggregate)->traits.distinct && !measure.snapshot;
+  return isCallOf(measure.aggregate, {"sum", "count"}) && !callOf(measure.aggregate)->traits.distinct &&
+         !measure.snapshot;
 }
 
 bool isSplittable(const Measure& measure) {

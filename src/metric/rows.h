@@ -35,7 +35,8 @@ struct Grouped {
 };
 
 // Each row of the measures' table once for each group that it is in.
-Rows openRows(Context& context, const Measures& measures, Keys keys, const relational::Exprs& filters, relational::Exprs carried);
+Rows openRows(Context& context, const Measures& measures, Keys keys, const relational::Exprs& filters,
+              relational::Exprs carried);
 
 // Whether the aggregate of a group can be computed from those of its parts, and whether that is by adding them.
 bool isSplittable(const Measure& measure);

@@ -132,8 +132,9 @@ Reached Scope::choose(const ModelTable& from, const std::vector<Path>& paths, co
   if (paths.empty()) {
     throw base::Error(sqlstate::kUndefinedTable,
                       "no approved join leads from " + schema::quoteTable(from.name) + " to " + wanted)
-        .withHint("coa.dimensions(metric) lists what can be reached. A column that each metric's table has can be "
-                  "named without a table, and metric_time is each one's time column.");
+        .withHint(
+            "coa.dimensions(metric) lists what can be reached. A column that each metric's table has can be "
+            "named without a table, and metric_time is each one's time column.");
   }
   if (paths.size() > 1) {
     std::vector<std::string> spellings;
@@ -209,7 +210,8 @@ Tables Scope::homesOf(const Node& name) const {
   }
   Tables tables = preferPinned(model_.tablesWith(name.name[0]));
   if (tables.empty()) {
-    std::ranges::transform(model_.tables(), std::back_inserter(tables), [](const auto& entry) { return &entry.second; });
+    std::ranges::transform(model_.tables(), std::back_inserter(tables),
+                           [](const auto& entry) { return &entry.second; });
     throw unknownColumn(name, tables);
   }
   return tables;

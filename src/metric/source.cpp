@@ -103,7 +103,8 @@ Source::Join& Source::add(const ModelTable& table) {
     throw base::Error(sqlstate::kUndefinedTable, "table " + schema::quoteTable(table.name) + " no longer exists");
   }
   if (!live->readable && !context_.isCheck) {
-    throw base::Error(sqlstate::kInsufficientPrivilege, "permission denied for table " + schema::quoteTable(table.name));
+    throw base::Error(sqlstate::kInsufficientPrivilege,
+                      "permission denied for table " + schema::quoteTable(table.name));
   }
   context_.tables.insert(table.name);
   Join& join = joins_.emplace_back(Join{.table = &table, .relation = rel::makeRelation(context_.ids.scan(live))});
@@ -216,13 +217,15 @@ ExprPtr Source::quantify(const ExprPtr& condition, std::vector<Joins> branches) 
   const auto isRead = [&](const ExprPtr& part) {
     return std::ranges::any_of(branches, [&](const Branch& branch) { return touches(part, branch); });
   };
-  if (condition->kind == rel::ExprKind::Or && (branches.size() > 1 || !std::ranges::all_of(condition->arguments, isRead))) {
+  if (condition->kind == rel::ExprKind::Or &&
+      (branches.size() > 1 || !std::ranges::all_of(condition->arguments, isRead))) {
     return rel::rewriteArguments(condition, [&](const ExprPtr& part) { return quantify(part, branches); });
   }
   const Branch branch = std::move(branches.back());
   branches.pop_back();
   const Exprs parts = condition->kind == rel::ExprKind::And ? condition->arguments : Exprs{condition};
-  const bool isTangled = std::ranges::any_of(parts, [&](const ExprPtr& part) { return touches(part, branch) && isRead(part); });
+  const bool isTangled =
+      std::ranges::any_of(parts, [&](const ExprPtr& part) { return touches(part, branch) && isRead(part); });
   Exprs inside;
   Exprs outside;
   for (const ExprPtr& part : parts) {
@@ -251,7 +254,8 @@ std::optional<DateTable> Source::dateTableOf(const ExprPtr& time) const {
     if (join.parent == nullptr || join.table == nullptr || join.repeats || time->type.kind != rel::TypeKind::Date) {
       continue;
     }
-    if (const Exprs& sides = join.on[0]->arguments; join.on.size() == 1 && sides.size() == 2 && rel::same(sides[1], time)) {
+    if (const Exprs& sides = join.on[0]->arguments;
+        join.on.size() == 1 && sides.size() == 2 && rel::same(sides[1], time)) {
       return DateTable{join.relation, sides[0]};
     }
     const rel::Scan& scan = scanOf(join);
@@ -269,7 +273,8 @@ std::optional<DateTable> Source::dateTableOf(const ExprPtr& time) const {
 Exprs Source::identity() const {
   const rel::Scan& scan = scanOf(root());
   for (const std::vector<int>& key : scan.table->keys) {
-    if (std::ranges::all_of(key, [&](int i) { return scan.table->columns[i].notNull && scan.table->columns[i].readable; })) {
+    if (std::ranges::all_of(key,
+                            [&](int i) { return scan.table->columns[i].notNull && scan.table->columns[i].readable; })) {
       Exprs columns;
       std::ranges::transform(key, std::back_inserter(columns), [&](int i) { return scan.columnAt(i); });
       return columns;

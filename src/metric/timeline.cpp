@@ -14,9 +14,9 @@ using rel::Exprs;
 using rel::TypeKind;
 
 ExprPtr replaced(const ExprPtr& value, const ExprPtr& part, const ExprPtr& replacement) {
-  return rel::same(value, part)
-             ? replacement
-             : rel::rewriteArguments(value, [&](const ExprPtr& argument) { return replaced(argument, part, replacement); });
+  return rel::same(value, part) ? replacement : rel::rewriteArguments(value, [&](const ExprPtr& argument) {
+    return replaced(argument, part, replacement);
+  });
 }
 
 bool readsOnly(const ExprPtr& value, const Exprs& inputs) {
@@ -138,23 +138,27 @@ bool Timeline::hasConditionOnTime(const ExprPtr& condition) const {
 
 void Timeline::admit(const Measure& measure) {
   const auto refusal = [&](const std::string& need) {
-    return base::Error(sqlstate::kFeatureNotSupported, "metric \"" + measure.name + "\" is asked over a window or an offset, so " + need);
+    return base::Error(sqlstate::kFeatureNotSupported,
+                       "metric \"" + measure.name + "\" is asked over a window or an offset, so " + need);
   };
   if (isTooFine_) {
     throw refusal("its time needs a grain").withHint("Group by one such as metric_time:day.");
   }
   if (std::ranges::any_of(otherFilters_, [this](const ExprPtr& filter) { return hasConditionOnTime(filter); })) {
-    throw refusal("a condition on its time cannot be mixed with one on other columns").withHint("Join the two with AND.");
+    throw refusal("a condition on its time cannot be mixed with one on other columns")
+        .withHint("Join the two with AND.");
   }
   if (measure.source->readsChildren(time_) && !ignoresRepeats(measure)) {
     throw refusal("its time must have one value for each row").withHint("Aggregate the table that has the time.");
   }
   if (keys_.empty() && filters_.empty() && std::ranges::none_of(measure.windows, &Window::accumulates)) {
-    throw refusal("it needs a period").withHint("Group by metric_time:month or the like, or filter on its time column.");
+    throw refusal("it needs a period")
+        .withHint("Group by metric_time:month or the like, or filter on its time column.");
   }
   for (const Window& window : measure.windows) {
     if (window.kind == Window::Kind::Previous && window.span == Span() && !grain_) {
-      throw refusal("it needs a time grain").withHint("Group by metric_time:month or the like, or write previous(metric, '1 month').");
+      throw refusal("it needs a time grain")
+          .withHint("Group by metric_time:month or the like, or write previous(metric, '1 month').");
     }
     const bool hasGrain = window.kind == Window::Kind::AtStart || window.kind == Window::Kind::ToDate;
     unit_ = std::min({unit_, hasGrain ? unitOf(window.grain) : unitOf(window.span),
@@ -263,8 +267,11 @@ rel::Select Timeline::ticks(const Windows& windows, const Extent& extent) const 
 }
 
 void Timeline::keepChosenTicks(rel::Select& select, const ExprPtr& tick) const {
-  const auto needsTable = [&](const ExprPtr& value) { return rel::mentions(atTick(value, tick), *dateTable_->relation); };
-  if (dateTable_ && (std::ranges::any_of(filters_, needsTable) || std::ranges::any_of(keys_, needsTable, &rel::Output::value))) {
+  const auto needsTable = [&](const ExprPtr& value) {
+    return rel::mentions(atTick(value, tick), *dateTable_->relation);
+  };
+  if (dateTable_ &&
+      (std::ranges::any_of(filters_, needsTable) || std::ranges::any_of(keys_, needsTable, &rel::Output::value))) {
     select.from.push_back(dateTable_->relation);
     select.where.push_back(rel::equal(dateTable_->day, rel::cast(tick, TypeKind::Date)));
   }
@@ -283,8 +290,8 @@ Periods Timeline::periods(const Windows& windows, const Extent& extent) const {
   ExprPtr tick = series.outputs[0].expr();
   Periods periods{.keys = keys_};
   // A group such as Mondays has gaps. An offset moves each run of ticks on its own.
-  periods.mayOverlap = !windows.empty() && std::ranges::none_of(windows, &Window::accumulates) &&
-                       !(keysAreStarts_ && filtersAreBounds_);
+  periods.mayOverlap =
+      !windows.empty() && std::ranges::none_of(windows, &Window::accumulates) && !(keysAreStarts_ && filtersAreBounds_);
   ExprPtr number;
   if (periods.mayOverlap) {
     series = {.from = {rel::makeRelation(std::move(series))}};

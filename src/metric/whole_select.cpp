@@ -36,7 +36,8 @@ schema::TablePtr tableOfSelect(Context& context, const Definition& definition) {
   });
   const schema::TablePtr checked = context.catalog.query(sql, context.library.model().exposed());
   if (!checked || checked->columns.empty()) {
-    throw base::Error(sqlstate::kInvalidObjectDefinition, "the SELECT of metric \"" + definition.name + "\" gives no value");
+    throw base::Error(sqlstate::kInvalidObjectDefinition,
+                      "the SELECT of metric \"" + definition.name + "\" gives no value");
   }
   context.hasSelect = true;
   schema::Table table = *checked;
@@ -45,7 +46,8 @@ schema::TablePtr tableOfSelect(Context& context, const Definition& definition) {
 }
 
 int valueColumnOf(const schema::Table& table) {
-  if (const std::optional<int> named = table.find(table.name.name) ? table.find(table.name.name) : table.find("value")) {
+  if (const std::optional<int> named =
+          table.find(table.name.name) ? table.find(table.name.name) : table.find("value")) {
     return *named;
   }
   const int last = static_cast<int>(table.columns.size()) - 1;

@@ -84,8 +84,8 @@ class Converter {
         {"SQLValueFunction", &Converter::valueFunction},
     };
     static const std::map<std::string_view, const char*> kRefused = {
-        {"SubLink", "a subquery"},      {"A_Indirection", "a subscript or field"},
-          {"CollateClause", "COLLATE"}, {"NamedArgExpr", "a named argument"},
+        {"SubLink", "a subquery"},    {"A_Indirection", "a subscript or field"},
+        {"CollateClause", "COLLATE"}, {"NamedArgExpr", "a named argument"},
         {"GroupingFunc", "GROUPING"}, {"ParamRef", "a parameter"},
     };
     if (const auto found = kConverters.find(type); found != kConverters.end()) {
@@ -245,7 +245,9 @@ class Converter {
     if (name == "interval" && type.contains("typmods")) {
       throw unsupported("an interval with its unit outside the quotes").withHint("Write it like interval '30 days'.");
     }
-    return withList(makeNode(NodeKind::Cast, type.contains("arrayBounds") ? name + "[]" : name, convert(body.at("arg"))), type, "typmods");
+    return withList(
+        makeNode(NodeKind::Cast, type.contains("arrayBounds") ? name + "[]" : name, convert(body.at("arg"))), type,
+        "typmods");
   }
 
   Node call(const json& body) {

@@ -115,7 +115,7 @@ SELECT is(pg_temp.errors(setup, edits::jsonb), expected, expected) FROM (VALUES
   ('ALTER TABLE shop.customers DROP name', '{}', 'broken_mapping Buyer'),
   ('DROP TABLE shop."end {x}"', '{}', 'broken_mapping EndX'),
   ($$SELECT coa.set_filter('orders', 'not gone'); ALTER TABLE shop.orders ALTER gone DROP DEFAULT, ALTER gone TYPE text$$,
-   '{}', 'broken_mapping BigDeal, broken_mapping Order'),
+   '{}', 'broken_mapping BigDeal, broken_mapping Order, broken_metric revenue'),
   ('', '{"total": {"remove": true}}', 'broken_metric revenue')) AS cases(setup, edits, expected);
 
 SELECT count(*) FROM coa.import_ontology('<urn:x:Thing> a <http://www.w3.org/2002/07/owl#Class> .', options => '{"iri": "urn:x"}') \gset

@@ -32,7 +32,8 @@ std::optional<std::string> optionalString(FunctionCallInfo fcinfo, int index) {
 }
 
 // Checks as the caller, and returns the upserts that publish what passed.
-Datum checkedUpserts(std::optional<std::string_view> namespaceName, const std::function<void(metric::Checker&)>& check) {
+Datum checkedUpserts(std::optional<std::string_view> namespaceName,
+                     const std::function<void(metric::Checker&)>& check) {
   const auto version = openVersion(namespaceName, AccessLevel::Steward);
   const RoleScope asCaller(RoleScope::As::Caller);
   GuardedCatalog catalog(false);
@@ -91,12 +92,12 @@ COA_FUNCTION(coa_checked_metric) {
 }
 
 COA_FUNCTION(coa_checked_dimension) {
-  const metric::ComputedDimension dimension{
-      .table = {std::string(requiredText(fcinfo, 0, "table_schema")), std::string(requiredText(fcinfo, 1, "table_name"))},
-      .name = std::string(requiredText(fcinfo, 2, "name")),
-      .expression = std::string(requiredText(fcinfo, 3, "expression")),
-      .synonyms = textArray(fcinfo, 4),
-      .description = optionalString(fcinfo, 5)};
+  const metric::ComputedDimension dimension{.table = {std::string(requiredText(fcinfo, 0, "table_schema")),
+                                                      std::string(requiredText(fcinfo, 1, "table_name"))},
+                                            .name = std::string(requiredText(fcinfo, 2, "name")),
+                                            .expression = std::string(requiredText(fcinfo, 3, "expression")),
+                                            .synonyms = textArray(fcinfo, 4),
+                                            .description = optionalString(fcinfo, 5)};
   return checkedUpserts(optionalText(fcinfo, 6), [&](metric::Checker& checker) {
     checker.propose(dimension);
     checker.check(dimension.table, dimension.name);
@@ -114,7 +115,8 @@ COA_FUNCTION(coa_metric_rows) {
   const auto* call = reinterpret_cast<ReturnSetInfo*>(fcinfo->resultinfo);
   if (call == nullptr || call->expectedDesc == nullptr) {
     throw base::Error(sqlstate::kFeatureNotSupported, "coa.metric_rows needs a column definition list")
-        .withHint("Write SELECT * FROM coa.metric_rows(...) AS t(country text, revenue numeric), or use coa.query_metrics.");
+        .withHint(
+            "Write SELECT * FROM coa.metric_rows(...) AS t(country text, revenue numeric), or use coa.query_metrics.");
   }
   ReturnSetInfo& result = beginResult(fcinfo);
   const MetricSql sql = metricSqlFor(fcinfo);
@@ -147,9 +149,8 @@ COA_FUNCTION(coa_dimensions) {
   const auto version = openVersion(optionalText(fcinfo, 2), AccessLevel::Reader);
   GuardedCatalog catalog(false);
   for (const metric::LegalDimension& found : metric::dimensionsOf(name, libraryOf(version), catalog)) {
-    std::array values = {textDatum(found.spelling),       textDatum(found.table.schema),
-                         textDatum(found.table.name),     textDatum(found.column),
-                         textDatum(found.type.sqlName()), BoolGetDatum(found.isTime),
+    std::array values = {textDatum(found.spelling),       textDatum(found.table.schema),   textDatum(found.table.name),
+                         textDatum(found.column),         textDatum(found.type.sqlName()), BoolGetDatum(found.isTime),
                          BoolGetDatum(found.repeatsRows), textDatum(found.description)};
     const bool ofSelect = found.table.name.empty();
     std::array nulls = {false, ofSelect, ofSelect, false, false, false, false, found.description.empty()};

@@ -38,8 +38,8 @@ schema::TablePtr GuardedCatalog::query(const std::string& sql, const schema::Exp
       }
       const Node* value = &as<Node>(target->expr);
       target->resname = guarded([&] { return pstrdup(name.c_str()); });
-      table.columns.push_back(
-          {name, describeType(guarded([&] { return exprType(value); }), guarded([&] { return exprCollation(value); }))});
+      table.columns.push_back({name, describeType(guarded([&] { return exprType(value); }),
+                                                  guarded([&] { return exprCollation(value); }))});
     }
     fixDeparseSettings();
     table.sql = deparseQuery(query);
