@@ -172,7 +172,7 @@ const std::vector<Term>& Validator::subclassesOf(const Term& type) {
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
   for (std::size_t i = 0; i < classes.size(); ++i) {
     base::checkpoint();
-    const Term next = classes[i];
+    const Term next = classes[i];  // NOLINT(performance-unnecessary-copy-initialization): for the same reason.
     const auto [first, last] = statedSubclasses_->equal_range(next);
     std::for_each(first, last, [&](const auto& entry) { add(entry.second); });
     if (mapping::Entailment* entailment = rules_.entailment()) {

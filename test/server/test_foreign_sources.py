@@ -147,17 +147,17 @@ def test_an_unreachable_source_fails_alone(world, source, name, table):
 @pytest.mark.parametrize(
     ("source", "change", "undo", "found"),
     [
-        ("crm", "crm.customers RENAME region TO zone", "crm.customers RENAME zone TO region", "column_dropped region"),
-        ("crm", "crm.customers RENAME TO clients", "crm.clients RENAME TO customers", "table_dropped"),
-        ("erp", "erp.products RENAME COLUMN price TO cost", "erp.products RENAME COLUMN cost TO price", "column_dropped price"),
-        ("erp", "erp.products RENAME TO erp.items", "erp.items RENAME TO erp.products", "table_dropped"),
+        ("crm", "crm.customers RENAME region TO zone", "crm.customers RENAME zone TO region", "column region"),
+        ("crm", "crm.customers RENAME TO clients", "crm.clients RENAME TO customers", "table"),
+        ("erp", "erp.products CHANGE launched x date", "erp.products CHANGE x launched date", "column launched"),
+        ("erp", "erp.products RENAME TO erp.items", "erp.items RENAME TO erp.products", "table"),
     ],
 )
-def test_drift_on_the_other_server(world, source, change, undo, found):
+def test_what_is_gone_from_the_other_server(world, source, change, undo, found):
     world.servers[source].execute(f"ALTER TABLE {change};")
     try:
         db = world.db.connect()
-        assert db.column("SELECT concat_ws(' ', kind, column_name) FROM coa.drift()") == [found]
+        assert db.column("SELECT concat_ws(' ', replace(kind, '_dropped', ''), column_name) FROM coa.drift()") == [found]
         assert db.rows("SELECT severity, kind FROM coa.validate()") == [("error", "broken_mapping")]
         assert count(db, "Sale") == COUNTS["Sale"]
     finally:

@@ -15,7 +15,8 @@ pytestmark = pytest.mark.filterwarnings("ignore:Parsing weird boolean")
 
 SH = Namespace("http://www.w3.org/ns/shacl#")
 SHT = Namespace("http://www.w3.org/ns/shacl-test#")
-COMPARED = "focusNode resultPath resultSeverity sourceConstraint sourceConstraintComponent sourceShape value".split()
+COMPARED = ["focusNode", "value", "resultPath", "resultSeverity", "sourceShape", "sourceConstraint"]
+COMPARED += ["sourceConstraintComponent"]
 REFUSALS = {"42P17", "0A000"}
 
 # By name, each with its reason. One that is listed and passes fails the run.
