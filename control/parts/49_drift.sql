@@ -127,12 +127,18 @@ RETURNS TABLE (metric text, table_schema text, table_name text, tables jsonb, wo
     UNION
     SELECT metric, used_kind, used FROM parts JOIN uses USING (kind, name)),
   metrics AS (
-    SELECT metric, jsonb_path_query_array(jsonb_agg(definition), '$.keyvalue() ? (@.key like_regex "^(tables?|joined)$").value[*]') AS tables,
+    SELECT metric, jsonb_path_query_array(jsonb_agg(definition),
+                                          '$.keyvalue() ? (@.key like_regex "^(tables?|joined)$").value[*]') AS tables,
       string_agg(concat_ws(' ', definition ->> 'expression', definition ->> 'filter', definition ->> 'time_column'), ' ')
         AS words
     FROM parts JOIN items USING (kind, name) GROUP BY metric)
-  SELECT DISTINCT metric, used.schema, used.name, tables, words
-  FROM metrics, jsonb_to_recordset(tables) AS used(schema text, name text)
+  SELECT DISTINCT metric, used.schema, used.name, all_tables, words
+  FROM metrics,
+    -- A whole SELECT lists none.
+    coalesce(nullif(tables, '[]'), (
+      SELECT jsonb_agg(jsonb_build_object('schema', table_schema, 'name', table_name)) FROM coa_internal.baselines
+      WHERE namespace_id = in_namespace AND coa_internal.has_word(words, table_name))) AS all_tables,
+    jsonb_to_recordset(all_tables) AS used(schema text, name text)
 $$;
 
 -- A structural change counts against the metrics that fail now, and any other against those that use what it touches.

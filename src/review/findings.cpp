@@ -20,6 +20,7 @@ Findings validate(const std::shared_ptr<const base::Version>& version, const Che
     findCycles(*version, findings);
   }
   if (checks.advice) {
+    findBrokenDimensions(*version, database, findings);
     findDisconnected(*version, outline, findings);
     findMissingLabels(*version, outline, findings);
   }

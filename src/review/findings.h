@@ -24,7 +24,7 @@ struct Checks {
   bool logic = false;          // Unsatisfiable classes and cycles.
   bool mappings = false;       // Whether each runs.
   bool foreignTables = false;  // The same for those that need another server.
-  bool advice = false;         // Disconnected classes and missing labels.
+  bool advice = false;         // Broken dimensions, disconnected classes and missing labels.
   std::vector<std::string> metrics;
 };
 
@@ -39,5 +39,6 @@ void findBrokenMappings(const std::shared_ptr<const base::Version>& version, boo
                         Findings& findings);
 void findBrokenMetrics(const base::Version& version, const std::vector<std::string>& names, Database& database,
                        Findings& findings);
+void findBrokenDimensions(const base::Version& version, Database& database, Findings& findings);
 
 }  // namespace coa::review

@@ -143,4 +143,24 @@ void findBrokenMetrics(const base::Version& version, const std::vector<std::stri
   }
 }
 
+void findBrokenDimensions(const base::Version& version, Database& database, Findings& findings) {
+  const std::vector<base::Item> items = version.items(base::item_kind::kDimension);
+  if (items.empty()) {
+    return;
+  }
+  metric::Checker checker(version, database.catalog(), database.runner());
+  for (const base::Item& item : items) {
+    const metric::ComputedDimension dimension = metric::dimensionFrom(item.definition);
+    const auto check = [&] {
+      checker.propose(dimension);
+      checker.check(dimension.table, dimension.name);
+    };
+    if (const std::optional<base::Error> error = database.attempt(check)) {
+      const std::string name = schema::quoteTable(dimension.table) + '.' + schema::quoteIdentifier(dimension.name);
+      findings.push_back(findingOf(*error, faultOf(*error, false), "broken_dimension", name, "Dimension " + name));
+      findings.back().isError = false;  // A metric that needs it has an error of its own.
+    }
+  }
+}
+
 }  // namespace coa::review

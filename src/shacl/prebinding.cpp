@@ -54,7 +54,7 @@ class Embedder {
   }
   sparql::Constant copy(sparql::Constant constant) { return build_.constant(query_.constants[constant.slot]); }
   sparql::Node copy(const sparql::Node& node) {
-    return std::visit([this](auto each) { return sparql::Node(copy(each)); }, node);
+    return std::visit([this](auto each) { return sparql::Node(this->copy(each)); }, node);
   }
   std::vector<Variable> copy(std::vector<Variable> variables) {
     std::ranges::for_each(variables, [this](Variable& variable) { variable = copy(variable); });
@@ -87,7 +87,7 @@ class Embedder {
 
   Part copy(const PatternPtr& pattern) {
     base::checkpoint();
-    return std::visit([this](const auto& node) { return copy(node); }, pattern->node);
+    return std::visit([this](const auto& node) { return this->copy(node); }, pattern->node);
   }
 
   // With the domain, if anything copied since the mark has used a given variable.

@@ -122,6 +122,10 @@ SELECT count(*) FROM coa.import_ontology('<urn:x:Thing> a <http://www.w3.org/200
 SELECT results_eq($$SELECT severity, subject FROM coa.validate() WHERE kind = 'missing_label'$$,
                   $$VALUES ('warning', '<urn:x:Thing>')$$, 'the current version can be validated');
 
+SELECT coa.create_dimension('customers.initial', 'left(name, 1)') \gset
+SELECT results_eq($$SELECT severity, subject FROM coa.validate(coa.edit_proposal(coa.induce(), 'name', '{"remove": true}'))
+                    WHERE kind = 'broken_dimension'$$, $$VALUES ('warning', 'shop.customers.initial')$$);
+
 -- Force.
 SELECT coa.drop_class('BigDeal'), coa.reject('orders.amount') \gset
 SET LOCAL client_min_messages = error;

@@ -122,6 +122,12 @@ def test_conditions_reach_the_other_server(world):
     assert "(id = 2)" in plan
 
 
+def test_a_metric_by_dimensions_of_both_servers(world):
+    query = """SELECT * FROM coa.metric_rows('{units}', '{customers.region, products.title}')
+               AS t(region text, title text, units bigint)"""
+    assert world.db.rows(query) == SOLD
+
+
 def test_shapes_run_across_sources(world):
     shape = "[] sh:targetClass :Sale ; sh:property [ sh:path (:product :price) ; sh:maxInclusive 1 ] ."
     assert world.db.column("SELECT focus_node FROM coa.violations(%s)", (shape,)) == ["https://coa.example/firm/sales/3"]
