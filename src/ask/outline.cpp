@@ -1,10 +1,13 @@
 #include "ask/outline.h"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
+#include <span>
 
 #include "base/cancellation.h"
 #include "mapping/r2rml.h"
 #include "mapping/template.h"
+#include "ontology/axioms.h"
 #include "text/names.h"
 
 namespace coa::ask {
@@ -123,6 +126,27 @@ class ImportedTopics {
   std::map<std::string, std::vector<std::string>> classes_;
 };
 
+// An imported mapping says nothing about its terms, but an imported ontology may.
+void addWordsOfOntologies(const base::Version& version, std::span<Topic> topics) {
+  std::map<std::string, ontology::TermSummary> summaries;
+  for (const base::Item& item :
+       version.itemsMentioning(base::item_kind::kAxioms, std::string(ontology::mention::kTerm))) {
+    base::checkpoint();
+    const nlohmann::json stored = nlohmann::json::parse(item.definition);
+    ontology::TermSummary& summary = summaries[ontology::termOf(item)];
+    summary.label = summary.label.empty() ? stored.value("label", "") : summary.label;
+    summary.description = summary.description.empty() ? stored.value("description", "") : summary.description;
+  }
+  for (Topic& topic : topics) {
+    topic.term.label = summaries[topic.term.iri].label;
+    topic.term.words.description = summaries[topic.term.iri].description;
+    for (Member& member : topic.members) {
+      member.shape.label = summaries[member.iri()].label;
+      member.shape.words.description = summaries[member.iri()].description;
+    }
+  }
+}
+
 }  // namespace
 
 std::optional<ColumnName> Member::column() const {
@@ -169,6 +193,9 @@ void Outline::addInduced(const base::Version& version) {
 void Outline::addImported(const base::Version& version) {
   const std::size_t first = topics_.size();
   ImportedTopics(version).appendTo(topics_);
+  if (first < topics_.size()) {
+    addWordsOfOntologies(version, std::span(topics_).subspan(first));
+  }
   for (std::size_t index = first; index < topics_.size(); ++index) {
     if (const std::string& iri = topics_[index].term.iri; !iri.empty()) {
       topics_[byClass_.try_emplace(iri, index).first->second].induced = false;

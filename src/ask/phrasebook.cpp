@@ -14,9 +14,9 @@ constexpr Phrasebook kEnglishPhrases = {
     .calendarWords =
         "i january february march april may june july august september october november december jan feb mar apr jun "
         "jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday q h",
-    .nameEndings = "an ans ese ish ch ic i s",
+    .nameEndings = "an ans ese ish ch ic ful ed ing i s",
     .wordsBeforeNames = "in from for named called at by of to",
-    .plainWords = "each every last this that these those their them which what total year month week quarter date",
+    .plainWords = "each every least most last this that these those their them which what total year month week quarter date",
 
     .emptyQuestion = "The question is empty.",
     .noRows = "No row matches.",

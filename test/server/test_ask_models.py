@@ -208,6 +208,19 @@ def test_the_model_sees_what_is_relevant_and_readable(shop, clerk, model, strate
     assert [word for word in ("secret", "wage", "Peru") if word in everything] == []
 
 
+def test_an_imported_term_is_shown_with_its_description(trial, model):
+    prefixes = """@prefix rr: <http://www.w3.org/ns/r2rml#> . @prefix hr: <http://hr.example/> .
+        @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> . @prefix owl: <http://www.w3.org/2002/07/owl#> ."""
+    mapping = """hr:map rr:logicalTable [ rr:tableName "shop.payroll" ] ;
+        rr:subjectMap [ rr:template "http://hr.example/{id}" ; rr:class hr:Slip ] ;
+        rr:predicateObjectMap [ rr:predicate hr:gross ; rr:objectMap [ rr:column "wage" ] ] ."""
+    ontology = 'hr: a owl:Ontology . hr:gross a owl:DatatypeProperty ; rdfs:comment "Splendid earnings" .'
+    trial.execute("SELECT coa.import_mapping(%s), coa.import_ontology(%s)", [prefixes + mapping, prefixes + ontology])
+    query = "SELECT (COUNT(?g) AS ?n) { ?s <http://hr.example/gross> ?g }"
+    assert by_model(trial, model, query, question="Count splendid earnings", strategy="vkg").values == [(0,)]
+    assert model.requests[0].data["classes"][0]["properties"] == ["<http://hr.example/gross> -- Splendid earnings"]
+
+
 def test_embeddings_find_what_words_do_not(trial, model):
     model.register(trial, "embedding", name="vectors")
     embed, model.embed = model.embed, lambda text: [1, 0] if "wage" in text or "earn" in text else [0, 1]
@@ -263,6 +276,7 @@ def test_a_dropped_or_swapped_value_gives_no_answer_unless_pinned(shop, model, w
     [
         ("customers in peru", in_country("peru"), [("Ana",)]),
         ("Peruvian customers", in_country("Peru"), [("Ana",)]),
+        ("Canadian customers with at least 3 IDs", in_country("Canada") + " AND id >= 3", [("Cy O'Neil",)]),
         ("refunded orders", "SELECT id FROM orders WHERE status IN ('refunded')", [(2,)]),
         ("orders in 2023", "SELECT id FROM orders WHERE placed_on BETWEEN '2023-01-01' AND '2023-12-31'", [(1,)]),
         ("orders over 1,000", "SELECT id FROM orders WHERE amount > 1000", []),

@@ -74,7 +74,7 @@ class Scales {
     for (const QueryConstant& constant : query_.constants) {
       const std::vector<std::string> meanings = meaningsOf(constant, outline());
       if (constant.mustEqual && StoredValues(inquiry_.session).areText(constant.columns) &&
-          !sources.contains(constant.text) &&
+          !sources.contains(constant.text) && !isSaidOtherwise(constant.text) &&
           std::ranges::none_of(meanings, [&](const std::string& meaning) { return sources.contains(meaning); })) {
         assumed.push_back(constant.text);
       }
@@ -179,11 +179,12 @@ class Scales {
     return std::ranges::all_of(indexWords(words), [&](const std::string& word) { return index.names(word); });
   }
 
-  // A word in capitals alone is as often a unit or a term of trade, such as USD or VIP.
+  // A word in capitals alone is as often a unit or a term of trade, such as USD or VIPs.
   bool isName(std::size_t index) const {
     const std::string word = question_.span(index, index + 1);
     const bool startsSentence = index == 0 || Tokens(". ? ! :").contains(question_[index - 1].key);
-    return hasCapital(index) && !startsSentence && (word.size() == 1 || text::toUpper(word) != word) &&
+    const std::string singular = word.substr(0, word.size() - (word.size() > 2 && word.ends_with('s') ? 1 : 0));
+    return hasCapital(index) && !startsSentence && (word.size() == 1 || text::toUpper(singular) != singular) &&
            !Tokens(inquiry_.phrases.calendarWords).contains(word) && !isVocabulary(word);
   }
 
@@ -210,13 +211,28 @@ class Scales {
     if (word.size() == 1 || value.empty()) {
       return false;
     }
-    if (value.size() <= 3 && text::toUpper(constant) == constant) {
-      return word[0] == value[0] || (index > 0 && value.starts_with(std::string{question_[index - 1].key[0], word[0]}));
+    if (value.size() <= 3 && (startsAcronym(index, value) || (index > 0 && startsAcronym(index - 1, value)) ||
+                              (word[0] == value[0] && text::toUpper(constant) == constant))) {
+      return true;
     }
     const auto stem = static_cast<std::size_t>(std::ranges::mismatch(word, value).in1 - word.begin());
     return std::ranges::any_of(Tokens(inquiry_.phrases.nameEndings).keys(), [&](std::string_view ending) {
       return word.ends_with(ending) && stem >= 2 && word.size() <= stem + ending.size() + (ending.size() > 1 ? 2 : 0);
     });
+  }
+
+  bool startsAcronym(std::size_t index, const std::string& value) const {
+    return index + 1 < question_.size() &&
+           value.starts_with(std::string{question_[index].key[0], question_[index + 1].key[0]});
+  }
+
+  // As 'Europe' by "European". A short code fits too many words for this to tell.
+  bool isSaidOtherwise(const std::string& constant) const {
+    bool isSaid = false;
+    for (std::size_t i = 0; constant.size() > 3 && !isSaid && i < question_.size(); ++i) {
+      isSaid = paraphrases(i, constant) && constant.size() + 2 <= question_[i].key.size();
+    }
+    return isSaid;
   }
 
   bool isParaphrased(std::size_t index) const {

@@ -11,15 +11,13 @@
 namespace coa::ask {
 namespace {
 
-using llm::Json;
-
 constexpr std::size_t kShownValues = 30;
 constexpr std::size_t kShownQueryCharacters = 4000;
 
 std::string note(std::string_view text) { return clipped(text, limits::kPromptNoteCharacters); }
 
 // What is worth the model's time, after a name: `name -- description; also called a, b; codes: 'R' = recalled`.
-std::string annotated(std::string name, const ontology::Words& words, std::vector<std::string> values = {}) {
+std::string annotated(const std::string& name, const ontology::Words& words, std::vector<std::string> values = {}) {
   std::vector<std::string> notes;
   if (!words.description.empty()) {
     notes.push_back(note(words.description));
@@ -67,13 +65,13 @@ class MessageWriter {
   }
 
  private:
-  std::string describeColumn(std::string name, const Member* member, const ColumnName& column) {
+  std::string describeColumn(const std::string& name, const Member* member, const ColumnName& column) {
     auto shared = sharedValues_.find(column.table);
     if (shared == sharedValues_.end()) {
       shared = sharedValues_.emplace(column.table, inquiry_.session.database.sharedValues(column.table)).first;
     }
     if (member == nullptr) {
-      return annotated(std::move(name), {}, shared->second[column.column]);
+      return annotated(name, {}, shared->second[column.column]);
     }
     const ontology::PropertyShape& shape = member->shape;
     // A label that the scan spelled out, as for CUST_NM.
@@ -81,8 +79,7 @@ class MessageWriter {
     if (!std::ranges::includes(indexWords(column.column), indexWords(shape.label))) {
       words.synonyms.insert(words.synonyms.begin(), shape.label);
     }
-    return annotated(std::move(name), words,
-                     shape.allowedValues.empty() ? shared->second[column.column] : shape.allowedValues);
+    return annotated(name, words, shape.allowedValues.empty() ? shared->second[column.column] : shape.allowedValues);
   }
 
   void addTables() {
@@ -115,7 +112,7 @@ class MessageWriter {
     for (const Member* member : shownMembers(topic, slice_, catalog_)) {
       wanted.insert(member->shape.columns.begin(), member->shape.columns.end());
     }
-    Json entry = {{"table", annotated(schema::quoteTable(table), topic.term.words)}};
+    llm::Json entry = {{"table", annotated(schema::quoteTable(table), topic.term.words)}};
     for (const schema::Column& column : catalog_.table(table)->columns) {
       if (column.readable && published.contains(column.name) &&
           (published.size() <= limits::kPromptProperties || !topic.induced || wanted.contains(column.name))) {
@@ -152,7 +149,7 @@ class MessageWriter {
 
   void addClasses() {
     for (const Topic* topic : slice_.topics) {
-      Json entry;
+      llm::Json entry;
       if (!topic->term.iri.empty()) {
         entry["class"] = annotated(outline_.spell(topic->term.iri), topic->term.words);
       }
@@ -171,7 +168,7 @@ class MessageWriter {
     }
   }
 
-  void addProperty(const Member& member, Json& entry) {
+  void addProperty(const Member& member, llm::Json& entry) {
     const ontology::PropertyShape& shape = member.shape;
     const std::string name = outline_.spell(member.iri());
     if (shape.link && (shape.link->classIri.empty() || isShown(shape.link->classIri))) {
@@ -238,7 +235,7 @@ class MessageWriter {
     }
     for (std::size_t i = options.history.size() - std::min(options.history.size(), limits::kPromptTurns);
          i < options.history.size(); ++i) {
-      Json turn = {{"question", options.history[i].question}};
+      llm::Json turn = {{"question", options.history[i].question}};
       if (!options.history[i].query.empty() && language_ == QueryLanguage::Sql) {
         turn["query"] = clipped(options.history[i].query, kShownQueryCharacters);
       }
@@ -258,7 +255,7 @@ class MessageWriter {
   const Outline& outline_;
   schema::Catalog& catalog_;
   std::map<schema::TableName, std::map<std::string, std::vector<std::string>>> sharedValues_;
-  Json message_;
+  llm::Json message_;
 };
 
 }  // namespace
