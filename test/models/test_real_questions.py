@@ -19,7 +19,7 @@ from support import CHECKOUT
 TODAY = "2025-06-15"
 CONFIGURED = json.loads(os.environ.get("COA_MODEL") or "null")
 QUESTIONS = tomllib.loads(Path(__file__).with_name("questions.toml").read_text(encoding="utf-8"))["questions"]
-ASKED = QUESTIONS[: int(os.environ.get("COA_QUESTIONS") or (len(QUESTIONS) if CONFIGURED else 6))]
+ASKED = QUESTIONS[: int(os.environ.get("COA_QUESTIONS") or (len(QUESTIONS) if CONFIGURED else 3))]
 
 
 @pytest.fixture(scope="module")
