@@ -83,6 +83,20 @@ $(MODELS)/%.gguf: | $(MODELS)/python
 test-models: $(LLAMA_SERVER) $(COA_CHAT_GGUF) $(COA_EMBEDDING_GGUF)
 	PYTHONPATH=test/server scripts/provide models scripts/with-cluster $(PYTHON_MODULE) pytest test/models $(if $(T),-k '$(T)')
 
+METRICFLOW_VERSION = 0.214.0
+METRICFLOW = build/metricflow-$(METRICFLOW_VERSION)
+WITH_METRICFLOW = scripts/provide test scripts/with-cluster sh -c \
+  'PYTHONPATH=$(METRICFLOW):test/metricflow:test/server:$$PYTHONPATH exec "$${PYTHON:-/usr/bin/python3}" "$$@"' python
+
+$(METRICFLOW):
+	scripts/provide test $(PYTHON_MODULE) pip install --quiet --root-user-action ignore --target $@ metricflow==$(METRICFLOW_VERSION)
+
+test-metricflow: $(METRICFLOW)
+	@$(WITH_METRICFLOW) test/metricflow/compare.py $(T)
+
+bench-compile: $(METRICFLOW)
+	@$(WITH_METRICFLOW) bench/compile/run.py $(T)
+
 lint: lint-format lint-includes lint-shell lint-python lint-tidy
 
 CXX_FILES = $(shell find src test -name '*.cpp' -o -name '*.h')
