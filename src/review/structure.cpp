@@ -122,14 +122,23 @@ void findDisconnected(const base::Version& version, const Outline& outline, Find
       connected.insert(triple.object.text);
     }
   });
-  for (const auto& entry : outline) {
-    if (outline.size() > 1 && !connected.contains(entry.first)) {
-      const std::string name = spellTerm(entry.first, version.info());
-      findings.push_back({false, "disconnected_class", name,
-                          "Class " + name + " is disconnected: no link, subclass or superclass ties it to another." +
-                              (entry.second.hasRows ? " coa.set_join() adds a link." : "")});
+  Findings ofImported;
+  for (const auto& [iri, term] : outline) {
+    if (outline.size() > 1 && !connected.contains(iri)) {
+      const std::string name = spellTerm(iri, version.info());
+      (term.hasRows ? findings : ofImported)
+          .push_back({false, "disconnected_class", name,
+                      "Class " + name + " is disconnected: no link, subclass or superclass ties it to another." +
+                          (term.hasRows ? " coa.set_join() adds a link." : "")});
     }
   }
+  // Large public ontologies have many, which are not the steward's to mend.
+  constexpr std::size_t kMostImported = 10;
+  if (ofImported.size() > kMostImported) {
+    ofImported[0].message += " So are " + std::to_string(ofImported.size() - 1) + " more imported classes.";
+    ofImported.resize(1);
+  }
+  std::ranges::move(ofImported, std::back_inserter(findings));
 }
 
 // Of the terms that are induced, mapped or declared. One that an ontology only refers to is another's to label.
