@@ -77,7 +77,9 @@ std::optional<ColumnTest> filterOf(const Column& column) {
     return filterOfTime(column);
   }
   const bool deleted = mentions(words, WordList::Deleted);
-  if (column.role == ontology::ColumnRole::Flag && (deleted || mentions(words, WordList::Current))) {
+  const bool current = mentions(words, WordList::Current) ||
+                       (mentions(words, WordList::Validity) && std::ranges::count(words, "active") > 0);
+  if (column.role == ontology::ColumnRole::Flag && (deleted || current)) {
     const std::optional<std::string> test = flagTest(column, !deleted);
     const char* reason = deleted ? "the flag marks rows as deleted" : "the flag marks the current version of a row";
     return test ? std::optional(ColumnTest{*test, reason}) : std::nullopt;

@@ -286,8 +286,12 @@ class JoinFinder {
       return key.primary && key.columns.size() > 1 && std::ranges::count(key.columns, column_) > 0;
     });
     const double base = kEvenOdds * (inKey ? 0.3 : profile.repeats() ? 1 : 10);
-    if (!survey_.namesMeanSomething || !own().reading.known) {
+    if (!survey_.namesMeanSomething) {
       return base;
+    }
+    if (!own().reading.known && !namesIdentifier(own())) {
+      // Where other columns are named as keys, one that is not is seldom a key.
+      return profile.looksLikeDates || std::ranges::any_of(child_->columns, namesIdentifier) ? base * 30 : base;
     }
     if (ownershipOf(*child_, own()) >= Ownership::Bare && (!profile.repeats() || !namesIdentifier(own()))) {
       return std::nullopt;
@@ -378,6 +382,7 @@ void supportKey(Table& parent, const Join& join, const Table& child) {
   const auto key = std::ranges::find(parent.keys, join.parentColumns, &Key::columns);
   if (key->confidence < kHighConfidence && join.confidence >= kHighConfidence && parent.rows > 0) {
     key->confidence = kHighConfidence;
+    key->primary = std::ranges::none_of(parent.keys, &Key::primary);
     key->evidence += "; " + schema::quoteIdentifier(child.name.name) + " refers to it";
   }
 }

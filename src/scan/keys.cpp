@@ -15,12 +15,20 @@ using ontology::ColumnRole;
 
 using limits::kTellingRows;
 
+// A client or company number often comes first, and is the same in every row.
+std::size_t firstVaryingColumn(const Table& table) {
+  const bool constant =
+      table.rows > 1 && table.columns.size() > 1 && table.columns[0].profile && table.columns[0].profile->distinct == 1;
+  return constant ? 1 : 0;
+}
+
 std::optional<Key> keyOfColumn(const Table& table, std::size_t index) {
   const Column& column = table.columns[index];
   const bool named = namesIdentifier(column);
   const Ownership ownership = ownershipOf(table, column);
-  const bool owned = named && ownership != Ownership::None;
-  const bool first = index == 0;
+  const bool owned =
+      named ? ownership != Ownership::None : ownership >= Ownership::Bare && column.family == Family::Number;
+  const bool first = index == firstVaryingColumn(table);
   Key key{.columns = {index}, .inferred = true};
   if (table.rows == 0) {
     key.confidence = 0.5;
@@ -28,7 +36,9 @@ std::optional<Key> keyOfColumn(const Table& table, std::size_t index) {
     return owned && first ? std::optional(key) : std::nullopt;
   }
   const bool isPlain =
-      !column.reading.known || column.role == ColumnRole::Identifier || column.role == ColumnRole::Category;
+      column.family == Family::Number
+          ? !namesMeasure(column)
+          : !column.reading.known || column.role == ColumnRole::Identifier || column.role == ColumnRole::Category;
   if (!isUniqueInSample(table, column) || column.profile->hashes.empty() ||
       !(owned || ownership >= Ownership::Bare || (first && (isPlain || column.family == Family::Text)) ||
         (named && table.rows >= kTellingRows))) {
@@ -56,7 +66,7 @@ ColumnIndexes possibleKeyParts(const Table& table) {
     const bool fits = column.profile && column.profile->values == table.rows && column.profile->repeats() &&
                       column.profile->distinct > 1 &&
                       (!column.profile->hashes.empty() || column.family == Family::Time);
-    const bool isMeasured = column.role == ColumnRole::Amount && column.reading.known && i > 2;
+    const bool isMeasured = namesMeasure(column) && i > 2;
     if (fits && !isMeasured && column.role != ColumnRole::Flag) {
       parts.push_back(i);
     }
@@ -85,7 +95,7 @@ std::optional<Key> keyOfSeveralColumns(const Table& table, const Sample& sample)
       combinations *= static_cast<double>(table.columns[column].profile->distinct);
     }
     if (combinations >= static_cast<double>(table.rows) && isUniqueTogether(sample, columns)) {
-      const bool leading = columns.back() + 1 == columns.size();
+      const bool leading = columns.back() + 1 == columns.size() + firstVaryingColumn(table);
       return Key{.columns = columns,
                  .inferred = true,
                  .confidence = !leading                     ? 0.5

@@ -48,7 +48,7 @@ class NameReader {
     std::ranges::stable_sort(words, {}, &std::string::size);
     for (const std::string& word : words) {
       base::checkpoint();
-      if (word.size() > 3 && split(word).empty()) {
+      if (word.size() > 3 && (isKnownWord(word) || split(word).empty())) {
         learnt_.insert({word, text::singular(word)});
       }
     }
@@ -120,15 +120,35 @@ class NameReader {
     }
     base::checkpoint();
     reading.plain = plainWords(name);
+    const bool namesKey =
+        isListed(expansionOf(reading.plain.back(), true).value_or(reading.plain.back()), WordList::Identifier);
     Words pieces;
     for (const std::string& word : reading.plain) {
-      const Words parts = isAsciiDigit(word[0]) ? Words{word} : split(word);
+      const Words parts =
+          isAsciiDigit(word[0]) ? Words{word} : partsOf(word, namesKey && &word != &reading.plain.back());
       reading.understood = reading.understood && !parts.empty();
       reading.known = reading.known || (!parts.empty() && !isAsciiDigit(word[0]) && word.size() > 1);
       std::ranges::copy(parts.empty() ? Words{word} : parts, std::back_inserter(pieces));
     }
     reading.words = spelledOut(pieces);
     return reading;
+  }
+
+  // None if it is not understood. In the name of a key, it may be the start of one table's name.
+  Words partsOf(const std::string& word, bool inKey) const {
+    if (const std::optional<std::string_view> whole = isWord(word, true) ? std::nullopt : wordWithConsonants(word)) {
+      return {std::string(*whole)};
+    }
+    Words parts = split(word);
+    if (parts.empty() && inKey && word.size() > 2) {
+      std::set<std::string> longer;
+      for (auto each = learnt_.lower_bound(word); each != learnt_.end() && each->starts_with(word) && longer.size() < 2;
+           ++each) {
+        longer.insert(text::singular(*each));
+      }
+      parts = longer.size() == 1 ? Words{*longer.begin()} : parts;
+    }
+    return parts;
   }
 
   bool isWord(const std::string& piece, bool endsName) const {
@@ -188,7 +208,15 @@ void readTableNames(Survey& survey, NameReader& reader) {
     for (std::size_t i = 0; i < tables.size(); ++i) {
       Name& reading = tables[i]->reading = std::move(readings[i]);
       reading.words = text::withSingularEnd(reading.words);
-      reading.label = reading.label.empty() ? "" : text::joinWords(reading.words, " ");
+      Words noun = reading.words;
+      if (noun.size() > 1 && isListed(noun[0], WordList::TablePrefix)) {
+        noun.erase(noun.begin());
+      }
+      if (noun.size() > 1 && !reading.label.empty() && (noun.back() == "master" || noun.back() == "header")) {
+        noun.pop_back();
+      }
+      const bool saysMore = !reading.label.empty() || (noun != reading.words && !isAsciiDigit(noun[0][0]));
+      reading.label = saysMore ? text::joinWords(noun, " ") : "";
     }
   }
 }

@@ -41,12 +41,22 @@ std::vector<Tally> tallyValues(const std::vector<Cell>& cells) {
   return tallies;
 }
 
+bool isDateOrZero(double number) {
+  if (number < 19000101 || number > 99991231) {
+    return number == 0;
+  }
+  const auto date = static_cast<int>(number);
+  return date / 100 % 100 >= 1 && date / 100 % 100 <= 12 && date % 100 >= 1 && date % 100 <= 31;
+}
+
 void describeNumbers(const std::vector<Tally>& tallies, Profile& profile) {
   profile.integers = true;
+  profile.looksLikeDates = tallies.size() > 2;
   for (const Tally& tally : tallies) {
     double number = NAN;
     std::from_chars(tally.value.data(), tally.value.data() + tally.value.size(), number);
     profile.integers = profile.integers && std::isfinite(number) && number == std::floor(number);
+    profile.looksLikeDates = profile.looksLikeDates && profile.integers && isDateOrZero(number);
     if (std::isfinite(number) && (!profile.min || number < profile.lowest)) {
       profile.lowest = number;
       profile.min = tally.value;

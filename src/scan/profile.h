@@ -17,6 +17,9 @@ void classifyColumns(Table& table);
 // Whether the name ends or starts like that of a key: "order_no", "orderid", "id_order".
 bool namesIdentifier(const Column& column);
 
+// Whether the name is that of an amount or a time.
+bool namesMeasure(const Column& column);
+
 // When a row's event happened, rather than when the row was written. Null if no column says.
 const Column* timeColumnOf(const Table& table);
 

@@ -121,6 +121,9 @@ ColumnRole roleOf(const Table& table, std::size_t index) {
   if (named != ColumnRole::Name && named != ColumnRole::Category && isKeyOrLink(table, index)) {
     return ColumnRole::Identifier;
   }
+  if (named == ColumnRole::Other && column.profile && column.profile->looksLikeDates) {
+    return ColumnRole::Time;
+  }
   if (named != ColumnRole::Other || column.family == Family::Number) {
     return named == ColumnRole::Other ? ColumnRole::Amount : named;
   }
@@ -168,6 +171,11 @@ bool namesIdentifier(const Column& column) {
   return isListed(last, WordList::Identifier) || glued || words[0] == "id" || words[0] == "fk";
 }
 
+bool namesMeasure(const Column& column) {
+  const ColumnRole named = roleByLastWord(column);
+  return named == ColumnRole::Amount || named == ColumnRole::Time;
+}
+
 const Column* timeColumnOf(const Table& table) {
   const Column* best = nullptr;
   for (const Column& column : table.columns) {
@@ -191,8 +199,10 @@ void classifyColumns(Table& table) {
   for (std::size_t i = 0; i < table.columns.size(); ++i) {
     Column& column = table.columns[i];
     column.role = column.roleBySteward.value_or(roleOf(table, i));
+    const bool unexplained = !column.reading.known && column.family == Family::Text && column.role == ColumnRole::Other;
     column.personal = column.personalBySteward.value_or(
-        isPersonalAnywhere(column) || (ofPeople && mentions(column.reading.words, WordList::PersonalOfPeople)));
+        isPersonalAnywhere(column) ||
+        (ofPeople && (unexplained || mentions(column.reading.words, WordList::PersonalOfPeople))));
   }
 }
 

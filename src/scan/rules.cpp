@@ -127,7 +127,7 @@ void suggestRulesAcrossJoins(Table& table, const Survey& survey, RowSource& sour
   for (const Join& join : table.joins) {
     const Table& parent = survey.tables[join.parent];
     const Column* earlier = timeColumnOf(parent);
-    if (join.confidence < kHighConfidence || earlier == nullptr || !hasValues(*earlier) ||
+    if (join.confidence < kHighConfidence || &parent == &table || earlier == nullptr || !hasValues(*earlier) ||
         earlier->kind != later->kind || *later->profile->min >= *earlier->profile->max ||
         !isSearchable(parent, join.parentColumns)) {
       continue;

@@ -52,7 +52,7 @@ Words stemOf(const Table& table) {
   while (words.size() > 1 && isListed(words.back(), WordList::TableNoise)) {
     words.pop_back();
   }
-  while (words.size() > 1 && isListed(words[0], WordList::TableNoise)) {
+  while (words.size() > 1 && (isListed(words[0], WordList::TablePrefix) || words[0] == "reference")) {
     words.erase(words.begin());
   }
   return inSingular(words);

@@ -43,6 +43,7 @@ struct Profile {
   double meanLength = 0;
   std::string pattern;  // What every value looks like, such as "AB9" for AB17; empty if they differ.
   bool looksPersonal = false;
+  bool looksLikeDates = false;  // As 20240131 does.
   // Sorted hashes: of every value where none repeats, else of a few that stand for the rest.
   std::vector<std::uint32_t> hashes;
 

@@ -34,12 +34,17 @@ inline constexpr std::string_view kAbbreviations = R"(
   trn=transaction trx=transaction tx=transaction txn=transaction ts=timestamp txt=text typ=type uom=unit_of_measure
   upd=updated updt=updated usr=user val=value veh=vehicle ver=version vnd=vendor vndr=vendor vend=vendor
   whs=warehouse whse=warehouse wgt=weight wt=weight wk=week yr=year
+  cus=customer dscr=description fnm=first_name lnm=last_name supv=supervisor xref=cross_reference dx=diagnosis
+  pat=patient enc=encounter adm=admission dsch=discharge recv=received opp=opportunity
+  pol=policy benef=beneficiary ccard=credit_card yrs=years deliv=delivery exch=exchange recd=received
 )";
 
-inline constexpr std::string_view kFinalAbbreviations = "no=number ind=indicator fl=flag yn=flag";
+inline constexpr std::string_view kFinalAbbreviations =
+    "no=number ind=indicator fl=flag yn=flag mas=master mast=master dat=date";
 
 inline constexpr std::pair<WordList, std::string_view> kWordLists[] = {
     {WordList::Identifier, "id identifier key code number uuid guid pk fk sk reference"},
+    {WordList::TablePrefix, "tbl tb t dim fact fct lkp lookup lu stg"},
     {WordList::TableNoise, "tbl tb t dim fact fct lkp lookup lu master header reference list data info table stg"},
     {WordList::Hierarchy, "parent previous prior next predecessor successor root super replaced superseded original"},
     {WordList::PersonRole, R"(
@@ -50,13 +55,13 @@ inline constexpr std::pair<WordList, std::string_view> kWordLists[] = {
     {WordList::Staff, "employee staff user worker agent person personnel"},
     {WordList::People, R"(
       employee staff user worker agent person personnel people customer client member patient student teacher doctor
-      contact applicant candidate guest passenger driver subscriber donor visitor salesperson resident
+      contact applicant candidate guest passenger driver subscriber donor visitor salesperson resident provider physician
     )"},
     {WordList::Personal, R"(
       email e_mail phone telephone mobile fax ssn social_security national_id passport iban card_number credit_card
       account_number tax_id tax_number license_number licence_number first_name last_name middle_name given_name
       family_name full_name maiden_name contact_name nickname surname forename username user_name birth birthday
-      password secret token salary wage ip address street gender sex ethnicity religion diagnosis marital
+      mrn password secret token salary wage ip address street gender sex ethnicity religion diagnosis marital
       이메일 전화 전화번호 휴대폰 주민번호 주민등록번호 주소 생년월일 성명 고객명
     )"},
     {WordList::PersonalOfPeople, R"(
@@ -111,6 +116,13 @@ inline constexpr std::pair<WordList, std::string_view> kWordLists[] = {
       session set shift shop short sign site skill sold staff stop store subscription supply support tag task team term
       territory test ticket topic track trade transfer trip unit url usage valid vendor venue visit void volume vote
       warranty website word work zone
+      appraisal approval assembly attending audit benefit billed brokerage capital certificate collateral complaint
+      component confirmed consumer contractor deductible delinquent department distributor dividend document election
+      eligible enrollment estimate fiscal fleet freight incident inspection installment instrument insured invoice
+      lease liability maintenance marketing maturity medical merchant meter mortgage notification payable payroll
+      permit portfolio practice prescription principal procedure production proposal purchase receivable renewal repair
+      reservation restaurant retail sample scheduled settlement shipping specialty statement storage subscriber
+      supervisor survey tariff tenant terminal tracking training treatment tuition utility voucher wholesale withdrawal
     )"},
 };
 

@@ -13,6 +13,7 @@ struct WordIndex {
   std::unordered_map<std::string, std::uint32_t> lists;  // A bit for each list.
   std::unordered_map<std::string, std::string> anywhere;
   std::unordered_map<std::string, std::string> atEnd;
+  std::unordered_map<std::string, std::string> byConsonants;  // Empty where several words have them.
 };
 
 std::uint32_t bitOf(WordList list) { return 1U << static_cast<unsigned>(list); }
@@ -24,6 +25,16 @@ void forEachEntry(std::string_view data, Use use) {
     std::ranges::replace(entry, '_', ' ');
     use(entry);
   }
+}
+
+std::string consonantsOf(const std::string& word) {
+  std::string letters = word.substr(0, 1);
+  for (std::size_t i = 1; i < word.size(); ++i) {
+    if (std::string_view("aeiou").find(word[i]) == std::string_view::npos && word[i] != word[i - 1]) {
+      letters += word[i];
+    }
+  }
+  return letters;
 }
 
 WordIndex indexWordData() {
@@ -40,6 +51,10 @@ WordIndex indexWordData() {
   };
   forEachEntry(kAbbreviations, addTo(index.anywhere));
   forEachEntry(kFinalAbbreviations, addTo(index.atEnd));
+  for (const auto& [word, lists] : index.lists) {
+    const auto [entry, isNew] = index.byConsonants.try_emplace(consonantsOf(word), word);
+    entry->second = isNew ? word : "";
+  }
   return index;
 }
 
@@ -86,6 +101,14 @@ std::optional<std::string_view> expansionOf(std::string_view word, bool endsName
   }
   const auto found = index.anywhere.find(key);
   return found == index.anywhere.end() ? std::nullopt : std::optional<std::string_view>(found->second);
+}
+
+std::optional<std::string_view> wordWithConsonants(const std::string& letters) {
+  constexpr std::size_t kFewest = 4;
+  const auto found = wordIndex().byConsonants.find(letters);
+  const bool fits = letters.size() >= kFewest && found != wordIndex().byConsonants.end() && !found->second.empty() &&
+                    letters.find_first_of("aeiouy", 1) >= letters.size() - 1 && !isKnownWord(letters);
+  return fits ? std::optional<std::string_view>(found->second) : std::nullopt;
 }
 
 }  // namespace coa::scan

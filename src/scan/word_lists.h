@@ -10,14 +10,15 @@
 namespace coa::scan {
 
 enum class WordList : std::uint8_t {
-  Identifier,  // Ends the name of a key.
-  TableNoise,  // Part of a table's name that says nothing of its rows.
-  Hierarchy,   // Names another row of the same table.
-  PersonRole,  // Names a person by what they did.
-  Superior,    // Such a role towards another row of the same table.
-  Staff,       // A table of those who play such roles.
-  People,      // Any table of people.
-  Personal,    // Personal data wherever it is.
+  Identifier,   // Ends the name of a key.
+  TablePrefix,  // Starts the names of many tables.
+  TableNoise,   // Part of a table's name that says nothing of its rows.
+  Hierarchy,    // Names another row of the same table.
+  PersonRole,   // Names a person by what they did.
+  Superior,     // Such a role towards another row of the same table.
+  Staff,        // A table of those who play such roles.
+  People,       // Any table of people.
+  Personal,     // Personal data wherever it is.
   PersonalOfPeople,
   Naming,
   Prose,
@@ -45,5 +46,8 @@ bool isKnownWord(std::string_view word);
 
 // The words that an abbreviation stands for. Some are abbreviations only at the end of a name.
 std::optional<std::string_view> expansionOf(std::string_view word, bool endsName);
+
+// The one known word that these are the consonants of, as "chrg" are of "charge".
+std::optional<std::string_view> wordWithConsonants(const std::string& letters);
 
 }  // namespace coa::scan
