@@ -301,6 +301,16 @@ ExprPtr castToNamed(ExprPtr operand, const std::string& typeName, const std::str
   return rel::fragment({"", "::" + typeName + modifiers}, {std::move(operand)}, kind);
 }
 
+ExprPtr groupable(const ExprPtr& value) {
+  constexpr std::string_view kWithoutEquality = " json xml jsonpath point line lseg box path polygon circle ";
+  const std::string name = value->type.kind == TypeKind::Other ? value->type.sqlName() : "other";
+  const std::string bare = name.substr(name.starts_with("pg_catalog.") ? name.find('.') + 1 : 0);
+  if (kWithoutEquality.find(" " + bare.substr(0, bare.find('[')) + " ") == std::string_view::npos) {
+    return value;
+  }
+  return certainCast(value, bare == "json" ? TypeKind::Jsonb : TypeKind::Text);
+}
+
 ExprPtr arrayOf(Exprs elements) {
   std::vector<std::string> pieces(std::max<std::size_t>(elements.size(), 1), ", ");
   pieces.front() = "ARRAY[";

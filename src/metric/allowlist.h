@@ -22,6 +22,8 @@ relational::ExprPtr applyPrefix(const std::string& name, relational::ExprPtr ope
 // `modifiers` is empty, or such as "(10, 2)".
 relational::ExprPtr castToNamed(relational::ExprPtr operand, const std::string& typeName, const std::string& modifiers);
 
+// The value, or for a type that has no equality, such as json or point, a form of it that has.
+relational::ExprPtr groupable(const relational::ExprPtr& value);
 relational::ExprPtr arrayOf(relational::Exprs elements);
 
 // A quoted string or a NULL, which takes the type of what it meets.

@@ -10,6 +10,7 @@
 #include "metric/row_translator.h"
 #include "metric/whole_select.h"
 #include "sqltext/shorthand.h"
+#include "sqltext/subqueries.h"
 
 namespace coa::metric {
 namespace {
@@ -76,7 +77,14 @@ class QueryCompiler {
     readFilter();
     Binder binder(context_, request_);
     for (Asked& metric : metrics_) {
-      metric.value = binder.bind(term(*metric.node));
+      try {
+        metric.value = binder.bind(term(*metric.node));
+      } catch (base::Error& error) {
+        if (!error.detail().empty() || !isBareName(*metric.node)) {
+          throw;
+        }
+        throw std::move(error).withDetail("Metric \"" + metric.name + "\" needs it.");
+      }
     }
     const Measure& first = *binder.measuresOf(valuesOf(metrics_))[0];
     listColumnsOfSelect(first);
@@ -217,7 +225,7 @@ class QueryCompiler {
     if (!query_.filter || isBlankText(*query_.filter)) {
       return;
     }
-    Node filter = sqltext::parseExpression(*query_.filter, "filter");
+    Node filter = sqltext::parseExpression(sqltext::quoteSubqueries(*query_.filter), "filter");
     expandAliases(filter);
     std::vector<const Node*> conjuncts;
     addConjuncts(context_.keep(std::move(filter)), conjuncts);

@@ -6,6 +6,7 @@
 #include "metric/suggestion.h"
 #include "schema/quoting.h"
 #include "sqltext/shorthand.h"
+#include "sqltext/subqueries.h"
 
 namespace coa::metric {
 namespace {
@@ -19,7 +20,7 @@ Metric::Metric(Definition source) : definition(std::move(source)), isSelect(sqlt
     expression = sqltext::parseExpression(definition.expression, "metric expression");
   }
   if (definition.filter) {
-    filter = sqltext::parseExpression(*definition.filter, "metric filter");
+    filter = sqltext::parseExpression(sqltext::quoteSubqueries(*definition.filter), "metric filter");
   }
   if (definition.timeColumn) {
     timeColumn = sqltext::parseExpression(*definition.timeColumn, "time column");

@@ -7,6 +7,7 @@
 #include "base/cancellation.h"
 #include "metric/allowlist.h"
 #include "metric/row_translator.h"
+#include "metric/running_totals.h"
 #include "metric/whole_select.h"
 
 namespace coa::metric {
@@ -57,7 +58,7 @@ const Planner::Fact& Planner::factOf(const Measure& measure) {
   Fact fact{measure.source.get(), measure.time};
   RowTranslator rows(context_, *fact.source, [&] { return measure.time; });
   for (std::size_t i = 0; i < request_.keys.size(); ++i) {
-    fact.keys.push_back({0, request_.names[i], rows.dimension(request_.keys[i])});
+    fact.keys.push_back({0, request_.names[i], groupable(rows.dimension(request_.keys[i]))});
   }
   rel::addCondition(fact.filters, rows.filter(request_.filters, true));
   return facts_.emplace_back(std::move(fact));
@@ -144,25 +145,33 @@ Grouped Planner::groupWindowed(const Batch& batch, const Windows& windows, const
   std::erase_if(rows.parts, [&](const Part& part) { return part.measure->windows != windows; });
   const ExprPtr tick = rows.keys.back().value;
   rows.keys.pop_back();
-  Keys ofTime;
-  if (windows.empty()) {
-    for (const std::size_t place : timeline.places()) {
-      ofTime.push_back({0, batch.keys[place].name, timeline.atTick(batch.keys[place].value, tick)});
-    }
-    std::ranges::transform(timeline.filters(), std::back_inserter(rows.select.where),
-                           [&](const ExprPtr& filter) { return timeline.atTick(filter, tick); });
+  const std::size_t others = rows.keys.size();
+  std::optional<Periods> periods = windows.empty() ? std::nullopt : std::optional(timeline.periods(windows, extent));
+  Grouped grouped;
+  if (periods && !periods->from && !periods->keys.empty() && isSplittable(*batch.measures[0])) {
+    grouped = runningTotals(context_, rows, tick, std::move(*periods));
   } else {
-    ofTime = timeline.join(rows.select, tick, timeline.periods(windows, extent));
+    if (periods) {
+      std::ranges::move(timeline.join(rows.select, tick, std::move(*periods)), std::back_inserter(rows.keys));
+    } else {
+      for (const std::size_t place : timeline.places()) {
+        rows.keys.push_back({0, batch.keys[place].name, timeline.atTick(batch.keys[place].value, tick)});
+      }
+      std::ranges::transform(timeline.filters(), std::back_inserter(rows.select.where),
+                             [&](const ExprPtr& filter) { return timeline.atTick(filter, tick); });
+    }
+    if (const std::optional<Snapshot>& snapshot = batch.measures[0]->snapshot) {
+      Places ofTime(rows.keys.size() - others);
+      std::iota(ofTime.begin(), ofTime.end(), others);
+      keepSnapshot(context_, rows, *snapshot, ofTime);
+    }
+    grouped = groupRows(std::move(rows));
   }
-  Places periods = timeline.places();
-  periods.resize(ofTime.size(), batch.keys.size());  // The day of an average comes after all the keys.
-  for (std::size_t i = 0; i < periods.size(); ++i) {
-    rows.keys.insert(rows.keys.begin() + static_cast<std::ptrdiff_t>(periods[i]), ofTime[i]);
+  // Back into the query's order. The day of an average stays last.
+  for (std::size_t i = 0; i < timeline.places().size(); ++i) {
+    const auto key = grouped.keys.begin() + static_cast<std::ptrdiff_t>(others + i);
+    std::rotate(grouped.keys.begin() + static_cast<std::ptrdiff_t>(timeline.places()[i]), key, key + 1);
   }
-  if (const std::optional<Snapshot>& snapshot = batch.measures[0]->snapshot) {
-    keepSnapshot(context_, rows, *snapshot, periods);
-  }
-  Grouped grouped = groupRows(std::move(rows));
   if (grouped.keys.size() > places.size()) {
     nest(context_, grouped, namesAt(places), batch.measures);
     grouped.keys.pop_back();

@@ -1,10 +1,12 @@
 #include "metric/translator.h"
 
+#include <algorithm>
 #include <charconv>
 
 #include "base/cancellation.h"
 #include "base/error.h"
 #include "metric/allowlist.h"
+#include "sqltext/subqueries.h"
 
 namespace coa::metric {
 namespace {
@@ -16,6 +18,7 @@ using rel::TypeKind;
 using sqltext::Node;
 using sqltext::NodeKind;
 
+constexpr std::string_view kExistsEnd = ") AS \"exists\"";  // As the server prints it.
 constexpr rel::Traits kMayBeNull = {.nulls = rel::Nulls::Unknown};
 
 ExprPtr numberOf(const std::string& text) {
@@ -28,6 +31,11 @@ ExprPtr numberOf(const std::string& text) {
 // A function with no name prints as parentheses, and no rewrite looks through it.
 ExprPtr parenthesized(const ExprPtr& value) { return rel::function("", {value}, value->type, kMayBeNull); }
 
+bool isSubquery(const Node& node) {
+  return node.kind == NodeKind::Call && node.text == sqltext::kSubqueryFunction && node.arguments.size() == 1 &&
+         node.arguments[0].kind == NodeKind::String;
+}
+
 }  // namespace
 
 bool isAggregateCall(const Node& node) {
@@ -39,6 +47,10 @@ ExprPtr Translator::value(const Node& node) {
   base::checkpoint();
   if (ExprPtr result = special(node)) {
     return result;
+  }
+  if ((node.kind == NodeKind::In || node.kind == NodeKind::InArray) && node.arguments.size() == 2 &&
+      isSubquery(node.arguments[1])) {
+    return subquery(node.arguments[1], node.arguments.data());
   }
   switch (node.kind) {
     case NodeKind::Name:
@@ -168,6 +180,39 @@ ExprPtr Translator::checkedSql(const Node& node) {
   throw base::notSupported("function checked_sql in a metric");
 }
 
+ExprPtr Translator::subquery(const Node& call, const Node* tested) {
+  const Model& model = context_.library.model();
+  Exprs outer;
+  const std::string sql =
+      sqltext::replaceOuterNames(call.arguments[0].text, [&](const std::vector<std::string>& parts) {
+        if (model.tablesNamed(parts[0]).empty() && model.stepsNamed(parts[0]).empty()) {
+          return std::optional<std::string>();
+        }
+        const rel::Type& type = outer.emplace_back(value(context_.keep({.kind = NodeKind::Name, .name = parts})))->type;
+        return std::optional("(" + sqltext::outerMark(outer.size() - 1) + "::" + type.sqlName() + ")");
+      });
+  const schema::TablePtr table = context_.catalog.query(sql, model.exposed());
+  if (!table || table->columns.empty()) {
+    throw base::Error(sqlstate::kSyntaxError, "a subquery must return a column");
+  }
+  context_.hasSelect = true;
+  sqltext::Marked marked = sqltext::splitAtOuterMarks(table->sql, outer.size());
+  Exprs arguments;
+  if (tested != nullptr) {
+    arguments.push_back(value(*tested));
+    marked.pieces.front().insert(0, " IN (");
+    marked.pieces.back() += ")";
+    marked.pieces.insert(marked.pieces.begin(), "");
+  } else if (sql.starts_with("SELECT EXISTS (") && table->columns.size() == 1 && table->sql.ends_with(kExistsEnd)) {
+    // The planner joins only an EXISTS that stands by itself.
+    marked.pieces.back().resize(marked.pieces.back().size() - kExistsEnd.size());
+    marked.pieces.front().erase(0, marked.pieces.front().find('(') + 1);
+  }
+  std::ranges::transform(marked.marks, std::back_inserter(arguments), [&](std::size_t mark) { return outer[mark]; });
+  return rel::fragment(marked.pieces, std::move(arguments),
+                       tested != nullptr ? TypeKind::Boolean : table->columns[0].type);
+}
+
 ExprPtr Translator::connective(const Node& node) {
   Exprs conditions;
   for (const Node& argument : node.arguments) {
@@ -216,6 +261,9 @@ ExprPtr Translator::cast(const Node& node) {
 ExprPtr Translator::call(const Node& node) {
   if (node.text == "now" && node.arguments.empty() && !node.star) {
     return nowOf(context_.query);
+  }
+  if (isSubquery(node)) {
+    return subquery(node, nullptr);
   }
   if (node.text == "checked_sql") {
     return checkedSql(node);

@@ -35,6 +35,8 @@ class Translator {
   relational::ExprPtr call(const sqltext::Node& node);
   relational::Exprs alikeValues(const sqltext::Node& node);
   relational::ExprPtr checkedSql(const sqltext::Node& node);
+  // With `tested`, whether that is among its rows.
+  relational::ExprPtr subquery(const sqltext::Node& call, const sqltext::Node* tested);
   relational::ExprPtr membership(const sqltext::Node& node);
   relational::ExprPtr apply(const std::string& name, relational::ExprPtr left, relational::ExprPtr right);
 };

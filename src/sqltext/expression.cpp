@@ -71,7 +71,7 @@ std::string placeOf(std::string_view text, int characters) {
 }
 
 base::Error syntaxError(const PgQueryError& error, std::string_view text, const std::string& what) {
-  if (isSelect(text)) {
+  if (isSelect(text) && !text.starts_with('(')) {
     return base::notSupported("a whole SELECT as a " + what).withHint("Give one expression over table.column.");
   }
   const int offset = error.cursorpos - 1 - static_cast<int>(kSelect.size());

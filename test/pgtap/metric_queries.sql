@@ -7,7 +7,7 @@ SELECT no_plan();
 CREATE SCHEMA mill;
 SET LOCAL search_path = mill, public;
 CREATE TYPE finish AS ENUM ('oiled', 'waxed', 'raw');
-CREATE TABLE towns (id int PRIMARY KEY, name text, coast boolean);
+CREATE TABLE towns (id int PRIMARY KEY, name text, coast boolean, spot point DEFAULT '(1,2)');
 CREATE TABLE buyers (id int PRIMARY KEY, name text, region text, referrer_id int REFERENCES buyers);
 CREATE TABLE orders (
   id uuid PRIMARY KEY, buyer_id int REFERENCES buyers, bill_to_id int REFERENCES towns,
@@ -96,6 +96,12 @@ SELECT is(pg_temp.answer(metrics, dimensions, filter, options::jsonb), expected,
   ('or each for its own', 'revenue', '', $$has(lines.wood = 'oak') AND has(lines.boards > 4)$$, NULL, '10'),
   ('no such child', 'revenue', '', $$NOT has(lines.wood = 'oak')$$, NULL, '1015'),
   ('no child at all', 'buyer_count', '', 'orders.id IS NULL', NULL, '1'),
+  ('a subquery', 'revenue', '', $$orders.id IN (SELECT order_id FROM lines WHERE wood = 'ash') OR orders.day = (SELECT max(day) FROM orders)$$,
+   NULL, '25'),
+  ('that names the row', 'revenue', '', $$NOT EXISTS (SELECT FROM mill.lines o WHERE o.order_id = orders.id AND o.wood = 'oak')$$, NULL, '1015'),
+  ('even in its own table', 'revenue', '', 'orders.amount > (SELECT min(o.amount) FROM orders o WHERE o.ship_to_id = orders.ship_to_id)',
+   NULL, '1110'),
+  ('a type with no equality', 'count(towns)', 'towns.spot', NULL, NULL, '(1,2)|2'),
   ('a composite key', 'flaw_cost', 'lines.wood', NULL, NULL, 'ash|7 oak|14'),
   ('equal rows of a table with no key', 'flaw_cost', $$coalesce(guilds.name, '')$$, NULL, NULL, 'coopers|21 joiners|21'),
   ('two paths', 'revenue', 'bill_to.towns.name; ship_to.towns.name', NULL, NULL, 'Aby|Aby|10 Aby|Bro|10 Bro|Bro|105 -|Aby|1000'),
@@ -193,6 +199,7 @@ FROM (VALUES
   ($$rolling(revenue, 'soon')$$, '', NULL, NULL, '22023'), ('rolling(revenue)', '', NULL, NULL, '42883'),
   ('big', '', NULL, NULL, '42P02'), ('revenue', '', NULL, '{"params": {"least": 1}}', '42P02'),
   ('big', '', NULL, $${"params": {"least": "0 OR true", "until": "2024-03-01"}}$$, '22P02'),
+  ('revenue', '', 'EXISTS (SELECT FROM pg_authid)', NULL, '42501'), ('revenue', '', 'orders.id IN (SELECT', NULL, '42601'),
   ('top; revenue', '', NULL, NULL, '21000'), ('top', 'buyers.region', NULL, NULL, '42703')
 ) AS bad (metrics, dimensions, filter, options, expected);
 

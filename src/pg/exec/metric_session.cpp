@@ -7,12 +7,31 @@
 #include "pg/exec/clock.h"
 #include "pg/guard/deparse.h"
 #include "pg/guard/tree.h"
+#include "sqltext/subqueries.h"
 
 extern "C" {
+#include <nodes/makefuncs.h>
 #include <nodes/nodeFuncs.h>
 }
 
 namespace coa::pg {
+namespace {
+
+// The printer's aliases have no underscore, so none of these can hide a table of the outer query.
+void renameInnerTables(Node* node) {
+  if (IsA(node, RangeTblEntry)) {
+    auto& entry = as<RangeTblEntry>(node);
+    if (entry.rtekind != RTE_JOIN || entry.alias != nullptr) {
+      guarded([&] {
+        entry.alias = makeAlias(psprintf("in_%.50s", entry.eref->aliasname),
+                                entry.alias != nullptr ? entry.alias->colnames : NIL);
+      });
+    }
+  }
+  std::ranges::for_each(childrenOf(node), renameInnerTables);
+}
+
+}  // namespace
 
 metric::Library& libraryOf(const std::shared_ptr<const base::Version>& version) {
   static std::map<std::weak_ptr<const base::Version>, metric::Library, std::owner_less<>> known;
@@ -40,6 +59,9 @@ schema::TablePtr GuardedCatalog::query(const std::string& sql, const schema::Exp
       target->resname = guarded([&] { return pstrdup(name.c_str()); });
       table.columns.push_back({name, describeType(guarded([&] { return exprType(value); }),
                                                   guarded([&] { return exprCollation(value); }))});
+    }
+    if (sql.find(sqltext::kOuterMark) != std::string::npos) {
+      renameInnerTables(&as<Node>(&query));
     }
     fixDeparseSettings();
     table.sql = deparseQuery(query);
