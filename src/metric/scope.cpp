@@ -262,6 +262,7 @@ std::string Scope::spell(const ModelTable& from, const Path& path) const {
   std::vector<std::string> whole;
   for (const Step& step : path) {
     candidates.push_back(followedBy({nameOfStep(step)}, last));
+    candidates.push_back(followedBy(followedBy(nameOf(step.from()), {nameOfStep(step)}), last));
     whole = followedBy(followedBy(whole, {nameOfStep(step)}), nameOf(step.to()));
     candidates.push_back(&step == &path.back() ? whole : followedBy(whole, last));
   }
@@ -293,6 +294,10 @@ base::Error Scope::unknownColumn(const Node& name, const Tables& tables) {
     std::ranges::transform(table->columns, std::inserter(known, known.end()), quoteIdentifier);
     for (const auto& [column, dimension] : table->computed) {
       known.insert(quoteIdentifier(column));
+    }
+    if (name.name.size() == 1 && table->name.name == name.name[0]) {
+      return base::Error(sqlstate::kUndefinedColumn, sqltext::spell(name) + " is a table, not a column")
+          .withHint("Write " + sqltext::spell(name) + ".column.");
     }
     if (name.name.size() == 1) {
       known.insert(quoteIdentifier(table->name.name));

@@ -31,6 +31,28 @@ Node negatedIf(bool negated, Node node) {
 
 std::string stringOf(const json& node) { return node.at("String").value("sval", ""); }
 
+std::string operatorAsWords(const std::string& name) {
+  if (name == "~~" || name == "!~~" || name == "~~*" || name == "!~~*") {
+    return std::string(name.starts_with('!') ? "NOT " : "") + (name.ends_with('*') ? "ILIKE" : "LIKE");
+  }
+  return name;
+}
+
+// The parser gives the unit of "interval '30' day" as a bit.
+Node intervalWithUnit(Node cast) {
+  static const std::map<std::string, const char*> kUnits = {
+      {"2", " month"}, {"4", " year"}, {"8", " day"}, {"1024", " hour"}, {"2048", " minute"}, {"4096", " second"}};
+  Node& count = cast.arguments[0];
+  const auto unit = kUnits.find(cast.arguments[1].text);
+  if (cast.arguments.size() != 2 || unit == kUnits.end() || count.kind != NodeKind::String ||
+      count.text.find_first_not_of("-0123456789") != std::string::npos) {
+    throw base::notSupported("this form of interval").withHint("Write it like interval '30 days'.");
+  }
+  count.text += unit->second;
+  cast.arguments.pop_back();
+  return cast;
+}
+
 // Where the next digit is, outside comments.
 std::size_t findDigit(std::string_view sql, std::size_t position) {
   int comments = 0;
@@ -157,7 +179,7 @@ class Converter {
 
   Node operation(const json& body) {
     const std::string kind = body.at("kind");
-    const std::string name = builtInName(body.at("name"), "operator");
+    const std::string name = operatorAsWords(builtInName(body.at("name"), "operator"));
     const json& right = body.at("rexpr");
     if (!body.contains("lexpr")) {
       return makeNode(NodeKind::Operator, name, convert(right));
@@ -180,15 +202,21 @@ class Converter {
         makeNode(kind == "AEXPR_NULLIF" ? NodeKind::NullIf : NodeKind::Operator, name, std::move(left), convert(right));
     if (kind.ends_with("_DISTINCT")) {
       node.text = kind == "AEXPR_DISTINCT" ? "IS DISTINCT FROM" : "IS NOT DISTINCT FROM";
-    } else if (name == "~~" || name == "!~~" || name == "~~*" || name == "!~~*") {
-      node.text = std::string(name.starts_with('!') ? "NOT " : "") + (name.ends_with('*') ? "ILIKE" : "LIKE");
     }
     return node;
   }
 
   Node quantified(bool all, const std::string& name, Node tested, const json& array) {
     if (name != (all ? "<>" : "=")) {
-      throw unsupported(name + (all ? " ALL" : " ANY"));
+      if (!array.contains("A_ArrayExpr") || tested.kind != NodeKind::Name) {
+        throw unsupported("this " + name + (all ? " ALL" : " ANY"))
+            .withHint("It can compare a column with ARRAY[...].");
+      }
+      Node tests = withList({all ? NodeKind::And : NodeKind::Or}, array["A_ArrayExpr"], "elements");
+      for (Node& element : tests.arguments) {
+        element = makeNode(NodeKind::Operator, name, tested, std::move(element));
+      }
+      return tests;
     }
     if (array.contains("A_ArrayExpr")) {
       return negatedIf(all, withList(makeNode(NodeKind::In, "", std::move(tested)), array["A_ArrayExpr"], "elements"));
@@ -242,12 +270,13 @@ class Converter {
     if (type.contains("setof")) {
       throw unsupported("a cast to a set");
     }
-    if (name == "interval" && type.contains("typmods")) {
-      throw unsupported("an interval with its unit outside the quotes").withHint("Write it like interval '30 days'.");
+    Node node =
+        withList(makeNode(NodeKind::Cast, type.contains("arrayBounds") ? name + "[]" : name, convert(body.at("arg"))),
+                 type, "typmods");
+    if (name == "interval" && node.arguments.size() > 1) {
+      return intervalWithUnit(std::move(node));
     }
-    return withList(
-        makeNode(NodeKind::Cast, type.contains("arrayBounds") ? name + "[]" : name, convert(body.at("arg"))), type,
-        "typmods");
+    return node;
   }
 
   Node call(const json& body) {

@@ -54,7 +54,7 @@ TEST(SqlExpression, WhatIsNotBuiltIsNamed) {
   EXPECT_EQ(errorOf("SELECT sum(x) FROM t").message(), "a whole SELECT as a test expression is not supported");
   EXPECT_EQ(errorOf("x IN (SELECT 1)").message(), "a subquery in a test expression is not supported");
   for (const char* text : {"sum(x) OVER ()", "$1", "public.f(x)", "x::public.t", "1 OPERATOR(public.+) 2",
-                           "current_user", "x[1]", "x > ANY (y)", "x::int[]", "sum(x ORDER BY y)", "*"}) {
+                           "current_user", "x[1]", "x > ANY (y)", "sum(x ORDER BY y)", "*"}) {
     EXPECT_EQ(errorOf(text).sqlState(), "0A000") << text;
   }
 }
