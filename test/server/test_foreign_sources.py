@@ -163,7 +163,8 @@ def test_what_is_gone_from_the_other_server(world, source, change, undo, found):
     world.servers[source].execute(f"ALTER TABLE {change};")
     try:
         db = world.db.connect()
-        assert db.column("SELECT concat_ws(' ', replace(kind, '_dropped', ''), column_name) FROM coa.drift()") == [found]
+        changes = db.column("SELECT concat_ws(' ', replace(kind, '_dropped', ''), column_name) FROM coa.drift()")
+        assert changes == [found]
         assert db.rows("SELECT severity, kind FROM coa.validate()") == [("error", "broken_mapping")]
         assert count(db, "Sale") == COUNTS["Sale"]
     finally:

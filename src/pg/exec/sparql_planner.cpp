@@ -1,9 +1,9 @@
-#include "ontology/aliases.h"
 #include "pg/exec/sparql_planner.h"
 
 #include <algorithm>
 #include <map>
 
+#include "ontology/aliases.h"
 #include "pg/bridge/errors.h"
 #include "pg/catalog/invalidation.h"
 #include "pg/catalog/live_catalog.h"
