@@ -75,7 +75,7 @@ BEGIN
     SELECT known.column_id AS known_id, f.*
     FROM (SELECT column_id FROM coa_internal.profiles WHERE table_id = ANY (sampled)) AS known
     FULL JOIN (
-      SELECT * FROM json_to_recordset(of_columns) AS f(
+      SELECT f.* FROM json_array_elements(of_columns) AS each, json_to_record(each) AS f(
         id bigint, table_id bigint, sampled_rows integer, whole_table boolean, null_share double precision,
         distinct_count integer, min_value text, max_value text, domain text[], examples text[])
       WHERE sampled_rows IS NOT NULL) AS f ON f.id = known.column_id
@@ -175,9 +175,11 @@ BEGIN
           WHERE s.table_id = ANY (surveyed) AND NOT EXISTS (
             SELECT FROM coa_internal.columns AS c
             WHERE (c.table_id, c.column_name) = (s.table_id, s.column_name) AND c.status = 'rejected')) AS known
-    FULL JOIN json_to_recordset(findings) AS f(
-      table_id bigint, column_name text, kind text, name text, origin text, value jsonb, confidence double precision,
-      evidence text, source_table_id bigint, source_columns text[]) USING (table_id, column_name, kind, name, origin)
+    FULL JOIN (
+      -- json_to_recordset would keep what it took to convert each row until the last.
+      SELECT f.* FROM json_array_elements(findings) AS each, json_to_record(each) AS f(
+        table_id bigint, column_name text, kind text, name text, origin text, value jsonb, confidence double precision,
+        evidence text, source_table_id bigint, source_columns text[])) AS f USING (table_id, column_name, kind, name, origin)
   ) AS s ON k.id = s.id
   WHEN MATCHED AND NOT k.by_scan THEN DO NOTHING
   WHEN MATCHED AND s.table_id IS NULL AND k.status = 'pending' AND k.accepted IS NULL

@@ -1,6 +1,6 @@
 -- Proposals: what induction would change in the published version, until a steward accepts it.
 
-CREATE FUNCTION coa_internal.propose(input text) RETURNS jsonb
+CREATE FUNCTION coa_internal.propose(input text, OUT items jsonb, OUT notes text[])
 LANGUAGE c IMMUTABLE STRICT AS 'MODULE_PATHNAME', 'coa_propose';
 
 CREATE FUNCTION coa_internal.basis_of(tables json) RETURNS bytea
@@ -18,7 +18,7 @@ CREATE FUNCTION coa_internal.draft_proposal(space coa_internal.namespaces, names
 LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan SET jit = off AS $$
 DECLARE
   tables json := coa_internal.approved_tables(space.id);
-  induced jsonb := coa_internal.propose(
+  induced record := coa_internal.propose(
     json_build_object('base_iri', space.base_iri, 'tables', tables, 'published', names)::text);
   -- An imported triples map stays, even where it has the name of an induced one.
   imported jsonb := (
@@ -27,22 +27,28 @@ DECLARE
   draft coa_internal.proposals;
 BEGIN
   draft.basis := coa_internal.basis_of(tables);
-  SELECT coalesce(jsonb_agg(c), '[]') INTO draft.upserts
-  FROM coa_internal.effective_changes(space.id, induced -> 'items', NULL) AS c
-  WHERE NOT (c.kind = 'triples_map' AND imported ? c.name);
-  SELECT coalesce(jsonb_agg(gone), '[]') INTO draft.removals FROM (
-    SELECT kind, name FROM coa_internal.items
-    WHERE namespace_id = space.id AND kind = ANY (coa_internal.induced_kinds()) AND until_version IS NULL
-      AND NOT (kind = 'triples_map' AND imported ? name)
-    EXCEPT
-    SELECT * FROM jsonb_to_recordset(induced -> 'items') AS i(kind text, name text)) AS gone;
+  -- The first is the largest, and has nothing to be compared with.
+  IF space.version = 0 THEN
+    draft.upserts := induced.items;
+    draft.removals := '[]';
+  ELSE
+    SELECT coalesce(jsonb_agg(c), '[]') INTO draft.upserts
+    FROM coa_internal.effective_changes(space.id, induced.items, NULL) AS c
+    WHERE NOT (c.kind = 'triples_map' AND imported ? c.name);
+    SELECT coalesce(jsonb_agg(gone), '[]') INTO draft.removals FROM (
+      SELECT kind, name FROM coa_internal.items
+      WHERE namespace_id = space.id AND kind = ANY (coa_internal.induced_kinds()) AND until_version IS NULL
+        AND NOT (kind = 'triples_map' AND imported ? name)
+      EXCEPT
+      SELECT * FROM jsonb_to_recordset(induced.items) AS i(kind text, name text)) AS gone;
+  END IF;
   draft.notes := ARRAY(SELECT coa_internal.notes_on_metrics(space.id))
-    || ARRAY(SELECT jsonb_array_elements_text(induced -> 'notes'))
+    || induced.notes
     || ARRAY(SELECT coa_internal.notes_on_outside_parents(space.id))
     || ARRAY(SELECT coa_internal.notes_on_unpopulated(space.id)) || ARRAY(
       SELECT format('Triples map <%s> is left as it was imported.', name)
-      FROM jsonb_to_recordset(induced -> 'items') AS i(kind text, name text)
-      WHERE kind = 'triples_map' AND imported ? name ORDER BY name);
+      FROM jsonb_to_recordset(induced.items) AS i(kind text, name text)
+      WHERE imported <> '{}' AND kind = 'triples_map' AND imported ? name ORDER BY name);
   RETURN draft;
 END
 $$;

@@ -193,9 +193,9 @@ BEGIN
   END IF;
   IF statements IS NOT NULL THEN
     items := coa_internal.read_ontology(coa_internal.alignment_turtle(iri, statements::text), 'turtle', iri, iri) -> 'items';
+    proposal.upserts := proposal.upserts || (
+      SELECT coalesce(jsonb_agg(c), '[]') FROM coa_internal.effective_changes(space.id, items, NULL) AS c);
   END IF;
-  proposal.upserts := proposal.upserts || (
-    SELECT coalesce(jsonb_agg(c), '[]') FROM coa_internal.effective_changes(space.id, items, NULL) AS c);
   proposal.removals := proposal.removals || coalesce(coa_internal.axioms_to_remove(space.id, iri, items), '[]');
   RETURN proposal;
 END

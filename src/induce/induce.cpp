@@ -36,6 +36,7 @@ base::Item suggestedMetricFrom(const json& suggested, const schema::TableName& t
                                 .filter = optionalText("filter"),
                                 .synonyms = suggested.value("synonyms", std::vector<std::string>()),
                                 .description = optionalText("description"),
+                                .origin = suggested.at("origin"),
                                 .tables = {table}};
   static const std::map<std::string, metric::Nature> kNatures = {
       {"whole sum", metric::Nature::WholeSum}, {"sum", metric::Nature::Sum}, {"average", metric::Nature::Average}};
@@ -104,24 +105,6 @@ Published publishedFrom(const json& items) {
   return published;
 }
 
-// Definitions are JSON already, so they are spliced in and never held as one large tree.
-void appendItems(std::string& out, const std::vector<base::Item>& items) {
-  out += '[';
-  for (const base::Item& item : items) {
-    base::checkpoint();
-    out += &item == items.data() ? "" : ",";
-    out += R"({"kind":)" + json(item.kind).dump() + R"(,"name":)" + json(item.name).dump() + R"(,"mentions":)" +
-           json(item.mentions).dump() + R"(,"definition":)" + item.definition + '}';
-  }
-  out += ']';
-}
-
-std::string jsonOf(const Proposal& proposal) {
-  std::string out = R"({"notes":)" + json(proposal.notes).dump() + R"(,"items":)";
-  appendItems(out, proposal.items);
-  return out += '}';
-}
-
 }  // namespace
 
 Proposal propose(const std::string& baseIri, const std::vector<SourceTable>& tables, const Published& published) {
@@ -133,25 +116,34 @@ Proposal propose(const std::string& baseIri, const std::vector<SourceTable>& tab
   return {itemsOf(draft), std::move(draft.notes)};
 }
 
-std::string proposeFromJson(std::string_view input) {
-  const json parsed = json::parse(input);
+// A table at a time, so that the input is never one large tree.
+Proposal proposeFromJson(std::string_view input) {
   std::vector<SourceTable> tables;
-  for (const json& table : parsed.at("tables")) {
+  const auto takeTable = [&](int depth, json::parse_event_t event, json& parsed) {
+    if (depth != 2 || event != json::parse_event_t::object_end || !parsed.contains("columns")) {
+      return true;
+    }
     base::checkpoint();
-    tables.push_back(sourceTableFrom(table));
-  }
-  return jsonOf(propose(parsed.at("base_iri"), tables, publishedFrom(parsed.at("published"))));
+    tables.push_back(sourceTableFrom(parsed));
+    return false;
+  };
+  const json rest = json::parse(input, takeTable);
+  return propose(rest.at("base_iri"), tables, publishedFrom(rest.at("published")));
+}
+
+// Its definition is JSON already, and is spliced in.
+std::string upsertOf(const base::Item& item) {
+  return R"({"kind":)" + json(item.kind).dump() + R"(,"name":)" + json(item.name).dump() + R"(,"mentions":)" +
+         json(item.mentions).dump() + R"(,"definition":)" + item.definition + '}';
 }
 
 std::string defineClassFromJson(std::string_view input) {
   const json parsed = json::parse(input);
   const json& parent = parsed.at("class");
   const json& map = parsed.at("map");
-  std::string out;
-  appendItems(out, definedClassItems(parsed.at("base_iri"), definedClassFrom(parsed.at("defined")),
-                                     ontology::classFrom(parent.at("name"), parent.at("definition").dump()),
-                                     mapping::triplesMapFrom(map.at("name"), map.at("definition").dump())));
-  return out;
+  return metric::upsertsOf(definedClassItems(parsed.at("base_iri"), definedClassFrom(parsed.at("defined")),
+                                             ontology::classFrom(parent.at("name"), parent.at("definition").dump()),
+                                             mapping::triplesMapFrom(map.at("name"), map.at("definition").dump())));
 }
 
 }  // namespace coa::induce

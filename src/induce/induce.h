@@ -81,8 +81,11 @@ struct Proposal {
 
 Proposal propose(const std::string& baseIri, const std::vector<SourceTable>& tables, const Published& published);
 
-// The same in JSON, from what coa_internal.induction_input() returns to {items, notes}.
-std::string proposeFromJson(std::string_view input);
+// The same from {base_iri, tables, published}, as coa_internal.draft_proposal() writes it.
+Proposal proposeFromJson(std::string_view input);
+
+// In JSON, as coa_internal.publish takes it.
+std::string upsertOf(const base::Item& item);
 
 // The items of one defined class, as a list of upserts, from {base_iri, defined, class, map}: the last two are the
 // published items of its table.

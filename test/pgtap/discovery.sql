@@ -83,6 +83,8 @@ SELECT is(pg_temp.matches('<https://coa.example/s/ord_hdr/7> :totAmt ?a'), 1::bi
 
 SELECT is(pg_temp.matches('?c a :CustMst'), 54::bigint, 'an accepted filter holds');
 SELECT is(pg_temp.matches('?l a :RecalledLot'), 1::bigint, 'within a class too');
+SELECT is((SELECT (m -> 'total_order_amount')::numeric FROM coa.query_metrics('{total_order_amount}') AS m), 50250.0);
+SELECT is((SELECT (m -> 'n')::integer FROM coa.query_metrics('{"count(\"CUST_MST\".*) AS n"}') AS m), 54, 'and in metrics');
 UPDATE s.ord_hdr SET shp_dt = ord_dt - 1 WHERE ord_no = 7;
 UPDATE s.rtn SET rtn_dt = '2023-12-31' WHERE ord_no = 12;
 SELECT set_eq($$SELECT substring(value FROM '2024-..-..') FROM coa.violations() WHERE component ~ 'LessThan'$$,
