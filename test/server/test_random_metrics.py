@@ -84,7 +84,9 @@ def publish(db, schema, tables):
         statements.append(f"CREATE TABLE {table.name} ({', '.join(columns)})")
         statements.append(f"INSERT INTO {table.name} VALUES {', '.join(['%s'] * len(table.rows))}")
         for parent in table.parents:
-            links.append(f"ALTER TABLE {table.name} ADD FOREIGN KEY ({', '.join(table.link(parent))}) REFERENCES {parent.name}")
+            links.append(
+                f"ALTER TABLE {table.name} ADD FOREIGN KEY ({', '.join(table.link(parent))}) REFERENCES {parent.name}"
+            )
     db.execute(";".join(statements + links), [tuple(row.values()) for table in tables for row in table.rows])
     db.execute("""ANALYZE t0, t1, t2, t3, t4; SELECT coa.quickstart(%s, options => '{"profile": false}')""", [schema])
     for table in tables:
@@ -136,7 +138,10 @@ def random_dimension(rng, tables):
             (f"{table.name}.g", lambda rows: cell(rows, table, "g")),
             (f"{table.name}.n", lambda rows: cell(rows, table, "n")),
             (f"coalesce({table.name}.g, 'a')", lambda rows: cell(rows, table, "g") or "a"),
-            (f"coalesce({table.name}.g, {other.name}.g)", lambda rows: cell(rows, table, "g") or cell(rows, other, "g")),
+            (
+                f"coalesce({table.name}.g, {other.name}.g)",
+                lambda rows: cell(rows, table, "g") or cell(rows, other, "g"),
+            ),
         ]
     )
 
