@@ -170,6 +170,7 @@ class Attempts {
 
   std::string describe(const CheckedQuery& query) const {
     std::vector<std::string> tables;
+    tables.reserve(query.tables.size());
     for (const schema::TableName& table : query.tables) {
       tables.push_back(table.name);
     }

@@ -215,6 +215,7 @@ class Slicer {
 Slice sliceFor(Inquiry& inquiry) {
   Slice slice = Slicer(inquiry).cut();
   std::vector<std::string> names;
+  names.reserve(slice.topics.size());
   for (const Topic* topic : slice.topics) {
     names.push_back(inquiry.session.knowledge.outline().spell(topic->term.iri));
   }

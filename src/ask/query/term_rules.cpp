@@ -55,6 +55,7 @@ void TermRules::checkExists(const std::string& iri, std::string_view kind) const
     }
   }
   std::vector<std::string> names;
+  names.reserve(known.size());
   for (const auto& entry : known) {
     names.push_back(entry.first);
   }
