@@ -1,5 +1,6 @@
 #include "ask/phrasebook.h"
 
+#include <algorithm>
 #include <span>
 
 #include "text/unicode.h"
@@ -16,7 +17,8 @@ constexpr Phrasebook kEnglishPhrases = {
         "jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday q h",
     .nameEndings = "an ans ese ish ch ic ful ed ing i s",
     .wordsBeforeNames = "in from for named called at by of to",
-    .plainWords = "each every least most last this that these those their them which what total year month week quarter date",
+    .plainWords =
+        "each every least most last this that these those their them which what total year month week quarter date",
 
     .emptyQuestion = "The question is empty.",
     .noRows = "No row matches.",
@@ -112,13 +114,20 @@ constexpr Phrasebook kKoreanPhrases = {
 
 }  // namespace
 
+// By which script has more words. One with a capital may be a name in either language, and does not count.
 const Phrasebook& phrasebookFor(std::string_view question) {
-  for (const Phrasebook* book : {&kKoreanPhrases, &kEnglishPhrases}) {
-    if (text::usesScript(question, book->script)) {
-      return *book;
+  std::size_t korean = 0;
+  std::size_t english = 0;
+  while (!question.empty()) {
+    const std::string_view word = question.substr(0, question.find(' '));
+    question.remove_prefix(std::min(word.size() + 1, question.size()));
+    if (text::usesScript(word, kKoreanPhrases.script)) {
+      ++korean;
+    } else if (text::toLower(word) == word && text::usesScript(word, kEnglishPhrases.script)) {
+      ++english;
     }
   }
-  return kEnglishPhrases;
+  return korean > 0 && korean >= english ? kKoreanPhrases : kEnglishPhrases;
 }
 
 std::string fill(std::string_view sentence, std::initializer_list<std::string_view> arguments) {

@@ -412,5 +412,6 @@ def test_a_chart_where_one_suits(shop, model, query, mark, x):
     assert chart == (mark and (mark, x, {"values": answer.rows}))
 
 
-def test_a_korean_question_is_answered_in_korean(shop, model):
+def test_the_answer_is_in_the_language_of_the_question(shop, model):
     assert by_model(shop, model, NAMES, question="멋진 고객은 누구인가요?").answer == "결과는 3행입니다."
+    assert by_model(shop, model, NAMES, question="Which customers are 멋진?").answer == "There are 3 rows."
