@@ -66,10 +66,22 @@ SELECT current_user AS role, :'question' AS question, status, answer, reading, s
 \set question 'What is the total warranty cost?'
 SELECT current_user AS role, :'question' AS question, status, answer, reading, sql FROM coa.ask(:'question');
 
-\echo '-- No word is dropped in silence:'
+\echo '-- No word is dropped in silence, and a steward sees which ones went unanswered:'
 \echo
 \set question 'What is the claim count on Mars?'
-SELECT current_user AS role, :'question' AS question, status, answer FROM coa.ask(:'question');
+SELECT :'question' AS question, status, answer FROM coa.ask(:'question');
+RESET ROLE;
+SELECT word AS unanswered_word, questions FROM coa.unanswered_words;
+
+\echo '-- A steward verifies a question once, and it then takes other values:'
+\echo
+SELECT coa.verify_question('Whom should we call in 서울?', $sql$SELECT d.name FROM dealers AS d
+JOIN warranty_claims AS c ON c.dealer_id = d.id
+WHERE d.region = '서울' AND c.status = 'O'
+GROUP BY d.id ORDER BY count(*) DESC, d.name LIMIT 1$sql$) \gset
+SET ROLE demo_headquarters;
+\set question 'Whom should we call in 부산?'
+SELECT :'question' AS question, status, answer, reading FROM coa.ask(:'question');
 
 RESET ROLE;
 \pset expanded off
