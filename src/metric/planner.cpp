@@ -174,10 +174,15 @@ Grouped Planner::groupWindowed(const Batch& batch, const Windows& windows, const
   }
   if (grouped.keys.size() > places.size()) {
     nest(context_, grouped, namesAt(places), batch.measures);
+    const ExprPtr day = grouped.keys.back();
+    const bool averages = std::ranges::count(batch.measures[0]->windows, Window::Pick::Average, &Window::pick) > 0;
     grouped.keys.pop_back();
     grouped.select.groupBy = grouped.keys;
     for (auto& [id, value] : grouped.values) {
-      value = callAggregate("avg", {value}, false);
+      value = averages
+                  ? callAggregate("avg", {value}, false)
+                  : rel::fragment({"(pg_catalog.array_agg(", " ORDER BY ", ") FILTER (WHERE ", " IS NOT NULL))[1]"},
+                                  {value, day, value}, value->type);
     }
   }
   return grouped;

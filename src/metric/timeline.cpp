@@ -37,7 +37,7 @@ ExprPtr seriesOf(const ExprPtr& first, const ExprPtr& last, Grain unit) {
                        {.nulls = rel::Nulls::Unknown});
 }
 
-bool averages(const Windows& windows) { return std::ranges::count(windows, Window::Pick::Average, &Window::pick) > 0; }
+bool picksAmongDays(const Window& window) { return window.pick != Window::Pick::Last; }
 
 ExprPtr numberedBy(const ExprPtr& tick, Exprs partition) {
   return rel::over(rel::function("pg_catalog.row_number", {}, TypeKind::BigInt), std::move(partition), {tick});
@@ -196,9 +196,6 @@ ExprPtr Timeline::endBefore(const Range& range, const Span& span) const {
 Timeline::Range Timeline::rangeOf(const Windows& windows, Range period) const {
   const Calendar& calendar = context_.calendar;
   for (const Window& window : windows) {
-    if (window.pick == Window::Pick::First && period.from) {
-      period.until = extreme("LEAST", period.until, later(period.from, lengthOf(Grain::Day)));
-    }
     const Span span = window.span == Span() ? lengthOf(grain_.value_or(Grain::Day)) : window.span;
     switch (window.kind) {
       case Window::Kind::Previous:
@@ -313,7 +310,7 @@ Periods Timeline::periods(const Windows& windows, const Extent& extent) const {
     tick = ids.expose(select, "tick", tick);
     select = {.from = {rel::makeRelation(std::move(select))}};
   }
-  if (averages(windows)) {
+  if (std::ranges::any_of(windows, picksAmongDays) && !keys_.empty() && (!grain_ || *grain_ > Grain::Day)) {
     groups.push_back(periods.keys.emplace_back(rel::Output{0, "day", rel::cast(tick, TypeKind::Date)}).value);
   }
   select.groupBy = groups;

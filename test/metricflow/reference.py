@@ -19,7 +19,7 @@ logging.disable(logging.WARNING)
 SPINES = """
 CREATE SCHEMA spines;
 CREATE TABLE spines.mf_time_spine AS
-  SELECT ds, ds::date AS alien_day FROM generate_series(timestamp '2016-01-01', '2024-12-31', '1 day') AS ds;
+  SELECT ds, ds::date AS alien_day FROM generate_series(timestamp '2018-01-01', '2023-12-31', '1 day') AS ds;
 CREATE TABLE spines.mf_time_spine_hour AS
   SELECT ts FROM generate_series(timestamp '2019-12-25', '2020-01-31', '1 hour') AS ts;
 ANALYZE;
@@ -56,6 +56,10 @@ def objects_of(document, schema):
         for model in part.get("semantic_models", [part["semantic_model"]] if "semantic_model" in part else []):
             yield {"semantic_model": for_postgresql(model, schema)}
         for metric in part.get("metrics", [part["metric"]] if "metric" in part else []):
+            parameters = metric["type_params"]
+            for side in parameters.keys() & {"numerator", "denominator"}:
+                if isinstance(parameters[side], str):
+                    parameters[side] = {"name": parameters[side]}
             yield {"metric": metric}
 
 
@@ -65,9 +69,16 @@ class Reference:
         file = YamlConfigFile(filepath="model.yaml", contents=yaml.dump_all(objects))
         manifest = parse_yaml_files_to_validation_ready_semantic_manifest([file]).semantic_manifest
         self.metrics = sorted(metric.name for metric in manifest.metrics if not metric.type_params.is_private)
-        self.manifest = manifest.json()
+        self.inputs = {metric.name: metric.input_metrics for metric in manifest.metrics}
         dialect = SimpleNamespace(sql_engine_type=SqlEngine.POSTGRES, sql_plan_renderer=PostgresSQLSqlPlanRenderer())
         self.engine = MetricFlowEngine(SemanticManifestLookup(manifest), dialect)
+
+    def offsets(self, metric):
+        """For each way from a metric down to an aggregate, the units of the offsets on it."""
+        for part in self.inputs[metric]:
+            unit = part.offset_window.granularity if part.offset_window else part.offset_to_grain
+            for below in list(self.offsets(part.name)) or [[]]:
+                yield [unit.lower(), *below] if unit else below
 
     def sql(self, metrics, group_by):
         """None where MetricFlow does not allow the grouping."""

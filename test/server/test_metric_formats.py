@@ -85,6 +85,8 @@ NUMBERS = {
         ("last_days_gross", [], [50]),
         ("german_share", [], [0.9]),
         ("gross_so_far", ["metric_time:month"], [150, 200]),
+        ("gross_at_first", ["metric_time:month"], [100, 150]),
+        ("gross_at_first", [], [200]),
     ],
     DBT_ON_MODELS: [("paid_tax", ["metric_time:month"], [10, 5]), ("tax_per_buyer", [], [5])],
 }
@@ -146,6 +148,7 @@ def test_what_needs_a_part_that_is_left_out_is_left_out(space):
         "gross",
         "german_share",
         "gross_so_far",
+        "gross_at_first",
         "gross_growth",
     }
     assert left_out["metric", "gross_growth"] == "it needs metric gross, which is not imported"

@@ -48,6 +48,9 @@ metrics:
     type_params:
       measure: gross
       cumulative_type_params: {period_agg: last}
+  - name: gross_at_first
+    type: cumulative
+    type_params: {measure: gross}
   - name: gross_growth
     type: derived
     type_params:
