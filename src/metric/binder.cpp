@@ -69,9 +69,12 @@ Span spanAt(const Node& call, std::size_t position, bool mayBeNegative) {
 
 Window::Pick pickAt(const Node& call, std::size_t position) {
   const std::string word = position < call.arguments.size() ? lowerCase(wordAt(call, position)) : "last";
-  if (word != "last" && word != "first" && word != "average") {
+  if (word != "last" && word != "first" && word != "earliest" && word != "average") {
     throw base::Error(sqlstate::kInvalidParameterValue, call.text + " cannot take \"" + word + "\"")
-        .withHint("The value of a period is that of its 'last' or 'first' day, or their 'average'.");
+        .withHint("The value of a period is that of its 'last', 'first' or 'earliest' day, or their 'average'.");
+  }
+  if (word == "earliest") {
+    return Window::Pick::Earliest;
   }
   return word == "last" ? Window::Pick::Last : (word == "first" ? Window::Pick::First : Window::Pick::Average);
 }

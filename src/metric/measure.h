@@ -13,7 +13,7 @@ namespace coa::metric {
 // One step from the period that is reported to the times that count in it.
 struct Window {
   enum class Kind : std::uint8_t { Previous, AtStart, Cumulative, Rolling, ToDate };
-  enum class Pick : std::uint8_t { Last, First, Average };  // Among the days of the period.
+  enum class Pick : std::uint8_t { Last, First, Earliest, Average };  // Among the days of the period.
 
   Kind kind = Kind::Previous;
   Span span;  // Empty for Previous: one period of the query's grain.

@@ -167,7 +167,7 @@ Grouped Planner::groupWindowed(const Batch& batch, const Windows& windows, const
     }
     grouped = groupRows(std::move(rows));
   }
-  // Back into the query's order. The day of an average stays last.
+  // Back into the query's order. The day to pick by stays last.
   for (std::size_t i = 0; i < timeline.places().size(); ++i) {
     const auto key = grouped.keys.begin() + static_cast<std::ptrdiff_t>(others + i);
     std::rotate(grouped.keys.begin() + static_cast<std::ptrdiff_t>(timeline.places()[i]), key, key + 1);
@@ -175,7 +175,7 @@ Grouped Planner::groupWindowed(const Batch& batch, const Windows& windows, const
   if (grouped.keys.size() > places.size()) {
     nest(context_, grouped, namesAt(places), batch.measures);
     const ExprPtr day = grouped.keys.back();
-    const bool averages = std::ranges::count(batch.measures[0]->windows, Window::Pick::Average, &Window::pick) > 0;
+    const bool averages = std::ranges::count(windows, Window::Pick::Average, &Window::pick) > 0;
     grouped.keys.pop_back();
     grouped.select.groupBy = grouped.keys;
     for (auto& [id, value] : grouped.values) {

@@ -37,7 +37,7 @@ ExprPtr seriesOf(const ExprPtr& first, const ExprPtr& last, Grain unit) {
                        {.nulls = rel::Nulls::Unknown});
 }
 
-bool picksAmongDays(const Window& window) { return window.pick != Window::Pick::Last; }
+bool picksAmongDays(const Window& window) { return window.pick >= Window::Pick::Earliest; }
 
 ExprPtr numberedBy(const ExprPtr& tick, Exprs partition) {
   return rel::over(rel::function("pg_catalog.row_number", {}, TypeKind::BigInt), std::move(partition), {tick});
@@ -196,6 +196,9 @@ ExprPtr Timeline::endBefore(const Range& range, const Span& span) const {
 Timeline::Range Timeline::rangeOf(const Windows& windows, Range period) const {
   const Calendar& calendar = context_.calendar;
   for (const Window& window : windows) {
+    if (window.pick == Window::Pick::First && period.from && !(keys_.empty() && filters_.empty())) {
+      period.until = extreme("LEAST", period.until, later(period.from, lengthOf(Grain::Day)));
+    }
     const Span span = window.span == Span() ? lengthOf(grain_.value_or(Grain::Day)) : window.span;
     switch (window.kind) {
       case Window::Kind::Previous:

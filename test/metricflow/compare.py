@@ -80,15 +80,17 @@ def differences(expected, actual):
     expected, actual = filled | expected, filled | actual
     return [
         f"{', '.join(map(str, group))}: MetricFlow {expected.get(group)}, coa {actual.get(group)}"
-        for group in sorted(expected.keys() | actual.keys(), key=str)
+        for group in expected | actual
         if not math.isclose(expected.get(group, math.nan), actual.get(group, math.nan), rel_tol=1e-9, abs_tol=1e-9)
     ]
 
 
-def coa_rows(session, namespace, metric, dimensions, span):
+def coa_answers(session, project, metric, dimensions, span):
+    """The rows from each of the two namespaces, or from one where their SQL is the same."""
     condition = span and f"metric_time >= '{span[0]}' AND metric_time < '{span[1]}'"
-    arguments = ([metric], dimensions, condition, namespace)
-    return session.rows(session.value("SELECT coa.metrics_to_sql(%s, %s::text[], %s, namespace => %s)", arguments))
+    call = "SELECT coa.metrics_to_sql(%s, %s::text[], %s, namespace => %s)"
+    queries = {session.value(call, ([metric], dimensions, condition, name)) for name in (project, f"{project}_again")}
+    return map(session.rows, queries)
 
 
 def compare_metric(session, reference, project, metric, tally):
@@ -101,16 +103,14 @@ def compare_metric(session, reference, project, metric, tally):
         span = span_of(grouping)
         expected = values_by_group(session.rows(sql), span)
         tally.update(queries=1, values=len(expected))
-        for namespace in (project, f"{project}_again"):
-            try:
-                rows = coa_rows(session, namespace, metric, [names[name] for name in grouping], span)
-                faults = differences(expected, values_by_group(rows, span))
-            except psycopg2.Error as error:
-                faults = [error.diag.message_primary]
-            if faults:
-                tally.update(differing=1)
-                print(f"{namespace}: {metric} by {grouping}: {len(faults)} differ, such as {faults[0]}", flush=True)
-                break
+        try:
+            answers = coa_answers(session, project, metric, [names[name] for name in grouping], span)
+            faults = [fault for rows in answers for fault in differences(expected, values_by_group(rows, span))]
+        except psycopg2.Error as error:
+            faults = [error.diag.message_primary]
+        if faults:
+            tally.update(differing=1)
+            print(f"{project}: {metric} by {grouping}: {len(faults)} differ, such as {faults[0]}", flush=True)
     return tally["differing"] == before["differing"] and tally["queries"] > before["queries"]
 
 

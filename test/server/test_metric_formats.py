@@ -191,6 +191,12 @@ def test_a_fault_is_placed_and_changes_nothing(space):
     assert catalog() == before
 
 
+def test_what_pasting_brings_along_is_named(space):
+    for cause, document in {"```": f"```\n{OSI}```", "tabs": OSI.replace("  ", "\t")}.items():
+        with pytest.raises(psycopg2.errors.SyntaxError, match=f"HINT: .*{cause}"):
+            space.load(document)
+
+
 def test_one_error_lists_every_fault(space):
     with pytest.raises(psycopg2.Error) as raised:
         space.load(osi_of(a="SUM(gros)", fine="SUM(tax)", b="SUM(status)", uses_a="a + 1", c="SUM(gross"))

@@ -164,7 +164,7 @@ def days_month_before(first, last):
 WINDOWS = {
     "cumulative({m})": lambda first, last: (date.min, last),
     "rolling({m}, '10 days')": lambda first, last: (last - 9 * DAY, last),
-    "rolling({m}, '2 weeks')": lambda first, last: (last - 13 * DAY, last),
+    "rolling({m}, '2 weeks', 'first')": lambda first, last: (first - 13 * DAY, first),
     "period_to_date({m}, 'month')": lambda first, last: (last.replace(day=1), last),
     "previous({m}, '1 week')": lambda first, last: (first - 7 * DAY, last - 7 * DAY),
     "previous({m}, '1 month')": days_month_before,

@@ -133,12 +133,14 @@ std::string intervalOf(const Element& window) {
 
 std::string grainOf(const Element& grain) { return "'" + standardGrain(grain.text(), grain) + "'"; }
 
-std::string accumulated(const std::string& sql, const Element& parameters) {
+std::string accumulated(const std::string& sql, const Element& parameters, const Element& settings) {
   const auto setting = [&](const char* key) {
     return parameters["cumulative_type_params"][key].orElse(parameters[key]);
   };
   const Element pick = setting("period_agg");
-  const std::string end = ", '" + (pick ? pick.choice({"first", "last", "average"}) : "first") + "')";
+  const std::string word = pick ? pick.choice({"first", "last", "average"}) : "first";
+  // Off the time spine, MetricFlow does not see the days that have no value.
+  const std::string end = ", '" + (word == "first" && !settings["join_to_timespine"].flag() ? "earliest" : word) + "')";
   if (setting("window") && setting("grain_to_date")) {
     throw setting("window").fault(sqlstate::kInvalidParameterValue,
                                   "a metric cannot have both window and grain_to_date");

@@ -19,7 +19,7 @@ std::string propertyOf(const DbtModel& model, const Element& name, std::set<std:
 std::string intervalOf(const Element& window);
 std::string grainOf(const Element& grain);
 
-std::string accumulated(const std::string& sql, const Element& parameters);
+std::string accumulated(const std::string& sql, const Element& parameters, const Element& settings);
 // With join_to_timespine, and `filled` with fill_nulls_with too.
 std::string onAllPeriods(const std::string& sql, const Element& settings);
 std::string filled(const std::string& sql, const Element& settings);

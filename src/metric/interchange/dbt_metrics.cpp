@@ -270,7 +270,7 @@ std::string DbtMetrics::writtenOut(const Entry& entry, const Filters& filters) {
     const bool isMeasure = parameters["measure"] || !metric;
     const Aggregate aggregate =
         aggregateOf(isMeasure ? parameters["measure"] : metric, isMeasure, withFiltersOf(entry.element, filters));
-    sql = filled(accumulated(aggregate.alone(), parameters), aggregate.settings);
+    sql = filled(accumulated(aggregate.alone(), parameters, aggregate.settings), aggregate.settings);
   } else {
     sql = entry.type == "conversion" ? conversionOf(entry, filters) : formulaOf(entry, filters);
   }

@@ -198,6 +198,18 @@ std::string withPlainLines(std::string_view stream) {
   return plain;
 }
 
+// What pasting from an editor or a web page brings along, and the parser's messages do not name.
+std::string likelyCause(const std::string& stream) {
+  const auto has = [&](const char* part) { return stream.find(part) != std::string::npos; };
+  if (stream.starts_with("```") || has("\n```")) {
+    return "Remove the lines with ``` around the document.";
+  }
+  if (has("\xC2\xA0")) {
+    return "The document has no-break spaces, which YAML does not take for spaces.";
+  }
+  return has("\n\t") || has(" \t") ? "Indent with spaces: YAML allows no tabs there." : "";
+}
+
 // Whether every YAML version reads this as text when it has no quotes.
 bool isPlainWord(const std::string& word) {
   static const std::set<std::string> kTyped = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"};
@@ -250,7 +262,7 @@ std::vector<YamlValue> readYaml(std::string_view stream) {
   } catch (const YAML::Exception& error) {
     std::string fault = error.msg;
     std::erase_if(fault, [](char c) { return c < ' ' || c > '~'; });  // It may quote half a character.
-    throw invalidYaml(fault, error.mark.line + 1);
+    throw invalidYaml(fault, error.mark.line + 1).withHint(likelyCause(input.str()));
   }
   return builder.takeDocuments();
 }
