@@ -11,6 +11,7 @@
 #include "metric/whole_select.h"
 #include "sqltext/shorthand.h"
 #include "sqltext/subqueries.h"
+#include "sqltext/tokens.h"
 
 namespace coa::metric {
 namespace {
@@ -49,17 +50,12 @@ std::vector<std::string> splitAtCommas(const std::vector<std::string>& texts) {
   for (const std::string& text : texts) {
     parts.emplace_back();
     int depth = 0;
-    char quote = 0;
-    for (const char c : text) {
-      if (quote != 0 || c == '\'' || c == '"') {
-        quote = quote == 0 ? c : (c == quote ? '\0' : quote);
-      } else {
-        depth += (c == '(' || c == '[' ? 1 : 0) - (c == ')' || c == ']' ? 1 : 0);
-      }
-      if (c == ',' && depth == 0 && quote == 0) {
+    for (const std::string_view token : sqltext::tokensOf(text)) {
+      depth += (token == "(" || token == "[" ? 1 : 0) - (token == ")" || token == "]" ? 1 : 0);
+      if (token == "," && depth == 0) {
         parts.emplace_back();
-      } else if (c != ' ' || !parts.back().empty()) {
-        parts.back() += c;
+      } else if (token != " " || !parts.back().empty()) {
+        parts.back() += token;
       }
     }
   }
@@ -256,6 +252,7 @@ class QueryCompiler {
 
   void nameColumns(const Measure& first) {
     std::vector<NameChoices> choices;
+    choices.reserve(dimensions_.size() + metrics_.size());
     for (const Asked& dimension : dimensions_) {
       choices.push_back(dimension.alias.empty() ? namesOfDimension(term(*dimension.node), first.source->root().table)
                                                 : NameChoices{{dimension.alias}, true});

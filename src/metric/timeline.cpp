@@ -179,7 +179,7 @@ ExprPtr Timeline::atTick(const ExprPtr& value, const ExprPtr& tick) const {
 
 // Whole months go to whole months, whatever their lengths. Otherwise the last tick goes to the tick of the same number.
 ExprPtr Timeline::endBefore(const Range& range, const Span& span) const {
-  const ExprPtr whole = earlier(range.until, span);
+  ExprPtr whole = earlier(range.until, span);
   if (span.months == 0 || unit_ == Grain::Month) {
     return whole;
   }
