@@ -167,63 +167,69 @@ void ParentIndex::keepComparable(std::vector<Candidate>& candidates, std::size_t
   });
 }
 
+std::size_t ParentIndex::add(Search& search, char shelf, const std::string& name, NameMatch match) const {
+  const Bucket& bucket = find(shelf, name, search.table.name.schema);
+  for (const Parent* parent : bucket) {
+    search.found.push_back({parent, match});
+  }
+  return bucket.size();
+}
+
+void ParentIndex::addLookalikes(Search& search) const {
+  const std::string name = glued(search.stem);
+  for (const Parent* parent : find(kOtherKeyName, name, search.table.name.schema)) {
+    const bool telling =
+        !survey_.tables[parent->table].keys[parent->key].inferred && (search.stem.size() > 1 || !search.isCommon);
+    const NameMatch match = telling ? NameMatch::SameKey : NameMatch::Part;
+    search.found.push_back({parent, search.isIdentifier ? match : NameMatch::Loose});
+  }
+  add(search, kTableEnd, name, search.isCommon ? NameMatch::Loose : NameMatch::Part);
+  add(search, kTableStart, name, NameMatch::Loose);
+  const bool isAbbreviation = search.isIdentifier && !isKnownWord(name);
+  for (const Parent* parent : find(kInitials, name.substr(0, 1), search.table.name.schema)) {
+    const std::string whole = glued(stemOf(survey_.tables[parent->table]));
+    const bool alike =
+        isAbbreviation ? abbreviates(name, whole) : search.stem[0].size() > 3 && whole.starts_with(search.stem[0]);
+    if (name.size() > 2 && alike) {
+      search.found.push_back({parent, NameMatch::Loose});
+    }
+  }
+}
+
 std::vector<Candidate> ParentIndex::byName(std::size_t table, std::size_t column) const {
   const Table& child = survey_.tables[table];
   const Column& own = child.columns[column];
   const Words stem = stemOf(own);
-  std::vector<Candidate> candidates;
   if (stem.empty() || namesCount(own)) {
-    return candidates;
+    return {};
   }
-  const auto add = [&](char shelf, const std::string& name, NameMatch match) {
-    for (const Parent* parent : find(shelf, name, child.name.schema)) {
-      candidates.push_back({parent, match});
-    }
-  };
   const std::string name = glued(stem);
-  const bool isIdentifier = namesIdentifier(own);
-  const bool namesTable = !find(kTableName, name, child.name.schema).empty();
-  // Many tables have a status or a name, and each has its own.
-  const bool isCommon = isListed(stem.back(), WordList::Category) || isListed(stem.back(), WordList::Naming);
-  add(kTableName, name, NameMatch::Exact);
-  add(kTableName, glued(stemOf(child)) + name, NameMatch::Exact);
-  add(kOwnKeyName, name, isCommon && !isIdentifier ? NameMatch::Loose : NameMatch::SameKey);
-  add(kPartKeyName, name, NameMatch::SameKey);
-  if (!namesTable) {
-    for (const Parent* parent : find(kOtherKeyName, name, child.name.schema)) {
-      const bool telling = !survey_.tables[parent->table].keys[parent->key].inferred && (stem.size() > 1 || !isCommon);
-      candidates.push_back({parent, !isIdentifier ? NameMatch::Loose : telling ? NameMatch::SameKey : NameMatch::Part});
-    }
-    add(kTableEnd, name, isCommon ? NameMatch::Loose : NameMatch::Part);
-    add(kTableStart, name, NameMatch::Loose);
-    for (const Parent* parent : find(kInitials, name.substr(0, 1), child.name.schema)) {
-      const std::string whole = glued(stemOf(survey_.tables[parent->table]));
-      if (name.size() > 2 && (isIdentifier && !isKnownWord(name) ? abbreviates(name, whole)
-                                                                 : stem[0].size() > 3 && whole.starts_with(stem[0]))) {
-        candidates.push_back({parent, NameMatch::Loose});
-      }
-    }
+  Search search{.table = child,
+                .stem = stem,
+                .isIdentifier = namesIdentifier(own),
+                .isCommon = isListed(stem.back(), WordList::Category) || isListed(stem.back(), WordList::Naming)};
+  if (add(search, kTableName, name, NameMatch::Exact) == 0) {
+    addLookalikes(search);
   }
+  add(search, kTableName, glued(stemOf(child)) + name, NameMatch::Exact);
+  add(search, kOwnKeyName, name, search.isCommon && !search.isIdentifier ? NameMatch::Loose : NameMatch::SameKey);
+  add(search, kPartKeyName, name, NameMatch::SameKey);
+  const NameMatch byEnding = search.isIdentifier ? NameMatch::Ending : NameMatch::Loose;
   for (const std::string& ending : endingsOf(stem)) {
-    const std::size_t known = candidates.size();
-    add(kTableName, ending, isIdentifier ? NameMatch::Ending : NameMatch::Loose);
-    if (candidates.size() == known) {
-      add(kOwnKeyName, ending, isIdentifier ? NameMatch::Ending : NameMatch::Loose);
-    }
-    if (candidates.size() > known) {
+    if (add(search, kTableName, ending, byEnding) > 0 || add(search, kOwnKeyName, ending, byEnding) > 0) {
       break;
     }
   }
   if (mentions(own.reading.words, WordList::PersonRole)) {
-    add(kStaff, "", NameMatch::Role);
+    add(search, kStaff, "", NameMatch::Role);
   }
   if (mentions(stem, WordList::Hierarchy) || mentions(own.reading.words, WordList::Superior)) {
     const bool ofPeople = isListed(stemOf(child).back(), WordList::People);
-    const bool plain = mentions(stem, WordList::Hierarchy) ? isIdentifier || stem.size() == 1 : ofPeople;
-    add(kTableId, std::to_string(table), plain ? NameMatch::Role : NameMatch::Loose);
+    const bool plain = mentions(stem, WordList::Hierarchy) ? search.isIdentifier || stem.size() == 1 : ofPeople;
+    add(search, kTableId, std::to_string(table), plain ? NameMatch::Role : NameMatch::Loose);
   }
-  keepComparable(candidates, table, column);
-  return candidates;
+  keepComparable(search.found, table, column);
+  return std::move(search.found);
 }
 
 ParentIndex::Bucket ParentIndex::withNearestRange(const Profile& profile) const {

@@ -47,6 +47,18 @@ class ParentIndex {
  private:
   using Bucket = std::vector<const Parent*>;
 
+  struct Search {
+    const Table& table;
+    const Words& stem;
+    bool isIdentifier = false;
+    bool isCommon = false;  // As a status or a name is, of which each table has its own.
+    std::vector<Candidate> found;
+  };
+
+  // Returns how many it added.
+  std::size_t add(Search& search, char shelf, const std::string& name, NameMatch match) const;
+  // For a name that is no table's.
+  void addLookalikes(Search& search) const;
   void addNames(const Parent& parent);
   void addValues(const Parent& parent);
   void file(char shelf, const std::string& name, const Parent& parent);

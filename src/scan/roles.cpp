@@ -28,9 +28,9 @@ std::string outlineOf(std::string_view value) {
 bool passesLuhnCheck(std::string_view value) {
   int sum = 0;
   bool doubled = false;
-  for (auto c = value.rbegin(); c != value.rend(); ++c) {
-    if (*c >= '0' && *c <= '9') {
-      const int digit = (*c - '0') * (doubled ? 2 : 1);
+  for (std::size_t end = value.size(); end > 0; --end) {
+    if (const char c = value[end - 1]; c >= '0' && c <= '9') {
+      const int digit = (c - '0') * (doubled ? 2 : 1);
       sum += digit > 9 ? digit - 9 : digit;
       doubled = !doubled;
     }
