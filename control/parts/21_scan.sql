@@ -23,6 +23,13 @@ BEGIN
         -- A SPARQL view repeats what its query reads, under the same property names, so a sum would count it twice.
         AND (r.table_name = ANY (s.include)
              OR (c.relkind = 'v' AND starts_with(d.description, 'SPARQL view in coa namespace ')) IS NOT TRUE)
+        -- So does a metric view, which reads a foreign table of coa's own.
+        AND c.oid NOT IN (
+          SELECT relid FROM pg_foreign_table AS f JOIN pg_foreign_server AS server ON server.oid = f.ftserver
+          LEFT JOIN pg_depend AS used ON (used.classid, used.refclassid, used.refobjid)
+                                       = ('pg_rewrite'::regclass, 'pg_class'::regclass, f.ftrelid)
+          LEFT JOIN pg_rewrite AS rule ON rule.oid = used.objid, unnest(ARRAY[f.ftrelid, rule.ev_class]) AS relid
+          WHERE server.srvname = 'coa_metrics' AND relid IS NOT NULL)
     ) AS live USING (table_schema, table_name)
   ) AS seen ON t.id = seen.id
   WHEN MATCHED AND seen.table_name IS NULL AND t.present THEN UPDATE SET present = false
