@@ -196,7 +196,10 @@ ExprPtr Timeline::endBefore(const Range& range, const Span& span) const {
 Timeline::Range Timeline::rangeOf(const Windows& windows, Range period) const {
   const Calendar& calendar = context_.calendar;
   for (const Window& window : windows) {
-    if (window.pick == Window::Pick::First && period.from && !(keys_.empty() && filters_.empty())) {
+    // Earliest has a period for each day, which an offset around it may have widened again.
+    const bool takesFirstDay = (window.pick == Window::Pick::First && !(keys_.empty() && filters_.empty())) ||
+                               (window.pick == Window::Pick::Earliest && !keys_.empty());
+    if (takesFirstDay && period.from) {
       period.until = extreme("LEAST", period.until, later(period.from, lengthOf(Grain::Day)));
     }
     const Span span = window.span == Span() ? lengthOf(grain_.value_or(Grain::Day)) : window.span;

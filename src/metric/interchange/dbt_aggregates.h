@@ -11,7 +11,7 @@ namespace coa::metric::interchange {
 void checkMetricKeys(const Element& metric, Report& report);
 
 // A constant, as in sum(1), tells no table, so it needs the metric's time column beside it.
-std::string aggregateSql(const DbtMeasure& measure, bool hasTime, std::set<std::string>& uses);
+std::string aggregateSql(const DbtMeasure& given, bool hasTime, std::set<std::string>& uses);
 // An entity or a dimension of the model itself.
 std::string propertyOf(const DbtModel& model, const Element& name, std::set<std::string>& uses);
 

@@ -8,6 +8,17 @@
 #include "text/unicode.h"
 
 namespace coa::metric::interchange {
+namespace {
+
+std::string linksBeforeDataset(const Reference& name) {
+  std::string links;
+  for (std::size_t i = 0; i + (name.star ? 1 : 2) < name.parts.size(); ++i) {
+    links += (name.parts[i].quoted ? schema::quoteIdentifier(name.parts[i].text) : name.parts[i].text) + ".";
+  }
+  return links;
+}
+
+}  // namespace
 
 Dataset& OsiNames::add(Dataset dataset) {
   if (byName_.contains(dataset.name())) {
@@ -184,10 +195,7 @@ std::string OsiNames::translate(const std::string& sql, const Context& context, 
       dataset = name.star ? &counted(context, read) : &ownerOf(name.parts[0], context, named);
       read.insert(dataset);
     }
-    std::string path = context.exact ? "" : pathTo(*dataset, named, uses);
-    for (std::size_t i = 0; context.exact && i + (name.star ? 1 : 2) < name.parts.size(); ++i) {
-      path += (name.parts[i].quoted ? schema::quoteIdentifier(name.parts[i].text) : name.parts[i].text) + ".";
-    }
+    const std::string path = context.exact ? linksBeforeDataset(name) : pathTo(*dataset, named, uses);
     return path +
            (name.star ? dataset->spelledTable() + ".*" : dataset->spell(name.parts.back(), uses, context.ofField));
   };
