@@ -23,6 +23,23 @@ bool looksLikeXml(std::string_view document) {
   return document.starts_with("<?xml") || document.starts_with("<rdf:RDF") || document.starts_with("<!DOCTYPE");
 }
 
+// Files that sit beside RDF in an Ontop project or come out of Protégé, and would fail with a puzzling message.
+void refuseOtherLanguages(std::string_view document, Format syntax) {
+  document.remove_prefix(std::min(document.size(), document.find_first_not_of(" \t\r\n")));
+  if (document.starts_with("[PrefixDeclaration]") || document.starts_with("[MappingDeclaration]")) {
+    throw documentError(syntax, 1, "the document is a mapping in Ontop's own language")
+        .withHint("Convert it to R2RML with \"ontop mapping to-r2rml\".");
+  }
+  const std::size_t root = document.starts_with("<?xml") ? document.find('<', 1) : 0;
+  const bool isOwlXml =
+      root != std::string_view::npos && document.substr(root).starts_with("<Ontology xmlns") &&
+      document.substr(root, document.find('>', root) - root).find("ontologyIRI=") != std::string_view::npos;
+  if (isOwlXml || document.starts_with("Prefix(")) {
+    throw documentError(syntax, 1, "the document is OWL in a syntax that is not RDF")
+        .withHint("Save the ontology as Turtle or RDF/XML.");
+  }
+}
+
 }  // namespace
 
 bool isLanguageTag(std::string_view tag) {
@@ -56,6 +73,7 @@ void readDocument(std::string_view document, std::string_view format, std::strin
   if (document.starts_with("\xEF\xBB\xBF")) {
     document.remove_prefix(3);
   }
+  refuseOtherLanguages(document, syntax);
   if (syntax == Format::RdfXml) {
     readRdfXml(document, base, consume);
   } else if (looksLikeXml(document)) {

@@ -33,6 +33,11 @@ class TurtleFeed {
       doubled_ = std::string_view::npos;
       return 'B';
     }
+    // Serd drops the datatype of an integer that the statement's full stop follows at once.
+    if (position_ == stopAfterDigit_) {
+      stopAfterDigit_ = std::string_view::npos;
+      return ' ';
+    }
     if (position_ == tokenEnd_) {
       base::checkpoint();
       tokenEnd_ = std::min(document_.size(), endOfToken());
@@ -70,7 +75,21 @@ class TurtleFeed {
       throw nestedTooDeeply(line_);
     }
     depth_ -= first == ']' || first == ')' ? 1 : 0;
+    if (isDigitAt(position_) && endsStatement(position_ + 1)) {
+      stopAfterDigit_ = position_ + 1;
+    }
     return position_ + 1;
+  }
+
+  bool isOneOf(std::size_t at, std::string_view characters) const {
+    return at < document_.size() && characters.find(document_[at]) != std::string_view::npos;
+  }
+  bool isDigitAt(std::size_t at) const { return isOneOf(at, "0123456789"); }
+
+  // A full stop with no fraction or exponent after it.
+  bool endsStatement(std::size_t at) const {
+    const bool hasExponent = isOneOf(at + 1, "eE") && isDigitAt(at + (isOneOf(at + 2, "+-") ? 3 : 2));
+    return isOneOf(at, ".") && !isDigitAt(at + 1) && !hasExponent;
   }
 
   std::size_t endOfString(char quote) const {
@@ -98,6 +117,7 @@ class TurtleFeed {
   std::size_t position_ = 0;
   std::size_t tokenEnd_ = 0;
   std::size_t doubled_ = std::string_view::npos;
+  std::size_t stopAfterDigit_ = std::string_view::npos;
   unsigned line_ = 1;
   int depth_ = 0;
   bool ended_ = false;

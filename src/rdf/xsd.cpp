@@ -4,6 +4,7 @@
 #include <array>
 
 #include "rdf/vocabulary.h"
+#include "rdf/xsd_duration.h"
 #include "rdf/xsd_number.h"
 #include "rdf/xsd_time.h"
 
@@ -175,6 +176,8 @@ std::optional<std::string> toSqlInput(std::string_view lexical, TypeKind target)
     case TypeKind::Timestamp:
     case TypeKind::TimestampTz:
       return calendarInput(lexical, target);
+    case TypeKind::Interval:
+      return intervalInput(lexical);
     default:
       return std::nullopt;
   }

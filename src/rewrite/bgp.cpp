@@ -8,6 +8,7 @@
 #include "rewrite/alternatives.h"
 #include "rewrite/dataset.h"
 #include "rewrite/matching.h"
+#include "rewrite/meant_links.h"
 #include "rewrite/open_triples.h"
 #include "rewrite/rule_instance.h"
 #include "rewrite/triple_joins.h"
@@ -161,7 +162,14 @@ Solutions unfoldTriples(const std::vector<sparql::TriplePattern>& triples, const
   for (const Membership& membership : memberships) {
     open.push_back(openMembership(membership, scope, context));
   }
+  const std::optional<base::Error> walkedLiteral = literalWalkedAsLink(open, context);
+  const std::size_t earlierNotices = context.notices.size();
   pruneCandidates(open, context);
+  if (walkedLiteral) {
+    // It is the cause of whatever pruning has noticed.
+    context.notices.erase(context.notices.begin() + static_cast<std::ptrdiff_t>(earlierNotices), context.notices.end());
+    context.notices.push_back(*walkedLiteral);
+  }
   for (const OpenTriple& triple : open) {
     checkScanCount(rulesOf(triple), context);
   }

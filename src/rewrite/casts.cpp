@@ -1,5 +1,6 @@
 // https://www.w3.org/TR/sparql11-query/#FunctionMapping, and to xsd:date and xsd:time.
 
+#include "rewrite/calendar.h"
 #include "rewrite/functions.h"
 #include "rewrite/values.h"
 
@@ -51,10 +52,17 @@ std::optional<Form> fromMoment(ValueSpace target, const Form& form, Constants& c
   if (target == form.space()) {
     return form;
   }
-  const ExprPtr value = inUtc(valueOf(form, constants));
-  if (target == ValueSpace::Date || target == ValueSpace::DateTime) {
-    return literalForm(sql::cast(value, target == ValueSpace::Date ? TypeKind::Date : TypeKind::Timestamp),
-                       datatypeOf(target));
+  const ExprPtr local = localTimeOf(form, constants);
+  if (target == ValueSpace::Date) {
+    // Without its zone, so that it equals the same day written plainly.
+    return literalForm(sql::cast(local, TypeKind::Date), rdf::kXsdDate);
+  }
+  if (target == ValueSpace::DateTime) {
+    return inZoneOf(form, sql::cast(local, TypeKind::Timestamp), constants);
+  }
+  if (target == ValueSpace::Time && form.space() == ValueSpace::DateTime) {
+    return inZoneOf(form, sql::function("pg_catalog.time", {local}, TypeKind::Time, {.nulls = sql::Nulls::Strict}),
+                    constants);
   }
   return std::nullopt;
 }

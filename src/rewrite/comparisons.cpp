@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "rewrite/calendar.h"
 #include "rewrite/functions.h"
 #include "rewrite/matching.h"
 #include "rewrite/values.h"
@@ -66,6 +67,16 @@ Operands momentOperands(const Form& left, const Form& right, Constants& constant
 }
 
 std::optional<Operands> valueOperands(const Form& left, const Form& right, Constants& constants) {
+  if (isDuration(left) && isDuration(right)) {
+    return Operands{intervalOf(left, constants), intervalOf(right, constants)};
+  }
+  if (left.datatype == right.datatype) {
+    const std::optional<Form> first = firstDayOf(left, constants);
+    const std::optional<Form> second = firstDayOf(right, constants);
+    if (first && second) {
+      return momentOperands(*first, *second, constants);
+    }
+  }
   const bool numbers = left.isNumber() && right.isNumber();
   const bool moments = left.isMoment() && right.isMoment();
   const bool others = left.space() == right.space() &&

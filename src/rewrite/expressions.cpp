@@ -20,7 +20,8 @@ std::optional<Form> applyFunction(const sparql::Call& call, Arguments arguments,
   const Function function = call.function;
   const auto among = [function](Function first, Function last) { return function >= first && function <= last; };
   if (function == Function::Custom) {
-    return applyCast(call.iri, arguments[0], context);
+    return isCast(call.iri) ? applyCast(call.iri, arguments[0], context)
+                            : applyExtension(call.iri, arguments, context.constants);
   }
   if (among(Function::Add, Function::UnaryMinus) || among(Function::Abs, Function::Rand)) {
     return applyNumeric(function, arguments, context);
@@ -89,9 +90,11 @@ class Evaluator {
     if (call.function >= Function::Equal && call.function <= Function::GreaterOrEqual) {
       return comparison(call, call.function, evaluate(arguments[0]), evaluate(arguments[1]));
     }
-    if (call.function == Function::Custom && (!isCast(call.iri) || arguments.size() != 1)) {
+    if (call.function == Function::Custom && (isCast(call.iri) ? 1 : arityOfExtension(call.iri)) != arguments.size()) {
       throw base::notSupported("function " + abbreviate(call.iri, context_))
-          .withHint("The only functions named by an IRI are casts of one argument, such as xsd:integer(?x).");
+          .withHint(
+              "Check its name and number of arguments. An IRI can name a cast, such as xsd:integer(?x), the XPath "
+              "equivalent of a built-in function, or one of Ontop's date functions.");
     }
     std::vector<Term> values;
     values.reserve(arguments.size());

@@ -22,6 +22,9 @@ std::optional<Form> applyNumeric(sparql::Function function, Arguments arguments,
 std::optional<Form> applyString(sparql::Function function, Arguments arguments, Context& context);
 std::optional<Form> applySearch(sparql::Function function, Arguments arguments, Context& context);
 std::optional<Form> applyTime(sparql::Function function, Arguments arguments, Context& context);
+// XPath's + and - on dates, times and durations.
+std::optional<Form> applyTimeArithmetic(sparql::Function function, const Form& left, const Form& right,
+                                        Constants& constants);
 std::optional<Form> applyTermFunction(sparql::Function function, Arguments arguments, Context& context);
 
 // BNODE(label) gives one node within a solution, so several calls of it must share a value that is the solution's own.
@@ -29,6 +32,10 @@ std::optional<Form> applyTermFunction(sparql::Function function, Arguments argum
 inline constexpr int kSolutionKey = -1;
 bool needsSolutionKey(const sparql::Expression& expression);
 Term newSolutionKey();
+
+// The date functions that Ontop adds to SPARQL. None if the IRI names no such function.
+std::optional<std::size_t> arityOfExtension(std::string_view iri);
+std::optional<Form> applyExtension(std::string_view iri, Arguments arguments, Constants& constants);
 
 bool isCast(std::string_view iri);
 std::optional<Form> applyCast(std::string_view datatype, const Form& argument, Context& context);

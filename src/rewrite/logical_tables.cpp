@@ -1,6 +1,7 @@
 #include "rewrite/logical_tables.h"
 
 #include <algorithm>
+#include <array>
 
 #include "rewrite/matching.h"
 #include "rewrite/vocabulary.h"
@@ -52,6 +53,24 @@ schema::TablePtr tableOfQuery(const mapping::SqlQuery& query) {
   return std::make_shared<const schema::Table>(std::move(table));
 }
 
+// Whether some values make it raise an error: it casts to something other than text, divides, or calls a function
+// that reads text or has a narrow domain. The server wrote the text, so its spelling is regular.
+bool mayFail(const mapping::SqlFragment& fragment) {
+  static constexpr auto kRisks = std::to_array<std::string_view>(
+      {" / ", " % ", " ^ ", "div(", "mod(", "sqrt(", "ln(", "log(", "log10(", "power(", "pow(", "acos(", "asin(",
+       "to_date(", "to_timestamp(", "to_number(", "make_", "decode("});
+  return std::ranges::any_of(fragment.pieces, [](std::string_view piece) {
+    for (std::size_t at = piece.find("::"); at != std::string_view::npos; at = piece.find("::", at + 2)) {
+      const std::string_view type = piece.substr(at + 2);
+      if ((at == 0 || piece[at - 1] != '\'') && !type.starts_with("text") && !type.starts_with("character")) {
+        return true;
+      }
+    }
+    return std::ranges::any_of(kRisks,
+                               [&](std::string_view risk) { return piece.find(risk) != std::string_view::npos; });
+  });
+}
+
 }  // namespace
 
 LogicalTables::LogicalTables(const mapping::Rule& rule, Context& context) : rule_(rule), context_(context) {
@@ -74,7 +93,13 @@ ExprPtr LogicalTables::column(std::size_t table, const std::string& name) {
     throw base::Error(sqlstate::kUndefinedColumn,
                       "the query of triples map " + rule_.origin + " has no column " + schema::quoteIdentifier(name));
   }
-  return valueOf(found->value, firstScans_[table]);
+  ExprPtr value = valueOf(found->value, firstScans_[table]);
+  if (query->conditions.empty() || !mayFail(found->value)) {
+    return value;
+  }
+  // The value may end up in a WHERE, whose parts the server tests in any order. As a fragment, no rewrite undoes this.
+  return sql::fragment({"(CASE WHEN ", " THEN ", " END)"},
+                       {sql::allOf(conditionsOf(*query, firstScans_[table])), value}, value->type);
 }
 
 sql::Select LogicalTables::block() && {
@@ -106,13 +131,21 @@ void LogicalTables::openParts(const mapping::SqlQuery& query) {
   for (const schema::TableName& name : query.tables) {
     scans_.push_back(scanOf(name));
   }
+  for (const ExprPtr& condition : conditionsOf(query, first)) {
+    sql::addCondition(conditions_, condition);
+  }
+}
+
+Exprs LogicalTables::conditionsOf(const mapping::SqlQuery& query, std::size_t first) {
+  Exprs conditions;
   for (const auto& [left, right] : query.joins) {
     const ExprPtr leftColumn = columnOf(scans_[first + left.table], left.name);
-    sql::addCondition(conditions_, joinCondition(leftColumn, columnOf(scans_[first + right.table], right.name)));
+    sql::addCondition(conditions, joinCondition(leftColumn, columnOf(scans_[first + right.table], right.name)));
   }
   for (const mapping::SqlFragment& condition : query.conditions) {
-    sql::addCondition(conditions_, valueOf(condition, first));
+    sql::addCondition(conditions, valueOf(condition, first));
   }
+  return conditions;
 }
 
 sql::Scan LogicalTables::scanOf(const schema::TableName& name) {

@@ -25,6 +25,7 @@ class LogicalTables {
  private:
   void open(const mapping::RuleTable& table);
   void openParts(const mapping::SqlQuery& query);
+  Exprs conditionsOf(const mapping::SqlQuery& query, std::size_t first);
   sql::Scan scanOf(const schema::TableName& name);
   sql::Scan opaqueScan(const mapping::SqlQuery& query);
   ExprPtr columnOf(sql::Scan& scan, const std::string& name);

@@ -73,7 +73,8 @@ std::optional<Form> applyNumeric(Function function, Arguments arguments, Context
                        rdf::kXsdDouble);
   }
   if (!std::ranges::all_of(arguments, &Form::isNumber)) {
-    return std::nullopt;
+    return arguments.size() == 2 ? applyTimeArithmetic(function, arguments[0], arguments[1], context.constants)
+                                 : std::nullopt;
   }
   if (arguments.size() == 2) {
     return arithmetic(function, arguments[0], arguments[1], context.constants);

@@ -97,13 +97,30 @@ std::vector<Position> positionsOf(const sparql::TriplePattern& pattern, Context&
           positionOf(pattern.object, context)};
 }
 
+// People expect the ontology's own triples beside the data, as in a store that has loaded both.
+void noteQuestionAboutOntology(const OpenTriple& triple, const Scope& scope, Context& context) {
+  static const std::set<std::string_view> kSchemaTerms = {
+      "rdfs:Class",   "rdfs:domain",          "rdfs:range",         "rdfs:subClassOf",     "rdfs:subPropertyOf",
+      "owl:Class",    "owl:DatatypeProperty", "owl:ObjectProperty", "owl:equivalentClass", "owl:equivalentProperty",
+      "owl:inverseOf"};
+  if (!triple.candidates.empty() || scope.graph || context.query.dataset) {
+    return;
+  }
+  const std::string name = abbreviate(triple.named, context);
+  if (kSchemaTerms.contains(name)) {
+    context.notices.push_back(
+        base::Error(sqlstate::kSuccessfulCompletion, "the default graph has no match for " + name)
+            .withHint("Classes and properties are described in GRAPH <urn:coa:ontology> { ... }."));
+  }
+}
+
 OpenTriple openTriple(const sparql::TriplePattern& pattern, const Scope& scope, Context& context) {
   OpenTriple triple{positionsOf(pattern, context)};
   mapping::Entailment* entailment = entailmentIn(scope, context);
   addCandidates(
       triple, entailment != nullptr ? rulesFor(triple, *entailment, context) : rulesFor(triple, context.rules, context),
       scope, context);
-
+  noteQuestionAboutOntology(triple, scope, context);
   return triple;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "rewrite/calendar.h"
 #include "rewrite/unify.h"
 #include "rewrite/values.h"
 
@@ -22,7 +23,7 @@ Rank rankOf(const Form& form) {
   if (form.space() == rdf::ValueSpace::Boolean || form.space() == rdf::ValueSpace::Time) {
     return form.space() == rdf::ValueSpace::Boolean ? Rank::Boolean : Rank::Time;
   }
-  return form.values[0]->type.kind == TypeKind::Interval ? Rank::Duration : Rank::Text;
+  return isDuration(form) ? Rank::Duration : Rank::Text;
 }
 
 bool sortsAsText(Rank rank) { return rank <= Rank::Iri || rank == Rank::Text; }
@@ -39,7 +40,7 @@ Ranked byRank(const std::vector<Form>& forms) {
 ExprPtr sortValue(const Form& form, const std::vector<Form>& peers, Constants& constants) {
   const Rank rank = rankOf(form);
   if (sortsAsText(rank) || rank == Rank::Duration) {
-    return rank == Rank::Duration ? form.values[0] : textOf(form, constants);
+    return rank == Rank::Duration ? intervalOf(form, constants) : textOf(form, constants);
   }
   if (peers.size() > 1 && rank == Rank::Number) {
     const bool isExact =

@@ -6,6 +6,7 @@
 #include "mapping/natural.h"
 #include "rewrite/logical_tables.h"
 #include "rewrite/matching.h"
+#include "rewrite/values.h"
 #include "schema/quoting.h"
 
 namespace coa::rewrite {
@@ -46,6 +47,26 @@ ExprPtr withPadding(const ExprPtr& column) {
   return sql::function("textin", {sql::function("bpcharout", {column}, TypeKind::Other)}, TypeKind::Text);
 }
 
+// Mappings often give a column a datatype that its own text does not fit, such as xsd:date for a timestamp.
+ExprPtr inDeclaredType(const ExprPtr& column, std::string_view datatype) {
+  const Type& type = column->type;
+  const rdf::ValueSpace space = rdf::valueSpaceOf(datatype);
+  if (space == rdf::ValueSpace::Date && (type.kind == TypeKind::Timestamp || type.kind == TypeKind::TimestampTz)) {
+    return sql::cast(inUtc(column), TypeKind::Date);
+  }
+  if (space == rdf::ValueSpace::DateTime && type.kind == TypeKind::Date) {
+    return sql::cast(column, TypeKind::Timestamp);
+  }
+  if (type.isFloat() && (space == rdf::ValueSpace::Integer || space == rdf::ValueSpace::Decimal)) {
+    return sql::cast(lexicalOf(column), TypeKind::Numeric);
+  }
+  const bool isMoney =
+      type.kind == TypeKind::Other && (type.sqlName() == "money" || type.sqlName() == "pg_catalog.money");
+  return isMoney && space >= rdf::ValueSpace::Integer && space <= rdf::ValueSpace::Double
+             ? sql::cast(column, TypeKind::Numeric)
+             : column;
+}
+
 class RuleBuilder {
  public:
   RuleBuilder(const mapping::Rule& rule, Context& context)
@@ -84,7 +105,7 @@ class RuleBuilder {
     if (map.source == Source::Row) {
       form.values = {tables_.rowNumber(term.table)};
     } else if (map.source == Source::Column) {
-      const ExprPtr column = requiredColumn(term.table, map.value);
+      const ExprPtr column = inDeclaredType(requiredColumn(term.table, map.value), map.datatype);
       natural = column->type.kind;
       form.values = {map.keepsPadding && natural == TypeKind::Char ? withPadding(column) : termValue(column)};
       form.columnType = comparesAsText(column->type) ? std::optional(column->type) : std::nullopt;

@@ -1,3 +1,4 @@
+#include "rewrite/calendar.h"
 #include "rewrite/functions.h"
 #include "rewrite/values.h"
 
@@ -5,19 +6,6 @@ namespace coa::rewrite {
 namespace {
 
 using sparql::Function;
-
-ExprPtr zoneAtEnd() { return sql::textLiteral("Z$|[+-][0-9][0-9]:[0-9][0-9]$"); }
-
-// The fields as the literal spells them, whatever its zone.
-ExprPtr localTimeOf(const Form& form, Constants& constants) {
-  const ExprPtr value = valueOf(form, constants);
-  if (!form.isConstant() && value == form.values[0]) {
-    return inUtc(value);
-  }
-  const ExprPtr local =
-      sql::function("regexp_replace", {textOf(form, constants), zoneAtEnd(), sql::textLiteral("")}, TypeKind::Text);
-  return parsed(local, datatypeOf(form.space()), value->type.kind);
-}
 
 const char* fieldName(Function function) {
   switch (function) {
@@ -48,12 +36,39 @@ Form fieldOf(Function function, const ExprPtr& time) {
 
 }  // namespace
 
+std::optional<Form> applyTimeArithmetic(Function function, const Form& left, const Form& right, Constants& constants) {
+  if (function != Function::Add && function != Function::Subtract) {
+    return std::nullopt;
+  }
+  const std::string name(sparql::nameOf(function));
+  if (left.isMoment() && right.isMoment() && function == Function::Subtract) {
+    return literalForm(
+        sql::binary(finiteInstantOf(left, constants), name, finiteInstantOf(right, constants), TypeKind::Interval),
+        rdf::kXsdDayTimeDuration);
+  }
+  if (isDuration(left) && isDuration(right)) {
+    return literalForm(sql::binary(intervalOf(left, constants), name, intervalOf(right, constants), TypeKind::Interval),
+                       left.datatype == right.datatype ? left.datatype : rdf::kXsdDuration);
+  }
+  const bool momentIsLast = function == Function::Add && right.isMoment();
+  const Form& moment = momentIsLast ? right : left;
+  const Form& duration = momentIsLast ? left : right;
+  if (!moment.isMoment() || !isDuration(duration)) {
+    return std::nullopt;
+  }
+  const ExprPtr local = localTimeOf(moment, constants);
+  const ExprPtr moved = sql::binary(local, name, intervalOf(duration, constants), TypeKind::Timestamp);
+  return inZoneOf(moment, sql::cast(moved, local->type.kind), constants);
+}
+
 std::optional<Form> applyTime(Function function, Arguments arguments, Context& context) {
   if (function == Function::Now) {
     return literalForm(sql::function("statement_timestamp", {}, TypeKind::TimestampTz, {.nulls = sql::Nulls::Never}),
                        rdf::kXsdDateTime);
   }
-  const Form& form = arguments[0];
+  const bool hasPart =
+      function == Function::Year || (function == Function::Month && arguments[0].datatype.ends_with("Month"));
+  const Form form = hasPart ? firstDayOf(arguments[0], context.constants).value_or(arguments[0]) : arguments[0];
   const bool needsDate = function == Function::Year || function == Function::Month || function == Function::Day;
   if (!form.isMoment() && (needsDate || form.space() != rdf::ValueSpace::Time)) {
     return std::nullopt;
@@ -61,8 +76,7 @@ std::optional<Form> applyTime(Function function, Arguments arguments, Context& c
   if (function != Function::Tz && function != Function::Timezone) {
     return fieldOf(function, localTimeOf(form, context.constants));
   }
-  const ExprPtr zone = sql::function("substring", {textOf(form, context.constants), zoneAtEnd()}, TypeKind::Text,
-                                     {.nulls = sql::Nulls::Strict});
+  const ExprPtr zone = zoneOf(form, context.constants);
   return function == Function::Tz
              ? stringForm(sql::coalesce({zone, sql::textLiteral("")}))
              : literalForm(runtime("zone_duration", {zone}, TypeKind::Text), rdf::kXsdDayTimeDuration);

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <limits>
+#include <optional>
 #include <string_view>
 
 #include "sparql/algebra.h"
@@ -88,6 +89,9 @@ inline constexpr auto kBuiltInSyntax = std::to_array<FunctionSyntax>({
     {"SHA384", Function::Sha384},
     {"SHA512", Function::Sha512},
 });
+
+// The built-in function that an XPath function's IRI stands for, if it takes that many arguments.
+std::optional<Function> builtInNamed(std::string_view iri, std::size_t arguments);
 
 struct AggregateSyntax {
   std::string_view name;

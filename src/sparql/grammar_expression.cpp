@@ -181,6 +181,10 @@ MeasuredExpression Grammar::iriOrCall() {
   }
   Measured<Call> call{{Function::Custom, {}, std::move(iri)}};
   arguments(call);
+  if (const std::optional<Function> builtIn = builtInNamed(call.tree.iri, call.tree.arguments.size())) {
+    call.tree.function = *builtIn;
+    call.tree.iri.clear();
+  }
   return finishCall(std::move(call));
 }
 

@@ -82,5 +82,37 @@ $$;
 SELECT generated_mapping_holds('yard');
 SELECT generated_mapping_holds('copy');
 
+CREATE TABLE yard.fees (id int PRIMARY KEY, due date, paid timestamptz, rate real, sum money, boats int, memo text);
+INSERT INTO yard.fees VALUES (1, '2030-01-05', '2030-01-06 23:00Z', 0.25, 120, 4, '12.5'),
+  (2, '2030-02-05', '2030-02-01 08:00Z', 1500, 30, 0, 'waived');
+SELECT coa.create_namespace('fees', 'http://f/') AS created \gset
+SET LOCAL coa.namespace = 'fees';
+SELECT coa.import_mapping($$@prefix rr: <http://www.w3.org/ns/r2rml#> . @prefix : <http://f/schema#> .
+  @prefix xsd: <http://www.w3.org/2001/XMLSchema#> .
+  :fees rr:logicalTable [ rr:tableName "fees" ] ; rr:subjectMap [ rr:template "fee/{id}" ] ;
+    rr:predicateObjectMap [ rr:predicate :due ; rr:objectMap [ rr:column "due" ; rr:datatype xsd:dateTime ] ],
+      [ rr:predicate :paid ; rr:objectMap [ rr:column "paid" ; rr:datatype xsd:date ] ],
+      [ rr:predicate :rate ; rr:objectMap [ rr:column "rate" ; rr:datatype xsd:decimal ] ],
+      [ rr:predicate :sum ; rr:objectMap [ rr:column "sum" ; rr:datatype xsd:decimal ] ] .
+  :shares rr:subjectMap [ rr:template "fee/{id}" ] ; rr:logicalTable [ rr:sqlQuery
+      "SELECT id, 100 / boats AS share, memo::numeric AS extra FROM fees WHERE length(btrim(lower(memo))) + boats + 0 > 6" ] ;
+    rr:predicateObjectMap [ rr:predicate :share ; rr:objectMap [ rr:column "share" ] ],
+      [ rr:predicate :extra ; rr:objectMap [ rr:column "extra" ] ] .
+$$) AS version \gset
+SELECT is(answers(format('SELECT ?v { ?f %s }', pattern)), expected::jsonb, 'in its declared datatype: ' || pattern)
+FROM (VALUES (':due ?v FILTER(?v > "2030-02-01T00:00:00"^^xsd:dateTime)', '["2030-02-05T00:00:00"]'),
+             (':paid ?v, "2030-01-06"^^xsd:date', '["2030-01-06"]'),
+             (':rate ?v FILTER(?v < 1)', '[0.25]'), (':sum ?v FILTER(?v > 100)', '[120]')) AS t(pattern, expected);
+SELECT is(answers(format('SELECT ?v { %s }', pattern)), expected::jsonb, 'only rows that pass WHERE: ' || pattern)
+FROM (VALUES ('?f :share ?v', '[25]'), ('?f :extra ?v FILTER(?v > 1)', '[12.5]'),
+             ('?f :due [] OPTIONAL { ?f :extra ?v }', '[null, 12.5]')) AS t(pattern, expected);
+
+SELECT coa.load_graph('<a> <n> 1. <a> <n> -2.<a> <n> 3.5. <a> <n> 4.e1. <a> <n> 5.') AS loaded \gset
+SELECT is(answers('SELECT ?v { <a> <n> ?v }'), '[-2, 1, 3.5, 5, 40]', 'a number may touch the full stop');
+SELECT alike(error_of(format('SELECT coa.import_mapping(%L)', E'[PrefixDeclaration]\n: http://f/')), '42601 %to-r2rml%');
+SELECT alike(error_of(format('SELECT coa.import_ontology(%L, ''owl'')', document)), '42601 %Save the ontology as Turtle%')
+FROM unnest(ARRAY['<?xml version="1.0"?> <Ontology xmlns="http://www.w3.org/2002/07/owl#" ontologyIRI="urn:o"/>',
+                  'Prefix(:=<urn:o#>) Ontology()']) AS document;
+
 SELECT * FROM finish();
 ROLLBACK;

@@ -100,6 +100,33 @@ def test_a_certain_type_error_is_noticed_on_every_call(shop):
         assert "^^xsd:date" in "".join(messages)
 
 
+@pytest.mark.parametrize(
+    ("pattern", "hint"),
+    [
+        ("?r :client/:address/:town ?x", "Did you mean the link :addressRef?"),
+        ("?r :client/:address/:name ?x", "Did you mean the link :addressRef?"),
+        ("?r :clientId ?c . ?c :name ?x", "Did you mean the link :client?"),
+        ("?r :client/:name/:town ?x", "Did you mean the link :addressRef?"),
+        ("?r :town/:name ?x", "shows which properties are links"),
+        ("?x rdfs:subClassOf :Client", "GRAPH <urn:coa:ontology>"),
+    ],
+)
+def test_a_pattern_that_cannot_match_is_told_what_it_probably_means(db, pattern, hint):
+    db.execute("""
+        BEGIN;
+        CREATE SCHEMA hire;
+        CREATE TABLE hire.address (id int PRIMARY KEY, address text, town text);
+        CREATE TABLE hire.client (id int PRIMARY KEY, name text, address_id int REFERENCES hire.address);
+        CREATE TABLE hire.rental (id int PRIMARY KEY, client_id int REFERENCES hire.client);
+        SELECT coa.quickstart('hire');
+        SET LOCAL coa.namespace = hire;
+    """)
+    with server_log(db) as messages:
+        assert solutions(db, f"SELECT ?x {{ {pattern} }}") == []
+    db.execute("ROLLBACK")
+    assert [hint in message for message in messages] == [True]
+
+
 def test_a_server_error_passes_through_whole(shop):
     buyer = guard_items(
         shop, "RAISE 'closed' USING ERRCODE = 'ZZ123', DETAIL = '재고 조사', HINT = 'Come back.', TABLE = 't';"
