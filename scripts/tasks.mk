@@ -32,6 +32,9 @@ bench:
 bench-discovery:
 	@scripts/provide build scripts/with-cluster bench/discovery/run $(T)
 
+bench-questions:
+	@scripts/provide test scripts/with-cluster sh -c 'exec "$${PYTHON:-/usr/bin/python3}" bench/questions/run.py $(T)'
+
 bench-metrics:
 	@scripts/provide test scripts/with-cluster sh -c 'exec "$${PYTHON:-/usr/bin/python3}" bench/metrics/run.py $(T)'
 

@@ -30,7 +30,7 @@ SELECT sql FROM coa.ask('repair count and workload') \gexec
 
 -- No word is dropped in silence.
 SELECT status, answer
-FROM unnest(ARRAY['revenue last month', '정비사별 수리 건수는?', 'average revenue', 'What is the revenu?', '']) AS question,
+FROM unnest(ARRAY['net revenue', '정비사별 수리 건수는?', 'average revenue', 'What is the revnu?', '']) AS question,
   coa.ask(question);
 
 -- Words that name two metrics are reported, and lead to a choice.

@@ -14,6 +14,7 @@ reader::Request requestOf(const Inquiry& inquiry) {
                           .nowIsGiven = options.now.has_value(),
                           .selection = options.selection,
                           .dimensions = options.dimensions,
+                          .mayRun = options.execute,
                           .tier = options.tier};
   std::ranges::replace(request.now, 'T', ' ');
   for (const Turn& turn : options.history) {

@@ -54,6 +54,7 @@ struct Request {
   std::vector<std::string> history;    // Earlier questions, oldest first.
   std::vector<std::string> selection;  // The IRIs of the rows that "this one" means.
   std::vector<Dimension> dimensions;
+  bool mayRun = true;       // Whether two readings may be run, to see if they agree.
   std::optional<int> tier;  // 1 reads only with governed metrics, and 2 only without.
 };
 

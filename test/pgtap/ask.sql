@@ -19,7 +19,7 @@ GRANT SELECT (id, region) ON desk.tickets TO ask_north;
 
 SELECT count(*) AS steps FROM coa.quickstart('desk') \gset
 SELECT coa.grant_access('ask_north', 'reader'), coa.grant_access('ask_steward', 'steward') \gset
-SELECT is(answer, 'I know no metric for "cost". No metric is defined yet.', 'before any metric') FROM coa.ask('cost');
+SELECT is(tier, 2, 'before any metric') FROM coa.ask('total cost');
 
 SET ROLE ask_steward;
 SELECT lives_ok($$SELECT coa.create_metric('volume', 'count(tickets)', synonyms => '{문의 건수, load}')$$,
@@ -34,7 +34,7 @@ SELECT results_eq('SELECT status, tier, confidence, partial, version FROM asked'
   $$SELECT 'answered', 1, 0.95::float8, false, max(version) FROM coa.versions$$, 'one row, with its evidence');
 SELECT is(columns, '[{"name": "cost", "type": "numeric"}, {"name": "volume", "type": "bigint"}]', 'columns') FROM asked;
 SELECT is(rows, '[{"cost": 12345678901234567893.12, "volume": 3}]', 'rows keep every digit') FROM asked;
-SELECT is(answer, 'The cost is 12345678901234567893.12. The load is 3.', 'the sentence') FROM asked;
+SELECT is(answer, 'The cost is 12345678901234567893.12. The volume is 3.', 'the sentence') FROM asked;
 SELECT results_eq(sql, 'SELECT sum(cost), count(*) FROM desk.tickets', 'the SQL runs on its own') FROM asked;
 SELECT results_eq(
   $$SELECT step, s.status, duration_ms >= 0 AND detail <> ''
@@ -43,15 +43,15 @@ SELECT results_eq(
            ('answer', 'ok', true)$$, 'the trace');
 SELECT is(answer, '문의 건수는 3입니다.', 'Korean') FROM coa.ask('총 문의건수는?');
 SELECT is(rows, '[{"volume": 3}]', 'a class with a count metric') FROM coa.ask('How many tickets are there?');
-SELECT results_eq($$SELECT (coa.ask(q)).status FROM unnest(ARRAY['cost', 'cost by region', '']) AS q$$,
+SELECT results_eq($$SELECT (coa.ask(q)).status FROM unnest(ARRAY['cost', 'cost by planet', '']) AS q$$,
   ARRAY['answered', 'no_answer', 'no_answer'], 'in a select list');
-SELECT ok(sql IS NULL AND rows IS NULL AND confidence = 0 AND answer LIKE '%"last month"%', 'a declined question runs nothing')
-FROM coa.ask('cost last month');
+SELECT ok(sql IS NULL AND rows IS NULL AND confidence = 0 AND answer LIKE '%"aeon"%', 'a declined question runs nothing')
+FROM coa.ask('cost last aeon');
 
 SELECT throws_ok('SELECT coa.ask(NULL)', '22004');
 SELECT throws_ok($$SELECT coa.ask(repeat('가', 4001))$$, '54000');
 SELECT is(status, 'no_answer', 'the longest question') FROM coa.ask(repeat('가', 4000));
-SELECT is(rows, '[{"volume": 3}]', 'a metric many times over') FROM coa.ask(repeat('load,', 800));
+SELECT is(status, 'no_answer', 'a metric many times over') FROM coa.ask(repeat('load,', 800));
 
 -- Options
 SELECT ok(status = 'answered' AND rows IS NULL AND sql IS NOT NULL AND columns -> 0 ->> 'name' = 'slow', 'execute: false')

@@ -1,0 +1,412 @@
+#include "reader/interpreter.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include "rdf/percent_encoding.h"
+#include "reader/limits.h"
+#include "reader/meaning/traversal.h"
+#include "reader/sql/lowering.h"
+#include "reader/syntax/naming.h"
+#include "text/unicode.h"
+
+namespace coa::reader {
+namespace {
+
+// A reading that costs this much more than the best is no rival.
+constexpr double kRivalry = 0.6;
+
+std::chrono::sys_days dayOfText(std::string_view now) {
+  std::array<int, 3> parts = {1970, 1, 1};
+  const char* at = now.data();
+  for (int& part : parts) {
+    at = std::min(std::from_chars(at, now.data() + now.size(), part).ptr + 1, now.data() + now.size());
+  }
+  return std::chrono::year(parts[0]) / parts[1] / parts[2];
+}
+
+std::set<int> tablesOf(const Model& model, const Frame& frame) {
+  std::set<int> tables = {frame.root};
+  forAllTerms(frame, [&](const Term& term) {
+    for (const Hop hop : term.path) {
+      tables.insert({linkOf(model, hop).child, linkOf(model, hop).parent});
+    }
+  });
+  return tables;
+}
+
+// The rows that a frame is about, with all that it says of them.
+std::optional<Frame> rowsOf(const Context& context, Frame frame) {
+  if (!closePick(context, frame) || frame.pick) {
+    return std::nullopt;
+  }
+  const Path main = mainPathOf(frame);
+  frame.outputs = {rowAt(main, tableAt(context.model, frame.root, main))};
+  frame.conditions.insert(frame.conditions.begin(), presenceAt(main));
+  frame.thing = main;
+  frame.groups.clear();
+  frame.order.clear();
+  frame.isValue = frame.isBreakdown = frame.distinct = false;
+  return frame;
+}
+
+// "How many claims" is the steward's metric, where one counts just those rows.
+void preferMetrics(const Model& model, Query& query) {
+  bool allFit = true;
+  forAllTerms(std::as_const(query), [&](const Term& term) {
+    const bool fits = term.kind == TermKind::Row && model.tables[term.id].rowCountMetric >= 0 && term.filter.empty();
+    allFit &= term.aggregate == Aggregate::None || fits;
+  });
+  forAllTerms(query, [&](Term& term) {
+    if (allFit && term.aggregate == Aggregate::Count) {
+      term = {.kind = TermKind::Metric,
+              .path = term.path,
+              .id = model.tables[term.id].rowCountMetric,
+              .overGroups = term.overGroups};
+    }
+  });
+}
+
+std::vector<int> columnsCalled(const Model& model, const std::vector<int>& tables, const std::string& name) {
+  const Words wanted = wordsOf(name);
+  std::vector<int> found;
+  for (const int id : tables) {
+    const Table& table = model.tables[id];
+    const auto isWanted = [&](const std::string& words) { return wordsOf(words) == wanted; };
+    if (table.shown.size() == 1 && (isWanted(table.label) || std::ranges::any_of(table.said.synonyms, isWanted))) {
+      found.push_back(table.shown[0]);
+    }
+    std::ranges::copy_if(table.columns, std::back_inserter(found), [&](int column) {
+      const Column& own = model.columns[column];
+      return isWanted(own.name) || isWanted(own.label) || isWanted(table.name.name + " " + own.name) ||
+             isWanted(table.label + " " + own.label) ||
+             isWanted(table.name.schema + " " + table.name.name + " " + own.name) ||
+             std::ranges::any_of(own.said.synonyms, isWanted);
+    });
+  }
+  return found;
+}
+
+// Whether some word is that symbol and nothing that can be left out.
+bool isOnlyEver(const std::vector<Leaf>& leaves, int wanted) {
+  return std::ranges::any_of(leaves, [&](const Leaf& leaf) {
+    return leaf.symbol == wanted && std::ranges::none_of(leaves, [&](const Leaf& other) {
+             return other.begin == leaf.begin && (other.symbol == symbol::Skip || other.end > leaf.end);
+           });
+  });
+}
+
+// What a stored code means stands for that code.
+Frame dimensionFrame(const Model& model, int column, std::vector<std::string> values) {
+  for (std::string& value : values) {
+    for (const auto& [code, meanings] : model.columns[column].said.meanings) {
+      value = hasWord(meanings, value) ? code : value;
+    }
+  }
+  return valueFrame(model, column, values);
+}
+
+}  // namespace
+
+std::vector<std::pair<int, int>> Interpretation::unknownSpans() const {
+  std::vector<bool> isKnown(question.size());
+  for (const Leaf& leaf : leaves) {
+    if (leaf.evidence != Evidence::None) {
+      std::fill(isKnown.begin() + leaf.begin, isKnown.begin() + leaf.end, true);
+    }
+  }
+  std::vector<std::pair<int, int>> spans;
+  for (int at = 0; at < question.size(); ++at) {
+    if (isKnown[at]) {
+      continue;
+    }
+    int begin = at;
+    while (question.tokens[begin].continuesWord) {
+      --begin;
+    }
+    const Token& token = question.tokens[at];
+    const bool continuesName = !spans.empty() && spans.back().second == at &&
+                               (token.quote >= 0 || token.isSymbol || question.tokens[at - 1].isSymbol ||
+                                (token.isCapitalised && question.tokens[at - 1].isCapitalised));
+    if (!spans.empty() && (spans.back().second > begin || continuesName)) {
+      spans.back().second = at + 1;
+    } else {
+      spans.emplace_back(begin, at + 1);
+    }
+  }
+  return spans;
+}
+
+Interpreter::Interpreter(const Request& request, const Vocabulary& vocabulary, const Caller& caller)
+    : request_(request),
+      vocabulary_(vocabulary),
+      model_(vocabulary.model()),
+      values_(model_, caller),
+      today_(dayOfText(request.now)) {}
+
+void Interpreter::findNames(Interpretation& interpretation, const std::vector<const Language*>& languages,
+                            const std::set<int>& given) const {
+  const Question& question = interpretation.question;
+  interpretation.leaves = commonLeaves(question, grammarOf(*languages.front()));
+  const WordOptions options = wordOptions(question, vocabulary_);
+  interpretation.tables = tablesInScope(options, vocabulary_, given);
+  interpretation.mentioned = given;
+  std::vector<Leaf> names = nameLeaves(question, options, vocabulary_, interpretation.tables, interpretation.leaves,
+                                       interpretation.mentioned);
+  std::erase_if(names, [&](const Leaf& leaf) {
+    const Frame* frame = leaf.meaning.frame.get();
+    return request_.tier == 2 && frame != nullptr && frame->outputs[0].kind == TermKind::Metric;
+  });
+  std::ranges::move(names, std::back_inserter(interpretation.leaves));
+}
+
+// Only a word that means nothing as it stands is taken for a slip, and only when it is near just one other.
+bool Interpreter::correctSlips(Interpretation& interpretation, const Grammar& grammar) const {
+  bool corrected = false;
+  for (const auto& [at, end] : interpretation.unknownSpans()) {
+    const Token& token = interpretation.question.tokens[at];
+    if (end != at + 1 || token.quote >= 0 || token.isSyllable || token.isDigits ||
+        lore().dictionary.contains(token.key) || grammar.verb(token.stem) != nullptr) {
+      continue;
+    }
+    std::map<std::string, std::string> near;
+    const auto consider = [&](const std::string& word) {
+      if (isSlipOf(token.key, word) || isSlipOf(token.folded, word) || isSlipOf(token.folded, word + "s")) {
+        near.try_emplace(stemOf(word), word);
+      }
+    };
+    std::ranges::for_each(vocabulary_.startingAs(token.key), [&](int word) { consider(vocabulary_.word(word)); });
+    for (const auto& [word, meanings] : grammar.words()) {
+      if (word.size() > 5 && !token.isCapitalised) {
+        consider(word);
+      }
+    }
+    if (near.size() == 1) {
+      interpretation.question.correct(at, near.begin()->second);
+      corrected = true;
+    }
+  }
+  return corrected;
+}
+
+// A flag is true in whatever way its column spells that.
+void Interpreter::settleFlags(Interpretation& interpretation) {
+  for (Leaf& leaf : interpretation.leaves) {
+    if (leaf.symbol != symbol::Value || leaf.evidence == Evidence::Code || leaf.evidence == Evidence::StoredValue) {
+      continue;
+    }
+    const int id = leaf.meaning.frame->conditions.back().subject.id;
+    if (const ValueKind kind = model_.columns[id].kind; kind != ValueKind::Boolean) {
+      const std::string yes = kind == ValueKind::Number ? "1" : kind == ValueKind::Text ? values_.shapeOf(id).yes : "";
+      leaf.meaning = meaningOf(valueFrame(model_, id, {yes}));
+      leaf.symbol = yes.empty() ? -1 : leaf.symbol;
+    }
+  }
+  std::erase_if(interpretation.leaves, [](const Leaf& leaf) { return leaf.symbol < 0; });
+}
+
+Interpretation Interpreter::link(const std::string& text, const std::set<int>& given) {
+  Interpretation interpretation{Question(text)};
+  if (std::ssize(interpretation.question.tokens) > static_cast<std::ptrdiff_t>(limits::kUnits)) {
+    interpretation.isTooComplex = true;
+    return interpretation;
+  }
+  const std::vector<const Language*> languages = languagesOf(text);
+  findNames(interpretation, languages, given);
+  const std::vector<Leaf> stored =
+      values_.find(interpretation.question, interpretation.leaves, interpretation.tables, interpretation.mentioned);
+  std::ranges::copy(stored, std::back_inserter(interpretation.leaves));
+  if (correctSlips(interpretation, grammarOf(*languages.front()))) {
+    findNames(interpretation, languages, given);
+    std::ranges::copy(stored, std::back_inserter(interpretation.leaves));
+  }
+  settleFlags(interpretation);
+  for (const Leaf& leaf : stored) {
+    // A verb that is also a stored category says more than that two things are linked.
+    for (Leaf& verb : interpretation.leaves) {
+      const bool isRival =
+          verb.evidence == Evidence::Verb && verb.begin == leaf.begin && verb.end == leaf.end && leaf.price.cost < 0.4;
+      verb.price = isRival ? Price{0.9, 0.4} : verb.price;
+    }
+    if (std::ranges::count_if(
+            stored, [&](const Leaf& other) { return other.begin < leaf.end && leaf.begin < other.end; }) == 1) {
+      interpretation.mentioned.insert(leaf.meaning.frame->root);
+    }
+  }
+  return interpretation;
+}
+
+// Nothing unless all of them are rows of one table.
+std::optional<Frame> Interpreter::selectedRows() const {
+  const auto table = std::ranges::find_if(model_.tables, [&](const Table& own) {
+    return !own.rowPrefix.empty() && !own.key.empty() && !request_.selection.empty() &&
+           std::ranges::all_of(request_.selection,
+                               [&](const std::string& iri) { return iri.starts_with(own.rowPrefix); });
+  });
+  if (table == model_.tables.end()) {
+    return std::nullopt;
+  }
+  std::vector<Conditions> rows;
+  for (const std::string& iri : request_.selection) {
+    const std::vector<std::string_view> parts = partsOf(std::string_view(iri).substr(table->rowPrefix.size()), '/');
+    if (parts.size() != table->key.size()) {
+      return std::nullopt;
+    }
+    rows.emplace_back();
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      const std::optional<std::string> key = rdf::decodeIriSegment(parts[i]);
+      if (!key || key->find('\0') != std::string::npos) {
+        return std::nullopt;
+      }
+      rows.back().push_back(valueFrame(model_, table->key[i], {*key}).conditions.back());
+    }
+  }
+  Frame frame = thingOf(static_cast<int>(table - model_.tables.begin()));
+  frame.conditions.push_back(alternativesOf(std::move(rows)));
+  frame.isValue = true;
+  return frame;
+}
+
+// What "who", "them" and "this one" stand for.
+void Interpreter::addReferences(Interpretation& interpretation, const FramePtr& earlier) const {
+  std::vector<Leaf> added;
+  for (const Leaf& leaf : interpretation.leaves) {
+    const auto add = [&](int symbol, Frame frame, Price price) {
+      std::string target = model_.tables[frame.outputs[0].id].name.name;
+      added.push_back(
+          {leaf.begin, leaf.end, symbol, meaningOf(std::move(frame)), price, Evidence::Related, std::move(target)});
+    };
+    for (const int id : leaf.symbol == symbol::Who ? interpretation.tables : std::vector<int>()) {
+      const Table& table = model_.tables[id];
+      if (table.shown.size() > 1 ||
+          (!table.isJunction && !table.words.empty() && lore().people.contains(table.words.back()))) {
+        Frame person = thingOf(id);
+        person.isSomeone = true;
+        add(leaf.meaning.words.sense.has(Quantity) ? symbol::Thing : symbol::Person, std::move(person), {0.3, 0.25});
+      }
+    }
+    if (leaf.symbol == symbol::Them && earlier) {
+      add(symbol::Earlier, *earlier, {0.1, 0.05});
+    }
+    if (const std::optional<Frame> selected = leaf.symbol == symbol::ThisOne ? selectedRows() : std::nullopt) {
+      add(symbol::Chosen, *selected, {});
+    }
+  }
+  std::ranges::move(added, std::back_inserter(interpretation.leaves));
+}
+
+bool Interpreter::applyDimension(const Context& context, const Dimension& dimension, Frame& frame) const {
+  std::vector<Priced<Frame>> ways;
+  for (const int column : columnsCalled(model_, context.routes.tables(), dimension.name)) {
+    std::ranges::move(attach(context, frame, restrictionBy(dimensionFrame(model_, column, dimension.values))),
+                      std::back_inserter(ways));
+  }
+  std::ranges::stable_sort(ways, {}, [](const Priced<Frame>& way) { return way.price.cost; });
+  if (ways.empty() || dimension.values.empty() || ways[0].price.doubt >= 0.7 ||
+      (ways.size() > 1 && ways[1].price.cost < ways[0].price.cost + 0.03)) {
+    return false;
+  }
+  // It is no alternative to what the question says of the same column, so it is kept apart.
+  Conditions added(ways[0].value.conditions.begin() + std::ssize(frame.conditions), ways[0].value.conditions.end());
+  if (!added.empty()) {
+    frame.conditions.push_back({.kind = ConditionKind::All, .parts = std::move(added)});
+  }
+  return true;
+}
+
+void Interpreter::findCandidates(Interpretation& interpretation, const FramePtr& earlier, bool isCurrent) {
+  const std::shared_ptr<const Routes> routes = vocabulary_.routesAmong(interpretation.tables);
+  const Context context{model_,
+                        *routes,
+                        today_,
+                        [this](int column) -> const TextShape& { return values_.shapeOf(column); },
+                        interpretation.mentioned,
+                        earlier};
+  const std::optional<Frame> them = earlier ? rowsOf(context, *earlier) : std::nullopt;
+  addReferences(interpretation, them ? std::make_shared<const Frame>(*them) : nullptr);
+  const Question& question = interpretation.question;
+  const Parses parses =
+      parse(grammarOf(languageOf(question.phrase.text)), context, question.size(), interpretation.leaves);
+  interpretation.isTooComplex = parses.gaveUp;
+  const bool saysBoth = std::ranges::any_of(interpretation.leaves, [](const Leaf& leaf) {
+    return leaf.symbol == symbol::Skip && leaf.meaning.words.sense.has(Both);
+  });
+  std::map<std::uint64_t, Candidate> bySignature;
+  double best = kNever;
+  for (const Parse& parse : parses.all) {
+    if (parse.price.cost > best + kRivalry) {
+      break;
+    }
+    Frame frame = *parse.frame;
+    const auto failed = std::ranges::find_if_not(request_.dimensions, [&](const Dimension& dimension) {
+      return !isCurrent || applyDimension(context, dimension, frame);
+    });
+    if (failed != request_.dimensions.end()) {
+      interpretation.unknownDimension = best == kNever ? std::optional(failed->name) : std::nullopt;
+      break;
+    }
+    std::optional<Finished> finished = finish(context, std::move(frame), {.saysBoth = saysBoth});
+    if (!finished) {
+      continue;
+    }
+    if (request_.tier != 2) {
+      preferMetrics(model_, finished->query);
+    }
+    const Price price = parse.price + Price{finished->cost, finished->cost / 2};
+    best = std::min(best, price.cost);
+    const std::uint64_t signature = signatureOf(model_, finished->query);
+    if (!bySignature.contains(signature) || price.cost < bySignature.at(signature).price.cost) {
+      bySignature[signature] = {parse.frame, std::move(finished->query), price, parse.leaves,
+                                parse.symbol == symbol::FollowUp};
+    }
+  }
+  for (auto& [signature, candidate] : bySignature) {
+    interpretation.candidates.push_back(std::move(candidate));
+  }
+  std::ranges::stable_sort(interpretation.candidates, {},
+                           [](const Candidate& candidate) { return candidate.price.cost; });
+}
+
+// A question that stands on its own owes nothing to those before it.
+Interpretation Interpreter::interpretTurn(std::size_t turn, std::size_t depth) {
+  const std::string& text = turn == request_.history.size() ? request_.question : request_.history[turn];
+  std::set<int> given;
+  if (const std::optional<Frame> selected = selectedRows()) {
+    given.insert(selected->root);
+  }
+  for (const Dimension& dimension : request_.dimensions) {
+    const std::vector<int> tables =
+        model_.tables.size() > limits::kTablesInScope
+            ? tablesInScope(wordOptions(Question(dimension.name), vocabulary_), vocabulary_, {})
+            : std::vector<int>();
+    given.insert(tables.begin(), tables.begin() + (tables.empty() ? 0 : 1));
+  }
+  Interpretation alone = link(text, given);
+  const auto has = [&](int symbol) { return std::ranges::count(alone.leaves, symbol, &Leaf::symbol) > 0; };
+  if (alone.isTooComplex) {
+    return alone;
+  }
+  findCandidates(alone, nullptr, depth == 0);
+  alone.needsSelection = !has(symbol::Chosen) && isOnlyEver(alone.leaves, symbol::ThisOne);
+  alone.needsEarlier = isOnlyEver(alone.leaves, symbol::Them);
+  const bool mayLean = alone.candidates.empty() || alone.candidates[0].isFollowUp ||
+                       alone.candidates[0].frame->isValue || has(symbol::Them) ||
+                       alone.candidates[0].frame->impliesTime;
+  if (!mayLean || turn == 0 || depth == limits::kEarlierQuestions) {
+    return alone;
+  }
+  const Interpretation before = interpretTurn(turn - 1, depth + 1);
+  if (before.candidates.empty()) {
+    return alone;
+  }
+  given.merge(tablesOf(model_, *before.candidates[0].frame));
+  Interpretation leaning = link(text, given);
+  findCandidates(leaning, before.candidates[0].frame, depth == 0);
+  if (std::ranges::any_of(leaning.candidates, &Candidate::isFollowUp) && !alone.candidates.empty() &&
+      alone.candidates[0].frame->isValue) {
+    std::erase_if(leaning.candidates, [](const Candidate& candidate) { return !candidate.isFollowUp; });
+  }
+  return leaning;
+}
+
+}  // namespace coa::reader

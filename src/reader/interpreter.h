@@ -1,0 +1,67 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "reader/catalog/vocabulary.h"
+#include "reader/meaning/finish.h"
+#include "reader/syntax/parser.h"
+#include "reader/syntax/values.h"
+
+namespace coa::reader {
+
+struct Candidate {
+  FramePtr frame;
+  Query query;
+  Price price;
+  std::vector<int> leaves;
+  bool isFollowUp = false;
+};
+
+// One question with all that its words may mean.
+struct Interpretation {
+  Question question;
+  std::vector<int> tables;
+  std::set<int> mentioned;
+  std::vector<Leaf> leaves;
+  std::vector<Candidate> candidates;  // Each a different query, cheapest first.
+  bool isTooComplex = false;
+  bool needsEarlier = false;    // It is a follow-up, and nothing came before it.
+  bool needsSelection = false;  // Likewise for "this one".
+  std::optional<std::string> unknownDimension;
+
+  // The spans that no leaf accounts for.
+  std::vector<std::pair<int, int>> unknownSpans() const;
+};
+
+// Takes a request from its text to the queries that it may mean.
+class Interpreter {
+ public:
+  Interpreter(const Request& request, const Vocabulary& vocabulary, const Caller& caller);
+
+  Interpretation interpret() { return interpretTurn(request_.history.size(), 0); }
+  // Without parsing.
+  Interpretation link(const std::string& text, const std::set<int>& given);
+  ValueFinder& values() { return values_; }
+
+ private:
+  Interpretation interpretTurn(std::size_t turn, std::size_t depth);
+  void findNames(Interpretation& interpretation, const std::vector<const Language*>& languages,
+                 const std::set<int>& given) const;
+  bool correctSlips(Interpretation& interpretation, const Grammar& grammar) const;
+  void settleFlags(Interpretation& interpretation);
+  void addReferences(Interpretation& interpretation, const FramePtr& earlier) const;
+  std::optional<Frame> selectedRows() const;
+  bool applyDimension(const Context& context, const Dimension& dimension, Frame& frame) const;
+  void findCandidates(Interpretation& interpretation, const FramePtr& earlier, bool isCurrent);
+
+  const Request& request_;
+  const Vocabulary& vocabulary_;
+  const Model& model_;
+  ValueFinder values_;
+  std::chrono::sys_days today_;
+};
+
+}  // namespace coa::reader

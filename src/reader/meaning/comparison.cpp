@@ -1,0 +1,246 @@
+#include "reader/meaning/comparison.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include "reader/meaning/finish.h"
+#include "reader/meaning/joining.h"
+
+namespace coa::reader {
+namespace {
+
+namespace chrono = std::chrono;
+
+chrono::year_month_day civilDay(double day) { return chrono::sys_days(chrono::days(static_cast<int>(day))); }
+
+Op mirrored(Op op) {
+  constexpr Op kMirrors[] = {Op::Equal, Op::Greater, Op::AtLeast, Op::Less, Op::AtMost};
+  return op <= Op::AtLeast ? kMirrors[static_cast<int>(op)] : op;
+}
+
+// A column of years can only be compared with whole years.
+bool periodsAsYears(Condition& test) {
+  const auto startsYear = [](double day) {
+    return civilDay(day).month() == chrono::January && civilDay(day).day() == chrono::day(1);
+  };
+  const Constant period = test.values[0];
+  if (!startsYear(period.low) || !startsYear(period.high)) {
+    return false;
+  }
+  const int first = static_cast<int>(civilDay(period.low).year());
+  const int last = static_cast<int>(civilDay(period.high).year()) - 1;
+  if (test.op == Op::Equal && first != last) {
+    test.op = Op::Between;
+    test.values = {numberConstant(first), numberConstant(last)};
+  } else {
+    test.values = {numberConstant(test.op == Op::Greater || test.op == Op::AtMost ? last : first)};
+  }
+  return true;
+}
+
+bool convertUnit(const Context& context, const Term& subject, Constant& number) {
+  if (number.unit.empty()) {
+    return true;
+  }
+  if (subject.kind != TermKind::Column || subject.aggregate == Aggregate::Count) {
+    return number.unit == "money" && subject.kind != TermKind::Row;
+  }
+  const Column& column = context.columnOf(subject);
+  const auto asked = lore().units.find(std::string(number.unit));
+  if (asked == lore().units.end() || (!column.unit && number.unit == "year" && hasWord(column.words, "age"))) {
+    return !column.isIdentifier && !column.isYear && (number.unit == "year" || !column.unit);
+  }
+  if (!column.unit || column.unit->dimension != asked->second.dimension) {
+    return false;
+  }
+  number = numberConstant(number.low * asked->second.size / column.unit->size);
+  return true;
+}
+
+bool fitNumbers(const Context& context, Condition& test) {
+  if (!makeNumeric(context, test.subject)) {
+    return false;
+  }
+  for (Constant& value : test.values) {
+    if (!convertUnit(context, test.subject, value)) {
+      return false;
+    }
+    value.unit = {};
+  }
+  return true;
+}
+
+// Someone is older than 30 from the day of turning 31.
+bool ageAsBirth(const Context& context, Condition& test) {
+  constexpr double kOldest = 150;
+  const double age = test.values[0].low;
+  if (test.op == Op::Between || age != std::floor(age) || age < 0 || age > kOldest ||
+      context.columnOf(test.subject).kind != ValueKind::Time) {
+    return false;
+  }
+  const auto dayAfterTurning = [&](double years) {
+    return monthsAfter(context.today, -12 * static_cast<int>(years)) + chrono::days(1);
+  };
+  test.values = {periodConstant(dayAfterTurning(age + 1), dayAfterTurning(age))};
+  return true;
+}
+
+bool fitConstants(const Context& context, Condition& test, const Comparison& comparison) {
+  const bool isColumn = test.subject.kind == TermKind::Column && test.subject.aggregate != Aggregate::Count;
+  const Column* column = isColumn ? &context.columnOf(test.subject) : nullptr;
+  switch (test.values[0].kind) {
+    case ConstantKind::Text:
+      return test.op >= Op::Contains && test.subject.isPlain() && column->kind == ValueKind::Text;
+    case ConstantKind::Number:
+      if (column != nullptr && hasWord(column->words, "birth") && comparison.notion.starts_with("age")) {
+        return ageAsBirth(context, test);
+      }
+      if (test.op == Op::Equal && test.subject.isPlain() && column->kind == ValueKind::Text &&
+          test.values[0].unit.empty() &&
+          (column->isIdentifier || column->isYear || context.shapeOf(test.subject.id).holds == Holds::Numbers)) {
+        return !column->isYear || test.values[0].low > 1000;
+      }
+      return test.op < Op::Contains && (!comparison.isTemporal || isTime(context, test.subject)) &&
+             (column == nullptr || !column->isYear || test.values[0].low > 1000) && fitNumbers(context, test);
+    case ConstantKind::Period:
+      if (!isTime(context, test.subject) || test.op >= Op::Contains) {
+        return false;
+      }
+      test.subject.grain = Grain::None;
+      if (column->isYear) {
+        return periodsAsYears(test) && fitNumbers(context, test);
+      }
+      return column->kind == ValueKind::Time || context.shapeOf(test.subject.id).holds == Holds::Dates;
+  }
+  return false;
+}
+
+// Another column of the same row.
+bool fitColumn(const Context& context, Condition& test, Term other) {
+  Term& own = test.subject;
+  if (!own.isPlain() || own.id == other.id || test.op == Op::Equal || test.op > Op::AtLeast) {
+    return false;
+  }
+  const Column& left = context.columnOf(own);
+  const Column& right = context.columnOf(other);
+  if (left.table != right.table || left.kind != right.kind ||
+      (left.kind != ValueKind::Time && !(left.isMeasure() && right.isMeasure()))) {
+    return false;
+  }
+  other.path = own.path;
+  own = {.kind = TermKind::Formula, .path = other.path, .operation = kCompared, .operands = {own, other}};
+  return true;
+}
+
+// The frame whose one value the subject is compared with.
+std::optional<Frame> yardstickOf(const Context& context, const Term& subject, const Comparison& comparison, Op op) {
+  if (comparison.other && !comparison.other->isThing()) {
+    const Term& value = comparison.other->outputs[0];
+    const bool alike = subject.isAggregated() || value.kind != TermKind::Column || value.id == subject.id;
+    const bool isOne = value.isAggregated() && comparison.other->outputs.size() == 1;
+    if (!alike || isOne) {
+      return alike ? std::optional(*comparison.other) : std::nullopt;
+    }
+  }
+  if (!subject.isPlain() || (op == Op::Equal && comparison.ofSubject == Aggregate::None)) {
+    return std::nullopt;
+  }
+  const int table = context.columnOf(subject).table;
+  Frame frame = comparison.other ? *comparison.other : Frame{.root = table};
+  if (frame.root != table || !closePick(context, frame)) {
+    return std::nullopt;
+  }
+  Term value = subject;
+  value.path.clear();
+  value.isTally = false;
+  const Aggregate extreme = op == Op::Greater || op == Op::AtLeast ? Aggregate::Maximum : Aggregate::Minimum;
+  value.aggregate = comparison.ofSubject == Aggregate::None ? extreme : comparison.ofSubject;
+  frame.outputs = {std::move(value)};
+  return frame;
+}
+
+}  // namespace
+
+Constant numberConstant(double value) {
+  std::array<char, 400> digits{};
+  const auto written = std::to_chars(digits.begin(), digits.end(), value, std::chars_format::fixed);
+  return {.kind = ConstantKind::Number, .text = std::string(digits.begin(), written.ptr), .low = value};
+}
+
+Constant periodConstant(chrono::sys_days first, chrono::sys_days end) {
+  return {.kind = ConstantKind::Period,
+          .low = static_cast<double>(first.time_since_epoch().count()),
+          .high = static_cast<double>(end.time_since_epoch().count())};
+}
+
+std::string dayText(double day) {
+  const chrono::year_month_day date = civilDay(day);
+  const auto padded = [](auto number, std::size_t width) {
+    const std::string digits = std::to_string(number);
+    return std::string(width - std::min(width, digits.size()), '0') + digits;
+  };
+  return padded(static_cast<int>(date.year()), 4) + "-" + padded(static_cast<unsigned>(date.month()), 2) + "-" +
+         padded(static_cast<unsigned>(date.day()), 2);
+}
+
+chrono::sys_days monthsAfter(chrono::sys_days day, int months) {
+  const chrono::year_month_day moved = chrono::year_month_day(day) + chrono::months(months);
+  return moved.ok() ? chrono::sys_days(moved) : chrono::sys_days(moved.year() / moved.month() / chrono::last);
+}
+
+std::optional<Condition> testOf(const Context& context, Term subject, Comparison comparison) {
+  if (subject.isRow() || subject.kind == TermKind::SomeCount || subject.overGroups != Aggregate::None) {
+    return std::nullopt;
+  }
+  if (!comparison.notion.empty() && subject.kind == TermKind::Column && subject.aggregate != Aggregate::Count) {
+    const std::optional<Implied> fit = fitOf(context.model, subject.id, comparison.notion);
+    if (!fit && !comparison.notion.ends_with("@any")) {
+      return std::nullopt;
+    }
+    comparison.op = fit && fit->sign < 0 ? mirrored(comparison.op) : comparison.op;
+  }
+  Condition test{.kind = ConditionKind::Test, .subject = std::move(subject), .op = comparison.op};
+  test.values = comparison.values;
+  if (test.op == Op::Known) {
+    if (!test.subject.isPlain()) {
+      return std::nullopt;
+    }
+  } else if (!test.values.empty()) {
+    if (!fitConstants(context, test, comparison)) {
+      return std::nullopt;
+    }
+  } else if (comparison.other && comparison.other->isBare() && comparison.other->outputs[0].isPlain()) {
+    if (!fitColumn(context, test, comparison.other->outputs[0])) {
+      return std::nullopt;
+    }
+  } else {
+    if (test.op > Op::AtLeast || (!makeNumeric(context, test.subject) && !isTime(context, test.subject))) {
+      return std::nullopt;
+    }
+    std::optional<Frame> yardstick = yardstickOf(context, test.subject, comparison, test.op);
+    std::optional<Finished> finished =
+        yardstick ? finish(context, *std::move(yardstick), {.isInner = true}) : std::nullopt;
+    if (!finished || (!finished->query.groups.empty() && finished->query.outputs[0].overGroups == Aggregate::None)) {
+      return std::nullopt;
+    }
+    test.query = std::make_shared<const Query>(std::move(finished->query));
+  }
+  if (comparison.negated) {
+    negate(test);
+  }
+  return test;
+}
+
+std::uint64_t hashOf(const Comparison& comparison) {
+  std::uint64_t hash =
+      mixed(static_cast<std::uint64_t>(comparison.op), static_cast<std::uint64_t>(comparison.ofSubject));
+  hash = mixed(hash, (comparison.negated ? 1U : 0U) + (comparison.isTemporal ? 2U : 0U) + 4 * comparison.notion.size());
+  for (const Constant& value : comparison.values) {
+    hash = mixed(hash, hashOf(value));
+  }
+  return mixed(hash, comparison.other ? hashOf(*comparison.other) : 0);
+}
+
+}  // namespace coa::reader

@@ -1,0 +1,78 @@
+#include "reader/meaning/context.h"
+
+#include <algorithm>
+
+namespace coa::reader {
+namespace {
+
+std::optional<Implied> fitAmong(const Model& model, int column, const std::vector<std::string_view>& notion) {
+  constexpr double kNextBest = 0.13;
+  const Column& own = model.columns[column];
+  double cost = 0.1;
+  for (std::string_view word : notion) {
+    const int sign = word.starts_with('-') ? -1 : 1;
+    word.remove_prefix(sign < 0 ? 1 : 0);
+    if (word == "@time" && own.timeCost != kNever) {
+      return Implied{column, sign, cost - 0.1 + own.timeCost};
+    }
+    if (!own.isIdentifier && hasWord(own.words, word)) {
+      const Words& table = model.tables[own.table].words;
+      const auto qualifies = [&](const std::string& other) {
+        return other != word && !hasWord(table, other) && !lore().columnEndings.contains(other) &&
+               !lore().connectives.contains(other) && !lore().units.contains(other);
+      };
+      return Implied{column, sign, cost + 0.15 * static_cast<double>(std::ranges::count_if(own.words, qualifies))};
+    }
+    cost = std::min(cost + kNextBest, 0.5);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Implied> fitOf(const Model& model, int column, std::string_view notion) {
+  return fitAmong(model, column, partsOf(notion, ' '));
+}
+
+std::vector<Implied> impliedBy(const Context& context, std::string_view notion) {
+  const std::vector<std::string_view> words = partsOf(notion, ' ');
+  std::vector<Implied> found;
+  for (const int table : context.routes.tables()) {
+    for (const int column : context.model.tables[table].columns) {
+      if (std::optional<Implied> fit = fitAmong(context.model, column, words)) {
+        fit->cost += context.mentioned.contains(table) ? 0 : 0.15;
+        found.push_back(*fit);
+      }
+    }
+  }
+  return found;
+}
+
+bool makeNumeric(const Context& context, Term& term) {
+  if (term.kind != TermKind::Column || term.aggregate == Aggregate::Count) {
+    return term.isAggregated() || term.kind == TermKind::Formula;
+  }
+  const Column& column = context.columnOf(term);
+  term.asNumber = column.kind == ValueKind::Text && !column.isName && context.shapeOf(term.id).holds == Holds::Numbers;
+  return term.asNumber || column.kind == ValueKind::Number;
+}
+
+bool isTime(const Context& context, const Term& term) {
+  return term.kind == TermKind::Column && term.aggregate != Aggregate::Count && context.columnOf(term).isTime;
+}
+
+bool isAdditive(const Context& context, const Term& term) {
+  return term.isPlain() && context.columnOf(term).isMeasure() &&
+         (term.isTally || hasAnyOf(context.columnOf(term).words, lore().additive));
+}
+
+bool namesRow(const Context& context, const Term& term) {
+  if (!term.isPlain()) {
+    return term.isRow();
+  }
+  const Column& column = context.columnOf(term);
+  const std::vector<int>& key = context.model.tables[column.table].key;
+  return column.isName || (key.size() == 1 && key[0] == term.id);
+}
+
+}  // namespace coa::reader

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+
+#include "reader/meaning/context.h"
+
+namespace coa::reader {
+
+struct Finishing {
+  bool isInner = false;   // Part of a larger query, so it shows nothing but its outputs.
+  bool saysBoth = false;  // The question has a word such as "both".
+};
+
+struct Finished {
+  Query query;
+  double cost = 0;
+};
+
+// Decides what the grammar left open: the grouping, the scope of superlatives and of tests on aggregates, and what
+// "and" means between values that exclude each other. Nothing, when the frame asks nothing sensible.
+std::optional<Finished> finish(const Context& context, Frame frame, Finishing finishing);
+
+// Rewrites tests that no one row can pass together: as "either", or as "both" over different rows.
+bool settleConflicts(const Context& context, const Frame& frame, Conditions& conditions, bool saysBoth);
+
+// The same for queries that differ only in which of their tables is the root, or in what they repeat.
+std::uint64_t signatureOf(const Model& model, Query query);
+
+}  // namespace coa::reader

@@ -1,0 +1,501 @@
+// What is said about a noun, and how it comes to hold of that noun.
+
+#include <algorithm>
+
+#include "reader/meaning/phrase.h"
+#include "reader/meaning/traversal.h"
+
+namespace coa::reader {
+namespace {
+
+using Frames = std::vector<Priced<Frame>>;
+
+bool showsOnlyRows(const Frame& frame) { return std::ranges::all_of(frame.outputs, &Term::isRow); }
+
+bool isCalledByName(const Context& context, const Frame& frame) {
+  return !frame.namesColumn && std::ranges::any_of(frame.conditions, [&](const Condition& test) {
+    return test.kind == ConditionKind::Test && test.subject.path == mainPathOf(frame) &&
+           namesRow(context, test.subject);
+  });
+}
+
+// A period that names no column is about the time column of a metric, where there is one.
+bool takeMetricTime(const Context& context, const Frame& head, Frame& other) {
+  int time = -1;
+  for (const Term& output : head.outputs) {
+    forTermsOf(output, [&](const Term& term) {
+      time = time < 0 && term.kind == TermKind::Metric ? context.model.metrics[term.id].timeColumn : time;
+    });
+  }
+  bool found = false;
+  forAllTerms(other, [&](Term& term) {
+    term.isMetricTime = term.kind == TermKind::Column && term.id == time;
+    found |= term.isMetricTime;
+  });
+  return time < 0 || found;
+}
+
+bool isBareVerb(const Relation& relation) {
+  return relation.sense.has(Verb) && relation.viaTable < 0 && relation.viaLink < 0;
+}
+
+// Whether the words rule out joining the two in this way.
+bool isRuledOut(const Context& context, const Frame& head, const Frame& other, const Relation& relation,
+                const Path& way) {
+  const Sense& sense = relation.sense;
+  const bool headIsRows = head.outputs[0].kind == TermKind::Row;
+  // "who bought every product" asks for more than a link.
+  const bool isEach = other.isGroup() && !other.isBreakdown && !sense.has(Inverted) &&
+                      std::ranges::none_of(head.outputs, &Term::isAggregated) && !head.pick;
+  if ((sense.has(Verb | Having) && (other.isUniversal || isEach)) || (isEach && !sense.has(Relating | Copula)) ||
+      (head.isSomeone && isBareVerb(relation) && sense.has(Skilled))) {
+    return true;
+  }
+  // The friends of Kim are not Kim.
+  const auto isRole = [&](const Condition& condition) {
+    const Path step = between(mainPathOf(head), condition.subject.path);
+    return condition.kind == ConditionKind::Present && step.size() == 1 && goesDown(step[0]) &&
+           !linkOf(context.model, step[0]).role.empty();
+  };
+  if (way.empty() && other.isThing() && isCalledByName(context, other) && !sense.has(Identity | Copula) &&
+      std::ranges::any_of(head.conditions, isRole)) {
+    return true;
+  }
+  if (way.empty() && headIsRows && other.isThing() && sense.has(Relating) &&
+      (!other.isValue || isCalledByName(context, other))) {
+    return sense.has(Verb | Agent | Having) || !other.isValue || !head.port.empty();
+  }
+  if (sense.has(Identity) && !way.empty() && !other.isValue && headIsRows) {
+    return true;
+  }
+  // "sold" and "delivered" are events, which something has to record.
+  if (isBareVerb(relation) && sense.has(Dated)) {
+    return other.impliesTime ? other.guessesTime : !other.isThing() || way.empty();
+  }
+  return sense.has(Dated) && way.empty() && other.isThing() && other.isBare();
+}
+
+// "the age of the stadiums" is hardly that of their singers.
+Price priceOfOwning(const Context& context, const Frame& head, const Path& owner) {
+  Price price;
+  for (const Term& output : head.outputs) {
+    if (const Path way = between(owner, output.path); output.kind == TermKind::Column && !way.empty()) {
+      const bool isMany = isToMany(context.model, way);
+      price = price + (output.isGeneric ? Price{0.7, 0.3} : isMany && output.isPlain() ? Price{0.3, 0.4} : Price{0.05});
+    }
+  }
+  return price;
+}
+
+// What speaks against joining the two in this way.
+Price priceOf(const Context& context, const Frame& head, const Frame& other, const Relation& relation,
+              const Joined& joined) {
+  const Sense& sense = relation.sense;
+  const Path main = mainPathOf(head);
+  const Path way = between(joined.at, main);
+  Price price{joined.cost, joined.isGuess ? 0.7 : 0.03 * static_cast<double>(way.size())};
+  if (!head.thing && (other.isThing() || other.isGroup()) && !other.isValue && !sense.has(Verb | Breakdown) &&
+      !other.isBreakdown) {
+    price = price + priceOfOwning(context, head, joined.at);
+  }
+  if (sense.has(Agent) && other.isThing() && !other.isPlural && !other.isValue && !other.pick) {
+    price.cost += other.isBare() ? 0.5 : 0.15;  // It is more likely to say how to group.
+  } else if (sense.has(Agent) && !sense.has(Verb) && other.isThing() && other.isBare()) {
+    price.cost += 0.5;
+  }
+  if (other.impliesTime) {
+    // A verb's time is that of the noun beside it, and one thing is seldom given two periods.
+    const auto isElsewhere = [&](const Condition& condition) { return condition.subject.path != main; };
+    const auto isPeriod = [&](const Condition& condition) {
+      return isTime(context, condition.subject) && condition.subject.path == joined.at;
+    };
+    price.cost += isBareVerb(relation) && std::ranges::any_of(head.conditions, isElsewhere) ? 0.7 : 0;
+    price.cost += !context.earlier && other.groups.empty() && std::ranges::any_of(head.conditions, isPeriod) ? 0.4 : 0;
+    price.cost += head.outputs[0].kind == TermKind::Metric ? 0 : 0.15;
+  }
+  // "products are in Canada" is fine, and "products are Canada" is not.
+  price.cost +=
+      !sense.has(Relating | Identity) && sense.has(Copula) && isToMany(context.model, reversed(way)) ? 0.3 : 0;
+  return price;
+}
+
+// Keeps a superlative open only for the columns of the thing that it picks.
+bool keepsPick(const Context& context, const Frame& head, const Joined& joined) {
+  return !head.pick && std::ranges::all_of(head.outputs, [&](const Term& output) {
+    return output.isAggregated() ? joined.frame.pick->key.term.isAggregated() && head.outputs.size() > 1
+                                 : !isToMany(context.model, between(joined.at, output.path));
+  }) && (!head.thing || *head.thing == joined.at || head.outputs.size() > 1 || head.isBare());
+}
+
+void restrict(const Context& context, const Frame& head, const Modifier& modifier, Frames& results) {
+  const Frame& other = *modifier.frame;
+  const bool sameRows = other.outputs.empty() || other.isValue;
+  for (Joined& joined : joinsOf(context, head, other, modifier.relation, sameRows)) {
+    if (isRuledOut(context, head, other, modifier.relation, between(joined.at, mainPathOf(head)))) {
+      continue;
+    }
+    const Price price = priceOf(context, head, other, modifier.relation, joined);
+    Frame& moved = joined.frame;
+    const bool hasOwnPick = moved.pick && moved.pick->owner;
+    const bool closes = hasOwnPick && (modifier.relation.sense.has(Negated) || !keepsPick(context, head, joined));
+    if ((other.impliesTime && !takeMetricTime(context, head, moved)) || (closes && !closePick(context, moved)) ||
+        !adopt(context, head, moved)) {
+      continue;
+    }
+    Frame frame = head;
+    frame.isValue = frame.impliesTime = false;
+    if (joined.usesPort) {
+      frame.port.clear();
+    }
+    if (!frame.thing && (other.isThing() || other.isGroup()) && !modifier.relation.sense.has(Negated) &&
+        (!other.isValue || isCalledByName(context, other))) {
+      frame.thing = other.isGroup() && !other.groups[0].isRow() ? frame.thing : joined.at;
+    }
+    if (merge(frame, std::move(moved))) {
+      results.push_back({std::move(frame), price});
+    }
+  }
+}
+
+// What a modifier says, without what the head said already.
+std::optional<Priced<Conditions>> conditionsOf(const Context& context, const Frame& head, const Modifier& modifier) {
+  Frame bare{.root = head.root, .outputs = head.outputs, .groups = head.groups, .thing = head.thing, .port = head.port};
+  Frames frames = attach(context, bare, modifier);
+  const auto cheapest =
+      std::ranges::min_element(frames, {}, [](const Priced<Frame>& frame) { return frame.price.cost; });
+  if (cheapest == frames.end() || cheapest->value.groups.size() != head.groups.size() ||
+      !cheapest->value.order.empty() || !closePick(context, cheapest->value) || cheapest->value.conditions.empty()) {
+    return std::nullopt;
+  }
+  // Where another way is as good, this one is a guess.
+  const auto isAsGood = [&](const Priced<Frame>& frame) { return frame.price.cost < cheapest->price.cost + 0.03; };
+  const Price tie{0, std::ranges::count_if(frames, isAsGood) > 1 ? 1.5 : 0};
+  return Priced<Conditions>{std::move(cheapest->value.conditions), cheapest->price + tie};
+}
+
+Path placeOf(const Conditions& conditions) {
+  const Condition& last = conditions.back();
+  return last.owner ? last.owner->path : last.parts.empty() ? last.subject.path : placeOf(last.parts);
+}
+
+void attachNegation(const Context& context, const Frame& head, Modifier modifier, Frames& results) {
+  modifier.relation.sense.traits &= ~Negated;
+  // "not with A and B" is mostly "with neither".
+  modifier.kind = modifier.kind == ModifierKind::All ? ModifierKind::Any : modifier.kind;
+  std::optional<Priced<Conditions>> said = conditionsOf(context, head, modifier);
+  if (!said) {
+    return;
+  }
+  // "countries with no singers over 40" is about each country, and "countries that are not France" about each row.
+  const bool aboutOthers = modifier.frame && modifier.frame->isThing() && !modifier.frame->isValue && !head.thing;
+  std::optional<Term> owner = ownerIn(context, head, placeOf(said->value), false);
+  if (!owner || (!owner->isRow() && !aboutOthers && !said->value.back().owner)) {
+    owner = rowAt(mainPathOf(head), tableAt(context.model, head.root, mainPathOf(head)));
+  }
+  Condition negation = negationOf(*std::move(owner), std::move(said->value));
+  if (negation.kind != ConditionKind::Scope || !negation.parts.empty()) {
+    Frame frame = head;
+    frame.isValue = false;
+    frame.conditions.push_back(std::move(negation));
+    results.push_back({std::move(frame), said->price});
+  }
+}
+
+void attachAny(const Context& context, const Frame& head, const Modifier& modifier, Frames& results) {
+  std::vector<Conditions> alternatives;
+  Price price;
+  for (const Modifier& part : modifier.parts) {
+    std::optional<Priced<Conditions>> said = conditionsOf(context, head, part);
+    if (!said) {
+      return;
+    }
+    if (said->value.size() > 1) {
+      const Path place = placeOf(said->value);
+      std::erase_if(said->value, [&](const Condition& condition) {
+        return condition.kind == ConditionKind::Present && condition.subject.path == place &&
+               &condition != &said->value.back();
+      });
+    }
+    alternatives.push_back(std::move(said->value));
+    price = price + said->price;
+  }
+  Frame frame = head;
+  frame.isValue = false;
+  frame.conditions.push_back(alternativesOf(std::move(alternatives)));
+  results.push_back({std::move(frame), price});
+}
+
+// In "who have a dog and have a pet under 3", each thing is one of its own.
+void attachAll(const Context& context, const Frame& head, const Modifier& modifier, Frames& results) {
+  const Modifier& first = modifier.parts[0];
+  const Modifier& second = modifier.parts[1];
+  const auto isThing = [](const Modifier& part) {
+    return part.frame && part.frame->isThing() && !part.relation.sense.has(Negated);
+  };
+  for (Priced<Frame>& partial : attach(context, head, first)) {
+    if (isThing(first) && isThing(second) && first.frame->root == second.frame->root) {
+      std::optional<Priced<Conditions>> said = conditionsOf(context, head, second);
+      const std::optional<Term> owner = said ? ownerIn(context, head, placeOf(said->value), true) : std::nullopt;
+      if (owner && (owner->isRow() || !second.frame->isValue)) {
+        partial.value.conditions.push_back(
+            {.kind = ConditionKind::Scope, .owner = owner, .parts = std::move(said->value)});
+        results.push_back({std::move(partial.value), partial.price + said->price});
+        continue;
+      }
+    }
+    for (Priced<Frame>& whole : attach(context, partial.value, second)) {
+      results.push_back({std::move(whole.value), partial.price + whole.price});
+    }
+  }
+}
+
+// "alphabetically", "in descending order", "from the oldest"
+void orderAsShown(const Context& context, const Frame& head, const Sense& sense, Frames& results) {
+  Frame frame = head;
+  if (frame.order.empty()) {
+    auto key = std::ranges::find_if(frame.outputs, [&](const Term& term) {
+      const bool isText = term.isRow() || (term.isPlain() && context.columnOf(term).kind == ValueKind::Text);
+      return sense.has(Textual) ? isText : term.isAggregated() || frame.outputs.size() == 1;
+    });
+    if (key == frame.outputs.end() || (key->isRow() && context.model.tables[key->id].shown.empty())) {
+      return;
+    }
+    frame.order.push_back({*key});
+  }
+  SortKey& last = frame.order.back();
+  const bool isAboutColumn =
+      !sense.notion.empty() && last.term.kind == TermKind::Column && last.term.aggregate != Aggregate::Count;
+  const std::optional<Implied> fit = isAboutColumn ? fitOf(context.model, last.term.id, sense.notion) : std::nullopt;
+  if (sense.notion.empty() || fit || sense.notion.ends_with("@any") ||
+      (sense.has(Temporal) && isTime(context, last.term))) {
+    last.descending = sense.direction * (fit ? fit->sign : 1) > 0;
+    results.push_back({std::move(frame), {head.order.empty() ? 0.1 : 0}});
+  }
+}
+
+void orderBy(const Context& context, const Frame& head, const Modifier& modifier, Frames& results) {
+  const Sense& sense = modifier.relation.sense;
+  Frame keys = *modifier.frame;
+  if (std::ranges::all_of(keys.outputs, &Term::isAggregated)) {
+    seal(keys);
+  }
+  // A bare "by" ranks what has a limit, and else groups.
+  const bool ranks = head.limit > 0 && !head.pick && head.order.empty() && keys.outputs.size() == 1;
+  if ((sense.has(Breakdown) && !ranks) || (ranks && keys.isThing() && !count(context, keys))) {
+    return;
+  }
+  for (Joined& joined : joinsOf(context, head, keys, {}, true)) {
+    Frame frame = head;
+    Frame& moved = joined.frame;
+    for (Term& key : std::exchange(moved.outputs, {})) {
+      const bool isQuantity = makeNumeric(context, key) || isTime(context, key);
+      const bool descending = sense.direction == 0 ? ranks && isQuantity && !head.fromBottom : sense.direction > 0;
+      if (ranks && isQuantity) {
+        moved.pick = Pick{{std::move(key), descending}};
+      } else {
+        moved.order.push_back({std::move(key), descending});
+      }
+    }
+    if ((moved.pick || !sense.has(Breakdown)) && adopt(context, head, moved) && merge(frame, std::move(moved))) {
+      results.push_back({std::move(frame), {joined.cost, joined.isGuess ? 0.7 : 0}});
+    }
+  }
+}
+
+Modifier modifierOf(const Step& step, ModifierKind kind, std::size_t argument) {
+  return {.kind = kind,
+          .relation = step.words,
+          .frame = step.arguments[argument]->frame,
+          .frameHash = step.arguments[argument]->hash};
+}
+
+std::optional<Priced<Modifier>> restrictionIn(const Step& step, std::size_t argument) {
+  const Frame& frame = step.frame(argument);
+  if (showsOnlyRows(frame)) {
+    return Priced<Modifier>{modifierOf(step, ModifierKind::Restriction, argument)};
+  }
+  // "with a fax number"
+  if (!step.sense().has(Having) || step.sense().has(Verb) || frame.isLoose || !frame.isField() || !frame.isBare() ||
+      !frame.outputs[0].isPlain()) {
+    return std::nullopt;
+  }
+  Condition known{.kind = ConditionKind::Test, .subject = frame.outputs[0], .op = Op::Known};
+  const Column& column = step.context.columnOf(known.subject);
+  if (column.kind == ValueKind::Boolean) {
+    known.op = Op::Equal;
+    known.values = {{.text = "true"}};
+  } else if (column.isMeasure()) {
+    known.op = Op::Greater;
+    known.values = {numberConstant(0)};
+    Condition none{.kind = ConditionKind::Scope, .owner = rowAt({}, frame.root), .parts = {std::move(known)}};
+    known = std::move(none);
+  }
+  return Priced<Modifier>{restrictionBy(conditionOn(frame.root, std::move(known)), step.words), {0.45, 0.3}};
+}
+
+void makeRestriction(const Step& step) {
+  if (std::optional<Priced<Modifier>> made = restrictionIn(step, 0)) {
+    step.give(std::move(made->value), made->price);
+  }
+}
+
+// "with A or B"
+void restrictTwice(const Step& step) {
+  Modifier both{.kind = step.sense().has(Alternative) ? ModifierKind::Any : ModifierKind::All};
+  both.relation.sense.traits = step.sense().traits & Negated;
+  Price price;
+  for (const std::size_t argument : {0, 1}) {
+    std::optional<Priced<Modifier>> made = restrictionIn(step, argument);
+    if (!made) {
+      return;
+    }
+    made->value.relation.sense.traits &= ~Negated;
+    both.parts.push_back(std::move(made->value));
+    price = price + made->price;
+  }
+  step.give(std::move(both), price);
+}
+
+// "that were ordered", where the verb names a table.
+void happened(const Step& step) {
+  const Model& model = step.context.model;
+  if (const int link = step.words.viaLink; link >= 0 || step.words.viaTable >= 0) {
+    Frame frame = thingOf(link >= 0 ? model.links[link].child : step.words.viaTable);
+    Relation relation = step.words;
+    relation.sense.traits |= Relating;
+    step.give(restrictionBy(std::move(frame), relation));
+  }
+}
+
+// "shipped", where a column says when.
+void dated(const Step& step) {
+  const Frame& field = step.frame(0);
+  if (field.isParticiple && field.outputs[0].isPlain() && isTime(step.context, field.outputs[0])) {
+    step.give(restrictionBy(
+        conditionOn(field.root, {.kind = ConditionKind::Test, .subject = field.outputs[0], .op = Op::Known})));
+  }
+}
+
+// "who", "are" or "not" before a modifier.
+void lead(const Step& step) {
+  Modifier modifier = step.modifier(0);
+  if (step.sense().has(Auxiliary) && modifier.frame && !modifier.frame->isValue &&
+      (modifier.frame->isGroup() || modifier.frame->isThing()) &&
+      !modifier.relation.sense.has(Verb | Having | Inverted)) {
+    return;
+  }
+  if (!step.sense().has(Negated) ||
+      (modifier.kind != ModifierKind::Nothing && modifier.kind != ModifierKind::Ordering)) {
+    absorb(modifier.relation, step.words);
+    step.give(std::move(modifier));
+  }
+}
+
+void nothing(const Step& step) { step.give(Modifier{}); }
+
+void ordering(const Step& step) {
+  if (!step.has(0)) {
+    step.give(Modifier{.kind = ModifierKind::Ordering, .relation = step.words});
+  } else if (const Frame& keys = step.frame(0);
+             !keys.outputs.empty() && !keys.pick && keys.order.empty() && keys.limit == 0 && !keys.isValue) {
+    step.give(modifierOf(step, ModifierKind::Ordering, 0));
+  }
+}
+
+// "from the oldest to the youngest", where no column is named.
+void implyOrdering(const Step& step) {
+  for (const Implied& implied : impliedBy(step.context, step.sense().notion)) {
+    Modifier modifier = restrictionBy(fieldOf(step.context.model, implied.column));
+    modifier.kind = ModifierKind::Ordering;
+    modifier.relation.sense.direction = implied.sign * step.sense().direction;
+    step.give(std::move(modifier), {implied.cost + 0.2, implied.cost / 2});
+  }
+}
+
+void joinModifiers(const Step& step) {
+  const bool any = step.sense().has(Alternative);
+  step.give(
+      Modifier{.kind = any ? ModifierKind::Any : ModifierKind::All, .parts = {step.modifier(0), step.modifier(1)}});
+}
+
+void attachModifier(const Step& step) {
+  if (!step.frame(0).outputs.empty()) {
+    step.giveAll(attach(step.context, step.frame(0), step.modifier(1)));
+  }
+}
+
+// "rented films"
+void attachBefore(const Step& step) {
+  const Frame& head = step.frame(0);
+  for (Priced<Frame>& frame :
+       head.outputs.empty() || head.isUniversal ? Frames() : attach(step.context, head, step.modifier(1))) {
+    frame.value.isClosed = true;
+    step.give(std::move(frame.value), frame.price);
+  }
+}
+
+// "the youngest singer", "the 2014 concerts"
+void qualify(const Step& step) {
+  const Frame& head = step.frame(0);
+  const Meaning& quality = *step.arguments[1];
+  if (head.outputs.empty() || (quality.frame->pick && head.outputs[0].isAggregated())) {
+    return;
+  }
+  const Modifier modifier{.kind = ModifierKind::Restriction, .frame = quality.frame};
+  for (Priced<Frame>& frame : attach(step.context, head, modifier)) {
+    // An adjective is seldom about another table.
+    frame.price = frame.price + (quality.frame->pick ? Price{frame.price.cost, frame.price.cost} : Price{});
+    step.give(std::move(frame.value), frame.price);
+  }
+}
+
+}  // namespace
+
+Modifier restrictionBy(Frame frame, Relation relation) {
+  const Meaning meaning = meaningOf(std::move(frame));
+  return {.kind = ModifierKind::Restriction, .relation = relation, .frame = meaning.frame, .frameHash = meaning.hash};
+}
+
+std::vector<Priced<Frame>> attach(const Context& context, const Frame& head, const Modifier& modifier) {
+  Frames results;
+  if (modifier.relation.sense.has(Negated)) {
+    attachNegation(context, head, modifier, results);
+    return results;
+  }
+  switch (modifier.kind) {
+    case ModifierKind::Nothing:
+      results.push_back({head});
+      break;
+    case ModifierKind::Restriction:
+      restrict(context, head, modifier, results);
+      break;
+    case ModifierKind::Ordering:
+      modifier.frame ? orderBy(context, head, modifier, results)
+                     : orderAsShown(context, head, modifier.relation.sense, results);
+      break;
+    case ModifierKind::All:
+      attachAll(context, head, modifier, results);
+      break;
+    case ModifierKind::Any:
+      attachAny(context, head, modifier, results);
+      break;
+  }
+  return results;
+}
+
+std::vector<NamedAction> modifierActions() {
+  return {{"restrict", makeRestriction},
+          {"restrictTwice", restrictTwice},
+          {"happened", happened},
+          {"lead", lead},
+          {"attachBefore", attachBefore},
+          {"dated", dated},
+          {"nothing", nothing},
+          {"ordering", ordering},
+          {"implyOrdering", implyOrdering},
+          {"joinModifiers", joinModifiers},
+          {"attach", attachModifier},
+          {"qualify", qualify}};
+}
+
+}  // namespace coa::reader

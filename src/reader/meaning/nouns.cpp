@@ -1,0 +1,262 @@
+// The actions that make one noun phrase out of another: compounds, counts and aggregates.
+
+#include <algorithm>
+
+#include "reader/meaning/phrase.h"
+
+namespace coa::reader {
+namespace {
+
+metric::Nature natureOf(const Context& context, const Term& term) {
+  return context.model.metrics[term.id].definition.nature;
+}
+
+// Whether the word says what the metric is already.
+bool describes(Aggregate aggregate, metric::Nature nature) {
+  using enum metric::Nature;
+  switch (aggregate) {
+    case Aggregate::Sum:
+      return nature <= Sum || nature == Other;
+    case Aggregate::Average:
+      return nature == Average;
+    case Aggregate::Minimum:
+      return nature == Minimum;
+    default:
+      return aggregate == Aggregate::Maximum && nature == Maximum;
+  }
+}
+
+bool aggregateTerm(const Context& context, Term& term, Aggregate aggregate) {
+  const bool isExtreme = aggregate == Aggregate::Minimum || aggregate == Aggregate::Maximum;
+  if (term.isAggregated()) {
+    const bool isSaidTwice = term.kind == TermKind::Metric
+                                 ? describes(aggregate, natureOf(context, term))
+                                 : aggregate == Aggregate::Sum && term.aggregate <= Aggregate::Sum;
+    if (term.overGroups != Aggregate::None || (!isSaidTwice && aggregate == Aggregate::Sum)) {
+      return false;
+    }
+    term.overGroups = isSaidTwice ? Aggregate::None : aggregate;
+    return true;
+  }
+  const bool isMeaningless = term.isPlain() && !isExtreme && context.columnOf(term).isIdentifier;
+  if (term.isRow() || isMeaningless || (!makeNumeric(context, term) && !(isExtreme && isTime(context, term)))) {
+    return false;
+  }
+  term.aggregate = aggregate;
+  term.isTally = false;
+  return true;
+}
+
+// "total payments" is their amount and not their number. False when no one column is that amount.
+bool takeAmount(const Context& context, Frame& frame) {
+  const Table& table = context.model.tables[frame.outputs[0].id];
+  if (table.words.empty() || !lore().additive.contains(table.words.back())) {
+    return true;
+  }
+  std::vector<int> amounts;
+  std::ranges::copy_if(table.columns, std::back_inserter(amounts), [&](int id) {
+    return context.model.columns[id].isMeasure() && fitOf(context.model, id, "amount total value");
+  });
+  if (amounts.size() == 1) {
+    frame.outputs[0] = {.kind = TermKind::Column, .path = frame.outputs[0].path, .id = amounts[0]};
+  }
+  return amounts.size() == 1;
+}
+
+void aggregate(const Step& step) {
+  Frame frame = step.frame(0);
+  if (frame.isThing() && !takeAmount(step.context, frame)) {
+    return;
+  }
+  const Aggregate wanted = step.sense().aggregate;
+  // "total orders", "average orders per customer"
+  const bool counts = frame.isThing() || (frame.isField() && frame.distinct && wanted == Aggregate::Sum);
+  if (frame.outputs.empty() || !closePick(step.context, frame) || frame.pick ||
+      (counts && !count(step.context, frame))) {
+    return;
+  }
+  const bool isList = frame.outputs.size() > 1;
+  for (Term& output : frame.outputs) {
+    if ((isList &&
+         (!output.isPlain() || step.context.columnOf(output).isTime || step.context.columnOf(output).isIdentifier)) ||
+        !aggregateTerm(step.context, output, wanted)) {
+      return;
+    }
+  }
+  // "the average claim amount" is more likely over claims than over totals of them.
+  const bool isOverMetric = frame.outputs[0].kind == TermKind::Metric && frame.outputs[0].overGroups != Aggregate::None;
+  step.give(std::move(frame), counts ? Price{0.25, 0.1} : Price{isOverMetric ? 0.8 : 0});
+}
+
+// "the minimum and the maximum age"
+void alsoAggregate(const Step& step) {
+  Frame frame = step.frame(0);
+  if (frame.outputs.empty() || frame.outputs[0].kind != TermKind::Column ||
+      frame.outputs[0].aggregate <= Aggregate::Count) {
+    return;
+  }
+  Term term = frame.outputs[0];
+  term.aggregate = Aggregate::None;
+  if (aggregateTerm(step.context, term, step.sense().aggregate)) {
+    frame.outputs.insert(frame.outputs.begin(), std::move(term));
+    step.give(std::move(frame));
+  }
+}
+
+void countOf(const Step& step) {
+  if (Frame frame = step.frame(0); count(step.context, frame)) {
+    const Term& term = frame.outputs[0];
+    const bool countsValues = term.kind == TermKind::Column && term.distinct && !step.frame(0).distinct;
+    step.give(std::move(frame), {countsValues ? 0.15 : 0});
+  }
+}
+
+// "the count", with nothing after it.
+void someCount(const Step& step) {
+  for (const int table : step.context.mentioned) {
+    step.give(Frame{.root = table, .outputs = {Term{.kind = TermKind::SomeCount}}}, {0.2, 0.1});
+  }
+}
+
+void distinct(const Step& step) {
+  if (Frame frame = step.frame(0); !frame.outputs.empty() && !frame.outputs[0].isAggregated()) {
+    frame.distinct = true;
+    step.give(std::move(frame));
+  }
+}
+
+void all(const Step& step) {
+  Frame frame = step.frame(0);
+  frame.isUniversal = true;
+  step.give(std::move(frame));
+}
+
+// "how much freight"
+void amount(const Step& step) {
+  if (Frame frame = step.frame(0); frame.isField() && makeNumeric(step.context, frame.outputs[0])) {
+    frame.outputs[0].isTally = frame.outputs[0].isPlain();
+    step.give(std::move(frame));
+  }
+}
+
+void everything(const Step& step) {
+  if (Frame frame = step.frame(0); frame.isThing()) {
+    frame.outputs[0].detail = Detail::Everything;
+    step.give(std::move(frame));
+  }
+}
+
+// "the name of the country", where the country is a column of text.
+void labelled(const Step& step) {
+  const Frame& frame = step.frame(0);
+  if (frame.isField() && frame.outputs[0].isPlain() && !frame.outputs[0].isGeneric &&
+      step.context.columnOf(frame.outputs[0]).kind == ValueKind::Text &&
+      !step.context.columnOf(frame.outputs[0]).isIdentifier) {
+    step.give(frame);
+  }
+}
+
+// "the age value", "the amount of horsepower"
+void measured(const Step& step) {
+  Frame frame = step.frame(0);
+  if (frame.isField() && makeNumeric(step.context, frame.outputs[0])) {
+    step.give(step.frame(0));
+  }
+}
+
+// A noun before another: "French singers", "singer name", "car makers".
+void compound(const Step& step) {
+  const Frame& first = step.frame(0);
+  const Frame& head = step.frame(1);
+  if (!first.isThing() || head.outputs.empty() || head.isClosed || head.isUniversal || head.limit != 0 ||
+      first.limit != 0 || first.pick || (head.isValue && !first.isValue)) {
+    return;
+  }
+  const Price plural{first.isPlural && !first.isValue ? 0.3 : 0};
+  if (first.isBare() && head.isThing() && head.port.empty()) {
+    // It only says what sort of thing the head is, and asks for no such row.
+    const std::vector<Route>& routes = step.context.routes.between(head.root, first.root);
+    if (first.root == head.root) {
+      step.give(head, plural + Price{0.3});
+    } else if (!routes.empty() && !routes[0].isGuess) {
+      step.give(head, plural + Price{0.15 + routes[0].cost / 2, 0.2});
+    }
+    return;
+  }
+  for (Priced<Frame>& joined : attach(step.context, head, restrictionBy(first))) {
+    // Two values make a name: "Ada Lovelace".
+    joined.value.isValue = head.isValue && first.root == head.root;
+    if (!head.isValue ||
+        (joined.value.isValue && !samePlace(first.conditions.back().subject, head.conditions.back().subject))) {
+      step.give(std::move(joined.value), joined.price + plural);
+    }
+  }
+}
+
+// "the singer Joe", "the genre named Rock"
+void named(const Step& step) {
+  const Frame& thing = step.frame(0);
+  const Frame& value = step.frame(1);
+  if (!thing.isThing() || thing.isValue || thing.root != value.root || thing.pick || !mainPathOf(value).empty()) {
+    return;
+  }
+  const Condition& test = value.conditions.back();
+  // "the city of Paris" is Paris, but "the friends of Kim" are not Kim.
+  if (step.sense().has(Preposition) && (thing.isPlural || !thing.port.empty())) {
+    return;
+  }
+  const bool isName = !value.isValue || test.kind != ConditionKind::Test ||
+                      (namesRow(step.context, test.subject) || step.context.columnOf(test.subject).isIdentifier);
+  Frame frame = thing;
+  addConditions(frame.conditions, value.conditions);
+  frame.isValue = thing.isBare() && value.isValue;
+  step.give(std::move(frame), isName ? Price{} : Price{0.3, 0.2});
+}
+
+// "order 10248"
+void numbered(const Step& step) {
+  Frame frame = step.frame(0);
+  const std::vector<int>& key = step.context.model.tables[frame.root].key;
+  const Constant* number = step.constant(1, ConstantKind::Number);
+  if (!frame.isThing() || !frame.isBare() || frame.isPlural || key.size() != 1 || number == nullptr) {
+    return;
+  }
+  if (std::optional<Condition> test = testOf(step.context, columnTerm(key[0]), step.comparisons(1).parts[0])) {
+    frame.conditions.push_back(*std::move(test));
+    frame.isValue = true;
+    step.give(std::move(frame), {0.15, 0.1});
+  }
+}
+
+}  // namespace
+
+bool count(const Context& context, Frame& frame) {
+  if (frame.outputs.size() != 1 || !closePick(context, frame) || frame.pick) {
+    return false;
+  }
+  Term& term = frame.outputs[0];
+  if (term.kind == TermKind::Metric) {
+    return natureOf(context, term) <= metric::Nature::Sum;
+  }
+  if (term.isAggregated() || term.kind == TermKind::Formula || (term.isPlain() && context.columnOf(term).isFlag)) {
+    return false;
+  }
+  if (term.isPlain() && context.columnOf(term).isMeasure() && !frame.distinct) {
+    term.isTally = true;
+    return true;
+  }
+  term.aggregate = Aggregate::Count;
+  term.distinct = term.kind == TermKind::Column;
+  term.isTally = frame.distinct = frame.isValue = false;
+  return true;
+}
+
+std::vector<NamedAction> nounActions() {
+  return {{"aggregate", aggregate}, {"alsoAggregate", alsoAggregate}, {"count", countOf},
+          {"someCount", someCount}, {"distinct", distinct},           {"everything", everything},
+          {"labelled", labelled},   {"measured", measured},           {"compound", compound},
+          {"named", named},         {"numbered", numbered},           {"all", all},
+          {"amount", amount}};
+}
+
+}  // namespace coa::reader

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "reader/meaning/frame.h"
+#include "reader/reader.h"
+
+namespace coa::reader {
+
+// A question that was understood, and that no SQL of the reader's can answer exactly.
+struct Inexpressible {
+  std::string why;
+};
+
+// What all the blocks of one statement share.
+struct Statement {
+  const Model& model;
+  metric::Library& library;
+  schema::Catalog& catalog;
+  const Request& request;
+  relational::ColumnIds ids;
+  bool isOpaque = false;  // It has parts that the rewrites must not touch.
+};
+
+// One SELECT, and the rows that it has joined so far. It joins only what has one row for each of its own, unless it is
+// told to reach further; any other condition becomes an EXISTS.
+class Block {
+ public:
+  Block(Statement& statement, int root) : statement_(statement), root_(root) {}
+
+  relational::Select& select() { return select_; }
+  const relational::Scan& reach(const Path& path);
+  // Of a column, or a formula of columns.
+  relational::ExprPtr valueOf(const Term& term);
+  // What tells apart the rows, or the values, that a term stands for.
+  relational::Exprs identityOf(const Term& term);
+  void require(const Conditions& conditions);
+  // The same as an expression, which joins nothing.
+  relational::ExprPtr holds(const Conditions& conditions);
+  // What the test's subject is compared with is joined to this block.
+  relational::ExprPtr passes(const Condition& test, const relational::ExprPtr& subject);
+
+ private:
+  relational::Scan scanOf(int table);
+  static relational::ExprPtr cellOf(const relational::Scan& scan, const std::string& column);
+  static relational::ExprPtr guardedSql(const relational::Scan& scan, const ontology::Condition& condition);
+  const Path& nearestTo(const Path& path) const;
+  Path placeOf(const Condition& condition) const;
+  Block inner() const;
+  relational::ExprPtr asExistence() &&;
+  relational::Exprs testsOf(const Conditions& conditions, bool mayJoin);
+  relational::ExprPtr testHere(const Condition& condition);
+  relational::ExprPtr scopeHolds(const Condition& scope);
+  relational::ExprPtr isAmong(const Condition& among);
+
+  Statement& statement_;
+  int root_;
+  std::map<Path, relational::Scan> nodes_;
+  relational::Select select_;
+  bool mayRepeat_ = false;  // Nothing counts its rows.
+};
+
+relational::ExprPtr formulaOf(char operation, const relational::ExprPtr& left, const relational::ExprPtr& right);
+relational::ExprPtr inGrain(const relational::ExprPtr& time, Grain grain);
+relational::ExprPtr asNumber(const relational::ExprPtr& text);
+// A test against constants.
+relational::ExprPtr constantTest(const Condition& test, const relational::ExprPtr& subject);
+std::string_view grainName(Grain grain);
+
+// A Select whose outputs are those of an inner query, with each row as its identity.
+relational::Select innerSelect(Statement& statement, const Query& query);
+// The columns that tell the rows of a table apart. Empty when none do.
+std::vector<int> identifyingColumns(const Table& table);
+
+}  // namespace coa::reader

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "reader/meaning/phrase.h"
+
+// A language's words and rules, ready for the parser.
+namespace coa::reader {
+
+// The symbols that the reader itself gives to words. A language's own follow them.
+namespace symbol {
+enum : std::uint8_t {
+  Question,  // The two that a whole question may be.
+  FollowUp,
+  Skip,
+  Thing,
+  Field,
+  Value,
+  Facet,
+  Via,      // A verb that names a table or a link,
+  NounVia,  // or a noun that could be used so.
+  Verb,
+  Num,
+  Period,
+  Text,
+  Person,   // What "who" may stand for.
+  Earlier,  // "them", of the question before.
+  Chosen,   // "this one", of the selection.
+  Who,      // These three are the words for the three above.
+  Them,
+  ThisOne,
+};
+}  // namespace symbol
+
+// Rules that start alike share their nodes.
+struct RuleNode {
+  struct Ending {
+    int symbol = 0;
+    Action action = nullptr;  // Null passes the first argument on.
+    double cost = 0;
+    std::uint32_t traits = 0;
+    std::vector<int> roles;  // Of each part: which argument it is, or -1.
+  };
+
+  std::vector<std::pair<int, int>> next;  // A symbol, and the node after it.
+  std::vector<Ending> endings;
+};
+
+struct FunctionWord {
+  std::vector<std::string> units;
+  int symbol = 0;
+  Sense sense;
+  double cost = 0;
+};
+
+class Grammar {
+ public:
+  explicit Grammar(const Language& language);
+
+  const Language& language() const { return language_; }
+  int symbols() const { return static_cast<int>(symbols_.size()); }
+  const RuleNode& node(int id) const { return nodes_[id]; }
+  // The node after a rule's first symbol, or -1.
+  int nodeAfter(int first) const { return starts_[first]; }
+  const std::vector<FunctionWord>& wordsStartingWith(const std::string& unit) const;
+  const std::unordered_map<std::string, std::vector<FunctionWord>>& words() const { return words_; }
+  // Null unless it is the stem of a verb.
+  const Sense* verb(const std::string& stem) const;
+
+ private:
+  int symbolNamed(std::string_view name);
+  void addWords(int symbol, std::string_view phrases, const Sense& sense, double cost);
+  void addRule(std::string_view line);
+  void addParts(int node, std::span<const std::string_view> parts, RuleNode::Ending ending);
+  int childOf(int node, int symbol);
+
+  const Language& language_;
+  std::unordered_map<std::string, int> symbols_;
+  std::vector<RuleNode> nodes_;
+  std::vector<int> starts_;
+  std::unordered_map<std::string, std::vector<FunctionWord>> words_;
+  std::unordered_map<std::string, Sense> verbs_;
+};
+
+const Grammar& grammarOf(const Language& language);
+
+}  // namespace coa::reader
