@@ -63,8 +63,25 @@ SELECT current_user AS role, :'question' AS question, status, answer, reading, s
 SET ROLE demo_dealer_a;
 SELECT current_user AS role, :'question' AS question, status, answer, reading, sql FROM coa.ask(:'question');
 
-\set question 'What is the total warranty cost?'
-SELECT current_user AS role, :'question' AS question, status, answer, reading, sql FROM coa.ask(:'question');
+SET ROLE demo_headquarters;
+\set question '지난 분기 리콜된 로트를 출하받은 딜러별 클레임 건수는?'
+SELECT :'question' AS question, status, reading, sql FROM coa.ask(:'question');
+
+\echo '-- The SQL runs on its own, and shows the rows as a table:'
+\echo
+\set question 'What was the warranty cost by product family last month?'
+SELECT :'question' AS question, status, reading, chart ->> 'mark' AS chart FROM coa.ask(:'question');
+\pset expanded off
+\pset tuples_only off
+SELECT sql FROM coa.ask(:'question') \gexec
+\pset expanded on
+\pset tuples_only on
+
+\echo '-- A follow-up, in a stored conversation:'
+\echo
+SELECT jsonb_build_object('conversation', coa.create_conversation('Claims')) AS talk \gset
+SELECT question, status, answer
+FROM unnest(ARRAY['How many claims were there this year?', 'and last year?']) AS question, coa.ask(question, :'talk');
 
 \echo '-- No word is dropped in silence, and a steward sees which ones went unanswered:'
 \echo
