@@ -76,7 +76,9 @@ def main() -> None:
         cells = [f"{ms[route]:.1f} | {ms[route] / ms['expert']:.2f}" if route in ms else " | " for route in ROUTES]
         print(f"| {name} | {ms['expert']:.1f} | {' | '.join(cells)} |", flush=True)
     means = [[ms[route] / ms["expert"] for ms in times.values() if route in ms] for route in ROUTES]
-    print("| geometric mean | | " + " | ".join(f"| {statistics.geometric_mean(m):.2f}" if m else "|" for m in means), "|")
+    print(
+        "| geometric mean | | " + " | ".join(f"| {statistics.geometric_mean(m):.2f}" if m else "|" for m in means), "|"
+    )
 
     cursor.execute(ROLLUP)
     print("\n| query, with a rollup | metric_rows ms | times faster | view ms | times faster |\n|---|--:|--:|--:|--:|")

@@ -54,6 +54,7 @@ BEGIN
   PERFORM coa_internal.check_options(options, '{}');
   PERFORM coa_internal.forget_source(space.id, table_schema) FROM coa_internal.sources WHERE namespace_id = space.id;
   PERFORM coa_internal.forget_graph(g) FROM coa_internal.graphs AS g WHERE namespace_id = space.id;
+  PERFORM coa_internal.forget_rollup(id) FROM coa_internal.rollups WHERE namespace_id = space.id;
   DELETE FROM coa_internal.proposals WHERE namespace_id = space.id;
   DELETE FROM coa_internal.items WHERE namespace_id = space.id;
   DELETE FROM coa_internal.versions WHERE namespace_id = space.id;

@@ -171,6 +171,8 @@ $$;
 CREATE FUNCTION coa_internal.own_views() RETURNS TABLE (relid oid, namespace text, metrics text[], words text)
 LANGUAGE sql STABLE AS $$
   SELECT format('%I.%I', table_schema, table_name)::regclass::oid, namespace, NULL::text[], NULL FROM coa.sparql_views
+  UNION ALL
+  SELECT view, namespace, metrics, array_to_string(metrics || dimensions, ' ') FROM coa.metric_views
 $$;
 
 -- A SPARQL view is plain SQL, so the server knows what it reads. Others name metrics, dimensions or terms in text.

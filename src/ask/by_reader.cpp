@@ -2,7 +2,10 @@
 #include <array>
 
 #include "ask/routes.h"
+#include "metric/rollup/store.h"
 #include "relational/printer.h"
+#include "relational/traversal.h"
+#include "schema/quoting.h"
 
 namespace coa::ask {
 namespace {
@@ -77,6 +80,12 @@ void answerByReader(Inquiry& inquiry, int tier, Answer& answer) {
   answer.sayResult = [&reading](const Rows& result) { return reader::sayResult(reading, result.rows, result.more); };
   const Statement statement{relational::printSql(reading.query)};
   inquiry.finishStep("compile", "ok", tier == 1 ? "from the definitions of governed metrics" : "from the ontology");
+  relational::forEachRelation(reading.query, [&](const relational::RelationPtr& part) {
+    if (const auto* scan = part->as<relational::Scan>();
+        scan != nullptr && metric::rollup::isStored(scan->table->name)) {
+      inquiry.finishStep("rollup", "ok", "reads " + schema::quoteTable(scan->table->name));
+    }
+  });
   try {
     inquiry.execute(statement, answer);
   } catch (const BadQuery& fault) {

@@ -7,6 +7,7 @@
 #include "metric/column_names.h"
 #include "metric/limits.h"
 #include "metric/planner.h"
+#include "metric/rollup/matching.h"
 #include "metric/row_translator.h"
 #include "metric/whole_select.h"
 #include "sqltext/shorthand.h"
@@ -237,7 +238,7 @@ class QueryCompiler {
   // Asked alone and by nothing, a SELECT of several columns gives its own rows.
   void listColumnsOfSelect(const Measure& measure) {
     const schema::Table& table = *measure.source->root().relation->as<rel::Scan>()->table;
-    if (!measure.ofSelect || table.columns.size() == 1 || !dimensions_.empty() || metrics_.size() > 1 ||
+    if (!measure.ofSelect || query_.ofView || table.columns.size() == 1 || !dimensions_.empty() || metrics_.size() > 1 ||
         metrics_[0].value->kind != rel::ExprKind::Column || !measure.windows.empty() || measure.totalWithin ||
         measure.snapshot) {
       return;
@@ -321,7 +322,7 @@ class QueryCompiler {
 
   void checkParameters() const {
     for (const auto& [name, value] : query_.parameters) {
-      if (!context_.parameters.contains(name)) {
+      if (!context_.parameters.contains(name) && !query_.ofView) {
         throw base::Error(sqlstate::kUndefinedParameter, "no metric of the query has the parameter :" + name)
             .withHint(suggestion(name, {context_.parameters.begin(), context_.parameters.end()}, {}));
       }
@@ -374,7 +375,13 @@ Entry splitEntry(std::string_view text) {
   return {std::move(split.expression), std::move(split.grain), std::move(split.alias)};
 }
 
-Compiled compile(Context& context) { return QueryCompiler(context).compile(); }
+Compiled compile(Context& context) {
+  Compiled compiled = QueryCompiler(context).compile();
+  if (context.query.useRollups && !context.isCheck) {
+    compiled.rollups = rollup::useRollups(compiled.relation, context);
+  }
+  return compiled;
+}
 
 Compiled compile(const Query& query, Library& library, schema::Catalog& catalog) {
   Context context(query, library, catalog);

@@ -21,6 +21,7 @@ struct Compiled {
   std::vector<ResultColumn> columns;
   std::vector<schema::TableName> tables;  // All that the answer rests on, apart from those of a whole SELECT.
   bool hasSelect = false;
+  std::vector<std::string> rollups;  // The names of those that it reads.
 };
 
 // Raises 42501 when the caller may not read all that the query needs.

@@ -132,7 +132,9 @@ void Timeline::addFilter(const ExprPtr& filter) {
 
 bool Timeline::hasConditionOnTime(const ExprPtr& condition) const {
   base::checkpoint();
+  const auto isOfTime = [this](const ExprPtr& part) { return decides(part); };
   return (condition->type.kind == TypeKind::Boolean && decides(condition)) ||
+         (condition->kind == rel::ExprKind::Fragment && std::ranges::any_of(condition->arguments, isOfTime)) ||
          std::ranges::any_of(condition->arguments, [this](const ExprPtr& part) { return hasConditionOnTime(part); });
 }
 
@@ -141,7 +143,7 @@ void Timeline::admit(const Measure& measure) {
     return base::Error(sqlstate::kFeatureNotSupported,
                        "metric \"" + measure.name + "\" is asked over a window or an offset, so " + need);
   };
-  if (isTooFine_) {
+  if (isTooFine_ && !context_.isCheck) {
     throw refusal("its time needs a grain").withHint("Group by one such as metric_time:day.");
   }
   if (std::ranges::any_of(otherFilters_, [this](const ExprPtr& filter) { return hasConditionOnTime(filter); })) {

@@ -4,6 +4,7 @@
 #include "pg/bridge/errors.h"
 #include "pg/catalog/invalidation.h"
 #include "pg/catalog/live_catalog.h"
+#include "pg/catalog/rollups.h"
 #include "pg/catalog/version.h"
 #include "pg/exec/question_records.h"
 #include "pg/exec/sparql_planner.h"
@@ -39,6 +40,7 @@ void _PG_init() {  // NOLINT: the server's name
   coa::pg::defineNamespaceSetting();
   coa::pg::defineForeignKeySetting();
   coa::pg::defineRewriteSetting();
+  coa::pg::defineRollupSetting();
   coa::pg::setUpQuestionLog();
   coa::pg::defineProgressSetting();
   coa::pg::resumeJobsAtStartIfPreloaded();

@@ -9,6 +9,7 @@
 #include "metric/library.h"
 #include "metric/query.h"
 #include "pg/catalog/live_catalog.h"
+#include "pg/catalog/rollups.h"
 
 // What compiling a metric needs from this backend.
 namespace coa::pg {
@@ -16,8 +17,8 @@ namespace coa::pg {
 // Kept for as long as the version is open. The caller must hold the version while it uses the result.
 metric::Library& libraryOf(const std::shared_ptr<const base::Version>& version);
 
-// Also reads a whole SELECT as a table, through the SQL guard.
-class GuardedCatalog final : public LiveCatalog {
+// Also reads a whole SELECT as a table, through the SQL guard, and knows the rollups.
+class GuardedCatalog final : public LiveCatalog, public LiveRollups {
  public:
   using LiveCatalog::LiveCatalog;
 

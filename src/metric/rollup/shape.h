@@ -1,0 +1,56 @@
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "metric/rollup/spelling.h"
+
+namespace coa::metric::rollup {
+
+// What a rollup's table holds, in a Speller's words. Its columns are the keys and then the totals.
+struct Shape {
+  struct Key {
+    std::string value;
+    std::string grain;  // Set where the value is the start of a period.
+  };
+  struct Total {
+    std::string call;
+    Spellings conditions;  // All that its rows meet, those of the whole table included.
+
+    bool operator==(const Total&) const = default;
+  };
+
+  std::vector<std::string> inputs;
+  Spellings joins;
+  Spellings repeatingJoins;  // Those among them that can match several rows.
+  Spellings conditions;
+  std::vector<Key> keys;
+  std::vector<Total> totals;
+};
+
+std::string toJson(const Shape& shape);
+Shape shapeFrom(const std::string& json);
+
+// Whether a block groups the rows of a table, and not groups that were made before.
+bool isReadOfTable(const relational::Select& block);
+
+// An aggregate, apart from the conditions of its FILTER.
+struct FilteredCall {
+  relational::ExprPtr call;
+  relational::Exprs conditions;
+};
+bool isAggregation(const relational::ExprPtr& expr);
+FilteredCall splitFilter(const relational::ExprPtr& aggregation);
+
+// Whether it is one of these built-in aggregates.
+bool isCallOf(const relational::Expr& call, std::initializer_list<std::string_view> names);
+// Whether a condition is an OR, one of whose alternatives these conditions make true.
+bool isImpliedChoice(const relational::ExprPtr& condition, const Spellings& conditions, const Speller& speller);
+
+relational::ExprPtr rowCount();
+// The sum and the count whose quotient is exactly this average. Empty for any other call.
+relational::Exprs partsOfAverage(const relational::ExprPtr& call);
+
+}  // namespace coa::metric::rollup
