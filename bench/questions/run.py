@@ -68,12 +68,16 @@ def planning_time(cursor: Any, question: dict[str, Any]) -> float:
 
 
 def report_times(cursor: Any, questions: list[dict[str, Any]]) -> None:
-    pairs = [(ours, planning_time(cursor, q)) for q in questions if (ours := reading_time(cursor, q["question"], q["db"]))]
+    pairs = [
+        (ours, planning_time(cursor, q)) for q in questions if (ours := reading_time(cursor, q["question"], q["db"]))
+    ]
     ours, planning = (statistics.median(times) for times in zip(*pairs, strict=True))
     ratio = statistics.median(a / b for a, b in pairs)
     print(f"{len(pairs)} answered: reading {ours:.2f} ms, planning {planning:.3f} ms, median ratio {ratio:.1f}")
     small, large = (sum(reading_time(cursor, q, f"scale{n}") for q in SCALE_QUESTIONS) for n in (10, 1000))
-    print(f"{len(SCALE_QUESTIONS)} questions: {small:.2f} ms with 10 tables, {large:.2f} ms with 1,000, ratio {large / small:.1f}")
+    print(
+        f"{len(SCALE_QUESTIONS)} questions: {small:.2f} ms with 10 tables, {large:.2f} ms with 1,000, ratio {large / small:.1f}"
+    )
 
 
 def main() -> None:

@@ -196,7 +196,8 @@ std::string Wording::ofQuery(const Query& query) const {
   add("groups", ofTerms(query.root, query.groups, home));
   add("having", ofConditions(query.root, query.having, home));
   for (const SortKey& key : query.order) {
-    add(key.descending ? "descending" : "ascending", ofTerm(query.root, key.term, home));
+    const bool isSaid = key.term.isAggregated() && hasTerm(query.outputs, key.term);
+    add(key.descending ? "descending" : "ascending", isSaid ? labelOf(key.term) : ofTerm(query.root, key.term, home));
   }
   add(query.withTies ? "firstWithTies" : "first", query.limit == 0 ? "" : std::to_string(query.limit));
   add("partition", ofTerms(query.root, query.partition, home));

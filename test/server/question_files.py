@@ -47,6 +47,8 @@ def fault_of(cursor, namespace, case):
     if case.expected.startswith("!") or status != "answered":
         return None if case.expected == f"! {status}" else f"{status}: {case.question} -> {answer} {reading}"
     cursor.execute(f"SET search_path = {namespace}; SELECT to_json(q)::text FROM ({case.expected[1:]}) AS q")
-    wanted = [tuple(plain(value) for _, value in json.loads(row, object_pairs_hook=list)) for (row,) in cursor.fetchall()]
+    wanted = [
+        tuple(plain(value) for _, value in json.loads(row, object_pairs_hook=list)) for (row,) in cursor.fetchall()
+    ]
     got = [tuple(map(plain, row.values())) for row in rows]
     return None if has_columns(got, wanted) else f"wrong: {case.question} -> {reading}"

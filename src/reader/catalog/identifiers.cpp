@@ -32,7 +32,7 @@ class WordCutter {
     return out;
   }
 
-  bool isCommon(const std::string& word) const {
+  static bool isCommon(const std::string& word) {
     return lore().dictionary.contains(word) || lore().abbreviations.contains(word);
   }
 
@@ -104,7 +104,8 @@ std::size_t noisePrefix(const std::vector<Words*>& names, const WordCutter& cutt
     const std::size_t clear = std::ranges::count_if(names, [&](const Words* name) {
       const std::string rest = name->front().substr(length);
       const Words words = cutter.spellOut({rest});
-      return rest.empty() || std::ranges::all_of(words, [&](const std::string& word) { return cutter.isCommon(word); });
+      return rest.empty() ||
+             std::ranges::all_of(words, [&](const std::string& word) { return WordCutter::isCommon(word); });
     });
     if (clear > most) {
       most = clear;

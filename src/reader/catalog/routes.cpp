@@ -1,6 +1,7 @@
 #include "reader/catalog/routes.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/cancellation.h"
 #include "reader/limits.h"
@@ -15,8 +16,8 @@ constexpr std::size_t kStepsFromOneTable = 20000;
 Route extended(const Model& model, Route route, Hop hop) {
   const Link& link = linkOf(model, hop);
   double cost = link.isOneToOne ? 0.12 : goesDown(hop) ? 0.3 : 0.25;
-  const auto last = std::find_if(route.path.rbegin(), route.path.rend(),
-                                 [&](Hop earlier) { return !linkOf(model, earlier).isOneToOne; });
+  const auto last = std::ranges::find_if(route.path | std::views::reverse,
+                                         [&](Hop earlier) { return !linkOf(model, earlier).isOneToOne; });
   if (last != route.path.rend() && !link.isOneToOne) {
     if (goesDown(*last) && !goesDown(hop)) {
       cost = model.tables[link.child].isJunction ? 0.1 : 0.3;

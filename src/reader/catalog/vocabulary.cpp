@@ -53,6 +53,29 @@ Words coreOf(const Table& table) {
   return core;
 }
 
+std::vector<NamePart> partsOfTable(const Table& table, const WordSet& wholeNames, const WordSet& tableNames) {
+  const Words core = coreOf(table);
+  const std::size_t head = headOf(core);
+  const double omissionOfHead = table.isJunction || core.size() == 1 ? kNever : 0.8;
+  const double omissionOfEnding = wholeNames.contains(glued(core)) ? kNever : 0.1;
+  std::vector<NamePart> parts;
+  for (std::size_t i = 0; i < table.words.size(); ++i) {
+    const std::string& word = table.words[i];
+    if (table.words.size() > 1 && lore().connectives.contains(word)) {
+      parts.push_back({.omission = 0, .suffices = false});
+    } else if (i >= core.size() || (i != head && lore().tableEndings.contains(word))) {
+      parts.push_back({.omission = omissionOfEnding + (lore().names.contains(word) ? 0.3 : 0), .suffices = false});
+    } else if (tableNames.contains(word) && core.size() > 1) {
+      // "invoice lines" are "lines", but "domain authors" are not "authors".
+      parts.push_back({.omission = i == head || table.isJunction ? kNever : 0.25, .suffices = i == head});
+      parts.front().omission = i == head ? kNever : parts.front().omission;
+    } else {
+      parts.push_back({.omission = i == head ? omissionOfHead : 0.3});
+    }
+  }
+  return parts;
+}
+
 std::span<const int> listIn(const std::unordered_map<std::string, std::vector<int>>& index, const std::string& key) {
   const auto found = index.find(key);
   return found == index.end() ? std::span<const int>() : found->second;
@@ -145,27 +168,7 @@ void Vocabulary::addSynonyms(Name name, const ontology::Words& said) {
 void Vocabulary::addTable(int id) {
   const Table& table = model_.tables[id];
   Name name{.kind = NameKind::Table, .table = id, .target = id, .text = table.label};
-  const Words core = coreOf(table);
-  const std::size_t head = headOf(core);
-  std::vector<NamePart> parts;
-  for (std::size_t i = 0; i < table.words.size(); ++i) {
-    const std::string& word = table.words[i];
-    if (table.words.size() > 1 && lore().connectives.contains(word)) {
-      parts.push_back({.omission = 0, .suffices = false});
-    } else if (i >= core.size() || (i != head && lore().tableEndings.contains(word))) {
-      parts.push_back({.omission = wholeNames_.contains(glued(core)) ? kNever
-                                   : lore().names.contains(word)     ? 0.4
-                                                                     : 0.1,
-                       .suffices = false});
-    } else if (tableNames_.contains(word) && core.size() > 1) {
-      // "invoice lines" are "lines", but "domain authors" are not "authors".
-      parts.push_back({.omission = i == head || table.isJunction ? kNever : 0.25, .suffices = i == head});
-      parts.front().omission = i == head ? kNever : parts.front().omission;
-    } else {
-      parts.push_back({.omission = i == head ? (table.isJunction || core.size() == 1 ? kNever : 0.8) : 0.3});
-    }
-  }
-  add(name, table.words, parts);
+  add(name, table.words, partsOfTable(table, wholeNames_, tableNames_));
   if (const Words written = wordsOfName(table.name.name); written != table.words) {
     add(name, written);
   }

@@ -14,16 +14,17 @@ std::span<const Language* const> languages() {
   return kLanguages;
 }
 
-// Names and values in the first language's script turn up in questions of every language, so it comes last.
+// Names and values in the first language's script turn up in questions of every language, so a few words in another
+// script are enough. Fewer are taken for values.
 std::vector<const Language*> languagesOf(std::string_view question) {
-  std::vector<const Language*> found;
+  const std::vector<std::string_view> words = partsOf(question, ' ');
+  std::vector<const Language*> found = {languages().front()};
   for (const Language* language : languages().subspan(1)) {
-    if (text::usesScript(question, language->script)) {
-      found.push_back(language);
+    const auto own =
+        std::ranges::count_if(words, [&](std::string_view word) { return text::usesScript(word, language->script); });
+    if (own > 0) {
+      found.insert(4 * own > std::ssize(words) ? found.begin() : found.end(), language);
     }
-  }
-  if (found.empty() || text::usesScript(question, languages().front()->script)) {
-    found.push_back(languages().front());
   }
   return found;
 }

@@ -105,7 +105,8 @@ bool fitConstants(const Context& context, Condition& test, const Comparison& com
       return test.op < Op::Contains && (!comparison.isTemporal || isTime(context, test.subject)) &&
              (column == nullptr || !column->isYear || test.values[0].low > 1000) && fitNumbers(context, test);
     case ConstantKind::Period:
-      if (!isTime(context, test.subject) || test.op >= Op::Contains) {
+      if (!isTime(context, test.subject) || test.op >= Op::Contains ||
+          (test.subject.grain != Grain::None && test.subject.grain != Grain::Year)) {
         return false;
       }
       test.subject.grain = Grain::None;
@@ -161,6 +162,23 @@ std::optional<Frame> yardstickOf(const Context& context, const Term& subject, co
   return frame;
 }
 
+bool fitOther(const Context& context, Condition& test, const Comparison& comparison) {
+  if (comparison.other && comparison.other->isBare() && comparison.other->outputs[0].isPlain()) {
+    return fitColumn(context, test, comparison.other->outputs[0]);
+  }
+  if (test.op > Op::AtLeast || (!makeNumeric(context, test.subject) && !isTime(context, test.subject))) {
+    return false;
+  }
+  std::optional<Frame> yardstick = yardstickOf(context, test.subject, comparison, test.op);
+  std::optional<Finished> finished =
+      yardstick ? finish(context, *std::move(yardstick), {.isInner = true}) : std::nullopt;
+  if (!finished || (!finished->query.groups.empty() && finished->query.outputs[0].overGroups == Aggregate::None)) {
+    return false;
+  }
+  test.query = std::make_shared<const Query>(std::move(finished->query));
+  return true;
+}
+
 }  // namespace
 
 Constant numberConstant(double value) {
@@ -203,29 +221,11 @@ std::optional<Condition> testOf(const Context& context, Term subject, Comparison
   }
   Condition test{.kind = ConditionKind::Test, .subject = std::move(subject), .op = comparison.op};
   test.values = comparison.values;
-  if (test.op == Op::Known) {
-    if (!test.subject.isPlain()) {
-      return std::nullopt;
-    }
-  } else if (!test.values.empty()) {
-    if (!fitConstants(context, test, comparison)) {
-      return std::nullopt;
-    }
-  } else if (comparison.other && comparison.other->isBare() && comparison.other->outputs[0].isPlain()) {
-    if (!fitColumn(context, test, comparison.other->outputs[0])) {
-      return std::nullopt;
-    }
-  } else {
-    if (test.op > Op::AtLeast || (!makeNumeric(context, test.subject) && !isTime(context, test.subject))) {
-      return std::nullopt;
-    }
-    std::optional<Frame> yardstick = yardstickOf(context, test.subject, comparison, test.op);
-    std::optional<Finished> finished =
-        yardstick ? finish(context, *std::move(yardstick), {.isInner = true}) : std::nullopt;
-    if (!finished || (!finished->query.groups.empty() && finished->query.outputs[0].overGroups == Aggregate::None)) {
-      return std::nullopt;
-    }
-    test.query = std::make_shared<const Query>(std::move(finished->query));
+  const bool fits = test.op == Op::Known  ? test.subject.isPlain()
+                    : test.values.empty() ? fitOther(context, test, comparison)
+                                          : fitConstants(context, test, comparison);
+  if (!fits) {
+    return std::nullopt;
   }
   if (comparison.negated) {
     negate(test);

@@ -86,6 +86,26 @@ void scopeEach(const Context& context, const Term& owner, Conditions tests, Cond
   }
 }
 
+// "in 2014 but not in 2015" would say nothing new of one concert, so it is about all of a stadium's. False for a test
+// beside its own denial.
+bool settleDenials(const Context& context, const Frame& frame, Conditions& conditions) {
+  for (Condition& denial : conditions) {
+    Condition denied = denial;
+    denied.negated = false;
+    if (!denial.negated || !isSimpleTest(denied)) {
+      continue;
+    }
+    if (std::ranges::any_of(conditions, [&](const Condition& other) { return hashOf(other) == hashOf(denied); })) {
+      return false;
+    }
+    const bool isIdle = std::ranges::any_of(conditions, [&](const Condition& other) { return exclude(other, denied); });
+    if (std::optional<Term> owner = isIdle ? commonOwner(context, frame, denied, true) : std::nullopt) {
+      denial = {.kind = ConditionKind::Scope, .negated = true, .owner = std::move(owner), .parts = {denied}};
+    }
+  }
+  return true;
+}
+
 // A row's name or key, and a reference to it, say no more than the row does.
 Term asRow(const Model& model, Term term) {
   if (term.kind != TermKind::Column || term.aggregate > Aggregate::Count) {
@@ -116,6 +136,9 @@ bool settleConflicts(const Context& context, const Frame& frame, Conditions& con
         return false;
       }
     }
+  }
+  if (!settleDenials(context, frame, conditions)) {
+    return false;
   }
   for (std::size_t i = 0; i < conditions.size(); ++i) {
     const auto excludesIt = [first = conditions[i]](const Condition& other) {

@@ -184,7 +184,8 @@ void deny(const Step& step) {
     part.negated = !part.negated;
   }
   all.any = !all.any && !listsValues;
-  step.give(std::move(all), {all.parts.size() > 1 && !listsValues ? 0.3 : 0});
+  const Price price{all.parts.size() > 1 && !listsValues ? 0.3 : 0};
+  step.give(std::move(all), price);
 }
 
 void range(const Step& step) {

@@ -284,7 +284,7 @@ class Finisher {
       }
       condition = {.kind = ConditionKind::Among,
                    .negated = byAbsence,
-                   .owner = *inner.having[0].owner,
+                   .owner = inner.having[0].owner,
                    .query = std::make_shared<const Query>(inner)};
     }
   }
@@ -395,10 +395,14 @@ class Finisher {
     if (!query_.order.empty() && (frame_.pick || showsRow) && (!frame_.distinct || query_.grouped)) {
       addTerm(frame_.outputs, query_.order[0].term);
     }
+    chooseDetail(showsMany || !keys.empty());
+  }
+
+  void chooseDetail(bool showsMany) {
     for (Term& output : frame_.outputs) {
       if (output.isRow() && output.detail == Detail::NameAndKey) {
         const Table& table = model_.tables[output.id];
-        output.detail = table.shown.empty() ? (showsMany || !keys.empty() ? Detail::Key : Detail::Everything)
+        output.detail = table.shown.empty()                          ? (showsMany ? Detail::Key : Detail::Everything)
                         : table.shown.size() > 1 && query_.limit > 0 ? Detail::Name
                                                                      : output.detail;
       }

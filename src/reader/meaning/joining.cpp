@@ -148,7 +148,8 @@ bool adoptTests(const Context& context, const Frame& head, Conditions& condition
         subject.aggregate = Aggregate::Sum;
       }
       subject.isTally = false;
-      if (subject.isAggregated() && !(condition.owner = ownerIn(context, head, subject.path, true))) {
+      condition.owner = subject.isAggregated() ? ownerIn(context, head, subject.path, true) : std::nullopt;
+      if (subject.isAggregated() && !condition.owner) {
         return false;
       }
     } else if (!condition.owner && !adoptTests(context, head, condition.parts)) {

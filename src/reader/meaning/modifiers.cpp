@@ -103,6 +103,8 @@ Price priceOf(const Context& context, const Frame& head, const Frame& other, con
   } else if (sense.has(Agent) && !sense.has(Verb) && other.isThing() && other.isBare()) {
     price.cost += 0.5;
   }
+  // "cities that have customers and suppliers" are not those of the customers alone.
+  price.doubt += other.outputs.size() > 1 && !head.thing && way.empty() && sense.has(Having | Verb) ? 1.2 : 0;
   if (other.impliesTime) {
     // A verb's time is that of the noun beside it, and one thing is seldom given two periods.
     const auto isElsewhere = [&](const Condition& condition) { return condition.subject.path != main; };
@@ -110,7 +112,9 @@ Price priceOf(const Context& context, const Frame& head, const Frame& other, con
       return isTime(context, condition.subject) && condition.subject.path == joined.at;
     };
     price.cost += isBareVerb(relation) && std::ranges::any_of(head.conditions, isElsewhere) ? 0.7 : 0;
-    price.cost += !context.earlier && other.groups.empty() && std::ranges::any_of(head.conditions, isPeriod) ? 0.4 : 0;
+    if (!context.earlier && other.groups.empty() && std::ranges::any_of(head.conditions, isPeriod)) {
+      price = price + Price{0.4, other.conditions.back().op == Op::Equal ? 1.3 : 0.2};
+    }
     price.cost += head.outputs[0].kind == TermKind::Metric ? 0 : 0.15;
   }
   // "products are in Canada" is fine, and "products are Canada" is not.
@@ -438,7 +442,8 @@ void attachBefore(const Step& step) {
 void qualify(const Step& step) {
   const Frame& head = step.frame(0);
   const Meaning& quality = *step.arguments[1];
-  if (head.outputs.empty() || (quality.frame->pick && head.outputs[0].isAggregated())) {
+  if (head.outputs.empty() ||
+      (quality.frame->pick && (head.outputs[0].isAggregated() || isTime(step.context, head.outputs[0])))) {
     return;
   }
   const Modifier modifier{.kind = ModifierKind::Restriction, .frame = quality.frame};

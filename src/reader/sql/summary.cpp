@@ -130,6 +130,7 @@ Summary summarise(Statement& statement, const Query& query, const Needs& needs) 
     return summariseFact(statement, query, needs.keys, needs.aggregates);
   }
   std::vector<Summary> facts;
+  facts.reserve(byFact.size());
   for (const auto& [path, aggregates] : byFact) {
     facts.push_back(summariseFact(statement, query, needs.keys, aggregates));
   }

@@ -53,6 +53,30 @@ void addForms(const Vocabulary& vocabulary, const Token& token, int end, std::ve
   }
 }
 
+// Words that several tokens are most of, or that are short for them. `key` is the tokens without spaces.
+void addJoinedForms(const Vocabulary& vocabulary, std::span<const Token> tokens, const std::string& key, int end,
+                    std::vector<WordOption>& options) {
+  if (tokens[0].isSyllable) {
+    for (const std::string& ending : lore().times) {
+      addOption(vocabulary, {key + ending}, {end, {}, 0.2, Evidence::Form}, options);
+    }
+    return;
+  }
+  for (const int word : key.size() > 7 ? vocabulary.startingAs(key) : std::span<const int>()) {
+    if (const std::string& own = vocabulary.word(word);
+        own.starts_with(key) && own.size() > key.size() && own.size() <= key.size() + 2) {
+      options.push_back({end, {word}, 0.1, Evidence::Synonym});
+    }
+  }
+  // "words per minute"
+  if (tokens.size() == 3 && tokens[0].key.size() > 2 && lore().connectives.contains(tokens[1].key)) {
+    const std::string initials = {tokens[0].key[0], tokens[1].key[0], tokens[2].key[0]};
+    if (!lore().dictionary.contains(initials) && initials.find_first_of("aeiu") == std::string::npos) {
+      addOption(vocabulary, {initials}, {end, {}, 0.4, Evidence::Form}, options);
+    }
+  }
+}
+
 struct Match {
   int begin = 0;
   int end = 0;
@@ -336,34 +360,21 @@ Frame valueFrame(const Model& model, int column, const std::vector<std::string>&
 WordOptions wordOptions(const Question& question, const Vocabulary& vocabulary) {
   constexpr int kMostWords = 3;
   constexpr int kMostSyllables = 12;
-  static const WordSet kNoEndings;
+
   WordOptions options(question.size());
   for (int begin = 0; begin < question.size(); ++begin) {
     const Token& first = question.tokens[begin];
     std::string key;
-    std::string initials;
+
     const int last = std::min(question.size(), begin + (first.isSyllable ? kMostSyllables : kMostWords));
     for (int end = begin + 1; end <= last && !question.tokens[end - 1].isSymbol; ++end) {
       key += question.tokens[end - 1].key;
-      initials += question.tokens[end - 1].key.front();
+
       const bool isCorrected = question.tokens[end - 1].isCorrected;
       addOption(vocabulary, {key}, {end, {}, 0, isCorrected ? Evidence::Synonym : Evidence::Name}, options[begin]);
       addRelatedWords(vocabulary, key, end, options[begin]);
-      for (const std::string& ending : first.isSyllable&& end > begin + 1 ? lore().times : kNoEndings) {
-        addOption(vocabulary, {key + ending}, {end, {}, 0.2, Evidence::Form}, options[begin]);
-      }
-      for (const int word : end > begin + 1 && key.size() > 7 && !first.isSyllable ? vocabulary.startingAs(key)
-                                                                                   : std::span<const int>()) {
-        if (const std::string& own = vocabulary.word(word);
-            own.starts_with(key) && own.size() > key.size() && own.size() <= key.size() + 2) {
-          options[begin].push_back({end, {word}, 0.1, Evidence::Synonym});
-        }
-      }
-      // "miles per gallon"
-      if (end - begin == kMostWords && !first.isSyllable &&
-          lore().connectives.contains(question.tokens[begin + 1].key) && !lore().dictionary.contains(initials) &&
-          first.key.size() > 2 && initials.find_first_of("aeiu") == std::string::npos) {
-        addOption(vocabulary, {initials}, {end, {}, 0.4, Evidence::Form}, options[begin]);
+      if (end > begin + 1) {
+        addJoinedForms(vocabulary, std::span(question.tokens).subspan(begin, end - begin), key, end, options[begin]);
       }
     }
     if (!first.isSyllable && !first.isSymbol) {

@@ -23,6 +23,14 @@ std::string foldedValue(std::string_view value) {
   return folded;
 }
 
+// What a locale that knows no other letters makes of the spelling.
+std::string foldedInAscii(std::string spelling, const std::string& folded) {
+  std::ranges::transform(spelling, spelling.begin(), [](char c) {
+    return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c == '-' ? ' ' : c;
+  });
+  return text::isAscii(folded) ? folded : spelling;
+}
+
 std::string sqlList(const std::set<std::string>& values) {
   std::string list;
   for (const std::string& value : values) {
@@ -208,13 +216,7 @@ std::vector<Leaf> ValueFinder::find(const Question& question, const std::vector<
   const Candidates candidates = candidatesIn(question, known);
   std::set<std::string> keys;
   for (const auto& [key, candidate] : candidates) {
-    keys.insert(key);
-    if (std::string halfFolded = candidate.spelling; !text::isAscii(key)) {
-      std::ranges::transform(halfFolded, halfFolded.begin(), [](char c) {
-        return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c == '-' ? ' ' : c;
-      });
-      keys.insert(halfFolded);
-    }
+    keys.insert({key, foldedInAscii(candidate.spelling, key)});
   }
   // The tables that the question names come first, so that a slow one elsewhere cannot take their time.
   std::array<std::vector<int>, 3> groups;

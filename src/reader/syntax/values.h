@@ -42,7 +42,7 @@ class ValueFinder {
   using Candidates = std::multimap<std::string, Candidate>;  // By what a stored value has to fold to.
   using Hits = std::set<std::pair<int, std::string>>;
 
-  static Candidates candidatesIn(const Question& question, const std::vector<Leaf>& known);
+  static Candidates candidatesIn(const Question& question, const std::vector<Leaf>& leaves);
   std::vector<int> textColumnsOf(int table) const;
   bool isLarge(int table) const;
   std::string sourceOf(int table, const std::vector<int>& columns, bool sampled) const;

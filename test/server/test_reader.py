@@ -1,0 +1,142 @@
+"""The reader, as a user of coa.ask meets it."""
+
+import gzip
+import json
+from datetime import date
+
+import psycopg2
+import pytest
+
+from question_files import CLAIM_FACTS, NOW, cases_of, fault_of
+from support import CHECKOUT
+
+LIBRARY = """
+    CREATE SCHEMA library; SET search_path = library;
+    CREATE TABLE branches (id int PRIMARY KEY, name text UNIQUE, town text);
+    CREATE TABLE members (id int PRIMARY KEY, name text, town text, age int, pin text, is_deleted boolean NOT NULL);
+    CREATE TABLE loans (id int PRIMARY KEY, member_id int REFERENCES members, branch_id int REFERENCES branches,
+                        loan_date date, fee numeric);
+    CREATE TABLE routes (id int PRIMARY KEY, origin_id int REFERENCES branches, target_id int REFERENCES branches);
+    INSERT INTO branches VALUES (1, 'Harbour', 'Oban'), (2, 'O''Neill 100%', 'Perth');
+    INSERT INTO members VALUES (1, 'Ada', 'Oban', 30, 'Zebra', false), (2, 'Bo', 'Perth', 50, 'x', false),
+      (3, 'Cy', 'Oban', 70, 'y', false), (4, 'Ghost', 'Oban', 20, 'z', true);
+    INSERT INTO loans VALUES (1, 1, 1, '2025-02-01', 1), (2, 1, 1, '2025-03-01', 2), (3, 2, 2, '2025-03-05', 4),
+      (4, 2, 1, '2024-06-01', 8), (5, 2, 2, '2024-07-01', 16);
+    INSERT INTO routes VALUES (1, 1, 2), (2, 1, 1);
+    SELECT coa.quickstart('library');
+    SELECT coa.set_filter('members', 'not is_deleted');
+    SELECT coa.create_metric('income', 'sum(loans.fee)', time_column => 'loans.loan_date');
+    SELECT coa.create_metric('net_income', 'sum(loans.fee) - count(loans.id)', time_column => 'loans.loan_date');
+    CREATE ROLE clerk LOGIN; SELECT coa.grant_access('clerk', 'reader');
+    GRANT USAGE ON SCHEMA library TO clerk; GRANT SELECT (id, name, town, is_deleted) ON members TO clerk"""
+
+
+@pytest.fixture(scope="module")
+def library(new_module_database):
+    database = new_module_database()
+    database.execute(LIBRARY)
+    return database
+
+
+def ask(session, question, **options):
+    call = [question, json.dumps({"now": NOW, **options})]
+    return session.value("SELECT to_jsonb(a) FROM coa.ask(%s, %s) AS a", call)
+
+
+def values_of(answer):
+    assert answer["status"] == "answered", answer["answer"]
+    return [tuple(row[column["name"]] for column in answer["columns"]) for row in answer["rows"]]
+
+
+def faults_in(database, name):
+    cursor = database.connection.cursor()
+    return [fault for case in cases_of(name) if (fault := fault_of(cursor, name, case))]
+
+
+def test_the_manufacturer_in_korean_and_english(new_database):
+    database = new_database()
+    example = CHECKOUT / "examples/manufacturer"
+    today = date.fromisoformat(NOW[:10])
+    database.psql(
+        "-v", "claims=3000", "-v", f"today={today}", "-f", example / "load.sql", "-f", example / "semantics.sql"
+    )
+    database.execute(CLAIM_FACTS)
+    assert faults_in(database, "manufacturer") == []
+
+
+@pytest.mark.parametrize("name", ["chinook", "northwind", "pagila"])
+def test_sample_databases_straight_after_quickstart(db, shared, name):
+    (path,) = (shared / "databases").glob(f"{name}.sql*")
+    script = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    db.psql("-f", "-", stdin=script.decode())
+    db.execute("ANALYZE; SELECT coa.quickstart(%s)", [name])
+    assert faults_in(db, name) == []
+
+
+@pytest.mark.parametrize(
+    ("question", "options", "tier", "rows"),
+    [
+        ("How many members are there?", {}, 2, [(3,)]),
+        ("What is the lowest age of members in Oban?", {}, 2, [(30,)]),
+        ("How many loans are there at O'Neill 100%?", {}, 2, [(2,)]),
+        ("How many branches have a name containing '0%'?", {}, 2, [(1,)]),
+        ("income", {}, 1, [(31,)]),
+        ("net income", {}, 1, [(26,)]),
+        ("income by branch this year", {}, 1, [("Harbour", 3), ("O'Neill 100%", 4)]),
+        ("income from members older than 40", {}, 1, [(28,)]),
+        ("income of members with more than 2 loans", {}, 1, [(28,)]),
+        ("branches with income above 15", {}, 1, [("O'Neill 100%",)]),
+        ("and last year?", {"history": ["income this year"]}, 1, [(24,)]),
+        ("last year", {"history": ["How many loans were there this year?"]}, 2, [(2,)]),
+        ("그럼 작년은?", {"history": ["income this year"]}, 1, [(24,)]),
+        ("only at Harbour", {"history": ["income this year", "and last year?"]}, 1, [(8,)]),
+        ("What about Perth?", {"history": ["How many members are in Oban?"]}, 2, [(1,)]),
+        ("How many of them are older than 40?", {"history": ["members in Oban"]}, 2, [(1,)]),
+        ("How many branches are there?", {"history": ["income this year"]}, 2, [(2,)]),
+        ("How many loans does this one have?", {"selection": ["https://coa.example/library/members/2"]}, 2, [(3,)]),
+        ("income", {"dimensions": {"branches.name": ["Harbour"]}}, 1, [(11,)]),
+    ],
+)
+def test_answers(library, question, options, tier, rows):
+    answer = ask(library, question, **options)
+    assert (values_of(answer), answer["tier"]) == (rows, tier)
+
+
+@pytest.mark.parametrize(
+    ("question", "said"),
+    [
+        ("How many members are in Obam?", ['"Obam"', '"Oban"']),
+        ("How many overdue loans are there?", ['"overdue"']),
+        ("What is the age of Ghost?", ['"Ghost"']),
+        ("How many loans does this one have?", ["selection"]),
+        ("and last year?", []),
+        ("members " * 400, ["too long"]),
+    ],
+)
+def test_declines(library, question, said):
+    answer = ask(library, question)
+    assert (answer["status"], answer["sql"]) == ("no_answer", None)
+    assert all(part in answer["answer"] for part in said), answer["answer"]
+
+
+def test_two_joins_that_differ_are_a_choice(library):
+    answer = ask(library, "number of routes per branch")
+    assert answer["status"] == "clarify"
+    assert "origin_id" in answer["answer"]
+    assert "target_id" in answer["answer"]
+
+
+def test_a_slip_lowers_the_confidence(library):
+    exact, slip = (ask(library, f"How many {word} are there?") for word in ["members", "membres"])
+    assert values_of(slip) == values_of(exact)
+    assert 0.3 < slip["confidence"] < exact["confidence"]
+
+
+def test_values_are_looked_up_as_the_caller(library):
+    question = "How many members are Zebra?"
+    assert values_of(ask(library, question)) == [(1,)]
+    clerk = library.connect("clerk")
+    assert ask(clerk, question)["status"] == "no_answer"
+    assert "Zebra" not in ask(clerk, "How many members are Zebro?")["answer"]
+    with pytest.raises(psycopg2.errors.InsufficientPrivilege):
+        ask(clerk, "average age of members")
