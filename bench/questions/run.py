@@ -40,9 +40,8 @@ def load_scale(cursor: Any, tables: int) -> None:
     names = ["depots"]
     for i in range(tables - 2):
         names.append("thing_" + "".join("bcdfghjklm"[int(digit)] for digit in f"{i:03}"))
-        cursor.execute(
-            f"CREATE TABLE {names[-1]} (id int PRIMARY KEY, name text, weight numeric, parent_id int REFERENCES {names[i // 3]})"
-        )
+        columns = f"id int PRIMARY KEY, name text, weight numeric, parent_id int REFERENCES {names[i // 3]}"
+        cursor.execute(f"CREATE TABLE {names[-1]} ({columns})")
     cursor.execute("SELECT coa.quickstart(%s, '{\"profile\": false}')", [f"scale{tables}"])
 
 
@@ -75,9 +74,7 @@ def report_times(cursor: Any, questions: list[dict[str, Any]]) -> None:
     ratio = statistics.median(a / b for a, b in pairs)
     print(f"{len(pairs)} answered: reading {ours:.2f} ms, planning {planning:.3f} ms, median ratio {ratio:.1f}")
     small, large = (sum(reading_time(cursor, q, f"scale{n}") for q in SCALE_QUESTIONS) for n in (10, 1000))
-    print(
-        f"{len(SCALE_QUESTIONS)} questions: {small:.2f} ms with 10 tables, {large:.2f} ms with 1,000, ratio {large / small:.1f}"
-    )
+    print(f"scale: {small:.2f} ms at 10 tables, {large:.2f} at 1,000, ratio {large / small:.1f}")
 
 
 def main() -> None:

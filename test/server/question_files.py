@@ -7,7 +7,8 @@ from pathlib import Path
 NOW = "2025-05-14 12:00"
 CLAIM_FACTS = """
     CREATE TEMP VIEW claim_facts AS
-    SELECT c.*, d.name AS dealer, d.region, l.lot_number, l.status AS lot_status, l.produced_on, p.family_id, f.name AS family
+    SELECT c.*, d.name AS dealer, d.region, l.lot_number, l.status AS lot_status, l.produced_on,
+      p.family_id, f.name AS family
     FROM manufacturer.warranty_claims c JOIN manufacturer.dealers d ON d.id = c.dealer_id
     JOIN manufacturer.shipments s ON s.id = c.shipment_id JOIN manufacturer.lots l ON l.id = s.lot_id
     JOIN manufacturer.products p ON p.id = l.product_id JOIN manufacturer.product_families f ON f.id = p.family_id"""

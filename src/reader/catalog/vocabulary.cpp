@@ -34,9 +34,11 @@ std::vector<NamePart> partsOfColumn(const Column& column, const Table& table) {
       parts.push_back({.omission = 0, .suffices = false});
     } else if (isWordOfTable(word, table) && column.words.size() > 1) {
       parts.push_back({.omission = 0.04, .suffices = false});
+    } else if (lore().units.contains(word) && i > 0) {
+      parts.push_back({.omission = 0.05});
     } else if (lore().columnEndings.contains(word) || lore().units.contains(word)) {
       const bool bare = lore().counts.contains(word) && column.words.size() > 1;
-      parts.push_back({.omission = lore().identifiers.contains(word) && column.isReference ? 0.5 : 0.3,
+      parts.push_back({.omission = lore().identifiers.contains(word) && column.isReference ? kNever : 0.3,
                        .suffices = !bare || isWordOfTable(column.words[0], table)});
     } else {
       parts.push_back({.omission = i == head ? kNever : 0.45});

@@ -152,6 +152,14 @@ Lore englishLore() {
               "made|built|manufactured>produced|production",
           },
       .forms = {"birth|born",
+                "prescribe|prescription",
+                "admit|admission",
+                "resolve|resolution",
+                "submit|submission",
+                "terminate|termination",
+                "graduate|graduation",
+                "inspect|inspection",
+                "attend|attendance",
                 "sale|sell|sold|selling",
                 "buy|bought",
                 "pay|paid|payment",
@@ -242,7 +250,7 @@ Lore englishLore() {
           "1000000|"
           "gram=mass:0.001|kg,kilogram=mass:1|pound,lb=mass:0.45359237|cm=length:0.01|meter,metre=length:1|km,"
           "kilometer=length:1000|"
-          "mile=length:1609.344",
+          "usd,eur,gbp,krw,jpy=money:1|percent=share:1|mile=length:1609.344",
   };
 }
 

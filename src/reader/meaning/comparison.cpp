@@ -50,7 +50,8 @@ bool convertUnit(const Context& context, const Term& subject, Constant& number) 
   const Column& column = context.columnOf(subject);
   const auto asked = lore().units.find(std::string(number.unit));
   if (asked == lore().units.end() || (!column.unit && number.unit == "year" && hasWord(column.words, "age"))) {
-    return !column.isIdentifier && !column.isYear && (number.unit == "year" || !column.unit);
+    return !column.isIdentifier && !column.isYear &&
+           (number.unit == "year" || !column.unit || column.unit->dimension == number.unit);
   }
   if (!column.unit || column.unit->dimension != asked->second.dimension) {
     return false;

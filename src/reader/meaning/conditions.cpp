@@ -27,7 +27,7 @@ std::optional<Frame> tested(const Context& context, Frame frame, const Compariso
   }
   frame.thing = frame.outputs[0].isAggregated() ? frame.outputs[0].path : mainPathOf(frame);
   frame.outputs.clear();
-  frame.distinct = false;
+  frame.distinct = frame.isLoose = false;
   return frame;
 }
 
@@ -55,7 +55,7 @@ void testAmount(const Step& step) {
   const Comparisons& comparisons = step.comparisons(1);
   const Comparison& first = comparisons.parts[0];
   if (!isOneOutput(step.frame(0)) || (!first.values.empty() && first.values[0].kind != ConstantKind::Number) ||
-      first.op >= Op::Contains || first.isTemporal) {
+      first.op >= Op::Contains || step.frame(0).impliesTime || first.isTemporal) {
     return;
   }
   const bool isOne =
@@ -113,6 +113,7 @@ void implyTest(const Step& step) {
     Comparisons own = comparisons;
     std::ranges::for_each(own.parts, [&](Comparison& part) { part.notion = isPeriod ? part.notion : notion; });
     if (std::optional<Frame> frame = tested(step.context, fieldOf(step.context.model, implied.column), own)) {
+      frame->isLoose = !isPeriod;
       if (isPeriod) {
         markTime(step.context, *frame, implied.column);
       }
@@ -210,9 +211,15 @@ void best(const Step& step) {
       frame.outputs[0].overGroups != Aggregate::None) {
     return;
   }
+  const Term& key = frame.outputs[0];
+  // The highest rank may be the first or the last, and a thing's number says nothing of its size.
+  const bool isUnclear =
+      key.isPlain() && ((sense.notion.empty() && fitOf(step.context.model, key.id, "rank ranking")) ||
+                        (frame.isLoose && step.context.columnOf(key).isIdentifier));
   if (const std::optional<int> sign = signOf(step.context, frame.outputs[0], sense)) {
     rankBy(frame, *sign * sense.direction > 0);
-    step.give(std::move(frame));
+    frame.isLoose = false;
+    step.give(std::move(frame), {0, isUnclear ? 1.3 : 0});
   }
 }
 
@@ -222,6 +229,7 @@ void implyBest(const Step& step) {
     Frame frame = fieldOf(step.context.model, implied.column);
     if (makeNumeric(step.context, frame.outputs[0]) || isTime(step.context, frame.outputs[0])) {
       rankBy(frame, implied.sign * step.sense().direction > 0);
+      frame.isLoose = true;
       step.give(std::move(frame), {implied.cost, implied.cost / 2});
     }
   }
@@ -246,6 +254,10 @@ void extreme(const Step& step) {
     return;
   }
   Term& term = frame.outputs[0];
+  // "the largest team" is not the one with the largest number.
+  if (term.isPlain() && step.context.columnOf(term).isIdentifier && frame.isLoose) {
+    return;
+  }
   if (const std::optional<int> sign = signOf(step.context, term, step.sense())) {
     const Price price{term.isAggregated() || term.grain != Grain::None ? 0.8 : 0};
     (term.isAggregated() ? term.overGroups : term.aggregate) =
@@ -308,7 +320,12 @@ void group(const Step& step) {
                           return condition.kind == ConditionKind::Test && condition.subject.path.empty() &&
                                  namesRow(step.context, condition.subject);
                         }));
+  // "per employee" is not by the number of employees.
+  if (frame.isLoose && frame.outputs[0].isPlain() && step.context.columnOf(frame.outputs[0]).isMeasure()) {
+    return;
+  }
   frame.thing = mainPathOf(frame);
+  frame.isLoose = false;
   for (Term& output : std::exchange(frame.outputs, {})) {
     output.isTally = false;
     addTerm(frame.groups, std::move(output));

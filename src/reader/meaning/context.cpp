@@ -12,7 +12,10 @@ std::optional<Implied> fitAmong(const Model& model, int column, const std::vecto
   for (std::string_view word : notion) {
     const int sign = word.starts_with('-') ? -1 : 1;
     word.remove_prefix(sign < 0 ? 1 : 0);
-    if (word == "@time" && own.timeCost != kNever) {
+    // The age of a person is not that of the record.
+    const Words& noun = model.tables[own.table].words;
+    const bool isPersonsAge = notion[0] == "age" && !noun.empty() && lore().people.contains(noun.back());
+    if (word == "@time" && own.timeCost != kNever && !isPersonsAge) {
       return Implied{column, sign, cost - 0.1 + own.timeCost};
     }
     if (!own.isIdentifier && hasWord(own.words, word)) {

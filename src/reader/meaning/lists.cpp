@@ -150,6 +150,10 @@ void share(const Step& step) {
     }
     return;
   }
+  // "the share by plan" does not ask how many have a plan.
+  if (const Modifier& said = step.modifier(1); said.relation.sense.has(Agent) && said.frame && said.frame->isBare()) {
+    return;
+  }
   for (Priced<Frame>& part : attach(step.context, whole, step.modifier(1))) {
     if (part.value.groups.empty() && part.value.order.empty()) {
       giveFormulas(step, std::move(part.value), whole, operation, part.price);

@@ -81,10 +81,50 @@ Price priceOfOwning(const Context& context, const Frame& head, const Path& owner
   for (const Term& output : head.outputs) {
     if (const Path way = between(owner, output.path); output.kind == TermKind::Column && !way.empty()) {
       const bool isMany = isToMany(context.model, way);
+      // Nor is their duration that of something which they belong to.
+      price.doubt += !isMany && head.isLoose && context.columnOf(output).isMeasure() && !way.empty() &&
+                             !linkOf(context.model, way[0]).isOneToOne
+                         ? 1.3
+                         : 0;
       price = price + (output.isGeneric ? Price{0.7, 0.3} : isMany && output.isPlain() ? Price{0.3, 0.4} : Price{0.05});
     }
   }
   return price;
+}
+
+bool isOneThing(const Model& model, const Path& way) {
+  return std::ranges::all_of(way, [&](Hop hop) { return linkOf(model, hop).isOneToOne; });
+}
+
+bool isParticipleValue(const Frame& frame) {
+  return frame.isValue && !frame.conditions.back().values.empty() &&
+         frame.conditions.back().values[0].text.ends_with("ed");
+}
+
+// Doubts that are enough to decline: the words fit, and most likely mean something that the catalog lacks.
+bool isFarFetched(const Context& context, const Frame& head, const Frame& other, const Relation& relation,
+                  const Path& way) {
+  const Sense& sense = relation.sense;
+  const Model& model = context.model;
+  // "cities that have customers and suppliers" are not those of the customers alone.
+  if (other.outputs.size() > 1 && !head.thing) {
+    return true;
+  }
+  // "closed last month" may be about another of the table's times.
+  if (other.impliesTime && other.groups.empty() && (isParticipleValue(head) || (head.isParticiple && head.thing))) {
+    return std::ranges::count_if(model.tables[other.root].columns,
+                                 [&](int id) { return model.columns[id].timeCost != kNever; }) > 1;
+  }
+  if (isOneThing(model, way)) {
+    return false;
+  }
+  // An adjective is about the noun's own columns: the oldest team is not that of the oldest player.
+  const bool isNoun = head.outputs[0].kind == TermKind::Row;
+  const Term* tested = other.isValue ? &other.conditions.back().subject : nullptr;
+  const bool isFlag =
+      tested != nullptr && tested->isPlain() && context.columnOf(*tested).isFlag && !sense.has(Relating) && isNoun;
+  const bool isImplied = other.isLoose && other.outputs.empty() && isNoun && !sense.has(Verb | Having);
+  return isFlag || isImplied || (head.isSomeone && other.isValue && (sense.has(Having) || isBareVerb(relation)));
 }
 
 // What speaks against joining the two in this way.
@@ -103,8 +143,7 @@ Price priceOf(const Context& context, const Frame& head, const Frame& other, con
   } else if (sense.has(Agent) && !sense.has(Verb) && other.isThing() && other.isBare()) {
     price.cost += 0.5;
   }
-  // "cities that have customers and suppliers" are not those of the customers alone.
-  price.doubt += other.outputs.size() > 1 && !head.thing && way.empty() && sense.has(Having | Verb) ? 1.2 : 0;
+  price = price + (isFarFetched(context, head, other, relation, way) ? Price{0.2, 1.2} : Price{});
   if (other.impliesTime) {
     // A verb's time is that of the noun beside it, and one thing is seldom given two periods.
     const auto isElsewhere = [&](const Condition& condition) { return condition.subject.path != main; };
@@ -148,6 +187,7 @@ void restrict(const Context& context, const Frame& head, const Modifier& modifie
     }
     Frame frame = head;
     frame.isValue = frame.impliesTime = false;
+    frame.isParticiple = isParticipleValue(other) && modifier.relation.sense.has(Copula);
     if (joined.usesPort) {
       frame.port.clear();
     }
@@ -196,11 +236,23 @@ void attachNegation(const Context& context, const Frame& head, Modifier modifier
   if (!owner || (!owner->isRow() && !aboutOthers && !said->value.back().owner)) {
     owner = rowAt(mainPathOf(head), tableAt(context.model, head.root, mainPathOf(head)));
   }
-  Condition negation = negationOf(*std::move(owner), std::move(said->value));
+  // "not completed in 2025" are among those of 2025.
+  Conditions& denied = said->value;
+  Conditions kept;
+  const auto isOwnTest = [&](const Condition& test) {
+    return test.kind == ConditionKind::Test && test.subject.path == owner->path;
+  };
+  if (std::ranges::count_if(denied, isOwnTest) > 1 && isOwnTest(denied.back()) &&
+      isTime(context, denied.back().subject)) {
+    kept.push_back(std::move(denied.back()));
+    denied.pop_back();
+  }
+  Condition negation = negationOf(*std::move(owner), std::move(denied));
   if (negation.kind != ConditionKind::Scope || !negation.parts.empty()) {
     Frame frame = head;
     frame.isValue = false;
     frame.conditions.push_back(std::move(negation));
+    addConditions(frame.conditions, std::move(kept));
     results.push_back({std::move(frame), said->price});
   }
 }
@@ -293,7 +345,11 @@ void orderBy(const Context& context, const Frame& head, const Modifier& modifier
     Frame& moved = joined.frame;
     for (Term& key : std::exchange(moved.outputs, {})) {
       const bool isQuantity = makeNumeric(context, key) || isTime(context, key);
-      const bool descending = sense.direction == 0 ? ranks && isQuantity && !head.fromBottom : sense.direction > 0;
+      const bool isRank = key.isPlain() && fitOf(context.model, key.id, "rank ranking");
+      const bool descending =
+          sense.direction == 0 ? ranks && isQuantity && head.fromBottom == isRank : sense.direction > 0;
+      joined.isGuess |= key.isPlain() && !isAdditive(context, key) &&
+                        isToMany(context.model, between(mainPathOf(head), key.path)) && head.isThing();
       if (ranks && isQuantity) {
         moved.pick = Pick{{std::move(key), descending}};
       } else {
@@ -301,7 +357,7 @@ void orderBy(const Context& context, const Frame& head, const Modifier& modifier
       }
     }
     if ((moved.pick || !sense.has(Breakdown)) && adopt(context, head, moved) && merge(frame, std::move(moved))) {
-      results.push_back({std::move(frame), {joined.cost, joined.isGuess ? 0.7 : 0}});
+      results.push_back({std::move(frame), {joined.cost, joined.isGuess ? 1.2 : 0}});
     }
   }
 }

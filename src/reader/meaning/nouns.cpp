@@ -65,7 +65,7 @@ bool takeAmount(const Context& context, Frame& frame) {
 
 void aggregate(const Step& step) {
   Frame frame = step.frame(0);
-  if (frame.isThing() && !takeAmount(step.context, frame)) {
+  if (frame.isThing() && (!takeAmount(step.context, frame) || (frame.isThing() && step.sense().has(Numeric)))) {
     return;
   }
   const Aggregate wanted = step.sense().aggregate;
@@ -107,7 +107,10 @@ void countOf(const Step& step) {
   if (Frame frame = step.frame(0); count(step.context, frame)) {
     const Term& term = frame.outputs[0];
     const bool countsValues = term.kind == TermKind::Column && term.distinct && !step.frame(0).distinct;
-    step.give(std::move(frame), {countsValues ? 0.15 : 0});
+    // A column holds the number of something only where it is named as many things are.
+    const bool isOddTally =
+        term.isPlain() && !frame.isPlural && !hasAnyOf(step.context.columnOf(term).words, lore().additive);
+    step.give(std::move(frame), isOddTally ? Price{0.3, 1.3} : Price{countsValues ? 0.15 : 0});
   }
 }
 
@@ -128,7 +131,11 @@ void distinct(const Step& step) {
 void all(const Step& step) {
   Frame frame = step.frame(0);
   frame.isUniversal = true;
-  step.give(std::move(frame));
+  // In "are all closed" it says more than "the".
+  if (!frame.isValue || frame.conditions.back().values.empty() ||
+      !frame.conditions.back().values[0].text.ends_with("ed")) {
+    step.give(std::move(frame));
+  }
 }
 
 // "how much freight"

@@ -68,6 +68,10 @@ void addJoinedForms(const Vocabulary& vocabulary, std::span<const Token> tokens,
       options.push_back({end, {word}, 0.1, Evidence::Synonym});
     }
   }
+  // "signed up"
+  if (tokens.size() == 2 && tokens[0].stem != tokens[0].key && tokens[1].key.size() <= 3) {
+    addOption(vocabulary, {tokens[0].stem + tokens[1].key}, {end, {}, 0.1, Evidence::Form}, options);
+  }
   // "words per minute"
   if (tokens.size() == 3 && tokens[0].key.size() > 2 && lore().connectives.contains(tokens[1].key)) {
     const std::string initials = {tokens[0].key[0], tokens[1].key[0], tokens[2].key[0]};
@@ -147,7 +151,8 @@ class NameFinder {
     // "number of contestants" is no contestant number.
     const bool countsIt = gap > 0 && lore().counts.contains(question_.tokens[match.begin].key);
     if ((countsIt && name.kind == NameKind::Column && !vocabulary_.model().columns[name.target].isMeasure()) ||
-        (option.evidence == Evidence::Verb && name.kind != NameKind::Table)) {
+        (option.evidence == Evidence::Verb && name.kind != NameKind::Table) ||
+        (gap > 0 && name.kind == NameKind::Role && !name.isSynonym)) {
       return std::nullopt;
     }
     for (const int word : option.words) {
@@ -303,7 +308,8 @@ void addLeaves(const Question& question, const Vocabulary& vocabulary, const Mat
   if (match.evidence != Evidence::Verb && !isPhrasal) {
     Frame frame = namedFrame(model, name, match.isGeneric);
     frame.isPlural = last.folded != last.key;
-    frame.isLoose = match.cost > 0.2;
+    frame.isLoose =
+        match.cost > 0.2 || (name.kind == NameKind::Column && match.cost > 0 && model.columns[name.target].unit);
     frame.isParticiple = last.folded.ends_with("ed") && match.end == match.begin + 1;
     leaf.meaning = meaningOf(std::move(frame));
     leaf.price.cost += isInflected && leaf.symbol == symbol::Thing ? 0.3 : 0;
