@@ -238,9 +238,9 @@ class QueryCompiler {
   // Asked alone and by nothing, a SELECT of several columns gives its own rows.
   void listColumnsOfSelect(const Measure& measure) {
     const schema::Table& table = *measure.source->root().relation->as<rel::Scan>()->table;
-    if (!measure.ofSelect || query_.ofView || table.columns.size() == 1 || !dimensions_.empty() || metrics_.size() > 1 ||
-        metrics_[0].value->kind != rel::ExprKind::Column || !measure.windows.empty() || measure.totalWithin ||
-        measure.snapshot) {
+    if (!measure.ofSelect || query_.ofView || table.columns.size() == 1 || !dimensions_.empty() ||
+        metrics_.size() > 1 || metrics_[0].value->kind != rel::ExprKind::Column || !measure.windows.empty() ||
+        measure.totalWithin || measure.snapshot) {
       return;
     }
     request_.listsSelect = true;

@@ -59,7 +59,8 @@ class Match {
       return std::nullopt;
     }
     for (ExprPtr& key : *result_.groupBy) {
-      if (!(key = overKeys(key))) {
+      key = overKeys(key);
+      if (!key) {
         return std::nullopt;
       }
     }
@@ -210,8 +211,11 @@ class Match {
     if (!isSummarised(expr)) {
       return expr->traits.isVolatile ? nullptr : expr;
     }
-    if (ExprPtr found = keyFor(expr); found || (found = overPeriod(expr))) {
-      return found;
+    if (ExprPtr key = keyFor(expr)) {
+      return key;
+    }
+    if (ExprPtr ofPeriod = overPeriod(expr)) {
+      return ofPeriod;
     }
     if (expr->query || expr->arguments.empty() || expr->traits.isVolatile) {
       return expr->query ? subqueryOverKeys(expr) : nullptr;

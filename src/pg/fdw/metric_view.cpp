@@ -156,6 +156,7 @@ metric::Query MetricView::metricQuery(const ViewQuery& request) const {
     query.metrics.push_back(column(number).expression + " AS metric_" + std::to_string(query.metrics.size() + 1));
   }
   std::vector<std::string> conditions;
+  conditions.reserve(request.conditions.size());
   for (Node* condition : request.conditions) {
     conditions.push_back(conditionText(condition, query));
   }
