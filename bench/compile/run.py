@@ -50,16 +50,22 @@ def against_metricflow(database: str) -> None:
     for metric in sorted(imported & set(reference.metrics)):
         grains[metric] = next(grain for grain in ("day", "month") if reference.sql([metric], [f"metric_time__{grain}"]))
         compile_query(session, "test_model", [metric], [f"metric_time:{grains[metric]}"])
-    theirs, ours = [], []
+    theirs, new, repeated = [], [], []
     for metric, grain in grains.items():
         with_metricflow = partial(reference.sql, [metric], [f"metric_time__{grain}"])
-        with_coa = partial(compile_query, session, "test_model", [metric], [f"metric_time:{grain}"])
+        # A connection keeps the SQL of a query, so another alias is what makes it compile again.
+        aliased = ([f"metric_time:{grain} AS time_{number}"] for number in range(ROUNDS))
+        with_coa = [partial(compile_query, session, "test_model", [metric], dimensions) for dimensions in aliased]
         theirs.append(statistics.median(milliseconds(with_metricflow) for _ in range(ROUNDS)))
-        ours.append(statistics.median(milliseconds(with_coa) for _ in range(ROUNDS)))
-    ratios = [slow / fast for slow, fast in zip(theirs, ours, strict=True)]
-    print("| Queries | MetricFlow ms | coa ms | MetricFlow / coa | Lowest | Highest |\n|--:|--:|--:|--:|--:|--:|")
-    means = (statistics.geometric_mean(figures) for figures in (theirs, ours, ratios))
-    print("| {} | {:.1f} | {:.3f} | {:.0f} |".format(len(ratios), *means), f"{min(ratios):.0f} | {max(ratios):.0f} |\n")
+        new.append(statistics.median(map(milliseconds, with_coa)))
+        repeated.append(statistics.median(milliseconds(with_coa[-1]) for _ in range(ROUNDS)))
+    print(f"| {len(theirs)} queries | MetricFlow ms | coa ms | MetricFlow / coa | Lowest | Highest |")
+    print("|---|--:|--:|--:|--:|--:|")
+    for case, ours in (("new to coa", new), ("repeated", repeated)):
+        ratios = [slow / fast for slow, fast in zip(theirs, ours, strict=True)]
+        means = (statistics.geometric_mean(figures) for figures in (theirs, ours, ratios))
+        print("| {} | {:.1f} | {:.3f} | {:.0f} | {:.0f} | {:.0f} |".format(case, *means, min(ratios), max(ratios)))
+    print()
 
 
 def expression_of(number: int) -> str:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <optional>
 
 #include "base/error.h"
@@ -199,6 +200,16 @@ ExprPtr comparison(const std::string& name, ExprPtr left, ExprPtr right) {
   return rel::binary(std::move(left), name, std::move(right), TypeKind::Boolean, {.nulls = nulls});
 }
 
+// The server would only complain once there are rows.
+void checkFraction(const ExprPtr& fraction) {
+  const bool isWritten = fraction->kind == rel::ExprKind::Literal && fraction->type.isNumber();
+  const double value = isWritten ? std::strtod(fraction->text.c_str(), nullptr) : 0;
+  if (value < 0 || value > 1) {
+    throw base::Error(sqlstate::kInvalidParameterValue, "percentile " + fraction->text + " is not between 0 and 1")
+        .withHint("Write 0.9 for the 90th percentile.");
+  }
+}
+
 }  // namespace
 
 bool isUntyped(const ExprPtr& value) { return rel::isConstant(value) && value->type.kind == TypeKind::Text; }
@@ -220,6 +231,13 @@ ExprPtr callAggregate(const std::string& name, Exprs arguments, bool distinct) {
     }
     return callOrderedAggregate("percentile_cont", {arguments[1]}, arguments[0]);
   }
+  // As in MySQL and the warehouses: the combinations that have no null.
+  if (name == "count" && distinct && arguments.size() > 1) {
+    Exprs present;
+    std::ranges::transform(arguments, std::back_inserter(present),
+                           [](const ExprPtr& part) { return rel::isNotNull(part); });
+    arguments = {rel::when(rel::allOf(present), rel::row(arguments))};
+  }
   const std::optional<Result> result = resultOf(kAggregates, name);
   if (!result) {
     throw base::Error(sqlstate::kWrongObjectType, "aggregate " + name + " needs WITHIN GROUP (ORDER BY ...)");
@@ -233,6 +251,7 @@ ExprPtr callOrderedAggregate(const std::string& name, Exprs arguments, const Exp
   if (!result) {
     throw refusal(name + " with WITHIN GROUP");
   }
+  std::ranges::for_each(arguments, checkFraction);
   return rel::withinGroup(rel::aggregate("pg_catalog." + name, std::move(arguments), aggregateType(*result, {order})),
                           order);
 }
@@ -252,6 +271,10 @@ void checkFunction(const std::string& name) {
 
 ExprPtr callFunction(const std::string& name, Exprs arguments) {
   checkFunction(name);
+  // The server rounds only a numeric to a number of places, and a median or a square root is none.
+  if ((name == "round" || name == "trunc") && arguments.size() == 2 && arguments[0]->type.isNumber()) {
+    arguments[0] = certainCast(arguments[0], TypeKind::Numeric);
+  }
   const bool zoned = !arguments.empty() && arguments.back()->type.kind == TypeKind::TimestampTz;
   const bool instant = name == "to_timestamp" || (name == "timezone" && !zoned) ||
                        (name == "date_trunc" && (zoned || arguments.size() == 3));

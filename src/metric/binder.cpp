@@ -229,7 +229,12 @@ ExprPtr Binder::within(Surroundings inner, const Node& formula) {
 }
 
 Measures Binder::measuresOf(const Exprs& formulas) const {
-  const rel::ColumnSet used = rel::columnsOf(rel::row(formulas));
+  rel::ColumnSet used = rel::columnsOf(rel::row(formulas));
+  for (const Measure& measure : measures_) {
+    if (measure.conversion && !request_.keys.empty() && used.contains(measure.id)) {
+      used.insert(measure.conversion->firstEvents);
+    }
+  }
   Measures found;
   for (const Measure& measure : measures_) {
     if (used.contains(measure.id)) {
@@ -356,6 +361,7 @@ ExprPtr Binder::conversion(const Node& call) {
   if (call.arguments.size() > 3) {
     converted.within = spanAt(call, 3, false);
   }
+  converted.firstEvents = measure.id;
   measure.aggregate = later.aggregate;
   measure.nature = std::max(later.nature, Nature::Count);
   measure.conversion = std::move(converted);

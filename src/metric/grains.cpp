@@ -52,7 +52,11 @@ std::optional<Grain> findGrain(const std::string& name) {
 }
 
 Grain grainNamed(const std::string& name) {
-  if (const std::optional<Grain> grain = findGrain(name)) {
+  std::string word = lowerCase(name);
+  if (word.ends_with("ly")) {
+    word = word == "daily" ? "day" : word.substr(0, word.size() - 2);
+  }
+  if (const std::optional<Grain> grain = findGrain(word)) {
     return *grain;
   }
   throw base::Error(sqlstate::kInvalidParameterValue, "unknown time grain \"" + name + "\"")

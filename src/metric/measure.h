@@ -40,6 +40,7 @@ struct Conversion {
   relational::Exprs conditions;
   relational::Exprs links;  // Between the two sources.
   std::optional<Span> within;
+  relational::ColumnId firstEvents = 0;  // Their measure, which has the groups where nothing converts.
 };
 
 // One aggregate over the rows of one table. Formulas name its result as the column `id`.

@@ -95,6 +95,16 @@ Rows distinctRows(Context& context, const Source& source, Rows rows, const Exprs
   return rows;
 }
 
+// An event that is known only by its month can be compared with nothing finer.
+ExprPtr cutLike(const Calendar& calendar, const ExprPtr& time, const ExprPtr& other) {
+  const auto grainOf = [&](const ExprPtr& value) {
+    const std::optional<Periodic> period = calendar.periodicOf(value);
+    return period && period->isStart ? period->grain : Grain::Instant;
+  };
+  const Grain own = std::max(grainOf(time), time->type.kind == TypeKind::Date ? Grain::Day : Grain::Instant);
+  return grainOf(other) > own ? calendar.truncate(calendar.local(time), grainOf(other)) : calendar.local(time);
+}
+
 // The query's filters come after each later event has found its row, so that they cannot move it to another.
 Rows convertedRows(Context& context, Rows rows, const Exprs& filters) {
   const Measure& measure = *rows.parts[0].measure;
@@ -114,15 +124,16 @@ Rows convertedRows(Context& context, Rows rows, const Exprs& filters) {
   rows.select.from.push_back(rel::makeRelation(std::move(events)));
   const bool isZoned =
       measure.time->type.kind == TypeKind::TimestampTz && conversion.time->type.kind == TypeKind::TimestampTz;
-  const ExprPtr before = isZoned ? measure.time : context.calendar.local(measure.time);
-  const ExprPtr after = isZoned ? conversion.time : context.calendar.local(conversion.time);
+  const ExprPtr before = cutLike(context.calendar, measure.time, conversion.time);
+  const ExprPtr after = cutLike(context.calendar, conversion.time, measure.time);
   rows.select.where = conversion.links;
-  rows.select.where.push_back(rel::compare(before, "<=", after));
+  rows.select.where.push_back(isZoned ? rel::compare(measure.time, "<=", conversion.time)
+                                      : rel::compare(before, "<=", after));
   if (conversion.within) {
-    rows.select.where.push_back(rel::compare(context.calendar.local(measure.time), ">",
-                                             earlier(context.calendar.local(conversion.time), *conversion.within)));
+    rows.select.where.push_back(rel::compare(before, ">", earlier(after, *conversion.within)));
   }
-  Exprs order = {rel::binary(after, "-", before, TypeKind::Interval)};
+  Exprs order = {isZoned ? rel::binary(conversion.time, "-", measure.time, TypeKind::Interval)
+                         : rel::binary(after, "-", context.calendar.local(measure.time), TypeKind::Interval)};
   order.insert(order.end(), first.begin(), first.end());
   const ExprPtr rank = context.ids.expose(
       rows.select, "nearness", rel::over(rel::function("pg_catalog.dense_rank", {}, TypeKind::BigInt), second, order));

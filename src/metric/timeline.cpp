@@ -39,6 +39,11 @@ ExprPtr seriesOf(const ExprPtr& first, const ExprPtr& last, Grain unit) {
 
 bool picksAmongDays(const Window& window) { return window.pick >= Window::Pick::Earliest; }
 
+// What a window picks its value among: days, unless it is itself measured in less.
+Grain stepOf(const Window& window) {
+  return std::min(Grain::Day, window.kind == Window::Kind::ToDate ? unitOf(window.grain) : unitOf(window.span));
+}
+
 ExprPtr numberedBy(const ExprPtr& tick, Exprs partition) {
   return rel::over(rel::function("pg_catalog.row_number", {}, TypeKind::BigInt), std::move(partition), {tick});
 }
@@ -202,7 +207,7 @@ Timeline::Range Timeline::rangeOf(const Windows& windows, Range period) const {
     const bool takesFirstDay = (window.pick == Window::Pick::First && !(keys_.empty() && filters_.empty())) ||
                                (window.pick == Window::Pick::Earliest && !keys_.empty());
     if (takesFirstDay && period.from) {
-      period.until = extreme("LEAST", period.until, later(period.from, lengthOf(Grain::Day)));
+      period.until = extreme("LEAST", period.until, later(period.from, lengthOf(stepOf(window))));
     }
     const Span span = window.span == Span() ? lengthOf(grain_.value_or(Grain::Day)) : window.span;
     switch (window.kind) {
@@ -318,8 +323,11 @@ Periods Timeline::periods(const Windows& windows, const Extent& extent) const {
     tick = ids.expose(select, "tick", tick);
     select = {.from = {rel::makeRelation(std::move(select))}};
   }
-  if (std::ranges::any_of(windows, picksAmongDays) && !keys_.empty() && (!grain_ || *grain_ > Grain::Day)) {
-    groups.push_back(periods.keys.emplace_back(rel::Output{0, "day", rel::cast(tick, TypeKind::Date)}).value);
+  const auto picking = std::ranges::find_if(windows, picksAmongDays);
+  if (picking != windows.end() && !keys_.empty() && (!grain_ || *grain_ > stepOf(*picking))) {
+    const Grain step = stepOf(*picking);
+    const ExprPtr start = step == Grain::Day ? rel::cast(tick, TypeKind::Date) : context_.calendar.truncate(tick, step);
+    groups.push_back(periods.keys.emplace_back(rel::Output{0, "day", start}).value);
   }
   select.groupBy = groups;
   for (rel::Output& key : periods.keys) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 #include "base/error.h"
 #include "base/limits.h"
@@ -102,6 +103,28 @@ base::Error notOneExpression(const std::string& what) {
       .withHint("Leave out any alias, list, second statement, or clause such as FROM or WHERE.");
 }
 
+// Most dimensions are "table.column:grain AS alias" in plain words, which need no parser.
+std::optional<Aliased> plainName(std::string_view text) {
+  constexpr std::size_t kLongestName = 63;
+  if (text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_.: AS") != std::string_view::npos ||
+      text.find(": ") != std::string_view::npos) {
+    return std::nullopt;
+  }
+  Suffixed split = splitSuffixes(text);
+  Node node{NodeKind::Name};
+  for (const auto part : std::views::split(split.expression, '.')) {
+    const std::string& word = node.name.emplace_back(part.begin(), part.end());
+    if (word.size() > kLongestName || schema::quoteIdentifier(word) != word) {
+      return std::nullopt;
+    }
+  }
+  if (node.name.empty() || split.alias.size() > kLongestName) {
+    return std::nullopt;
+  }
+  return Aliased{split.grain.empty() ? std::move(node) : Node{NodeKind::Grain, split.grain, {node}},
+                 split.alias.empty() ? std::nullopt : std::optional(std::move(split.alias))};
+}
+
 }  // namespace
 
 Node parseExpression(std::string_view text, const std::string& what) {
@@ -119,6 +142,9 @@ Aliased parseAliased(std::string_view text, const std::string& what) {
   checkSize(text, what);
   if (text.find_first_not_of(" \t\r\n\f") == std::string_view::npos) {
     throw base::Error(sqlstate::kSyntaxError, what + " is empty");
+  }
+  if (std::optional<Aliased> plain = plainName(text)) {
+    return std::move(*plain);
   }
   const std::string sql = std::string(kSelect) + expandShorthand(text);
   const ParseResult parsed(sql);

@@ -154,6 +154,10 @@ SELECT is(pg_temp.answer(metrics, dimensions, filter, options::jsonb), expected,
    '2024-01-01|2 2024-02-01|3 2024-03-01|1 2024-04-01|0'),
   ('a window over instants', $$timed(rolling(revenue, '2 days'), orders.placed)$$, 'orders.placed:day',
    $$orders.placed > '2024-01-07' AND orders.placed <= '2024-01-08'$$, '{"time_zone": "Asia/Seoul"}', '2024-01-07|20 2024-01-08|10'),
+  ('a window of hours picks among hours', $$timed(rolling(revenue, '2 hours', 'earliest'), orders.placed)$$, 'orders.placed:day',
+   $$orders.placed:day = '2024-01-06'$$, '{"time_zone": "UTC"}', '2024-01-06|10'),
+  ('or takes the first', $$timed(rolling(revenue, '20 hours', 'first'), orders.placed)$$, 'orders.placed:day',
+   $$orders.placed:day = '2024-01-07'$$, '{"time_zone": "UTC"}', '2024-01-07|20'),
   ('cumulative', 'cumulative(revenue)', 'metric_time:month', $$metric_time >= '2024-02-01'$$, NULL,
    '2024-02-01|1120 2024-03-01|1120 2024-04-01|1125'),
   ('cumulative with no time', 'cumulative(revenue)', 'buyers.region', NULL, '{"now": "2020-01-01"}', 'north|20 south|100 -|1005'),
@@ -178,6 +182,11 @@ SELECT is(pg_temp.answer(metrics, dimensions, filter, options::jsonb), expected,
   ('carried forward', 'cumulative(on_hand)', 'stock.day:month', NULL, NULL, '2023-12-01|1 2024-01-01|34 2024-02-01|54'),
   ('a conversion goes to the latest event', 'won; conversion_rate(call_count, order_count, calls.buyer_id = orders.buyer_id)',
    'calls.channel', NULL, NULL, 'mail|1|0.67 phone|2|2'),
+  ('an event known by its month is matched by month', 'conversions(call_count, timed(order_count, orders.day:month), buyer_id)',
+   'metric_time', NULL, NULL, '2024-01-01|0 2024-01-02|1 2024-01-05|2 2024-01-30|1'),
+  ('a median can be rounded', 'round(median(orders.amount) / 3, 1); trunc(sqrt(order_count), 1)', '', NULL, NULL, '3.3|2.2'),
+  ('distinct combinations with no null', 'count(DISTINCT orders.buyer_id, orders.amount)', 'metric_time:yearly', NULL, NULL, '2024-01-01|3'),
+  ('a group where nothing converts is listed', 'won', 'calls.id', NULL, NULL, '1|0 2|2 3|0 4|1'),
   ('which no filter changes', 'won', 'metric_time:month', $$calls.channel = 'mail' AND metric_time < '2024-02-01'$$, NULL, '2024-01-01|1'),
   ('a SELECT with parameters', 'big; big / revenue', '', NULL, '{"params": {"least": 99.5, "until": "2024-03-01"}}', '1100|0.98'),
   ('a SELECT gives its own rows', 'top', '', NULL, NULL, 'Cy|1000 Bo|100'),
@@ -190,6 +199,8 @@ FROM (VALUES
   ('revenue', 'towns.name', NULL, NULL, '42702 %bill_to.towns.name and ship_to.towns.name'),
   ('revenue', 'grants.region', NULL, NULL, '42P01 no approved join'), ('revenu', '', NULL, NULL, '42704'),
   ('Mean Ordr', '', NULL, NULL, '42704'), ('', '', NULL, NULL, '22023'), ('revenue', 'buyers.nme', NULL, NULL, '42703'),
+  ('percentile(orders.amount, 90)', '', NULL, NULL, '22023 percentile 90'),
+  ('revenue', 'buyers.', NULL, NULL, '42601'), ('revenue', 'user', NULL, NULL, '0A000'),
   ('revenue', 'orders.day:eon', NULL, NULL, '22023'), ('revenue', 'buyers.name:month', NULL, NULL, '42804'),
   ('revenue', 'sum(orders.amount)', NULL, NULL, '42803'), ('revenue', 'buyers.name AS a; buyers.id AS a', NULL, NULL, '42701'),
   ('revenue', '', 'orders.amount', NULL, '42804'), ('revenue', '', 'true; SELECT 1', NULL, '42601'),
@@ -253,6 +264,18 @@ SELECT coa.create_metric('upper_revenue', 'revenue', filter => $$buyers.half = '
 SELECT throws_ok($$SELECT coa.drop_dimension('buyers.half')$$, '2BP01');
 SELECT coa.drop_dimension('buyers.regular') \gset
 SELECT results_eq('SELECT name FROM coa.computed_dimensions', $$VALUES ('half')$$, 'a computed dimension can be dropped');
+
+-- A connection keeps the SQL of a query
+CREATE FUNCTION pg_temp.kept() RETURNS text
+RETURN coa.metrics_to_sql('{call_count}', '{buyers.region}', $$calls.channel = 'mail'$$);
+SELECT pg_temp.kept() AS first_sql \gset
+SELECT is(pg_temp.kept(), :'first_sql', 'a repeated query has the same SQL');
+ALTER TABLE calls RENAME channel TO medium;
+SELECT throws_ok('SELECT pg_temp.kept()', '42703', NULL, 'but not once a table has changed');
+ALTER TABLE calls RENAME medium TO channel;
+SELECT is(pg_temp.kept(), :'first_sql');
+SELECT coa.create_metric('call_count', 'count(DISTINCT calls.day)', 'calls.day') \gset
+SELECT alike(pg_temp.kept(), '%DISTINCT%', 'or a definition');
 
 -- Rights
 CREATE ROLE mill_clerk;

@@ -122,6 +122,24 @@ def test_a_file_reads_alike_however_it_is_saved(space, document, save):
     assert_numbers(space, document)
 
 
+def test_a_conversion_is_matched_at_the_coarser_grain_and_is_null_unless_filled(space):
+    document = yaml.safe_load(DBT)
+    orders = document["semantic_models"][0]
+    orders["dimensions"].append(
+        {"name": "month", "type": "time", "expr": "placed_at", "type_params": {"time_granularity": "month"}}
+    )
+    orders["measures"].append({"name": "monthly", "agg": "sum", "expr": 1, "agg_time_dimension": "month"})
+    later = {"unfilled": "monthly", "filled": {"name": "monthly", "fill_nulls_with": 0}}
+    for name, measure in later.items():
+        events = {"base_measure": "orders", "conversion_measure": measure, "entity": "customer"}
+        parameters = {"conversion_type_params": events | {"calculation": "conversions"}}
+        document["metrics"].append({"name": name, "type": "conversion", "type_params": parameters})
+    space.load(json.dumps(document))
+    assert space.values("unfilled") == [4]
+    assert sorted(space.values("unfilled", "orders.order_no")) == [1, 1, 2]
+    assert sorted(space.values("filled", "orders.order_no")) == [0, 1, 1, 2]
+
+
 def test_the_result_lists_what_is_not_carried_over(space):
     rows = space.load(OSI)
     assert ("metric", "cube_only", "not imported", "it has no expression in SQL") in [row[:4] for row in rows]

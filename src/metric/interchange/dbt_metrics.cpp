@@ -203,10 +203,12 @@ std::string DbtMetrics::conversionOf(const Entry& entry, const Filters& filters)
     arguments += ", " + intervalOf(parameters["window"]);
   }
   const Element calculation = parameters["calculation"];
-  if (calculation && calculation.choice({"conversions", "conversion", "conversion_rate"}) != "conversion_rate") {
-    return filled("conversions(" + arguments + ")", later.settings);
-  }
-  return onAllPeriods("conversion_rate(" + arguments + ")", base.settings);
+  const bool isRate =
+      !calculation || calculation.choice({"conversions", "conversion", "conversion_rate"}) == "conversion_rate";
+  const std::string sql = isRate ? onAllPeriods("conversion_rate(" + arguments + ")", base.settings)
+                                 : filled("conversions(" + arguments + ")", later.settings);
+  // In dbt a group where nothing converts has no value, unless fill_nulls_with gives it one.
+  return later.sql.starts_with("count(") && !later.settings["fill_nulls_with"] ? "nullif(" + sql + ", 0)" : sql;
 }
 
 std::string DbtMetrics::inputOf(const Element& input, Filters filters) {

@@ -1,6 +1,8 @@
 // Metric queries, coa.dimensions, and the part of defining a metric that SQL cannot do.
 
+#include <algorithm>
 #include <array>
+#include <cstdint>
 #include <functional>
 
 #include "metric/check.h"
@@ -10,15 +12,19 @@
 #include "pg/bridge/errors.h"
 #include "pg/bridge/identity.h"
 #include "pg/bridge/options.h"
+#include "pg/catalog/invalidation.h"
 #include "pg/catalog/version.h"
 #include "pg/exec/caller_runner.h"
 #include "pg/exec/metric_session.h"
+#include "pg/exec/metric_sql_cache.h"
 #include "pg/exec/receivers.h"
 #include "pg/exec/saved_statement.h"
 #include "relational/printer.h"
 #include "schema/quoting.h"
 
 extern "C" {
+#include <catalog/namespace.h>
+#include <miscadmin.h>
 #include <utils/array.h>
 #include <utils/builtins.h>
 #include <utils/tuplestore.h>
@@ -54,24 +60,55 @@ std::vector<std::string> entriesOf(FunctionCallInfo fcinfo, int index, const std
   return textArray(fcinfo, index);
 }
 
+// All that a query's SQL and its check depend on, besides what factsEpoch() watches. No text holds a zero byte.
+std::string metricSqlKey(const metric::Query& query, std::string_view options, const base::Version& version) {
+  std::string key = std::to_string(reinterpret_cast<std::uintptr_t>(&version)) + ' ' + std::to_string(GetUserId()) +
+                    ' ' + std::to_string(query.metrics.size());
+  const auto add = [&](std::string_view part) { key.append(1, '\0').append(part); };
+  add(namespace_search_path);
+  add(options);
+  add(query.now.value_or(""));
+  add(query.filter.value_or(""));
+  std::ranges::for_each(query.metrics, add);
+  std::ranges::for_each(query.dimensions, add);
+  return key;
+}
+
 struct MetricSql {
   std::string text;
-  std::vector<base::ResultColumn> columns;
+  std::vector<base::ResultColumn> columns;  // Only sure to be there when it is to be run.
 };
 
 // For a call with the arguments (metrics, dimensions, filter, options, namespace).
-MetricSql metricSqlFor(FunctionCallInfo fcinfo) {
+MetricSql metricSqlFor(FunctionCallInfo fcinfo, bool toBeRun = true) {
+  static MetricSqlCache cache;
+
   if (PG_ARGISNULL(0)) {
     throw base::Error(sqlstate::kNullValueNotAllowed, "argument \"metrics\" must not be null");
   }
   metric::Query query{.metrics = entriesOf(fcinfo, 0, "metrics"),
                       .dimensions = entriesOf(fcinfo, 1, "dimensions"),
                       .filter = optionalString(fcinfo, 2)};
-  readMetricOptions(optionalJson(fcinfo, 3), query);
+  const std::optional<std::string_view> options = optionalJson(fcinfo, 3);
+  readMetricOptions(options, query);
   const auto version = openVersion(optionalText(fcinfo, 4), AccessLevel::Reader);
   GuardedCatalog catalog(false);
-  MetricSql sql{relational::printSql(metric::compile(query, libraryOf(version), catalog).relation)};
+  const std::uint64_t epoch = factsEpoch();
+  // Whether a rollup serves changes with the rows.
+  const bool mayKeep = catalog.tablesOf(version->info().namespaceName).empty();
+  std::string key = metricSqlKey(query, options.value_or(""), *version);
+  MetricSql sql{mayKeep ? cache.find(key) : ""};
+  if (!sql.text.empty()) {
+    sql.columns = toBeRun ? CallerRunner().describe(sql.text) : sql.columns;
+    return sql;
+  }
+  const metric::Compiled compiled = metric::compile(query, libraryOf(version), catalog);
+  sql.text = relational::printSql(compiled.relation);
   sql.columns = CallerRunner().describe(sql.text);
+  // Nothing watches what the guard has passed.
+  if (mayKeep && !compiled.hasSelect && compiled.rollups.empty()) {
+    cache.add(std::move(key), {sql.text, catalog.tableIds()}, epoch);
+  }
   return sql;
 }
 
@@ -140,7 +177,7 @@ COA_FUNCTION(coa_metric_rows) {
   return 0;
 }
 
-COA_FUNCTION(coa_metrics_to_sql) { return textDatum(metricSqlFor(fcinfo).text); }
+COA_FUNCTION(coa_metrics_to_sql) { return textDatum(metricSqlFor(fcinfo, false).text); }
 
 COA_FUNCTION(coa_dimensions) {
   const ReturnSetInfo& result = beginResult(fcinfo);

@@ -68,7 +68,7 @@ void registerInvalidationCallbacks() {
     CacheRegisterSyscacheCallback(
         cache, [](Datum, int, uint32) { catalogChanged(); }, 0);
   }
-  for (const int cache : {NAMESPACEOID, ENUMOID}) {
+  for (const int cache : {NAMESPACEOID, ENUMOID, OPEROID}) {
     CacheRegisterSyscacheCallback(
         cache, [](Datum, int, uint32) { factsChanged(); }, 0);
   }
