@@ -154,6 +154,10 @@ ExprPtr spelledCast(ExprPtr operand, const std::string& sqlName) {
 }
 
 ExprPtr certainCast(ExprPtr operand, const Type& type) {
+  // A median or a square root may be a float where we expect a numeric, and a rewrite would drop the cast as needless.
+  if (type.kind == TypeKind::Numeric && operand->type.kind == TypeKind::Numeric) {
+    return rel::fragment({"", "::numeric"}, {std::move(operand)}, type);
+  }
   rel::Expr cast = *spelledCast(std::move(operand), {});
   cast.type = type;
   return std::make_shared<const rel::Expr>(std::move(cast));

@@ -44,8 +44,8 @@ OF_CUSTOM_CALENDAR = {"bookings_alien_day_over_alien_day", "bookings_offset_alie
 def is_known_to_differ(metric, grouping):
     """docs/conformance.md gives the reasons. These are still run, printed and counted as differing."""
     if metric.startswith("visit_buy_conversion"):
-        return bool(grouping) or "monthly" in metric
-    return metric.startswith("subdaily_") and "metric_time__hour" not in grouping
+        return "visit__referrer_id" in grouping or (bool(grouping) and "monthly" in metric)
+    return metric == "subdaily_offset_grain_to_date_metric" and "metric_time__hour" not in grouping
 
 
 def uneven_grains(reference, metric):
