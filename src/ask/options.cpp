@@ -57,6 +57,21 @@ struct Given {
   }
 };
 
+// People and ISO 8601 mean east by "+09:00" and "UTC+9". PostgreSQL takes them for POSIX zones, which count west.
+std::string zoneOf(const std::string& written) {
+  const std::string upper = text::toUpper(written);
+  const std::string offset = upper.substr(upper.starts_with("UTC") || upper.starts_with("GMT") ? 3 : 0);
+  if (offset.size() < 2 || (offset[0] != '+' && offset[0] != '-') ||
+      offset.find_first_not_of("0123456789:", 1) != std::string::npos) {
+    return written;
+  }
+  std::string clock = offset.substr(1);
+  if (clock.size() == 4 && clock.find(':') == std::string::npos) {
+    clock.insert(2, ":");
+  }
+  return "<" + offset + ">" + (offset[0] == '+' ? "-" : "+") + clock;
+}
+
 // One value stands for a list of one. Nothing is copied, since copying recurses into whatever was sent.
 std::vector<const Json*> entriesOf(const Json& value) {
   if (!value.is_array()) {
@@ -180,7 +195,7 @@ const OptionReaders& optionReaders() {
       {"selection", readSelection},
       {"strategy", readStrategy},
       {"tier", readTier},
-      {"time_zone", [](const Given& given, Options& to) { to.timeZone = given.string(); }},
+      {"time_zone", [](const Given& given, Options& to) { to.timeZone = zoneOf(given.string()); }},
       {"timeout_ms", [](const Given& given, Options& to) { to.timeoutMilliseconds = given.integer(1); }},
       {"verified", [](const Given& given, Options& to) { to.usesVerified = given.flag(); }},
   };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <limits>
 
 #include "rdf/percent_encoding.h"
 #include "reader/limits.h"
@@ -96,6 +97,41 @@ bool isOnlyEver(const std::vector<Leaf>& leaves, int wanted) {
   });
 }
 
+// A pronoun can be passed over only where the question has named what it stands for. "How many tickets do they have"
+// names one thing and needs two.
+void dropLoosePronouns(std::vector<Leaf>& leaves) {
+  const auto endOfFirstName = [&](int from) {
+    std::pair<int, int> first(std::numeric_limits<int>::max(), -std::numeric_limits<int>::max());
+    for (const Leaf& leaf : leaves) {
+      if ((leaf.meaning.frame || leaf.symbol == symbol::Who) && leaf.begin >= from) {
+        first = std::min(first, std::pair(leaf.begin, -leaf.end));
+      }
+    }
+    return -first.second;
+  };
+  const int first = endOfFirstName(0);
+  const int second = endOfFirstName(first);
+  std::erase_if(leaves, [&](const Leaf& leaf) {
+    return leaf.meaning.words.sense.has(Anaphoric) && leaf.begin < (leaf.symbol == symbol::Skip ? first : second);
+  });
+}
+
+// "only Retail" and "and last year?" mean nothing without the question before them.
+bool isFragment(const Candidate& candidate) {
+  const Frame& frame = *candidate.frame;
+  return frame.isValue || frame.impliesTime ||
+         (candidate.isFollowUp &&
+          std::ranges::any_of(frame.outputs, [](const Term& term) { return term.grain != Grain::None; }));
+}
+
+// Of a question that is one digit and no more, as "2" or "(2)" is. Otherwise 0.
+std::size_t choiceIn(std::string_view text) {
+  constexpr std::string_view kAround = " \t\r\n().#";
+  const std::size_t at = text.find_first_not_of(kAround);
+  const bool isOne = at != std::string_view::npos && at == text.find_last_not_of(kAround);
+  return isOne && text[at] >= '1' && text[at] <= '0' + static_cast<int>(kMostChoices) ? text[at] - '0' : 0;
+}
+
 // What a stored code means stands for that code.
 Frame dimensionFrame(const Model& model, int column, std::vector<std::string> values) {
   for (std::string& value : values) {
@@ -113,6 +149,13 @@ std::vector<std::pair<int, int>> Interpretation::unknownSpans() const {
   for (const Leaf& leaf : leaves) {
     if (leaf.evidence != Evidence::None) {
       std::fill(isKnown.begin() + leaf.begin, isKnown.begin() + leaf.end, true);
+    }
+  }
+  // The rest of a word that is not known is part of it, up to a particle.
+  for (int at = 1; at < question.size(); ++at) {
+    const auto isParticle = [&](const Leaf& leaf) { return leaf.begin == at && leaf.symbol == symbol::Skip; };
+    if (!isKnown[at - 1] && question.tokens[at].continuesWord && std::ranges::none_of(leaves, isParticle)) {
+      isKnown[at] = false;
     }
   }
   std::vector<std::pair<int, int>> spans;
@@ -221,6 +264,7 @@ Interpretation Interpreter::link(const std::string& text, const std::set<int>& g
     std::ranges::copy(stored, std::back_inserter(interpretation.leaves));
   }
   settleFlags(interpretation);
+  dropLoosePronouns(interpretation.leaves);
   for (const Leaf& leaf : stored) {
     // A verb that is also a stored category says more than that two things are linked.
     for (Leaf& verb : interpretation.leaves) {
@@ -370,6 +414,15 @@ void Interpreter::findCandidates(Interpretation& interpretation, const FramePtr&
 // A question that stands on its own owes nothing to those before it.
 Interpretation Interpreter::interpretTurn(std::size_t turn, std::size_t depth) {
   const std::string& text = turn == request_.history.size() ? request_.question : request_.history[turn];
+  if (const std::size_t choice = choiceIn(text); choice > 0 && turn > 0 && choiceIn(request_.history[turn - 1]) == 0) {
+    Interpretation asked = interpretTurn(turn - 1, depth);
+    if (std::vector<Candidate>& all = asked.candidates;
+        all.size() > 1 && choice <= all.size() && isTied(all[std::max<std::size_t>(choice - 1, 1)], all[0])) {
+      all = {all[choice - 1]};
+      asked.isChosen = true;
+      return asked;
+    }
+  }
   std::set<int> given;
   if (const std::optional<Frame> selected = selectedRows()) {
     given.insert(selected->root);
@@ -397,6 +450,10 @@ Interpretation Interpreter::interpretTurn(std::size_t turn, std::size_t depth) {
   }
   const Interpretation before = interpretTurn(turn - 1, depth + 1);
   if (before.candidates.empty()) {
+    if (!alone.candidates.empty() && isFragment(alone.candidates[0])) {
+      alone.candidates.clear();
+      alone.needsEarlier = true;
+    }
     return alone;
   }
   given.merge(tablesOf(model_, *before.candidates[0].frame));

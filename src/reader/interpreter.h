@@ -20,6 +20,14 @@ struct Candidate {
   bool isFollowUp = false;
 };
 
+inline constexpr std::size_t kMostChoices = 4;
+
+// Whether it is as good a reading as the best.
+inline bool isTied(const Candidate& candidate, const Candidate& best) {
+  constexpr double kTie = 0.055;
+  return candidate.price.cost < best.price.cost + kTie;
+}
+
 // One question with all that its words may mean.
 struct Interpretation {
   Question question;
@@ -28,6 +36,7 @@ struct Interpretation {
   std::vector<Leaf> leaves;
   std::vector<Candidate> candidates;  // Each a different query, cheapest first.
   bool isTooComplex = false;
+  bool isChosen = false;        // The user picked its one candidate from a list of choices.
   bool needsEarlier = false;    // It is a follow-up, and nothing came before it.
   bool needsSelection = false;  // Likewise for "this one".
   std::optional<std::string> unknownDimension;

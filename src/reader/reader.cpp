@@ -18,9 +18,7 @@
 namespace coa::reader {
 namespace {
 
-constexpr double kTie = 0.055;  // Two readings whose costs differ by less are equally good.
 constexpr double kLeastConfidence = 0.3;
-constexpr std::size_t kMostChoices = 4;
 
 std::string inQuotes(const std::vector<std::string>& words) { return '"' + text::joinWords(words, "\", \"") + '"'; }
 
@@ -45,10 +43,10 @@ class Verdict {
         knowledge_(knowledge),
         caller_(caller),
         model_(knowledge.vocabulary().model()),
-        language_(languageOf(request.question)),
-        wording_(model_, language_),
         interpreter_(request, knowledge.vocabulary(), caller),
-        found_(interpreter_.interpret()) {}
+        found_(interpreter_.interpret()),
+        language_(languageOf(found_.question.phrase.text)),
+        wording_(model_, language_) {}
 
   Reading give() && {
     reading_.language = language_.code;
@@ -85,8 +83,10 @@ class Verdict {
                               [&](const auto& code) { add(code.first, code.second); });
       }
     }
-    std::ranges::for_each(model_.metrics,
-                          [&](const Metric& metric) { add(metric.definition.name, metric.definition.synonyms); });
+    if (request_.tier != 2) {
+      std::ranges::for_each(model_.metrics,
+                            [&](const Metric& metric) { add(metric.definition.name, metric.definition.synonyms); });
+    }
     std::ranges::for_each(model_.classes,
                           [&](const DefinedClass& defined) { add(defined.term.label, defined.term.words.synonyms); });
     return names;
@@ -139,9 +139,7 @@ class Verdict {
     }
   }
 
-  bool isTied(const Candidate& candidate) const {
-    return candidate.price.cost < found_.candidates[0].price.cost + kTie;
-  }
+  bool isTied(const Candidate& candidate) const { return reader::isTied(candidate, found_.candidates[0]); }
 
   // Nothing, when the rows cannot be had in the time for look-ups.
   std::optional<std::string> digestOf(const Query& query) {
@@ -225,7 +223,8 @@ class Verdict {
     reading_.words = say(language_, "reading", {wording_.ofQuery(query)});
     reading_.words[0] =
         text::isAscii(reading_.words.substr(0, 1)) ? text::toUpper(reading_.words.substr(0, 1))[0] : reading_.words[0];
-    reading_.confidence = confidenceOf(best);
+    constexpr double kChosen = 0.9;
+    reading_.confidence = found_.isChosen ? kChosen : confidenceOf(best);
     reading_.rationale = evidenceOf(best.leaves) + " " + say(language_, "allWordsUsed") +
                          (rivalsAgree_ ? " " + say(language_, "rivalsAgree") : "");
     reading_.tier = usesMetrics(query) ? 1 : 2;
@@ -265,10 +264,10 @@ class Verdict {
   Knowledge& knowledge_;
   const Caller& caller_;
   const Model& model_;
-  const Language& language_;
-  Wording wording_;
   Interpreter interpreter_;
   Interpretation found_;
+  const Language& language_;
+  Wording wording_;
   Reading reading_;
   bool rivalsAgree_ = false;
 };

@@ -60,6 +60,9 @@ SELECT ok(partial AND rows = '[]', 'max_rows') FROM coa.ask('cost', '{"max_rows"
 SELECT is(rows, '[{"due": 1}]', 'now') FROM coa.ask('due', '{"now": "2024-01-02 12:00", "time_zone": "UTC"}');
 SELECT current_setting('TimeZone') AS zone \gset
 SELECT is(rows, '[{"due": 2}]', 'time_zone') FROM coa.ask('due', '{"now": "2024-01-02 12:00", "time_zone": "Asia/Seoul"}');
+SELECT is(rows, '[{"due": 2}]', 'a positive offset is east: ' || zone)
+FROM unnest(ARRAY['+09:00', 'UTC+9', '+0900']) AS zone,
+     coa.ask('due', jsonb_build_object('now', '2024-01-02 12:00', 'time_zone', zone));
 SELECT is(current_setting('TimeZone'), :'zone', 'the session keeps its own zone');
 SELECT is(status, 'answered', 'other options') FROM coa.ask('cost', '{"tier": 1, "timeout_ms": 60000, "history": null}');
 

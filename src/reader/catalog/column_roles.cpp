@@ -4,6 +4,7 @@
 
 #include "base/cancellation.h"
 #include "reader/catalog/identifiers.h"
+#include "text/unicode.h"
 
 namespace coa::reader {
 namespace {
@@ -54,7 +55,11 @@ std::optional<int> rankAsName(const Column& column, const Table& table) {
     return std::nullopt;
   }
   const Words own = ownWordsOf(column, table);
-  const std::string word = glued(own);
+  std::string word = glued(own);
+  // Some languages write "course name" as one word.
+  if (const std::string whose = glued(table.words); !text::isAscii(whose) && word.starts_with(whose)) {
+    word.erase(0, whose.size());
+  }
   if (lore().names.contains(word)) {
     return word == "title" ? 2 : 0;
   }

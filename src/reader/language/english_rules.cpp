@@ -27,6 +27,10 @@ Period = Num.1 Grain Ago > shift
 Period = Past Grain > rolling
 Period = Past|Shift Num.1 Grain > rolling
 Period = ToDate > rolling
+Period = Num.1 Decade > decade
+Period = Edge Num.2? Grain 'of'|'in' Period.1 > edge
+Current = 'this' Grain > current
+Period = Current.1 'of'|'in'? Period.2 > within
 
 # Comparisons
 Operand = Num|Period.1
@@ -282,6 +286,8 @@ Change = NP.1 > restrict @5
 FollowUp = Lead|Also? Lead? Change.1 Lead? > refine
 FollowUp = Lead|Also? Opening? NPs.1 > remeasure @30
 FollowUp = Lead? Lead? Top|First Num.1 > relimit
+FollowUp = Lead? In? Preceding Grain > adjacent
+FollowUp = Lead? In? Grain Beside > adjacent
 FollowUp = Lead Sentence.1 @60
 )";
 }

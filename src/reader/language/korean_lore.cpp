@@ -137,7 +137,7 @@ Lore koreanLore() {
       .columnEndings = "코드|번호|이름|일자",
       .generic = "이름|번호|코드",
       .identifiers = "코드|아이디",
-      .names = "이름|명칭|성명|제목",
+      .names = "이름|명칭|성명|제목|명",
       .counts = "수|건수|개수",
       .additive = "금액|수량|매출|매출액|비용|이익",
       .years = "연도|년도",

@@ -19,6 +19,8 @@ Period = Relative > shift
 Period = Shift Grain > shift
 Period = Num.1 Grain Ago > shift @5
 Period = Past Num.1 Grain Span? > rolling
+Period = Num.1 Decade > decade
+Period = Period.1 Edge Num.2? Grain > edge
 
 # Comparisons
 Operand = Counted|Period.1
@@ -41,6 +43,9 @@ Cond = NP.1 Cmps.2 > testAmount @3
 Cond = Cmps.2 Field.1 Does > test
 Cond = Cmps.2 N.1 > testAmount @25
 Cond = Cmps.1 > implyTest @3
+Ages = Num.1 Aged Op? > compare
+Cond = Ages.1 > implyTest @3
+Pick = Most NP.1 Much > best @3
 Pick = NP.1 Most Much > best
 Pick = Most Much NP.1 > best @10
 Pick = Most Much Field.1 Does > best
@@ -136,6 +141,7 @@ Question = Clause.1
 FollowUp = Lead? Mod.1 Tail? > refine
 FollowUp = Lead? NP.1 Tail? > remeasure @30
 FollowUp = Lead? Top Counted.1 Tail? > relimit
+FollowUp = Lead? Preceding Grain > adjacent
 FollowUp = Lead Clause.1 @60
 )";
 }

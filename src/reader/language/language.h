@@ -26,10 +26,11 @@ enum Trait : std::uint32_t {
   Having = 1U << 6,
   Agent = 1U << 7,  // "by"
   Distinct = 1U << 8,
-  Quantity = 1U << 9,   // "most" and "more", as against "highest" and "higher".
-  Temporal = 1U << 10,  // Compares times only.
-  Rolling = 1U << 11,   // A period that ends today.
-  Identity = 1U << 12,  // Says which rows the same thing is: "named", "except".
+  Quantity = 1U << 9,    // "most" and "more", as against "highest" and "higher".
+  Temporal = 1U << 10,   // Compares times only.
+  Anaphoric = 1U << 30,  // "their", which needs a noun before it.
+  Rolling = 1U << 11,    // A period that ends today.
+  Identity = 1U << 12,   // Says which rows the same thing is: "named", "except".
   Both = 1U << 13,
   Percent = 1U << 14,
   Suffix = 1U << 15,       // Clings to the word before it.

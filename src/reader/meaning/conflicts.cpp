@@ -4,6 +4,7 @@
 
 #include "reader/meaning/finish.h"
 #include "reader/meaning/joining.h"
+#include "reader/meaning/phrase.h"
 #include "reader/meaning/traversal.h"
 
 namespace coa::reader {
@@ -42,6 +43,42 @@ bool exclude(const Condition& left, const Condition& right) {
     return true;
   }
   return rangeOf(left).second < rangeOf(right).first || rangeOf(right).second < rangeOf(left).first;
+}
+
+// A week and a year that it is not in were hardly meant as a list.
+bool mixesLengths(const Conditions& tests) {
+  constexpr double kLeeway = 1.5;
+  const auto lengthOf = [](const Condition& test) { return test.values[0].high - test.values[0].low; };
+  return std::ranges::all_of(tests, isDuring) &&
+         lengthOf(std::ranges::max(tests, {}, lengthOf)) > kLeeway * lengthOf(std::ranges::min(tests, {}, lengthOf));
+}
+
+// "red cars in Rome and blue cars in Oslo" is two pairs, and not any of those colours in any of those towns.
+bool comeInPairs(const Conditions& conditions, std::size_t first) {
+  const auto rivalOf = [&](std::size_t at) {
+    const auto isRival = [&](const Condition& other) {
+      return hashOf(other) != hashOf(conditions[at]) && exclude(conditions[at], other);
+    };
+    const auto from = conditions.begin() + static_cast<std::ptrdiff_t>(at);
+    return static_cast<std::size_t>(std::find_if(from, conditions.end(), isRival) - conditions.begin());
+  };
+  const std::size_t second = rivalOf(first);
+  for (std::size_t at = first + 1; at < second; ++at) {
+    if (const std::size_t rival = rivalOf(at); rival > second && rival < conditions.size()) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// "in 2024 except December"
+void shareYears(Conditions& conditions) {
+  if (const auto found = std::ranges::find_if(
+          conditions, [](const Condition& test) { return isDuring(test) && !test.values[0].yearless; });
+      found != conditions.end()) {
+    const Condition anchor = *found;
+    std::ranges::for_each(conditions, [&](Condition& condition) { takeYear(condition, anchor); });
+  }
 }
 
 // What has to pass each of the tests, if not the tested row itself.
@@ -126,6 +163,7 @@ Term asRow(const Model& model, Term term) {
 }  // namespace
 
 bool settleConflicts(const Context& context, const Frame& frame, Conditions& conditions, bool saysBoth) {
+  shareYears(conditions);
   for (Condition& condition : conditions) {
     if (condition.kind == ConditionKind::Scope || condition.kind == ConditionKind::All) {
       // Under "not", "A and B" is read as "neither".
@@ -147,10 +185,16 @@ bool settleConflicts(const Context& context, const Frame& frame, Conditions& con
     if (!isSimpleTest(conditions[i]) || std::ranges::none_of(conditions, excludesIt)) {
       continue;
     }
+    if (comeInPairs(conditions, i)) {
+      return false;
+    }
     Conditions tests = {conditions[i]};
     conditions.erase(conditions.begin() + static_cast<std::ptrdiff_t>(i));
     std::ranges::copy_if(conditions, std::back_inserter(tests), excludesIt);
     std::erase_if(conditions, excludesIt);
+    if (mixesLengths(tests)) {
+      return false;
+    }
     if (const std::optional<Term> owner = commonOwner(context, frame, tests[0], saysBoth)) {
       scopeEach(context, *owner, std::move(tests), conditions);
     } else if (saysBoth) {

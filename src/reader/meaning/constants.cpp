@@ -76,6 +76,12 @@ void year(const Step& step) {
   }
 }
 
+void decade(const Step& step) {
+  if (const std::optional<int> number = wholeNumber(step, 0, 1500, 2200); number && *number % 10 == 0) {
+    step.give(periodConstant(newYear(*number), newYear(*number + 10)));
+  }
+}
+
 // "March" and "the second quarter", until a year is given, are the last ones that have begun.
 void part(const Step& step) {
   const Grain grain = step.sense().grain;
@@ -110,6 +116,52 @@ void within(const Step& step) {
     if (dayNumbered(whole->low) == newYear(number) && dayNumbered(whole->high) == newYear(number + 1)) {
       step.give(inYear(*inner, number));
     }
+  }
+}
+
+// "the last week of 2024", "the first 3 days of March"
+void edge(const Step& step) {
+  const Sense& sense = step.sense();
+  const Constant* whole = step.constant(0, ConstantKind::Period);
+  const std::optional<int> steps = wholeNumber(step, 1, 0, 999);
+  if (whole == nullptr || !steps || sense.grain <= Grain::Hour) {
+    return;
+  }
+  const Day end = dayNumbered(sense.direction > 0 ? whole->high : whole->low);
+  const Day other = shifted(end, sense.grain, -sense.direction * std::max(*steps, 1));
+  Constant period = periodConstant(std::min(end, other), std::max(end, other));
+  period.yearless = whole->yearless;
+  if (period.low >= whole->low && period.high <= whole->high) {
+    step.give(std::move(period));
+  }
+}
+
+// The "this month" of "this month last year".
+void current(const Step& step) {
+  if (const Grain grain = step.sense().grain; grain > Grain::Hour && grain < Grain::Year) {
+    const Day first = startOf(step.context.today, grain);
+    Constant period = periodConstant(first, shifted(first, grain, 1));
+    period.yearless = true;
+    step.give(std::move(period));
+  }
+}
+
+// "and the month before?" counts from the period of the earlier question.
+void adjacent(const Step& step) {
+  const Sense& sense = step.sense();
+  if (!step.context.earlier || sense.grain <= Grain::Hour) {
+    return;
+  }
+  Frame frame = *step.context.earlier;
+  if (std::ranges::count_if(frame.conditions, isDuring) != 1) {
+    return;
+  }
+  Constant& period = std::ranges::find_if(frame.conditions, isDuring)->values[0];
+  const Day first = dayNumbered(period.low);
+  const Day end = dayNumbered(period.high);
+  if (end <= shifted(first, sense.grain, 1)) {
+    period = periodConstant(shifted(first, sense.grain, sense.direction), shifted(end, sense.grain, sense.direction));
+    step.give(std::move(frame), {-0.15});  // Ahead of the same words counted from today.
   }
 }
 
@@ -202,6 +254,13 @@ void range(const Step& step) {
   if (low != nullptr && high != nullptr) {
     Constant period = low->yearless ? inYear(*low, yearOf(dayNumbered(high->low))) : *low;
     period.high = (high->yearless && !low->yearless ? inYear(*high, yearOf(dayNumbered(low->low))) : *high).high;
+    // "from November to February" crosses a new year.
+    if (period.low >= period.high && low->yearless) {
+      period.low = inYear(*low, yearOf(dayNumbered(period.low)) - 1).low;
+    } else if (period.low >= period.high && high->yearless) {
+      period.high = inYear(*high, yearOf(dayNumbered(period.low)) + 1).high;
+    }
+    period.yearless = low->yearless && high->yearless;
     if (period.low < period.high) {
       step.give(std::move(period));
     }
@@ -237,10 +296,34 @@ void joinComparisons(const Step& step) {
 
 }  // namespace
 
+bool isDuring(const Condition& test) {
+  return test.kind == ConditionKind::Test && test.op == Op::Equal && !test.negated && test.values.size() == 1 &&
+         test.values[0].kind == ConstantKind::Period;
+}
+
+void takeYear(Condition& condition, const Condition& anchor) {
+  if (!isDuring(anchor) || anchor.values[0].yearless) {
+    return;
+  }
+  const int number = yearOf(dayNumbered(anchor.values[0].low));
+  if (number != yearOf(dayNumbered(anchor.values[0].high - 1))) {
+    return;
+  }
+  for (Condition& part : condition.parts) {
+    takeYear(part, anchor);
+  }
+  for (Constant& value : condition.values) {
+    if (value.yearless && samePlace(condition.subject, anchor.subject)) {
+      value = inYear(value, number);
+    }
+  }
+}
+
 std::vector<NamedAction> constantActions() {
-  return {{"scale", scale},     {"unit", unit},     {"year", year},   {"part", part},
-          {"day", dayOf},       {"within", within}, {"shift", shift}, {"rolling", rolling},
-          {"compare", compare}, {"deny", deny},     {"range", range}, {"joinComparisons", joinComparisons}};
+  return {{"scale", scale},     {"unit", unit},     {"year", year},       {"part", part},
+          {"day", dayOf},       {"within", within}, {"shift", shift},     {"rolling", rolling},
+          {"compare", compare}, {"deny", deny},     {"range", range},     {"joinComparisons", joinComparisons},
+          {"decade", decade},   {"edge", edge},     {"current", current}, {"adjacent", adjacent}};
 }
 
 }  // namespace coa::reader

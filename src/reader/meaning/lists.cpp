@@ -199,6 +199,9 @@ void project(const Step& step) {
 // The conditions of `before` that those added since then take the place of.
 void dropReplaced(const Context& context, const Frame& before, Frame& after) {
   const auto kept = std::ranges::next(after.conditions.begin(), std::ssize(before.conditions), after.conditions.end());
+  for (const Condition& old : before.conditions) {
+    std::for_each(kept, after.conditions.end(), [&](Condition& newer) { takeYear(newer, old); });
+  }
   const Conditions added(kept, after.conditions.end());
   const auto isReplaced = [&](const Condition& old) {
     const Condition& test = old.kind == ConditionKind::Any ? old.parts[0] : old;

@@ -96,6 +96,11 @@ std::vector<NamedAction> listActions();
 std::vector<Priced<Frame>> attach(const Context& context, const Frame& head, const Modifier& modifier);
 Modifier restrictionBy(Frame frame, Relation relation = {});
 
+// Whether it says that a time is in one period.
+bool isDuring(const Condition& test);
+// Moves months and quarters that were given no year into the year that the anchor tests the same column for.
+void takeYear(Condition& condition, const Condition& anchor);
+
 // "how many" of the frame's one output. False when that cannot be counted.
 bool count(const Context& context, Frame& frame);
 

@@ -135,7 +135,11 @@ bool matchesAt(const Question& question, int begin, const FunctionWord& word) {
   // The "A" of "grade A" and the "IT" of "IT staff" are no function words.
   const bool isLabel = word.symbol <= symbol::ThisOne && word.symbol != symbol::Num && end == begin + 1 &&
                        first.isCapitalised && question.textOf(begin, end) == text::toUpper(first.folded);
-  return !isLabel && (!word.sense.has(Suffix) || clings) && (!word.sense.has(Initial) || !first.continuesWord);
+  // The "s" of "1980s" is no plural to pass over.
+  const bool endsNumber = word.symbol == symbol::Skip && word.sense.has(Suffix) && !first.isSyllable && begin > 0 &&
+                          question.tokens[begin - 1].isDigits && gapBefore(question, begin).empty();
+  return !isLabel && !endsNumber && (!word.sense.has(Suffix) || clings) &&
+         (!word.sense.has(Initial) || !first.continuesWord);
 }
 
 void addFunctionWords(const Question& question, const Grammar& grammar, int begin, std::vector<Leaf>& leaves) {
