@@ -48,6 +48,10 @@ SET enable_mergejoin = off SET jit = off AS $$
   WHERE t.id = ANY (table_ids) AND t.present AND t.status <> 'rejected'
 $$;
 
+CREATE FUNCTION coa_internal.has_profile(of_column bigint) RETURNS boolean
+LANGUAGE sql STABLE SET enable_seqscan = off SET jit = off
+RETURN EXISTS (SELECT FROM coa_internal.profiles WHERE column_id = of_column);
+
 -- A column that could not be read this time keeps what an earlier sample showed it to be.
 CREATE FUNCTION coa_internal.record_profiles(in_namespace bigint, of_tables json, of_columns json, sampled bigint[])
 RETURNS void LANGUAGE plpgsql AS $$
@@ -68,7 +72,8 @@ BEGIN
       personal = f.personal OR c.personal AND f.sampled_rows IS NULL
   FROM json_to_recordset(of_columns) AS f(id bigint, role text, personal boolean, sampled_rows integer)
   WHERE c.id = f.id AND CASE WHEN f.sampled_rows IS NOT NULL THEN (c.role, c.personal) <> (f.role, f.personal)
-                             ELSE c.role = 'other' AND f.role <> 'other' OR f.personal AND NOT c.personal END;
+                             WHEN c.role = 'other' AND f.role <> 'other' OR f.personal AND NOT c.personal
+                               THEN NOT coa_internal.has_profile(c.id) END;
 
   MERGE INTO coa_internal.profiles AS p
   USING (
@@ -167,6 +172,9 @@ CREATE FUNCTION coa_internal.record_suggestions(findings json, surveyed bigint[]
 LANGUAGE plpgsql AS $$
 DECLARE
   written bigint;
+  -- A condition guessed from names alone does not stand over what an earlier sample showed.
+  known_better bigint[] := ARRAY(
+    SELECT id FROM coa_internal.tables WHERE id = ANY (surveyed) AND profiled_by IS NOT NULL EXCEPT SELECT unnest(sampled));
 BEGIN
   MERGE INTO coa_internal.suggestions AS k
   USING (
@@ -181,7 +189,8 @@ BEGIN
         table_id bigint, column_name text, kind text, name text, origin text, value jsonb, confidence double precision,
         evidence text, source_table_id bigint, source_columns text[])) AS f USING (table_id, column_name, kind, name, origin)
   ) AS s ON k.id = s.id
-  WHEN MATCHED AND NOT k.by_scan THEN DO NOTHING
+  WHEN MATCHED AND (NOT k.by_scan OR s.kind = 'filter' AND s.table_id = ANY (known_better)) THEN DO NOTHING
+  WHEN NOT MATCHED AND s.kind = 'filter' AND s.table_id = ANY (known_better) THEN DO NOTHING
   WHEN MATCHED AND s.table_id IS NULL AND k.status = 'pending' AND k.accepted IS NULL
     AND (k.source_table_id IS NULL OR k.source_table_id = ANY (sampled) OR NOT k.source_table_id = ANY (surveyed)) THEN DELETE
   WHEN MATCHED AND (k.value, k.confidence, k.evidence) <> (s.value, s.confidence, s.full_evidence)

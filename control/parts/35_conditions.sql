@@ -120,6 +120,12 @@ BEGIN
 END
 $$;
 
+-- The name by which a metric records that it uses a class.
+CREATE FUNCTION coa_internal.class_as_dimension(iri text, definition jsonb) RETURNS text
+LANGUAGE sql STABLE
+RETURN format('%s."%s"', coa_internal.table_mention(definition #>> '{table,schema}', definition #>> '{table,name}'),
+              split_part(iri, '#', -1));
+
 CREATE FUNCTION coa_internal.drop_class(class_name text, options jsonb, namespace text) RETURNS bigint
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -133,6 +139,10 @@ BEGIN
     RAISE undefined_object USING MESSAGE = format('no condition defines a class "%s"', class_name),
       HINT = coa_internal.suggestion(class_name, known, 'To leave out the class of a table, call coa.reject().');
   END IF;
+  PERFORM coa_internal.check_unused(space.id, 'dimension', coa_internal.class_as_dimension(i.name, i.definition), class_name)
+  FROM coa_internal.items AS i
+  WHERE i.namespace_id = space.id AND i.kind = 'class' AND i.name = space.base_iri || 'schema#' || class_name
+    AND i.until_version IS NULL;
   PERFORM coa_internal.withdraw_suggestions(ARRAY(
     SELECT id FROM coa_internal.class_suggestions(space.id) WHERE name = class_name));
   RETURN coa_internal.publish(space.id, 'drop class ' || class_name, NULL, CASE WHEN class_name = ANY (published) THEN

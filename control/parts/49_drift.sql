@@ -117,7 +117,12 @@ CREATE FUNCTION coa_internal.metric_sources(in_namespace bigint)
 RETURNS TABLE (metric text, table_schema text, table_name text, tables jsonb, words text) LANGUAGE sql STABLE AS $$
   WITH RECURSIVE items AS MATERIALIZED (
     SELECT kind, name COLLATE "default", definition FROM coa_internal.items
-    WHERE namespace_id = in_namespace AND kind IN ('metric', 'dimension') AND until_version IS NULL),
+    WHERE namespace_id = in_namespace AND kind IN ('metric', 'dimension') AND until_version IS NULL
+    UNION ALL
+    SELECT 'dimension', coa_internal.class_as_dimension(name, definition) COLLATE "default",
+      jsonb_build_object('table', definition -> 'table', 'expression', definition #> '{condition,predicate}')
+    FROM coa_internal.items
+    WHERE namespace_id = in_namespace AND kind = 'class' AND definition ? 'condition' AND until_version IS NULL),
   uses AS MATERIALIZED (
     SELECT i.kind, i.name, lists.kind AS used_kind, used
     FROM items AS i, (VALUES ('metric', 'metrics'), ('dimension', 'dimensions')) AS lists(kind, list),

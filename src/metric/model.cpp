@@ -7,6 +7,7 @@
 #include "metric/routes.h"
 #include "metric/suggestion.h"
 #include "ontology/terms.h"
+#include "schema/quoting.h"
 #include "text/names.h"
 
 namespace coa::metric {
@@ -49,6 +50,22 @@ template <class Value>
 std::vector<Value> listAt(const std::map<std::string, std::vector<Value>>& index, const std::string& key) {
   const auto found = index.find(key);
   return found == index.end() ? std::vector<Value>() : found->second;
+}
+
+// A class that a condition defines is true or false of each row of its table.
+std::vector<ComputedDimension> classesAsDimensions(const base::Version& version) {
+  std::vector<ComputedDimension> dimensions;
+  for (const base::Item& item : version.items(base::item_kind::kClass)) {
+    if (const ontology::Class term = ontology::classFrom(item.name, item.definition); term.condition) {
+      dimensions.push_back({.table = term.table,
+                            .name = term.iri.substr(term.iri.find_last_of("#/") + 1),
+                            .expression = '(' + term.condition->sql(schema::quoteTable(term.table)) + ") IS TRUE",
+                            .synonyms = term.words.synonyms,
+                            .description = term.words.description,
+                            .origin = "class"});
+    }
+  }
+  return dimensions;
 }
 
 template <class IsExact>
@@ -102,6 +119,12 @@ Model::Model(const base::Version& version) : exposed_(mapping::publishedTables(v
   }
   for (const base::Item& item : version.items(base::item_kind::kDimension)) {
     add(dimensionFrom(item.definition));
+  }
+  for (const ComputedDimension& dimension : classesAsDimensions(version)) {
+    const ModelTable* table = find(dimension.table);
+    if (table != nullptr && !table->findColumn(dimension.name) && !table->findColumn(lowerCase(dimension.name))) {
+      add(dimension);
+    }
   }
 }
 

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cctype>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <set>
 
 #include "ontology/condition.h"
 #include "scan/legacy_names.h"
 #include "scan/limits.h"
+#include "scan/profile.h"
 #include "scan/stems.h"
 #include "scan/steps.h"
 #include "scan/word_lists.h"
@@ -30,65 +32,107 @@ std::string literalFor(const Column& column, const std::string& value) {
   return isNumber ? value : schema::quoteString(value);
 }
 
-// How a flag says yes. If it has only said no, the opposite of that.
-std::optional<std::string> yesOf(const Column& column) {
+// The ways in which a flag says yes. If it has only said no, the opposite of that.
+std::set<std::string> yesesOf(const Column& column) {
   static const std::map<std::string, std::string> kYesForNo = {
       {"N", "Y"},    {"n", "y"},    {"F", "T"},        {"f", "t"},        {"0", "1"},       {"no", "yes"},
       {"No", "Yes"}, {"NO", "YES"}, {"false", "true"}, {"False", "True"}, {"FALSE", "TRUE"}};
+  std::set<std::string> seen;
+  std::set<std::string> expected;
   for (const std::string& code : codesOf(column)) {
-    for (const auto& [no, yes] : kYesForNo) {
-      if (code == no || code == yes) {
-        return literalFor(column, yes);
-      }
+    if (truthOf(code).value_or(false)) {
+      seen.insert(literalFor(column, code));
+    } else if (const auto yes = kYesForNo.find(code); yes != kYesForNo.end()) {
+      expected.insert(literalFor(column, yes->second));
     }
   }
-  return std::nullopt;
+  if (seen.size() > 1) {
+    // Beside a plain yes, these stand for unknown.
+    std::erase_if(seen, [](const std::string& yes) { return yes == "-1" || yes == "'-1'" || yes == "'X'"; });
+  }
+  return seen.empty() ? expected : seen;
 }
 
 std::optional<std::string> flagTest(const Column& column, bool isSet) {
   if (column.family == Family::Boolean) {
     return isSet ? "" : " IS NOT TRUE";
   }
-  const std::optional<std::string> yes = yesOf(column);
-  return yes ? std::optional((isSet ? " = " : column.notNull ? " <> " : " IS DISTINCT FROM ") + *yes) : std::nullopt;
+  const std::set<std::string> yeses = yesesOf(column);
+  if (yeses.size() > 1) {
+    return " IN (" + text::joinWords({yeses.begin(), yeses.end()}, ", ") + (isSet ? ")" : ") IS NOT TRUE");
+  }
+  const char* comparison = isSet ? " = " : column.notNull ? " <> " : " IS DISTINCT FROM ";
+  return yeses.empty() ? std::nullopt : std::optional(comparison + *yeses.begin());
 }
 
-std::optional<ColumnTest> filterOfTime(const Column& column) {
+bool hasAnyOf(const Words& words, const std::set<std::string_view>& wanted) {
+  return std::ranges::any_of(words, [&](const std::string& word) { return wanted.contains(word); });
+}
+
+bool isNegated(const Words& words) { return hasAnyOf(words, {"not", "non", "never"}); }
+
+// As deleted_at does. can_delete and delete_after speak of what has not happened.
+bool namesDeletion(const Words& words) {
+  return mentions(words, WordList::Deleted) &&
+         !hasAnyOf(words, {"can", "may", "allow", "allowed", "auto", "after", "scheduled", "schedule", "request",
+                           "requested", "prevent", "protected", "protection", "cascade", "permission"});
+}
+
+bool isFarOff(const std::string& time) {
+  return time.starts_with("9999") || time.starts_with("2999") || time == "infinity";
+}
+
+bool isLongAgo(const std::string& time) {
+  return time == "0" || time == "-infinity" || time.starts_with("0001-01-01") || time.starts_with("1900-01-01") ||
+         time.starts_with("1970-01-01");
+}
+
+// Of a time that has not come for the rows that count: it is null there, or a value that stands for never.
+std::optional<ColumnTest> filterOfTime(const Table& table, const Column& column) {
   const Words& words = column.reading.words;
-  const bool mayBeNull = !column.notNull;
-  if (mentions(words, WordList::Deleted)) {
-    return mayBeNull ? std::optional(ColumnTest{" IS NULL", "a time of deletion marks rows as deleted"}) : std::nullopt;
-  }
-  if (!mentions(words, WordList::Validity) || !mentions(words, WordList::Later) || mentions(words, WordList::Audit)) {
+  const bool ends = mentions(words, WordList::Validity) && mentions(words, WordList::Later) &&
+                    !mentions(words, WordList::Audit) && !mentions(words, WordList::Deleted);
+  if (!ends && !namesDeletion(words)) {
     return std::nullopt;
   }
+  const std::string first = hasValues(column) ? column.profile->min.value_or("") : "";
   const std::string last = hasValues(column) ? column.profile->max.value_or("") : "";
-  if (last.starts_with("9999") || last.starts_with("2999") || last == "infinity") {
-    const std::string never = column.family == Family::Number ? last : last.substr(0, 10);
-    return ColumnTest{" >= " + literalFor(column, never), "only the current version of a row never ends", 0.6};
+  const bool hasNulls = hasValues(column) ? column.profile->values < table.rows : !column.notNull;
+  const char* orNull = hasNulls ? " IS NOT FALSE" : "";
+  const char* deletion = "a time of deletion marks rows as deleted";
+  if (isFarOff(last)) {
+    const std::string test =
+        " >= " + literalFor(column, column.family == Family::Number ? last : last.substr(0, 10)) + orNull;
+    return ColumnTest{test, ends ? "only the current version of a row never ends" : deletion, 0.6};
   }
-  return mayBeNull ? std::optional(ColumnTest{" IS NULL", "only the current version of a row has no end", 0.5})
-                   : std::nullopt;
+  if (!ends && isLongAgo(first)) {
+    return ColumnTest{" = " + literalFor(column, first) + orNull, deletion, 0.6};
+  }
+  if (!hasNulls) {
+    return std::nullopt;
+  }
+  return ends ? ColumnTest{" IS NULL", "only the current version of a row has no end", 0.5}
+              : ColumnTest{" IS NULL", deletion};
 }
 
-std::optional<ColumnTest> filterOf(const Column& column) {
+std::optional<ColumnTest> filterOf(const Table& table, const Column& column) {
   const Words& words = column.reading.words;
   if (column.role == ontology::ColumnRole::Time) {
-    return filterOfTime(column);
+    return filterOfTime(table, column);
   }
-  const bool deleted = mentions(words, WordList::Deleted);
+  const bool deleted = namesDeletion(words);
   const bool current = mentions(words, WordList::Current) ||
                        (mentions(words, WordList::Validity) && std::ranges::count(words, "active") > 0);
   if (column.role == ontology::ColumnRole::Flag && (deleted || current)) {
-    const std::optional<std::string> test = flagTest(column, !deleted);
+    const std::optional<std::string> test = flagTest(column, deleted == isNegated(words));
     const char* reason = deleted ? "the flag marks rows as deleted" : "the flag marks the current version of a row";
     return test ? std::optional(ColumnTest{*test, reason}) : std::nullopt;
   }
   if (mentions(words, WordList::Status)) {
     const auto saysDeleted = [&](const std::string& code) {
       const auto meaning = column.meanings.find(code);
-      return mentions(wordsOfPhrase(meaning == column.meanings.end() ? code : meaning->second.at(0)),
-                      WordList::Deleted);
+      const Words said = wordsOfPhrase(meaning == column.meanings.end() ? code : meaning->second.at(0));
+      return namesDeletion(said) && !isNegated(said);
     };
     if (const auto code = std::ranges::find_if(codesOf(column), saysDeleted); code != codesOf(column).end()) {
       return ColumnTest{(column.notNull ? " <> " : " IS DISTINCT FROM ") + literalFor(column, *code),
@@ -185,7 +229,7 @@ void suggestFiltersAndClasses(Table& table) {
       if ((column.role == ontology::ColumnRole::Flag) != flags || column.personal) {
         continue;
       }
-      const std::optional<ColumnTest> filter = filterOf(column);
+      const std::optional<ColumnTest> filter = filterOf(table, column);
       if (filter && !(skip && column.role == ontology::ColumnRole::Time && filter->confidence < 0.7)) {
         suggestCondition(table, column, "filter", "", *filter);
         filtered = true;

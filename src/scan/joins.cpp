@@ -120,6 +120,9 @@ class JoinFinder {
     if (!named && composite.empty()) {
       addNameless(single);
     }
+    for (Finding& finding : single) {
+      doubtIfTyped(finding);
+    }
     addBest(single, joins);
     addBest(composite, joins);
   }
@@ -199,6 +202,28 @@ class JoinFinder {
     return kConfidenceWithoutValues.at(static_cast<std::size_t>(candidate.match)) - (sure ? 0 : 0.2);
   }
 
+  // A line number that goes up to 3 is in the key of any large table of lines.
+  bool isPosition(const Candidate& candidate) const {
+    const bool vague = candidate.match == NameMatch::Part ||
+                       (own().reading.words.back() == "number" && candidate.match == NameMatch::Exact &&
+                        leadOf(*candidate.parent).reading.words.back() != "number");
+    return vague && isSmallRange(*own().profile) &&
+           tableOf(*candidate.parent).estimatedRows > 10 * own().profile->highest;
+  }
+
+  // Beside an owner_type, an owner_id refers to another table from row to row.
+  void doubtIfTyped(Finding& finding) const {
+    Words wanted = stemOf(own());
+    wanted.emplace_back("type");
+    const auto type = std::ranges::find_if(child_->columns, [&](const Column& column) {
+      return column.reading.words == wanted && hasValues(column) && column.profile->distinct > 1;
+    });
+    if (finding.match <= NameMatch::Part && wanted.size() > 1 && type != child_->columns.end()) {
+      finding.join.confidence = std::min(finding.join.confidence, kInDoubt);
+      finding.join.evidence += "; but " + schema::quoteIdentifier(type->name) + " may name another table in some rows";
+    }
+  }
+
   std::optional<Finding> weighNamed(const Candidate& candidate) {
     const Parent& parent = *candidate.parent;
     Finding finding = findingOf(candidate, {column_});
@@ -209,7 +234,7 @@ class JoinFinder {
       const bool usesAll = tableOf(parent).whole && overlap->found == tableOf(parent).rows && overlap->found > 2;
       const double odds = std::max(oddsOf(parent).total(), usesAll && own().profile->repeats() ? kEvenOdds : 0);
       const double strength = odds / (odds + kEvenOdds);
-      if (candidate.match == NameMatch::Loose && strength < 0.1) {
+      if ((candidate.match == NameMatch::Loose && strength < 0.1) || isPosition(candidate)) {
         return std::nullopt;
       }
       join.confidence = base + (0.99 - base) * strength - costOfOrphans(*overlap);

@@ -185,10 +185,11 @@ class NameReader {
     return byChance ? Words() : pieces;
   }
 
-  // The "in" of "inactive" and the "on" of "carton" are parts of words; the "at" of "createdat" is not.
+  // The "in" of "inactive" and the "on" of "carton" are parts of words; the "at" of "createdat" and the "no" of "empno"
+  // are not.
   static bool isLooseParticle(const std::string& piece, std::size_t begin, bool endsWord) {
     const bool particle = piece.size() == 2 && isListed(piece, WordList::Common);
-    return particle && (begin == 0 || (endsWord && begin < 5));
+    return particle && (begin == 0 || (endsWord && begin < (piece == "no" ? 3 : 5)));
   }
 
   std::set<std::string> learnt_;

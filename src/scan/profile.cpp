@@ -127,6 +127,11 @@ Profile profileOf(Family family, const std::vector<Cell>& cells) {
   profile.distinct = tallies.size();
   if (family == Family::Number) {
     describeNumbers(tallies, profile);
+    // Card numbers. One number in ten passes their check by chance.
+    const auto passing = std::ranges::count_if(tallies, [&](const Tally& tally) {
+      return profile.integers && tally.value.size() > 12 && looksPersonal(tally.value);
+    });
+    profile.looksPersonal = 4 * passing > 3 * std::ssize(tallies);
   } else if (family != Family::Boolean) {
     const auto [least, most] = std::ranges::minmax(tallies, {}, &Tally::value);
     profile.min = least.value;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <string_view>
 
 #include "scan/survey.h"
@@ -10,6 +12,8 @@ Profile profileOf(Family family, const std::vector<Cell>& cells);
 
 // An e-mail or IP address, or a phone, card, bank or national number.
 bool looksPersonal(std::string_view value);
+// What a value of a flag says. None if no flag is written so.
+std::optional<bool> truthOf(const std::string& value);
 
 // Sets the role of each column, and whether it is personal, from its name, type and profile.
 void classifyColumns(Table& table);

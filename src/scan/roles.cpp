@@ -50,17 +50,23 @@ bool isPersonalNumber(std::string_view value, const std::string& outline) {
   return card || ipAddress || (digits >= 9 && digits <= 15 && grouped);
 }
 
+// As deleted_at does, even of a number.
+bool namesMoment(const Words& words) { return words.size() > 1 && words.back() == "at"; }
+
 bool holdsFlags(const Column& column) {
   static const std::set<std::string> kYesOrNo = {"y", "n", "yes", "no", "t", "f", "true", "false"};
   const std::vector<std::string>& values = codesOf(column);
-  const bool named = mentions(column.reading.words, WordList::Flag);
+  const Words& words = column.reading.words;
+  const bool named = (mentions(words, WordList::Flag) || isListed(words.back(), WordList::Deleted)) &&
+                     !namesMoment(words) && words.back() != "by";
   if (values.empty()) {
     return named && (!column.profile || column.profile->values == 0) && column.family != Family::Time;
   }
-  return values.size() <= 2 && (named || values.size() == 2) &&
-         std::ranges::all_of(values, [&](const std::string& value) {
-           return kYesOrNo.contains(text::toLower(value)) || (named && (value == "0" || value == "1"));
-         });
+  if (named) {
+    return std::ranges::all_of(values, [](const std::string& value) { return truthOf(value).has_value(); });
+  }
+  return values.size() == 2 &&
+         std::ranges::all_of(values, [&](const std::string& value) { return kYesOrNo.contains(text::toLower(value)); });
 }
 
 bool hasFewValues(const Column& column) {
@@ -91,7 +97,7 @@ ColumnRole roleByLastWord(const Column& column) {
   if (isNumber && (endsIn(WordList::Additive) || endsIn(WordList::Averaged) || endsIn(WordList::Measure))) {
     return ColumnRole::Amount;
   }
-  if (isListed(words.back(), WordList::Time)) {
+  if (isListed(words.back(), WordList::Time) || namesMoment(words)) {
     return ColumnRole::Time;
   }
   if (endsIn(WordList::Naming) && !isNumber) {
@@ -162,6 +168,13 @@ bool looksPersonal(std::string_view value) {
   return email || iban || isPersonalNumber(value, outline);
 }
 
+std::optional<bool> truthOf(const std::string& value) {
+  static const std::set<std::string> kYes = {"y", "yes", "t", "true", "1", "-1", "x"};
+  static const std::set<std::string> kNo = {"n", "no", "f", "false", "0", "", " "};
+  const std::string folded = text::toLower(value);
+  return kYes.contains(folded) || kNo.contains(folded) ? std::optional(kYes.contains(folded)) : std::nullopt;
+}
+
 bool namesIdentifier(const Column& column) {
   const Words& words = column.reading.words;
   const std::string& last = words.size() > 1 && std::isdigit(static_cast<unsigned char>(words.back()[0])) != 0
@@ -199,7 +212,10 @@ void classifyColumns(Table& table) {
   for (std::size_t i = 0; i < table.columns.size(); ++i) {
     Column& column = table.columns[i];
     column.role = column.roleBySteward.value_or(roleOf(table, i));
-    const bool unexplained = !column.reading.known && column.family == Family::Text && column.role == ColumnRole::Other;
+    // Text that is called a contact or an owner is somebody's name.
+    const bool mayBeName = !column.reading.known || isListed(column.reading.words.back(), WordList::People) ||
+                           mentions(column.reading.words, WordList::PersonRole);
+    const bool unexplained = mayBeName && column.family == Family::Text && column.role == ColumnRole::Other;
     column.personal = column.personalBySteward.value_or(
         isPersonalAnywhere(column) ||
         (ofPeople && (unexplained || mentions(column.reading.words, WordList::PersonalOfPeople))));

@@ -37,6 +37,8 @@ inline constexpr std::string_view kAbbreviations = R"(
   cus=customer dscr=description fnm=first_name lnm=last_name supv=supervisor xref=cross_reference dx=diagnosis
   pat=patient enc=encounter adm=admission dsch=discharge recv=received opp=opportunity
   pol=policy benef=beneficiary ccard=credit_card yrs=years deliv=delivery exch=exchange recd=received
+  accts=accounts appts=appointments docs=documents itms=items msgs=messages ords=orders pmts=payments prods=products
+  txns=transactions usrs=users vndrs=vendors
 )";
 
 inline constexpr std::string_view kFinalAbbreviations =
@@ -62,10 +64,13 @@ inline constexpr std::pair<WordList, std::string_view> kWordLists[] = {
       account_number tax_id tax_number license_number licence_number first_name last_name middle_name given_name
       family_name full_name maiden_name contact_name nickname surname forename username user_name birth birthday
       mrn password secret token salary wage ip address street gender sex ethnicity religion diagnosis marital
+      api_key access_key private_key credential passcode cvv cvc nino national_insurance cellphone
+      hiv blood_type blood_group disability allergy medication medical_condition sexual_orientation
       이메일 전화 전화번호 휴대폰 주민번호 주민등록번호 주소 생년월일 성명 고객명
     )"},
     {WordList::PersonalOfPeople, R"(
       name age zip postal postcode income nationality race photo picture login latitude longitude note comment 이름
+      remark memo spouse kin biography annual_pay base_pay
     )"},
     {WordList::Naming, "name title label surname forename nickname username caption 이름 명칭 성명"},
     {WordList::Prose, "description text meaning note comment remark detail summary 설명"},

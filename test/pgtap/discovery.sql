@@ -155,5 +155,46 @@ SELECT count(*) FROM coa.quickstart('c') \gset
 SELECT is(c.meanings, e.meanings, to_json(e.comment)::text)
 FROM comments AS e JOIN coa.columns AS c ON (c.namespace, c.table_name) = ('c', e.name);
 
+-- Ways to mark a row as deleted. Each table has the listed values in turn, and its filter must keep the right ones.
+CREATE SCHEMA d;
+CREATE TEMPORARY TABLE marks (name, column_name, type, stored, kept) AS VALUES
+  ('a', 'not_deleted', 'integer', '{0,1,1}'::text[], 2), ('b', 'del_flg', 'char(1)', '{X," "," "}', 2),
+  ('c', 'deleted', 'integer', '{-1,0,0}', 2), ('d', 'is_removed', 'text', '{y,Y,N,n,NULL}', 3),
+  ('e', 'deleted_at', 'timestamp', '{2024-01-01,1970-01-01,NULL}', 2), ('f', 'deleted_at', 'bigint', '{1700000000,0,0}', 2),
+  ('g', 'valid_to', 'date', '{2024-01-01,9999-12-31,NULL}', 2), ('h', 'deleted_at', 'date', '{2024-01-01,2024-02-01}', NULL),
+  ('i', 'can_delete', 'boolean', '{t,f}', NULL), ('j', 'delete_after', 'date', '{2030-01-01,NULL}', NULL),
+  ('k', 'status', 'text', '{NOT_DELETED,DELETED,NOT_DELETED}', 2), ('l', 'not_current', 'boolean', '{t,f,f}', 2);
+SELECT format('CREATE TABLE d.%I AS SELECT unnest(%L::text[])::%s AS %I', name, stored, type, column_name) FROM marks \gexec
+SELECT count(*) FROM coa.quickstart('d') \gset
+CREATE FUNCTION pg_temp.kept(name text, predicate text, OUT kept integer) STRICT LANGUAGE plpgsql AS $$
+BEGIN
+  EXECUTE format('SELECT count(*) FROM d.%I WHERE %s', name, predicate) INTO kept;
+END
+$$;
+SELECT is(pg_temp.kept(m.name, s.value ->> 'predicate'), m.kept, concat_ws(' ', m.column_name, m.stored))
+FROM marks AS m LEFT JOIN coa.suggestions AS s ON (s.namespace, s.table_name, s.kind) = ('d', m.name, 'filter');
+
+SELECT coa.grant_access('clerk', 'steward', namespace => 'd') \gset
+SET ROLE clerk;
+SELECT is(coa.scan(namespace => 'd') -> 'changes', '0', 'a scan that can read no rows does not guess them anew');
+RESET ROLE;
+
+CREATE SCHEMA e;
+CREATE TABLE e.dept AS SELECT 10 * i AS deptno FROM generate_series(1, 4) AS i;
+CREATE TABLE e.users AS
+SELECT i AS id, 10 + i % 3 * 10 AS deptno, 4111111111111111 + i % 2 * 8 AS q, 1700000000000 + i AS z, md5(i::text) AS api_key,
+  'Kim ' || i AS cntct, 'see ' || i AS remarks, (ARRAY['A', 'O'])[1 + i % 2] AS blood_type
+FROM generate_series(1, 30) AS i;
+CREATE TABLE e.shp_ln AS SELECT i AS shp_ln_id FROM generate_series(1, 200) AS i;
+CREATE TABLE e.files AS
+SELECT 1 + i % 3 AS ln_no, 1 + i % 30 AS owner_id, (ARRAY['User', 'Team'])[1 + i % 2] AS owner_type
+FROM generate_series(1, 90) AS i;
+SELECT count(*) FROM coa.quickstart('e') \gset
+SELECT set_eq($$SELECT from_columns[1], status FROM coa.joins WHERE namespace = 'e'$$,
+              $$VALUES ('deptno', 'approved'), ('owner_id', 'pending')$$,
+              'a line number is no join, and a column that refers to several tables waits');
+SELECT set_eq($$SELECT column_name FROM coa.columns WHERE namespace = 'e' AND personal$$,
+              '{q,api_key,cntct,remarks,blood_type}'::text[], 'card numbers, secrets, names, notes and health are personal');
+
 SELECT * FROM finish();
 ROLLBACK;

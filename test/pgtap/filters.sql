@@ -53,6 +53,23 @@ SELECT throws_ok($$SELECT coa.create_class('Lot', 'lots', 'true')$$, '42710');
 SELECT throws_ok($$SELECT coa.create_class('Bad lot', 'lots', 'true')$$, '42602');
 SELECT throws_ok($$SELECT coa.drop_class('Lot')$$, '42704');
 
+SELECT is((SELECT m -> 'n' FROM coa.query_metrics('{"sum(lots.weight) AS n"}', filter => 'RecalledLot') AS m), '5',
+          'a class filters a metric, within the table''s filter');
+SELECT set_eq($$SELECT * FROM coa.metric_rows('{count(lots.*)}', '{lots.RecalledLot}') AS t(recalled boolean, n bigint)$$,
+              'VALUES (true, 1), (false, 1)', 'and groups one');
+SELECT coa.create_metric('recalled_weight', 'sum(lots.weight)', filter => 'RecalledLot') \gset
+SELECT throws_ok($$SELECT coa.drop_class('RecalledLot')$$, '2BP01', NULL, 'it stays while a metric uses it');
+SELECT ok(document ~ 'RecalledLot' AND document !~ 'LowReading', 'and is exported with it') FROM coa.export_metrics() AS document;
+SELECT is((SELECT jsonb_path_query_first(rows, '$[0].*') FROM coa.ask(question)), to_jsonb(expected), question)
+FROM (VALUES ('How many lots are there?', 2), ('How many recalled lots are there?', 1), ('How many makers are there?', 1),
+             ('What is the total weight of recalled lots?', 5), ('recalled weight', 5)) AS asked(question, expected);
+SELECT coa.create_metric_view('public.recalls', '{recalled_weight}', '{lots.made}') \gset
+ALTER TABLE s.lots RENAME state TO phase;
+SELECT results_eq('SELECT metrics, views FROM coa.drift()', $$VALUES ('{recalled_weight}'::text[], '{public.recalls}'::text[])$$,
+                  'drift follows a class to its metrics and their views');
+ALTER TABLE s.lots RENAME phase TO state;
+SELECT coa.drop_metric_view('public.recalls'), coa.drop_metric('recalled_weight') \gset
+
 SELECT coa.export_mapping() AS mapping, (SELECT count(*) FROM coa.export_graph()) AS triples \gset
 SELECT coa.create_namespace('copy'), coa.import_mapping(:'mapping', namespace => 'copy') \gset
 SELECT is((SELECT count(*) FROM coa.export_graph(namespace => 'copy')), :triples::bigint,

@@ -173,6 +173,12 @@ class OsiWriter {
     return written;
   }
 
+  bool isUsed(const ComputedDimension& dimension) const {
+    const std::string mention = dimensionMention(dimensionItemName(dimension.table, dimension.name));
+    return version_.isMentionedOften(base::item_kind::kMetric, mention, 0) ||
+           version_.isMentionedOften(base::item_kind::kDimension, mention, 0);
+  }
+
   Json fieldsOf(const ModelTable& table) {
     const schema::TablePtr live = catalog_.table(table.name);
     const auto place = [&](const std::string& column) { return live ? live->find(column) : std::nullopt; };
@@ -187,6 +193,9 @@ class OsiWriter {
                 place(column) && isMoment(live->columns[*place(column)].type.kind)));
     }
     for (const auto& [name, dimension] : table.computed) {
+      if (dimension.origin == "class" && !isUsed(dimension)) {
+        continue;
+      }
       Exported part{.sql = sql_.standard(dimension),
                     .description = dimension.description.value_or(""),
                     .synonyms = dimension.synonyms};
