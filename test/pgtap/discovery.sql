@@ -182,7 +182,8 @@ RESET ROLE;
 CREATE SCHEMA e;
 CREATE TABLE e.dept AS SELECT 10 * i AS deptno FROM generate_series(1, 4) AS i;
 CREATE TABLE e.users AS
-SELECT i AS id, 10 + i % 3 * 10 AS deptno, 4111111111111111 + i % 2 * 8 AS q, 1700000000000 + i AS z, md5(i::text) AS api_key,
+SELECT i AS id, 10 + i % 3 * 10 AS deptno, (ARRAY[4111111111111111, 4012888888881881])[1 + i % 2] AS q,
+  1700000000000 + i AS z, md5(i::text) AS api_key,
   'Kim ' || i AS cntct, 'see ' || i AS remarks, (ARRAY['A', 'O'])[1 + i % 2] AS blood_type
 FROM generate_series(1, 30) AS i;
 CREATE TABLE e.shp_ln AS SELECT i AS shp_ln_id FROM generate_series(1, 200) AS i;
