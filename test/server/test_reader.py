@@ -12,12 +12,12 @@ from support import CHECKOUT
 
 LIBRARY = """
     CREATE SCHEMA library; SET search_path = library;
-    CREATE TABLE branches (id int PRIMARY KEY, name text UNIQUE, town text);
+    CREATE TABLE branches (id int PRIMARY KEY, name text UNIQUE, town text, is_staffed boolean);
     CREATE TABLE members (id int PRIMARY KEY, name text, town text, age int, pin text, is_deleted boolean NOT NULL);
     CREATE TABLE loans (id int PRIMARY KEY, member_id int REFERENCES members, branch_id int REFERENCES branches,
                         loan_date date, fee numeric);
     CREATE TABLE routes (id int PRIMARY KEY, origin_id int REFERENCES branches, target_id int REFERENCES branches);
-    INSERT INTO branches VALUES (1, 'Harbour', 'Oban'), (2, 'O''Neill 100%', 'Perth');
+    INSERT INTO branches VALUES (1, 'Harbour', 'Oban', true), (2, 'O''Neill 100%', 'Perth', false);
     INSERT INTO members VALUES (1, 'Ada', 'Oban', 30, 'Zebra', false), (2, 'Bo', 'Perth', 50, 'x', false),
       (3, 'Cy', 'Oban', 70, 'y', false), (4, 'Ghost', 'Oban', 20, 'z', true);
     INSERT INTO loans VALUES (1, 1, 1, '2025-02-01', 1), (2, 1, 1, '2025-03-01', 2), (3, 2, 2, '2025-03-05', 4),
@@ -80,6 +80,7 @@ def test_sample_databases_straight_after_quickstart(db, shared, name):
         ("What is the lowest age of members in Oban?", {}, 2, [(30,)]),
         ("How many loans are there at O'Neill 100%?", {}, 2, [(2,)]),
         ("How many branches have a name containing '0%'?", {}, 2, [(1,)]),
+        ("names of unstaffed branches", {}, 2, [("O'Neill 100%",)]),
         ("income", {}, 1, [(31,)]),
         ("net income", {}, 1, [(26,)]),
         ("income by branch this year", {}, 1, [("Harbour", 3), ("O'Neill 100%", 4)]),
@@ -109,6 +110,8 @@ def test_answers(library, question, options, tier, rows):
         ("How many overdue loans are there?", ['"overdue"']),
         ("What is the age of Ghost?", ['"Ghost"']),
         ("How many loans does this one have?", ["selection"]),
+        ("How many loans are staffed?", ["not sure"]),
+        ("share of income by branch", []),
         ("and last year?", []),
         ("members " * 400, ["too long"]),
     ],

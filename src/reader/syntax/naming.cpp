@@ -317,6 +317,30 @@ void addLeaves(const Question& question, const Vocabulary& vocabulary, const Mat
   }
 }
 
+// "inactive" and "unverified", where a boolean column is named for the opposite.
+void addDeniedFlags(const Question& question, const Vocabulary& vocabulary, const std::vector<int>& tables, int at,
+                    std::vector<Leaf>& leaves) {
+  const Token& token = question.tokens[at];
+  const bool isDenial =
+      token.quote < 0 && token.key.size() > 5 && (token.key.starts_with("un") || token.key.starts_with("in"));
+  const int word = isDenial && vocabulary.find(token.key) < 0 ? vocabulary.find(token.key.substr(2)) : -1;
+  for (const int table : word < 0 ? std::vector<int>() : tables) {
+    for (const int id : vocabulary.namesWith(word, table)) {
+      const Name& name = vocabulary.names()[id];
+      if (name.kind == NameKind::Flag && vocabulary.model().columns[name.target].kind == ValueKind::Boolean &&
+          std::ranges::count(name.parts, true, &NamePart::suffices) == 1) {
+        leaves.push_back({at,
+                          at + 1,
+                          symbol::Value,
+                          meaningOf(valueFrame(vocabulary.model(), name.target, {"false"})),
+                          {0.25, 0.15},
+                          Evidence::Related,
+                          targetOf(vocabulary.model(), name.target) + " = false"});
+      }
+    }
+  }
+}
+
 // Of the names that the same tokens may be, those that fit about as well as the best.
 std::vector<Match> likeliest(std::vector<Match> matches, const Vocabulary& vocabulary, std::set<int>& mentioned) {
   std::map<std::pair<int, int>, std::vector<Match>> bySpan;
@@ -452,6 +476,9 @@ std::vector<Leaf> nameLeaves(const Question& question, const WordOptions& option
                             });
     addLeaves(question, vocabulary, match, (isRemote ? 0.05 : 0) + (isInside ? 0.15 : 0) + (isShadowed ? 0.25 : 0),
               leaves);
+  }
+  for (int at = 0; at < question.size(); ++at) {
+    addDeniedFlags(question, vocabulary, tables, at, leaves);
   }
   return leaves;
 }
