@@ -130,7 +130,9 @@ def test_a_metric_by_dimensions_of_both_servers(world):
 
 def test_shapes_run_across_sources(world):
     shape = "[] sh:targetClass :Sale ; sh:property [ sh:path (:product :price) ; sh:maxInclusive 1 ] ."
-    assert world.db.column("SELECT focus_node FROM coa.violations(%s)", (shape,)) == ["https://coa.example/firm/sales/3"]
+    assert world.db.column("SELECT focus_node FROM coa.violations(%s)", (shape,)) == [
+        "https://coa.example/firm/sales/3"
+    ]
 
 
 @pytest.mark.parametrize(("source", "name", "table"), SOURCES)
