@@ -11,6 +11,7 @@
 #include "base/limits.h"
 #include "metric/scope.h"
 #include "text/unicode.h"
+#include "text/utc_offset.h"
 
 namespace coa::ask {
 namespace {
@@ -57,19 +58,10 @@ struct Given {
   }
 };
 
-// People and ISO 8601 mean east by "+09:00" and "UTC+9". PostgreSQL takes them for POSIX zones, which count west.
+// An offset becomes a POSIX zone, whose sign is the opposite.
 std::string zoneOf(const std::string& written) {
-  const std::string upper = text::toUpper(written);
-  const std::string offset = upper.substr(upper.starts_with("UTC") || upper.starts_with("GMT") ? 3 : 0);
-  if (offset.size() < 2 || (offset[0] != '+' && offset[0] != '-') ||
-      offset.find_first_not_of("0123456789:", 1) != std::string::npos) {
-    return written;
-  }
-  std::string clock = offset.substr(1);
-  if (clock.size() == 4 && clock.find(':') == std::string::npos) {
-    clock.insert(2, ":");
-  }
-  return "<" + offset + ">" + (offset[0] == '+' ? "-" : "+") + clock;
+  const auto offset = text::utcOffset(written);
+  return offset ? "<" + *offset + ">" + (offset->starts_with('+') ? "-" : "+") + offset->substr(1) : written;
 }
 
 // One value stands for a list of one. Nothing is copied, since copying recurses into whatever was sent.

@@ -10,6 +10,7 @@
 #include "metric/definition.h"
 #include "metric/query.h"
 #include "metric/suggestion.h"
+#include "text/utc_offset.h"
 
 namespace coa::metric {
 namespace {
@@ -108,7 +109,8 @@ void readOptions(std::string_view json, Query& query) {
                {"offset", [&](const Option& option) { query.offset = option.count(); }},
                {"now", [&](const Option& option) { query.now = option.text(); }},
                {"params", [&](const Option& option) { query.parameters = option.parameters(); }},
-               {"time_zone", [&](const Option& option) { time.zone = option.text(); }},
+               {"time_zone",
+                [&](const Option& option) { time.zone = text::utcOffset(option.text()).value_or(option.text()); }},
                {"week_start", [&](const Option& option) { time.weekStart = option.placeAmong(kWeekdays); }},
                {"fiscal_year_start", [&](const Option& option) { time.fiscalYearStart = option.placeAmong(kMonths); }},
                {"fill", [&](const Option& option) { time.fill = option.flag(); }},
