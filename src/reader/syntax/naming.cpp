@@ -271,6 +271,11 @@ int symbolOf(NameKind kind) {
                                                                                            : symbol::Thing;
 }
 
+// Where a metric and a column have one name, the metric is meant.
+double surchargeFor(NameKind kind) {
+  return kind == NameKind::Metric ? -0.15 : kind == NameKind::Counted ? 0.15 : kind == NameKind::Flag ? 0.05 : 0;
+}
+
 void addLeaves(const Question& question, const Vocabulary& vocabulary, const Match& match, double remoteness,
                std::vector<Leaf>& leaves) {
   const Model& model = vocabulary.model();
@@ -286,9 +291,7 @@ void addLeaves(const Question& question, const Vocabulary& vocabulary, const Mat
   leaf.evidence = std::max(leaf.evidence, name.kind == NameKind::Code ? Evidence::Code
                                           : name.isSynonym            ? Evidence::Synonym
                                                                       : Evidence::Name);
-  // Where a metric and a column have one name, the metric is meant.
-  leaf.price.cost -= name.kind == NameKind::Metric ? 0.15 : 0;
-  leaf.price.cost += name.kind == NameKind::Counted ? 0.15 : name.kind == NameKind::Flag ? 0.05 : 0;
+  leaf.price.cost += surchargeFor(name.kind);
   const bool isInflected = match.evidence == Evidence::Form || match.evidence == Evidence::Verb;
   // "reports to" is a verb as it stands.
   const bool isPhrasal = name.kind == NameKind::Role && match.evidence <= Evidence::Form && !name.isSynonym &&
