@@ -153,10 +153,12 @@ ExprPtr spelledCast(ExprPtr operand, const std::string& sqlName) {
       rel::Expr{.kind = rel::ExprKind::Cast, .type = type, .arguments = {std::move(operand)}, .weight = weight});
 }
 
+constexpr const char* kToNumeric = "::numeric";
+
 ExprPtr certainCast(ExprPtr operand, const Type& type) {
   // A median or a square root may be a float where we expect a numeric, and a rewrite would drop the cast as needless.
   if (type.kind == TypeKind::Numeric && operand->type.kind == TypeKind::Numeric) {
-    return rel::fragment({"", "::numeric"}, {std::move(operand)}, type);
+    return rel::fragment({"", kToNumeric}, {std::move(operand)}, type);
   }
   rel::Expr cast = *spelledCast(std::move(operand), {});
   cast.type = type;
@@ -311,6 +313,11 @@ ExprPtr applyPrefix(const std::string& name, ExprPtr operand) {
     throw refusal("prefix operator " + name);
   }
   return rel::prefix(name, std::move(operand));
+}
+
+bool isCast(const rel::Expr& expression) {
+  return expression.kind == rel::ExprKind::Cast ||
+         (expression.kind == rel::ExprKind::Fragment && expression.text == '\0' + std::string(kToNumeric));
 }
 
 ExprPtr castToNamed(ExprPtr operand, const std::string& typeName, const std::string& modifiers) {
