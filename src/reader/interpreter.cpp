@@ -153,7 +153,9 @@ std::vector<std::pair<int, int>> Interpretation::unknownSpans() const {
   }
   // The rest of a word that is not known is part of it, up to a particle.
   for (int at = 1; at < question.size(); ++at) {
-    const auto isParticle = [&](const Leaf& leaf) { return leaf.begin == at && leaf.symbol == symbol::Skip; };
+    const auto isParticle = [&](const Leaf& leaf) {
+      return leaf.begin == at && (leaf.symbol == symbol::Skip || leaf.meaning.words.sense.has(Breakdown));
+    };
     if (!isKnown[at - 1] && question.tokens[at].continuesWord && std::ranges::none_of(leaves, isParticle)) {
       isKnown[at] = false;
     }

@@ -23,14 +23,14 @@ constexpr std::string_view kKeywords =
     "xmlelement xmlexists xmlforest xmlnamespaces xmlparse xmlpi xmlroot xmlserialize xmltable";
 
 bool isKeyword(std::string_view name) {
-  static const std::unordered_set<std::string_view> keywords = [] {
+  static const std::unordered_set<std::string_view> kKeywordSet = [] {
     std::unordered_set<std::string_view> words;
     for (const auto word : std::views::split(kKeywords, ' ')) {
       words.emplace(word.begin(), word.end());
     }
     return words;
   }();
-  return keywords.contains(name);
+  return kKeywordSet.contains(name);
 }
 
 bool isBareName(std::string_view name) {

@@ -65,7 +65,9 @@ def test_answers(ask, turns, value):
     assert first_value(ask(turns)) == value
 
 
-@pytest.mark.parametrize("turns", ["what is their income?", "income in Narnia >> only Red", "income >> 1"])
+@pytest.mark.parametrize(
+    "turns", ["what is their income?", "income of that pupil", "income in Narnia >> only Red", "income >> 1"]
+)
 def test_declines_what_refers_to_nothing(ask, turns):
     assert ask(turns)["status"] == "no_answer"
 

@@ -14,7 +14,7 @@ std::vector<WordGroup> englishFunctionWords() {
       {"Skip", "s", {.traits = Suffix}},
       {"Skip", "both", {.traits = Both}},
       {"Skip", "their|its|his|her|his/her|his or her", {.traits = Opens | Anaphoric}, 0.06},
-      {"Skip", "that|those|these", {.traits = Opens}, 0.06},
+      {"Skip", "those|these", {.traits = Opens}, 0.06},
       {"Skip", ",|;|.|?|!", {.traits = Opens}, 0.08},
       {"Skip", "there", {}, 0.2},
       {"Stop", ".|?|!|;"},

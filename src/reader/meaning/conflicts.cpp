@@ -76,8 +76,7 @@ void shareYears(Conditions& conditions) {
   if (const auto found = std::ranges::find_if(
           conditions, [](const Condition& test) { return isDuring(test) && !test.values[0].yearless; });
       found != conditions.end()) {
-    const Condition anchor = *found;
-    std::ranges::for_each(conditions, [&](Condition& condition) { takeYear(condition, anchor); });
+    std::ranges::for_each(conditions, [anchor = *found](Condition& condition) { takeYear(condition, anchor); });
   }
 }
 
