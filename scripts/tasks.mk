@@ -100,7 +100,32 @@ test-metricflow: $(METRICFLOW)
 bench-compile: $(METRICFLOW)
 	@$(WITH_METRICFLOW) bench/compile/run.py $(T)
 
-lint: lint-format lint-includes lint-shell lint-python lint-tidy
+NPM = scripts/provide node npm --silent
+# npm writes this file last. The lock keeps `make lint` and `make test` from installing at the same time.
+%/node_modules/.package-lock.json: %/package-lock.json
+	flock $< sh -c 'test $@ -nt $< || scripts/provide node npm --prefix $* ci --ignore-scripts --loglevel error'
+
+GATEWAY_MODULES = gateway/node_modules/.package-lock.json
+GATEWAY_SERVER = gateway/dist/server/main.js
+$(GATEWAY_SERVER): $(GATEWAY_MODULES) gateway/tsconfig.json $(shell find gateway/src)
+	rm -rf $(@D)
+	$(NPM) --prefix gateway run build
+
+PAGE_MODULES = $(patsubst %/package.json,%/node_modules/.package-lock.json,$(wildcard gateway/playground/package.json))
+GATEWAY_PAGE = $(if $(PAGE_MODULES),gateway/dist/playground/index.html)
+gateway/dist/playground/index.html: $(PAGE_MODULES) $(shell find gateway -name node_modules -prune -o -path 'gateway/playground/*' -print)
+	$(NPM) --prefix gateway/playground run build
+
+gateway: $(GATEWAY_SERVER) $(GATEWAY_PAGE)
+
+playground: gateway
+	@scripts/provide build scripts/provide node scripts/with-cluster scripts/playground $(if $(PORT),--port $(PORT))
+
+lint-gateway: $(GATEWAY_MODULES) $(PAGE_MODULES)
+	$(NPM) --prefix gateway run lint
+	$(if $(PAGE_MODULES),$(NPM) --prefix gateway/playground run lint)
+
+lint: lint-format lint-includes lint-shell lint-python lint-gateway lint-tidy
 
 CXX_FILES = $(shell find src test -name '*.cpp' -o -name '*.h')
 JAVA_FILES = $(shell find bench test -name '*.java')

@@ -1,0 +1,2 @@
+console.error('usage: coa-gateway mcp|serve');
+process.exitCode = 2;
