@@ -121,7 +121,8 @@ $$;
 
 -- Replaces what an earlier pass left pending for a table, among `earlier`. Returns NULL, or an error and then changes
 -- nothing. The model may have quoted a value, so only those who can read the columns that it saw may see its words.
-CREATE FUNCTION coa_internal.store_model_suggestions(sent jsonb, suggestions jsonb, earlier bigint[], reason text)
+CREATE FUNCTION coa_internal.store_model_suggestions(sent jsonb, suggestions jsonb, earlier bigint[], reason text,
+                                                     space coa_internal.namespaces, prompt_name text)
 RETURNS jsonb LANGUAGE plpgsql AS $$
 DECLARE
   of_table bigint := sent -> 'id';
@@ -131,6 +132,7 @@ BEGIN
   stored := ARRAY(
     SELECT coa_internal.suggest(of_table, s."column", s.kind, s.name, s.value, 'model', 0.5, reason)
     FROM jsonb_to_recordset(suggestions) AS s("column" text, kind text, name text, value jsonb));
+  PERFORM coa_internal.credit_model(stored, space, prompt_name);
   UPDATE coa_internal.suggestions SET source_table_id = of_table, source_columns = seen
   WHERE id = ANY (stored) AND cardinality(seen) > 0;
   DELETE FROM coa_internal.suggestions

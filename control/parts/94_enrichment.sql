@@ -26,8 +26,10 @@ LANGUAGE sql STABLE AS $$
 $$;
 
 -- Returns the counter that it adds to.
-CREATE FUNCTION coa_internal.store_proposed_join(ends coa_internal.joins, reason text) RETURNS text
-LANGUAGE plpgsql AS $$
+CREATE FUNCTION coa_internal.store_proposed_join(space coa_internal.namespaces, ends coa_internal.joins, reason text)
+RETURNS text LANGUAGE plpgsql AS $$
+DECLARE
+  proposed bigint;
 BEGIN
   IF EXISTS (
     SELECT FROM coa_internal.joins
@@ -39,8 +41,9 @@ BEGIN
     RETURN 'joins_refuted';
   END IF;
   PERFORM coa_internal.check_join_types(ends);
-  RETURN CASE WHEN coa_internal.propose_join(ends.from_table_id, ends.from_columns, ends.to_table_id, ends.to_columns,
-                                             reason) IS NULL THEN 'joins_refuted' ELSE 'joins' END;
+  proposed := coa_internal.propose_join(ends.from_table_id, ends.from_columns, ends.to_table_id, ends.to_columns, reason);
+  PERFORM coa_internal.credit_model(ARRAY[proposed], space, 'enrich.joins');
+  RETURN CASE WHEN proposed IS NULL THEN 'joins_refuted' ELSE 'joins' END;
 EXCEPTION WHEN datatype_mismatch THEN
   RETURN 'joins_refuted';
 END
@@ -71,7 +74,7 @@ BEGIN
     error := coalesce(reply -> 'error', coa_internal.store_model_suggestions(sent, reply -> 'suggestions', ARRAY(
       SELECT id FROM coa_internal.suggestions WHERE table_id = (sent -> 'id')::bigint AND origin = 'model'
         AND (kind = 'glossary' OR kind IN ('description', 'synonyms', 'tags') AND name = '')),
-      format('written by model "%s"', coa_internal.chat_model_name(space))));
+      format('written by model "%s"', coa_internal.chat_model_name(space)), space, 'enrich.words'));
     state := CASE WHEN error IS NOT NULL THEN coa_internal.with_failure(state, 'words', sent, error)
                   ELSE coa_internal.counted(coa_internal.counted(state, 'tables', 1), 'suggestions',
                                             jsonb_array_length(reply -> 'suggestions')) || '{"answered": true}' END;
@@ -116,7 +119,7 @@ BEGIN
   END LOOP;
   FOR element IN SELECT jsonb_array_elements(ran.output -> 'joins') LOOP
     state := coa_internal.counted(state, coa_internal.store_proposed_join(
-      jsonb_populate_record(NULL::coa_internal.joins, element),
+      space, jsonb_populate_record(NULL::coa_internal.joins, element),
       format('model "%s" says %s', coa_internal.chat_model_name(space), element -> 'reason')), 1);
   END LOOP;
   RETURN CASE WHEN ran.output ? 'error' THEN state

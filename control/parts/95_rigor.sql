@@ -72,7 +72,7 @@ BEGIN
       SELECT FROM coa_internal.suggestions AS known
       WHERE known.table_id = t.id AND known.kind = 'class' AND known.origin <> 'model' AND known.name = s ->> 'name')),
     ARRAY(SELECT id FROM coa_internal.suggestions WHERE table_id = t.id AND coa_internal.is_by_rigor(origin, kind, name)),
-    format('drafted and judged by model "%s"', coa_internal.chat_model_name(space))));
+    format('drafted and judged by model "%s"', coa_internal.chat_model_name(space)), space, 'rigor.generator'));
   state := ran.state #- '{tables,0}';
   IF error IS NOT NULL THEN
     RETURN state || jsonb_build_object('last_failure', error, 'notes', (state -> 'notes') || to_jsonb(

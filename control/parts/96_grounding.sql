@@ -131,6 +131,7 @@ BEGIN
     SET (value, confidence, evidence) = (excluded.value, excluded.confidence, excluded.evidence)
     RETURNING id)
   SELECT ARRAY(TABLE written) INTO stored;
+  PERFORM coa_internal.credit_model(stored, space, 'ground.rerank');
   DELETE FROM coa_internal.suggestions WHERE id = ANY (ARRAY(
     SELECT id FROM coa_internal.matches WHERE namespace_id = space.id AND ontology = iri AND status = 'pending'
     EXCEPT SELECT unnest(stored)));
