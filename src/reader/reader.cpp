@@ -256,6 +256,7 @@ class Verdict {
       return;
     }
     reading_.outcome = Outcome::Understood;
+    reading_.meaning = std::make_shared<const Query>(query);
     reading_.singleRow = query.grouped && (query.groups.empty() || query.outputs[0].overGroups != Aggregate::None);
     reading_.summary = Wording(model_, *languages().front()).ofQuery(query);
   }

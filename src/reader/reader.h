@@ -17,6 +17,7 @@
 namespace coa::reader {
 
 class Vocabulary;
+struct Query;
 
 // What the reader derives from one version, on first use. It holds nothing that depends on the caller.
 class Knowledge {
@@ -100,6 +101,7 @@ struct Reading {
   relational::RelationPtr query;      // A Select, ready to print. Privileges are checked.
   std::vector<ResultColumn> columns;  // One for each of its outputs.
   bool singleRow = false;
+  std::shared_ptr<const Query> meaning;  // What `query` was lowered from.
 };
 
 // Raises 42501 when the best reading needs what the caller may not read.

@@ -211,8 +211,12 @@ metric::Compiled compileMetrics(Statement& statement, const metric::Query& query
 
 }  // namespace
 
+metric::Query metricQueryOf(Statement& statement, const Query& query, const Needs& needs) {
+  return MetricQueryWriter(statement, query, needs).write();
+}
+
 Summary summariseMetrics(Statement& statement, const Query& query, const Needs& needs, bool isWhole) {
-  metric::Query written = MetricQueryWriter(statement, query, needs).write();
+  metric::Query written = metricQueryOf(statement, query, needs);
   written.sorted = false;
   const metric::Compiled compiled = compileMetrics(statement, written);
   if (compiled.columns.size() != needs.keys.size() + needs.aggregates.size()) {

@@ -25,6 +25,8 @@ Summary summarise(Statement& statement, const Query& query, const Needs& needs);
 
 // The same through the definitions of governed metrics. With `isWhole` it is the statement's only block.
 Summary summariseMetrics(Statement& statement, const Query& query, const Needs& needs, bool isWhole);
+// What that puts to the metric compiler.
+metric::Query metricQueryOf(Statement& statement, const Query& query, const Needs& needs);
 
 relational::ExprPtr aggregateOf(Aggregate aggregate, const relational::ExprPtr& value, bool distinct = false);
 std::string_view aggregateName(Aggregate aggregate);

@@ -44,6 +44,23 @@ class Chart {
         final_(static_cast<std::size_t>(tokens + 1) * grammar.symbols()) {}
 
   Parses run() && {
+    fill();
+    return isFull() ? Parses{.gaveUp = true} : wholeParses();
+  }
+
+  std::vector<Leaf> phrasesOf(int symbol) && {
+    fill();
+    std::vector<Leaf> found;
+    for (int begin = 0; begin < tokens_; ++begin) {
+      for (const int id : finalAt(begin, symbol)) {
+        found.push_back({begin, items_[id].end, symbol, items_[id].meaning, items_[id].price});
+      }
+    }
+    return found;
+  }
+
+ private:
+  void fill() {
     findGaps();
     for (begin_ = tokens_ - 1; begin_ >= 0 && !isFull(); --begin_) {
       for (int id = 0; id < std::ssize(leaves_); ++id) {
@@ -55,10 +72,8 @@ class Chart {
         settle(pending_[end]);
       }
     }
-    return isFull() ? Parses{.gaveUp = true} : wholeParses();
   }
 
- private:
   bool isFull() const { return steps_ > limits::kPhrases; }
   std::vector<int>& finalAt(int begin, int symbol) { return final_[begin * grammar_.symbols() + symbol]; }
 
@@ -215,6 +230,11 @@ class Chart {
 
 Parses parse(const Grammar& grammar, const Context& context, int tokens, const std::vector<Leaf>& leaves) {
   return Chart(grammar, context, tokens, leaves).run();
+}
+
+std::vector<Leaf> phrasesOf(int symbol, const Grammar& grammar, const Context& context, int tokens,
+                            const std::vector<Leaf>& leaves) {
+  return Chart(grammar, context, tokens, leaves).phrasesOf(symbol);
 }
 
 }  // namespace coa::reader

@@ -20,5 +20,8 @@ struct Parses {
 
 // Every way, within a beam, to make one phrase of all the tokens.
 Parses parse(const Grammar& grammar, const Context& context, int tokens, const std::vector<Leaf>& leaves);
+// The phrases of one symbol, wherever they stand. Of those with one span, the cheapest comes first.
+std::vector<Leaf> phrasesOf(int symbol, const Grammar& grammar, const Context& context, int tokens,
+                            const std::vector<Leaf>& leaves);
 
 }  // namespace coa::reader
