@@ -7,6 +7,12 @@ BEGIN
       USING ERRCODE = 'feature_not_supported',
             HINT = 'Create the database with ENCODING ''UTF8''.';
   END IF;
+  -- CREATE EXTENSION takes over a schema that is already there, whose owner could add functions that others would call.
+  IF EXISTS (SELECT FROM pg_catalog.pg_namespace AS n JOIN pg_catalog.pg_roles AS r ON r.oid = n.nspowner
+             WHERE n.nspname = 'coa' AND NOT r.rolsuper) THEN
+    RAISE EXCEPTION 'schema "coa" belongs to a role that is not a superuser'
+      USING ERRCODE = 'object_not_in_prerequisite_state', HINT = 'Drop or rename that schema.';
+  END IF;
 END
 $$;
 

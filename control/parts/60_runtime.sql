@@ -27,6 +27,7 @@ COMMENT ON FUNCTION coa_runtime.zone_duration IS
 
 CREATE FUNCTION coa_runtime.earlier(one text, other text) RETURNS text
   LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE AS 'MODULE_PATHNAME', 'coa_earlier';
+COMMENT ON FUNCTION coa_runtime.earlier IS 'The step of the aggregate earliest.';
 CREATE AGGREGATE coa_runtime.earliest(text)
   (SFUNC = coa_runtime.earlier, COMBINEFUNC = coa_runtime.earlier, STYPE = text, PARALLEL = SAFE);
 COMMENT ON AGGREGATE coa_runtime.earliest(text) IS
@@ -34,6 +35,7 @@ COMMENT ON AGGREGATE coa_runtime.earliest(text) IS
 
 CREATE FUNCTION coa_runtime.later(one text, other text) RETURNS text
   LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE AS 'MODULE_PATHNAME', 'coa_later';
+COMMENT ON FUNCTION coa_runtime.later IS 'The step of the aggregate latest.';
 CREATE AGGREGATE coa_runtime.latest(text)
   (SFUNC = coa_runtime.later, COMBINEFUNC = coa_runtime.later, STYPE = text, PARALLEL = SAFE);
 COMMENT ON AGGREGATE coa_runtime.latest(text) IS

@@ -29,5 +29,7 @@ BEGIN
     HINT = 'Ask for it alone, or by all of its other columns. coa.dimensions(metric) lists them.';
 END
 $$;
+COMMENT ON FUNCTION coa_runtime.refuse_second_value IS 'The step of the aggregate only_value.';
 
 CREATE AGGREGATE coa_runtime.only_value(anyelement) (SFUNC = coa_runtime.refuse_second_value, STYPE = anyelement);
+COMMENT ON AGGREGATE coa_runtime.only_value(anyelement) IS 'The one value of a group; a second is an error.';

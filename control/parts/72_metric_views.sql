@@ -4,21 +4,25 @@
 CREATE FUNCTION coa_internal.metric_view_handler() RETURNS fdw_handler
   LANGUAGE c STRICT AS 'MODULE_PATHNAME', 'coa_metric_view_handler';
 CREATE FOREIGN DATA WRAPPER coa HANDLER coa_internal.metric_view_handler;
+COMMENT ON FOREIGN DATA WRAPPER coa IS 'Computes the metrics of a metric view at the grain of each query.';
 CREATE SERVER coa_metrics FOREIGN DATA WRAPPER coa;
 COMMENT ON SERVER coa_metrics IS 'Answers the queries on coa''s metric views, within this database.';
 
 CREATE FUNCTION coa_runtime.look_up(results anyarray, VARIADIC keys "any") RETURNS anyelement
   LANGUAGE c STABLE PARALLEL SAFE AS 'MODULE_PATHNAME', 'coa_look_up';
+COMMENT ON FUNCTION coa_runtime.look_up IS 'Finds the result that a metric view computed for these keys.';
 
--- The value that is not null, where there is at most one.
 CREATE FUNCTION coa_runtime.first_of(anyelement, anyelement) RETURNS anyelement
   LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE AS 'SELECT $1';
+COMMENT ON FUNCTION coa_runtime.first_of IS 'The step of the aggregate sole.';
 CREATE AGGREGATE coa_runtime.sole(anyelement)
   (SFUNC = coa_runtime.first_of, COMBINEFUNC = coa_runtime.first_of, STYPE = anyelement, PARALLEL = SAFE);
+COMMENT ON AGGREGATE coa_runtime.sole(anyelement) IS 'The value that is not null, where there is at most one.';
 
 -- A scan reads coa's catalog and starts a parallel query of its own, which it cannot do within a parallel plan. The
 -- planner sees this label before it folds the call away.
 CREATE FUNCTION coa_runtime.without_workers() RETURNS boolean LANGUAGE sql IMMUTABLE PARALLEL UNSAFE RETURN true;
+COMMENT ON FUNCTION coa_runtime.without_workers IS 'True; keeps a metric view out of parallel plans.';
 
 -- Runs only where the wrapper has not taken the aggregate over.
 CREATE FUNCTION coa_runtime.refuse_measure(anyelement, anyelement) RETURNS anyelement
@@ -28,6 +32,7 @@ BEGIN
     HINT = 'Write it with its GROUP BY directly over a view that coa.create_metric_view made.';
 END
 $$;
+COMMENT ON FUNCTION coa_runtime.refuse_measure IS 'The step of coa.measure, which is an error outside a metric view.';
 CREATE AGGREGATE coa.measure(anyelement) (SFUNC = coa_runtime.refuse_measure, STYPE = anyelement);
 COMMENT ON AGGREGATE coa.measure(anyelement) IS 'The value of a metric view''s metric for each group of the query';
 
@@ -130,8 +135,10 @@ $$;
 -- For the two public functions below, which run as the caller.
 CREATE FUNCTION coa_runtime.create_view_source(metrics text[], dimensions text[], options jsonb, namespace text)
   RETURNS regclass LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
+COMMENT ON FUNCTION coa_runtime.create_view_source IS 'Makes the foreign table behind a metric view.';
 CREATE FUNCTION coa_runtime.drop_unused_view_sources() RETURNS void
   LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
+COMMENT ON FUNCTION coa_runtime.drop_unused_view_sources IS 'Drops the foreign tables that no metric view reads.';
 
 CREATE VIEW coa.metric_views WITH (security_barrier) AS
 SELECT space.name AS namespace, n.nspname::text AS table_schema, v.relname::text AS table_name, entries.metrics,

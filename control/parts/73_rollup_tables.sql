@@ -156,3 +156,4 @@ END
 $$;
 CREATE FUNCTION coa_runtime.check_rollup_reader(rollup_table text) RETURNS boolean
   LANGUAGE c STABLE PARALLEL RESTRICTED AS 'MODULE_PATHNAME', 'coa_call_internal';
+COMMENT ON FUNCTION coa_runtime.check_rollup_reader IS 'Refuses a role that may not read the sources of a rollup.';

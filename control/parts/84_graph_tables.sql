@@ -3,15 +3,20 @@
 
 -- Every graph's table is OF this type, which fixes its columns and ties it to the extension.
 CREATE TYPE coa_runtime.triple AS (s text, p text, o text, lang text, shape integer);
+COMMENT ON TYPE coa_runtime.triple IS 'A row of a stored graph.';
 
 -- A B-tree refuses long text, and a hash index takes quadratic time over a value that repeats, as a class does.
 -- An inverted index of hashes has neither fault.
 CREATE FUNCTION coa_runtime.term_keys(text, internal, internal) RETURNS internal
   LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE AS 'MODULE_PATHNAME', 'coa_term_keys';
+COMMENT ON FUNCTION coa_runtime.term_keys(text, internal, internal) IS 'The index keys of a stored term.';
 CREATE FUNCTION coa_runtime.term_keys(text, internal, int2, internal, internal, internal, internal) RETURNS internal
   LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE AS 'MODULE_PATHNAME', 'coa_term_keys';
+COMMENT ON FUNCTION coa_runtime.term_keys(text, internal, int2, internal, internal, internal, internal) IS
+  'The index keys of a term that is looked for.';
 CREATE FUNCTION coa_runtime.term_may_match(internal, int2, text, int4, internal, internal, internal, internal)
   RETURNS boolean LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE AS 'MODULE_PATHNAME', 'coa_term_may_match';
+COMMENT ON FUNCTION coa_runtime.term_may_match IS 'Whether an index entry may be the term that is looked for.';
 CREATE OPERATOR CLASS coa_runtime.term_ops FOR TYPE text USING gin AS
   OPERATOR 1 =,
   FUNCTION 1 btint4cmp(int4, int4),
@@ -19,6 +24,8 @@ CREATE OPERATOR CLASS coa_runtime.term_ops FOR TYPE text USING gin AS
   FUNCTION 3 coa_runtime.term_keys(text, internal, int2, internal, internal, internal, internal),
   FUNCTION 4 coa_runtime.term_may_match(internal, int2, text, int4, internal, internal, internal, internal),
   STORAGE int4;
+COMMENT ON OPERATOR CLASS coa_runtime.term_ops USING gin IS 'Equality of texts of any length, by their hashes.';
+COMMENT ON OPERATOR FAMILY coa_runtime.term_ops USING gin IS 'Holds the operator class of the same name.';
 
 CREATE TABLE coa_internal.graphs (
   id bigserial PRIMARY KEY,

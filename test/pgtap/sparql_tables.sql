@@ -34,9 +34,10 @@ CREATE TABLE pings_1 PARTITION OF pings FOR VALUES IN (1);
 CREATE TABLE pings_2 PARTITION OF pings FOR VALUES IN (2);
 INSERT INTO pings VALUES (1, 5), (2, 6);
 
-CREATE TABLE towns (id integer PRIMARY KEY, size integer NOT NULL);
+CREATE TABLE towns (id integer PRIMARY KEY, size integer);
 CREATE TABLE capitals (flag text) INHERITS (towns);
-ALTER TABLE capitals ALTER size DROP NOT NULL;
+SELECT CASE WHEN pg_version_num() >= 180000 THEN 'ALTER TABLE towns ADD NOT NULL size NO INHERIT'
+  ELSE 'ALTER TABLE towns ALTER size SET NOT NULL; ALTER TABLE capitals ALTER size DROP NOT NULL' END \gexec
 INSERT INTO towns VALUES (1, 100), (2, 200);
 INSERT INTO capitals VALUES (1, 100, 'red'), (2, 250, 'blue'), (3, NULL, 'green');
 

@@ -59,19 +59,20 @@ auto atBoundary(Body body) {
   return detail::runThrough(detail::runAtBoundary, body);
 }
 
+// Runs the body of a function at the boundary, and counts the call if the function is public.
+Datum callFromServer(Datum (*body)(FunctionCallInfo), FunctionCallInfo fcinfo);
+
 // Sends a NOTICE or WARNING.
 void report(int level, const base::Error& message);
 
 }  // namespace coa::pg
 
 // Defines a function that SQL can call. The body that follows is C++, sees `fcinfo` and returns a Datum.
-#define COA_FUNCTION(name)                                               \
-  static Datum name##Body(FunctionCallInfo fcinfo);                      \
-  extern "C" {                                                           \
-  PGDLLEXPORT Datum name(PG_FUNCTION_ARGS);                              \
-  PG_FUNCTION_INFO_V1(name);                                             \
-  Datum name(PG_FUNCTION_ARGS) {                                         \
-    return coa::pg::atBoundary([fcinfo] { return name##Body(fcinfo); }); \
-  }                                                                      \
-  }                                                                      \
+#define COA_FUNCTION(name)                                                             \
+  static Datum name##Body(FunctionCallInfo fcinfo);                                    \
+  extern "C" {                                                                         \
+  PGDLLEXPORT Datum name(PG_FUNCTION_ARGS);                                            \
+  PG_FUNCTION_INFO_V1(name);                                                           \
+  Datum name(PG_FUNCTION_ARGS) { return coa::pg::callFromServer(name##Body, fcinfo); } \
+  }                                                                                    \
   static Datum name##Body([[maybe_unused]] FunctionCallInfo fcinfo)

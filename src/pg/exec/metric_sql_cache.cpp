@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "pg/bridge/errors.h"
+#include "pg/bridge/statistics.h"
 #include "pg/catalog/invalidation.h"
 
 extern "C" {
@@ -15,12 +16,14 @@ namespace coa::pg {
 std::string MetricSqlCache::find(const std::string& key) {
   const auto found = entries_.find(key);
   if (found == entries_.end() || epoch_ != factsEpoch()) {
+    countLookUp("metric SQL", false);
     return {};
   }
   // Waiting for a lock is how we hear of DDL that was still in progress.
   for (const Oid table : found->second.tables) {
     guarded([table] { LockRelationOid(table, AccessShareLock); });
   }
+  countLookUp("metric SQL", epoch_ == factsEpoch());
   return epoch_ == factsEpoch() ? found->second.sql : std::string();
 }
 

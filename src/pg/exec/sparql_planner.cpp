@@ -5,6 +5,7 @@
 
 #include "ontology/aliases.h"
 #include "pg/bridge/errors.h"
+#include "pg/bridge/statistics.h"
 #include "pg/catalog/invalidation.h"
 #include "pg/catalog/live_catalog.h"
 #include "pg/catalog/types.h"
@@ -103,7 +104,9 @@ BoundPlan cachedOrCompiled(const VersionPointer& version, rewrite::Request& requ
   const std::uint64_t epoch = factsEpoch();
   const bool foreignKeys = foreignKeysHold();
   std::string key = planKey(request, *version, foreignKeys, columns);
-  if (std::optional<BoundPlan> cached = cache->find(key, request.query.constants)) {
+  std::optional<BoundPlan> cached = cache->find(key, request.query.constants);
+  countLookUp("plans", cached.has_value());
+  if (cached) {
     return std::move(*cached);
   }
   request.types = resultTypes(columns);

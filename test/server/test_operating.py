@@ -1,0 +1,116 @@
+"""The statistics view, the doctor, and the comments that make psql a manual."""
+
+import psycopg2
+import pytest
+
+SHOP = """
+CREATE SCHEMA shop;
+CREATE TABLE shop.customers (id integer PRIMARY KEY, name text);
+CREATE TABLE shop.orders (id integer PRIMARY KEY, customer_id integer REFERENCES shop.customers, amount integer);
+INSERT INTO shop.customers VALUES (1, 'Ann');
+INSERT INTO shop.orders VALUES (1, 1, 5), (2, 1, 7);
+CREATE ROLE clerk LOGIN;
+GRANT USAGE ON SCHEMA shop TO clerk;
+GRANT SELECT ON ALL TABLES IN SCHEMA shop TO clerk;
+SELECT coa.quickstart('shop');
+SELECT coa.grant_access('clerk', 'reader'), coa.create_metric('revenue', 'sum(orders.amount)');
+"""
+
+
+@pytest.fixture
+def shop(db):
+    db.execute(SHOP)
+    return db
+
+
+def statistics(session, kind, *columns):
+    rows = session.rows(f"SELECT name, {', '.join(columns)} FROM coa.statistics WHERE kind = %s", [kind])
+    return {name: tuple(values) for name, *values in rows}
+
+
+def findings(session, options=None):
+    return set(session.column("SELECT kind FROM coa.doctor(%s)", [options]))
+
+
+def test_calls_and_cache_hits_are_counted_for_each_role_of_a_backend(shop):
+    session = shop.connect()
+    for amount in (1, 2, 3):
+        session.rows(f"SELECT coa.sparql('SELECT ?o {{ ?o :amount ?a FILTER(?a > {amount}) }}')")
+        session.rows("SELECT coa.query_metrics('{revenue}')")
+    with pytest.raises(psycopg2.errors.SyntaxError):
+        session.rows("SELECT coa.sparql('SELECT {')")
+    assert statistics(session, "function", "calls", "failures", "total_ms > 0", "scope") == {
+        "sparql": (4, 1, True, "backend"),
+        "query_metrics": (3, 0, True, "backend"),
+    }
+    assert statistics(session, "cache", "calls", "hits") == {"plans": (3, 2), "metric SQL": (3, 2)}
+    assert statistics(shop.connect(), "function", "calls") == {}
+    session.execute("SET ROLE clerk")
+    assert statistics(session, "function", "calls") == {}
+
+
+def test_questions_and_tokens_are_counted_for_the_database(shop, scripted_model):
+    shop.connect("clerk").rows("SELECT coa.ask('total revenue')")
+    shop.rows("SELECT coa.ask('total revenue'), coa.ask('how many customers'), coa.ask('how many zebras')")
+    assert statistics(shop.connect(), "questions", "calls") == {"tier 1": (2,), "tier 2": (1,), "no_answer": (1,)}
+    assert statistics(shop.connect("clerk"), "questions", "calls") == {"tier 1": (1,)}
+
+    scripted_model.register(shop, "chat")
+    scripted_model.say("OK")
+    shop.execute("SELECT coa.try_model(name) FROM coa.models")
+    assert list(statistics(shop, "model", "calls", "input_tokens > 0").values()) == [(1, True)]
+
+
+def test_the_doctor_finds_nothing_in_a_sound_set_up(shop):
+    shop.execute("SET default_transaction_read_only = on")
+    assert shop.column("SELECT severity FROM coa.doctor()") == ["ok"]
+
+
+def test_the_doctors_hints_cure_what_it_finds(shop):
+    shop.execute("""
+        GRANT CREATE ON SCHEMA coa TO clerk; GRANT USAGE ON SCHEMA coa_internal TO PUBLIC;
+        ALTER TABLE shop.orders SET (autovacuum_enabled = off);
+        INSERT INTO shop.orders SELECT n, 1, 1 FROM generate_series(3, 100001) AS n""")
+    for expected in ({"schema_open", "catalog_open", "not_analysed"}, {"join_not_indexed"}):
+        assert findings(shop) == expected
+        for hint in shop.column("SELECT hint FROM coa.doctor()"):
+            shop.execute(hint.removeprefix("Run ").removesuffix("."))
+    assert findings(shop) == {"none"}
+
+
+def test_the_doctor_shows_a_namespace_to_its_stewards_only(shop):
+    shop.execute("""
+        SELECT coa.create_rollup('daily', '{revenue}'); INSERT INTO shop.orders VALUES (3, 1, 1);
+        CREATE ROLE gone; CREATE ROLE bare; SELECT coa.grant_access('gone', 'reader'), coa.grant_access('bare', 'reader');
+        DROP ROLE gone; ALTER TABLE shop.customers DROP name; SELECT coa.create_namespace('empty')""")
+    assert findings(shop) == {"rollup_stale", "grant_lapsed", "reads_nothing", "drift", "nothing_published"}
+    clerk = shop.connect("clerk")
+    assert findings(clerk) == {"none"}
+    clerk.execute("SET coa.namespace = empty")
+    assert findings(clerk) == {"unknown_namespace"}
+
+
+def test_the_doctor_calls_models_only_when_a_superuser_asks(shop, scripted_model):
+    scripted_model.register(shop, "chat")
+    shop.execute("""UPDATE coa_internal.models SET options = options || '{"key_env": "COA_NO_SUCH_KEY"}'""")
+    assert findings(shop) == {"none"}
+    assert findings(shop, '{"models": true}') == {"model_unusable"}
+    with pytest.raises(psycopg2.errors.InsufficientPrivilege):
+        findings(shop.connect("clerk"), '{"models": true}')
+
+
+def test_every_object_that_users_can_reach_has_a_comment(db):
+    assert not db.column("""
+        SELECT o.type || ' ' || o.identity
+        FROM pg_depend AS d JOIN pg_extension AS e ON e.oid = d.refobjid, pg_identify_object(d.classid, d.objid, 0) AS o
+        WHERE e.extname = 'coa' AND d.deptype = 'e' AND o.schema IS DISTINCT FROM 'coa_internal'
+          AND NOT EXISTS (SELECT FROM pg_type AS t WHERE t.oid = d.objid AND d.classid = 'pg_type'::regclass
+                          AND (t.typcategory = 'A' OR t.typrelid IN (SELECT oid FROM pg_class WHERE relkind = 'v')))
+          AND NOT EXISTS (SELECT FROM pg_description AS c WHERE (c.classoid, c.objoid) = (d.classid, d.objid))""")
+
+
+def test_a_schema_that_another_role_made_first_is_refused(new_database):
+    database = new_database(extension=False)
+    database.execute("CREATE ROLE squatter; CREATE SCHEMA coa AUTHORIZATION squatter")
+    with pytest.raises(psycopg2.errors.ObjectNotInPrerequisiteState, match="not a superuser"):
+        database.execute("CREATE EXTENSION coa")
