@@ -39,7 +39,7 @@ override COMPILER = $(CXX)
 
 CCACHE := $(if $(shell command -v ccache),CCACHE_BASEDIR='$(CURDIR)' CCACHE_NOHASHDIR=1 ccache)
 COA_CXXFLAGS = -std=c++20 -g1 -Wextra -Wno-missing-field-initializers -fvisibility-inlines-hidden \
-               $(if $(filter 1,$(WERROR)),-Werror) -Isrc -isystem $(includedir_server)
+               $(if $(filter 1,$(WERROR)),-Werror) -Isrc -isystem $(includedir_server) -idirafter build/pg/include
 
 # Changes only when PG_CONFIG names another server, for which the objects must be compiled again.
 SERVER_STAMP = build/pg/server
@@ -48,6 +48,12 @@ $(SERVER_STAMP): always
 	@mkdir -p $(@D)
 	@grep -qsxF '$(includedir_server)' $@ || echo '$(includedir_server)' >$@
 
+# conda-forge's server headers were configured for a C library that still had this one.
+XLOCALE = build/pg/include/xlocale.h
+$(XLOCALE):
+	@mkdir -p $(@D)
+	@echo '#include <locale.h>' >$@
+
 # As in the core, the files of a directory are compiled together. The list is rewritten only when it changes.
 $(OBJS:.o=.cpp): build/pg/%.cpp: always
 	@mkdir -p $(@D)
@@ -55,7 +61,7 @@ $(OBJS:.o=.cpp): build/pg/%.cpp: always
 	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 
 # A server built with a newer GCC passes on -fexcess-precision, which GCC 12 refuses for C++.
-$(OBJS): %.o: %.cpp $(SERVER_STAMP)
+$(OBJS): %.o: %.cpp $(SERVER_STAMP) | $(XLOCALE)
 	$(CCACHE) $(CXX) $(filter-out -g -fexcess-precision=%,$(CXXFLAGS)) $(COA_CXXFLAGS) $(CPPFLAGS) -MMD -MP -c $< -o $@
 
 -include $(OBJS:.o=.d)
