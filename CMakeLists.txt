@@ -42,7 +42,7 @@ add_custom_command(
   VERBATIM)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.cpp)
-list(FILTER core_sources EXCLUDE REGEX "^src/pg/")
+list(FILTER core_sources EXCLUDE REGEX "^src/(pg|extract)/")
 add_library(coa_core STATIC ${core_sources} pg_query_isolated.o)
 # Most of a file's time goes to the standard headers, so the files of a directory are compiled together, in batches that
 # depend only on their names.
@@ -66,6 +66,15 @@ target_link_libraries(coa_core PUBLIC PkgConfig::LIBRARIES ${STEMMER_LIBRARY} nl
 # linker from taking other versions of them from the server's own library directory.
 list(JOIN LIBRARIES_LINK_LIBRARIES " " link_flags)
 file(GENERATE OUTPUT link-flags CONTENT "${link_flags} ${STEMMER_LIBRARY}\n")
+
+# The parsers of users' files are a program of their own, and are never loaded into the server.
+pkg_check_modules(PARSERS REQUIRED IMPORTED_TARGET poppler-cpp>=0.89 libzip md4c-html md4c libxml-2.0 icu-uc)
+file(GLOB extract_sources CONFIGURE_DEPENDS src/extract/*.cpp)
+add_executable(coa_extract ${extract_sources})
+set_target_properties(coa_extract PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(coa_extract PRIVATE -O2 -fstack-protector-strong)
+target_include_directories(coa_extract PRIVATE src)
+target_link_libraries(coa_extract PRIVATE PkgConfig::PARSERS nlohmann_json::nlohmann_json)
 
 if(COA_TESTS)
   pkg_check_modules(GMOCK REQUIRED IMPORTED_TARGET gmock_main)

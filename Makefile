@@ -71,8 +71,17 @@ $(shlib): $(CORE) $(filter-out %.cpp %.h,$(SOURCES))
 
 $(CORE): CMakeLists.txt $(filter-out src/pg/%,$(SOURCES))
 	CXX='$(CXX)' cmake -S . -B build/core --log-level=WARNING $(if $(WERROR),-DCOA_WERROR=$(WERROR))
-	+cmake --build build/core --target coa_core -- --no-print-directory
+	+cmake --build build/core --target coa_core coa_extract -- --no-print-directory
 	@touch $@
+
+# The library looks for the program that reads documents beside itself.
+.PHONY: install-extractor uninstall-extractor
+install: install-extractor
+uninstall: uninstall-extractor
+install-extractor: $(CORE) installdirs
+	$(INSTALL_PROGRAM) build/core/coa_extract '$(DESTDIR)$(pkglibdir)/coa_extract'
+uninstall-extractor:
+	rm -f '$(DESTDIR)$(pkglibdir)/coa_extract'
 
 $(SCRIPT): $(wildcard control/parts) $(sort $(wildcard control/parts/*.sql))
 	@mkdir -p $(@D)

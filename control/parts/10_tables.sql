@@ -145,6 +145,7 @@ CREATE TABLE coa_internal.suggestions (
   by_scan boolean NOT NULL DEFAULT false,
   source_table_id bigint,  -- These two are set if it comes from rows, and decide who may see it.
   source_columns text[],
+  passage_id bigint,  -- The chunk that says so, if it comes from a document. That too decides who may see it.
   UNIQUE (table_id, column_name, kind, name, origin)
 );
 

@@ -132,6 +132,8 @@ BEGIN
           coa_internal.caller_name())
   ON CONFLICT (name) DO UPDATE SET (provider, url, model, options, added_by, added_at)
     = (excluded.provider, excluded.url, excluded.model, excluded.options, excluded.added_by, excluded.added_at);
+  PERFORM coa_internal.embed_later(n) FROM coa_internal.namespaces AS n
+  JOIN coa_internal.model_choices AS c ON (c.namespace_id, c.purpose, c.model) = (n.id, 'embedding', new_name);
 END
 $$;
 
@@ -192,6 +194,7 @@ BEGIN
     wanted_purpose, CASE WHEN wanted IS NOT NULL THEN (coa_internal.find_model(wanted, space.name)).provider END);
   DELETE FROM coa_internal.model_choices WHERE namespace_id = space.id AND purpose = wanted_purpose;
   INSERT INTO coa_internal.model_choices SELECT space.id, wanted_purpose, wanted WHERE wanted IS NOT NULL;
+  PERFORM coa_internal.embed_later(space) WHERE wanted_purpose = 'embedding';
 END
 $$;
 

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+// What coa_extract hands to the backend, as JSON.
+namespace coa::document {
+
+struct Block {
+  std::string text;
+  int level = 0;  // Of a heading, from 1. A paragraph has 0.
+  int page = 0;   // 0 in a format without pages.
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Block, text, level, page)
+
+struct Content {
+  std::string format;
+  std::string title;
+  int pages = 0;
+  std::string warning;  // About text that could not be read.
+  std::vector<Block> blocks;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Content, format, title, pages, warning, blocks)
+
+}  // namespace coa::document

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string_view>
+
+// What a sentence needs for its grammar, and a search does not. All take a word's key.
+namespace coa::document {
+
+bool isFunctionWord(std::string_view key);
+// A Korean word without its particle or verb ending. At least a syllable stays.
+std::string_view withoutEnding(std::string_view key);
+// Whether this, straight after a Korean noun, leaves it the same noun.
+bool isParticle(std::string_view key);
+
+}  // namespace coa::document

@@ -1,0 +1,213 @@
+// HTML, and Markdown by way of it.
+
+#include <libxml/HTMLparser.h>
+#include <md4c-html.h>
+
+#include <cstdlib>
+#include <new>
+#include <regex>
+#include <set>
+
+#include "extract/readers.h"
+#include "extract/xml_nodes.h"
+
+namespace coa::extract {
+namespace {
+
+const std::set<std::string_view> kUnshownTags = {"script", "style",  "template", "noscript", "nav",
+                                                 "svg",    "iframe", "select",   "button"};
+const std::set<std::string_view> kBlockTags = {
+    "address", "article", "aside",  "blockquote", "body",    "caption", "center", "dd", "details", "div",
+    "dl",      "dt",      "figure", "figcaption", "footer",  "form",    "header", "hr", "li",      "main",
+    "ol",      "p",       "pre",    "section",    "summary", "table",   "td",     "th", "tr",      "ul"};
+
+int headingLevel(std::string_view tag) {
+  return tag.size() == 2 && tag[0] == 'h' && tag[1] >= '1' && tag[1] <= '6' ? tag[1] - '0' : 0;
+}
+
+// A table that holds headings or other tables lays a page out, and has no rows of data.
+bool holdsLayout(const xmlNode* node, int depth) {
+  checkNesting(depth);
+  for (const xmlNode* child = node->children; child != nullptr; child = child->next) {
+    const std::string_view tag = tagOf(child);
+    if (tag == "table" || headingLevel(tag) > 0 || (!tag.empty() && holdsLayout(child, depth + 1))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+class PageReader {
+ public:
+  PageReader(Outline& outline, bool keepLineEnds) : outline_(outline), keepLineEnds_(keepLineEnds) {}
+
+  void read(const xmlDoc* page) {
+    readNodes(page->children, 0);
+    endBlock();
+  }
+
+ private:
+  void readNodes(const xmlNode* node, int depth) {
+    checkNesting(depth);
+    for (; node != nullptr; node = node->next) {
+      if (node->type == XML_TEXT_NODE) {
+        addText(viewOf(node->content));
+      } else if (node->type == XML_ELEMENT_NODE && !kUnshownTags.contains(tagOf(node)) &&
+                 !attributeOf(node, "hidden")) {
+        readElement(node, depth + 1);
+      }
+    }
+  }
+
+  void readElement(const xmlNode* node, int depth) {
+    const std::string_view tag = tagOf(node);
+    const bool isBlock = kBlockTags.contains(tag) || headingLevel(tag) > 0;
+    if (tag == "br") {
+      text_ += '\n';
+    } else if (tag == "img") {
+      addText(" " + attributeOf(node, "alt").value_or("") + " ");
+    } else if (tag == "title") {
+      outline_.setTitle(lineOf(node, depth));
+    } else if (!isBlock) {
+      readNodes(node->children, depth);
+    } else if (inLine_) {
+      addText(" ");
+      readNodes(node->children, depth);
+      addText(" ");
+    } else {
+      endBlock();
+      readBlock(node, depth);
+      endBlock();
+    }
+  }
+
+  void readBlock(const xmlNode* node, int depth) {
+    const std::string_view tag = tagOf(node);
+    if (const int level = headingLevel(tag); level > 0) {
+      outline_.addParagraph(std::exchange(lead_, {}));
+      outline_.addHeading(lineOf(node, depth), level);
+    } else if (tag == "table" && !holdsLayout(node, depth)) {
+      readRows(node, depth);
+    } else if (tag == "dt") {
+      outline_.addParagraph(std::exchange(lead_, {}));
+      lead_ = lineOf(node, depth);
+      lead_ += lead_.empty() ? "" : lead_.ends_with(':') ? " " : ": ";
+    } else if (tag == "ol" || tag == "ul") {
+      const long first = std::strtol(attributeOf(node, "start").value_or("1").c_str(), nullptr, 10);
+      const long outer = std::exchange(itemNumber_, tag == "ol" ? std::clamp(first, 0L, 1000000L) : -1);
+      readNodes(node->children, depth);
+      itemNumber_ = outer;
+    } else if (tag == "li") {
+      const std::string marker = itemNumber_ < 0 ? "- " : std::to_string(itemNumber_++) + ". ";
+      lead_ += marker;
+      readNodes(node->children, depth);
+      endBlock();
+      lead_.resize(lead_.size() - (lead_.ends_with(marker) ? marker.size() : 0));
+    } else {
+      const bool outer = std::exchange(preformatted_, preformatted_ || tag == "pre");
+      readNodes(node->children, depth);
+      preformatted_ = outer;
+      if (tag == "dl") {
+        endBlock();
+        outline_.addParagraph(std::exchange(lead_, {}));
+      }
+    }
+  }
+
+  void readRows(const xmlNode* parent, int depth) {
+    checkNesting(depth);
+    for (const xmlNode* node = parent->children; node != nullptr; node = node->next) {
+      if (tagOf(node) == "tr") {
+        std::string row;
+        for (const xmlNode* cell = node->children; cell != nullptr; cell = cell->next) {
+          row += tagOf(cell).empty() ? "" : std::string(kCellSeparator) + lineOf(cell, depth + 1);
+        }
+        if (row.find_first_not_of(kCellSeparator) != std::string::npos) {
+          text_ += row.substr(kCellSeparator.size()) + '\n';
+        }
+      } else if (tagOf(node) == "caption" || (!tagOf(node).empty() && childOf(node, "tr") == nullptr)) {
+        outline_.addParagraph(lineOf(node, depth));
+      } else if (!tagOf(node).empty()) {
+        readRows(node, depth + 1);
+      }
+    }
+  }
+
+  std::string lineOf(const xmlNode* node, int depth) {
+    std::string outerText = std::exchange(text_, {});
+    const bool outer = std::exchange(inLine_, true);
+    readNodes(node->children, depth);
+    inLine_ = outer;
+    return oneLine(std::exchange(text_, std::move(outerText)));
+  }
+
+  void addText(std::string_view text) {
+    for (const char c : text) {
+      const bool atStart = text_.empty() || text_.back() == '\n';
+      if (preformatted_ || (c != ' ' && c != '\t' && c != '\n') || (c == '\n' && keepLineEnds_ && !atStart)) {
+        text_ += c;
+      } else if (!atStart && text_.back() != ' ') {
+        text_ += ' ';
+      }
+    }
+  }
+
+  void endBlock() {
+    if (text_.find_first_not_of(" \t\n") != std::string::npos) {
+      outline_.addParagraph(std::exchange(lead_, {}) + text_);
+    }
+    text_.clear();
+  }
+
+  Outline& outline_;
+  bool keepLineEnds_;
+  std::string text_;
+  std::string lead_;  // A list's marker or a defined term, which waits for the paragraph that it starts.
+  long itemNumber_ = -1;
+  bool inLine_ = false;
+  bool preformatted_ = false;
+};
+
+// Takes the title from YAML front matter, which would otherwise be read as a rule and a heading.
+std::string_view withoutFrontMatter(std::string_view text, Outline& outline) {
+  const std::string start(text.substr(0, 4096));
+  std::smatch matter;
+  if (!std::regex_search(start, matter, std::regex(R"(^\s*--- *\n([\w-]+:[\s\S]*?\n)--- *\n)"))) {
+    return text;
+  }
+  const std::string fields = "\n" + matter.str(1);
+  if (std::smatch title; std::regex_search(fields, title, std::regex(R"(\ntitle: *["']?(.*?)["']? *\n)"))) {
+    outline.setTitle(title.str(1));
+  }
+  return text.substr(matter.length());
+}
+
+}  // namespace
+
+void readHtml(std::string_view text, Outline& outline, bool keepLineEnds) {
+  constexpr int kOptions = HTML_PARSE_RECOVER | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING | HTML_PARSE_NONET |
+                           HTML_PARSE_IGNORE_ENC | static_cast<int>(XML_PARSE_HUGE);
+  const XmlTree page(htmlReadMemory(text.data(), static_cast<int>(text.size()), nullptr, "UTF-8", kOptions),
+                     xmlFreeDoc);
+  if (const xmlError* error = xmlGetLastError(); error != nullptr && error->code == XML_ERR_NO_MEMORY) {
+    throw std::bad_alloc();
+  }
+  if (page) {
+    PageReader(outline, keepLineEnds).read(page.get());
+  }
+}
+
+void readMarkdown(std::string_view text, Outline& outline) {
+  text = withoutFrontMatter(text, outline);
+  std::string page = "<body>";
+  const auto append = [](const MD_CHAR* part, MD_SIZE size, void* into) {
+    static_cast<std::string*>(into)->append(part, size);
+  };
+  if (md_html(text.data(), static_cast<MD_SIZE>(text.size()), append, &page, MD_FLAG_TABLES, 0) != 0) {
+    throw std::bad_alloc();
+  }
+  // A writer who puts each entry of a glossary on its own line means them to stay apart.
+  readHtml(page, outline, /*keepLineEnds=*/true);
+}
+
+}  // namespace coa::extract

@@ -1,0 +1,149 @@
+// A PDF has words at places. Lines, paragraphs and headings follow from their gaps and sizes.
+
+#include <poppler-document.h>
+#include <poppler-page.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <map>
+#include <memory>
+#include <set>
+#include <vector>
+
+#include "extract/readers.h"
+
+namespace coa::extract {
+namespace {
+
+struct PrintedParagraph {
+  std::string text;
+  int page = 0;
+  long size = 0;  // Of its letters, in half points.
+  int lines = 1;
+  bool bold = true;
+};
+
+std::string utf8Of(const poppler::ustring& text) {
+  const poppler::byte_array bytes = text.to_utf8();
+  return {bytes.begin(), bytes.end()};
+}
+
+bool isLowerCase(char c) { return std::islower(static_cast<unsigned char>(c)) != 0; }
+
+// The lines of a page, each as a paragraph, with the top and bottom of its first word.
+std::vector<std::pair<PrintedParagraph, poppler::rectf>> printedLines(const poppler::page& page, int number) {
+  std::vector<std::pair<PrintedParagraph, poppler::rectf>> lines;
+  poppler::rectf last;
+  bool spaced = false;
+  for (const poppler::text_box& word : page.text_list(poppler::page::text_list_include_font)) {
+    const poppler::rectf box = word.bbox();
+    const double gap = box.left() - last.right();
+    const bool sameLine =
+        spaced || (std::abs(box.bottom() - last.bottom()) < last.height() / 2 && gap > -last.height());
+    if (lines.empty() || !sameLine) {
+      lines.emplace_back(PrintedParagraph{.page = number, .size = std::lround(word.get_font_size() * 2)}, box);
+    } else if (spaced || gap > last.height() / 5) {
+      lines.back().first.text += !spaced && gap > last.height() ? kCellSeparator : " ";
+    }
+    lines.back().first.text += utf8Of(word.text());
+    lines.back().first.bold &= word.get_font_name().find("Bold") != std::string::npos;
+    last = box;
+    spaced = word.has_space_after();
+  }
+  return lines;
+}
+
+void addPrintedPage(const poppler::page& page, int number, std::vector<PrintedParagraph>& paragraphs) {
+  poppler::rectf last;
+  for (auto& [line, box] : printedLines(page, number)) {
+    PrintedParagraph* open = paragraphs.empty() ? nullptr : &paragraphs.back();
+    const double gap = box.top() - last.bottom();
+    last = box;
+    if (open == nullptr || open->page != number || open->size != line.size || open->bold != line.bold ||
+        std::abs(gap) > box.height() * 0.7) {
+      paragraphs.push_back(std::move(line));
+      continue;
+    }
+    std::string& text = open->text;
+    if (text.size() > 1 && text.back() == '-' && isLowerCase(text[text.size() - 2]) && isLowerCase(line.text[0])) {
+      text.pop_back();
+    } else {
+      text += '\n';
+    }
+    text += line.text;
+    ++open->lines;
+  }
+}
+
+// A heading is short, and larger than most text or else a bold line. The larger it is, the higher it ranks.
+void addPrintedParagraphs(const std::vector<PrintedParagraph>& paragraphs, Outline& outline) {
+  std::map<long, std::size_t> bytesBySize;
+  for (const PrintedParagraph& paragraph : paragraphs) {
+    bytesBySize[paragraph.size] += paragraph.text.size();
+  }
+  const long usual = std::ranges::max_element(bytesBySize, {}, [](const auto& entry) { return entry.second; })->first;
+  for (const PrintedParagraph& paragraph : paragraphs) {
+    outline.setPage(paragraph.page);
+    const bool standsOut =
+        paragraph.size * 10 >= usual * 11 || (paragraph.bold && paragraph.lines == 1 && paragraph.size >= usual);
+    if (standsOut && paragraph.lines <= 3 && paragraph.text.size() <= 200 && !paragraph.text.ends_with('.') &&
+        paragraph.text.find(kCellSeparator) == std::string::npos) {
+      outline.addHeading(paragraph.text,
+                         static_cast<int>(std::distance(bytesBySize.find(paragraph.size), bytesBySize.end())));
+    } else {
+      outline.addParagraph(paragraph.text);
+    }
+  }
+}
+
+base::Error corruptPdf(const std::string& fault) {
+  return unreadable("the PDF is corrupt").withDetail(fault.empty() ? "" : "The parser says: " + oneLine(fault));
+}
+
+}  // namespace
+
+void readPdf(std::string_view bytes, Outline& outline) {
+  static std::string fault;
+  poppler::set_debug_error_function([](const std::string& message, void*) { fault = fault.empty() ? message : fault; },
+                                    nullptr);
+  const std::unique_ptr<poppler::document> file(
+      poppler::document::load_from_raw_data(bytes.data(), static_cast<int>(bytes.size())));
+  if (file && file->is_locked()) {
+    throw unreadable("the PDF is encrypted").withHint("Save a copy without the password, and add that.");
+  }
+  if (!file || file->pages() == 0) {
+    throw corruptPdf(fault);
+  }
+
+  std::vector<PrintedParagraph> paragraphs;
+  int blankPages = 0;
+  for (int number = 1; number <= file->pages(); ++number) {
+    const std::unique_ptr<poppler::page> page(file->create_page(number - 1));
+    if (!page) {
+      throw corruptPdf(fault);
+    }
+    const std::size_t before = paragraphs.size();
+    const std::string earlierFault = std::exchange(fault, {});
+    addPrintedPage(*page, number, paragraphs);
+    // Files that every viewer shows draw complaints too, so one counts only where it cost a page's text.
+    if (paragraphs.size() == before && !fault.empty() && fault.find("stream") != std::string::npos) {
+      throw corruptPdf(fault);
+    }
+    fault = fault.empty() ? earlierFault : fault;
+    blankPages += paragraphs.size() == before ? 1 : 0;
+  }
+  if (paragraphs.empty()) {
+    throw !fault.empty() ? corruptPdf(fault)
+                         : unreadable("the PDF has no text, so it seems to be scanned")
+                               .withHint("coa does not read images. Run OCR on the file, and add the result.");
+  }
+  addPrintedParagraphs(paragraphs, outline);
+  outline.setPage(file->pages());
+  if (blankPages > 0) {
+    outline.setWarning(std::to_string(blankPages) + " of its " + std::to_string(file->pages()) +
+                       " pages have no text, and may be scanned");
+  }
+}
+
+}  // namespace coa::extract
