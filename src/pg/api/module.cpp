@@ -2,6 +2,7 @@
 
 #include "base/cancellation.h"
 #include "pg/bridge/errors.h"
+#include "pg/bridge/snapshot.h"
 #include "pg/catalog/invalidation.h"
 #include "pg/catalog/live_catalog.h"
 #include "pg/catalog/rollups.h"
@@ -37,6 +38,7 @@ void checkInterruptsAndStack() {
 void _PG_init() {  // NOLINT: the server's name
   coa::base::setCheckpointHandler(coa::pg::checkInterruptsAndStack);
   coa::pg::registerInvalidationCallbacks();
+  coa::pg::installSnapshotRenewal();
   coa::pg::defineNamespaceSetting();
   coa::pg::defineForeignKeySetting();
   coa::pg::defineRewriteSetting();

@@ -8,6 +8,7 @@
 #include "metric/rollup/planning.h"
 #include "pg/bridge/datum.h"
 #include "pg/bridge/errors.h"
+#include "pg/bridge/snapshot.h"
 #include "pg/bridge/identity.h"
 #include "pg/bridge/spi.h"
 #include "pg/catalog/version.h"
@@ -178,7 +179,7 @@ COA_FUNCTION(coa_fill_rollup_table) {
   {
     const RoleScope asCaller(RoleScope::As::Caller);
     const SpiConnection connection;
-    guarded([&] {
+    guardedQuery([&] {
       SPIExecuteOptions options{.read_only = true, .dest = CreateDestReceiver(DestTuplestore)};
       SetTuplestoreDestReceiverParams(options.dest, rows, memory, true, nullptr, nullptr);
       SPI_execute_extended(sql.c_str(), &options);

@@ -2,6 +2,7 @@
 
 #include "pg/bridge/datum.h"
 #include "pg/bridge/errors.h"
+#include "pg/bridge/snapshot.h"
 #include "pg/bridge/spi.h"
 
 extern "C" {
@@ -96,7 +97,7 @@ std::vector<base::ResultColumn> CallerRunner::describe(const std::string& sql) {
 
 std::vector<base::ResultRow> CallerRunner::run(const std::string& sql) {
   const SpiConnection connection;
-  guarded([&] { SPI_execute(sql.c_str(), true, 0); });
+  guardedQuery([&] { SPI_execute(sql.c_str(), true, 0); });
   const SPITupleTable* table = SPI_tuptable;
   std::vector<base::ResultRow> rows;
   for (TextRow& cells : spiRowsAsText()) {

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "pg/bridge/errors.h"
+#include "pg/bridge/snapshot.h"
 #include "pg/bridge/spi.h"
 #include "pg/catalog/types.h"
 
@@ -67,7 +68,7 @@ SavedStatement::~SavedStatement() { SPI_freeplan(plan_); }
 void SavedStatement::run(const std::vector<std::string>& parameters, DestReceiver* destination) const {
   const JitScope jit(allowsJit_);
   const SpiConnection connection;
-  guarded([&] {
+  guardedQuery([&] {
     SPIExecuteOptions options{};
     options.params = makeParamList(static_cast<int>(types_.size()));
     for (std::size_t i = 0; i < types_.size(); ++i) {

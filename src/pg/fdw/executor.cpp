@@ -1,6 +1,7 @@
 // Runs a scan of a metric view: compiles one SELECT for it, and runs that as the reader.
 
 #include "pg/bridge/errors.h"
+#include "pg/bridge/snapshot.h"
 #include "pg/bridge/spi.h"
 #include "pg/fdw/expressions.h"
 #include "pg/fdw/lost_grouping.h"
@@ -112,7 +113,7 @@ void compileStatement(ForeignScanState* node) {
 void runStatement(RunningScan& scan) {
   scan.rows = guarded([] { return tuplestore_begin_heap(false, false, work_mem); });
   const SpiConnection connection;
-  guarded([&] {
+  guardedQuery([&] {
     SPIExecuteOptions options{.read_only = true, .dest = CreateDestReceiver(DestTuplestore)};
     SetTuplestoreDestReceiverParams(options.dest, scan.rows, scan.memory, false, scan.row->tts_tupleDescriptor,
                                     "a metric view's columns do not have the types of its metrics and dimensions");

@@ -2,6 +2,7 @@
 
 #include "pg/bridge/datum.h"
 #include "pg/bridge/errors.h"
+#include "pg/bridge/snapshot.h"
 #include "pg/guard/guard.h"
 #include "pg/guard/relations.h"
 #include "pg/guard/tree.h"
@@ -106,7 +107,7 @@ void streamTo(const CheckedSql& checked, const RowConsumer& consume) {
   const auto nothingToFree = [](DestReceiver* /*self*/) {};
   JsonRowReceiver receiver{
       {receiveJsonRow, startJsonRows, nothingToFree, nothingToFree, DestTuplestore}, &names, &consume};
-  guarded([&] {
+  guardedQuery([&] {
     receiver.rowMemory = AllocSetContextCreate(CurrentMemoryContext, "coa guarded row", ALLOCSET_DEFAULT_SIZES);
     runCheckedTree(checked, &receiver.callbacks);
   });
