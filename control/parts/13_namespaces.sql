@@ -133,6 +133,18 @@ CREATE FUNCTION coa.drop_namespace(name text, options jsonb DEFAULT NULL) RETURN
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
 COMMENT ON FUNCTION coa.drop_namespace IS 'Drops a namespace with all its versions; the source tables are untouched';
 
+CREATE FUNCTION coa_internal.current_namespace(options jsonb, namespace text) RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+  PERFORM coa_internal.check_options(options, '{}');
+  RETURN (coa_internal.open_namespace(namespace, 'reader')).name;
+END
+$$;
+
+CREATE FUNCTION coa.current_namespace(options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS text
+LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'coa_call_internal';
+COMMENT ON FUNCTION coa.current_namespace IS 'The namespace that a call would work in, or else the error that it would get';
+
 CREATE FUNCTION coa.grant_access(role text, level text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
 RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
 COMMENT ON FUNCTION coa.grant_access IS 'Makes a role a reader, steward or owner; gives no right on any table';

@@ -1,5 +1,13 @@
 -- Answers in the standard formats. Both run as the caller.
 
+CREATE FUNCTION coa_internal.dataset_options(options jsonb) RETURNS TABLE (kind text, graph text)
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+  PERFORM coa_internal.check_options(options, '{default_graphs,named_graphs}');
+  RETURN QUERY SELECT key, unnest(coa_internal.list_option(options, key)) FROM jsonb_object_keys(options) AS key;
+END
+$$;
+
 CREATE FUNCTION coa.sparql_text(query text, format text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
   RETURNS text LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'coa_sparql_text';
 COMMENT ON FUNCTION coa.sparql_text IS

@@ -95,6 +95,14 @@ SELECT is(coa.sparql_text('ASK { ?p :name "nut" }', 'json')::jsonb, '{"head": {}
 SELECT is(coa.sparql_text('CONSTRUCT { <s> a ?c } { ?p a ?c }', 'turtle'),
           E'@prefix : <http://n.example/schema#> .\n\n<http://n.example/s> a :Part .\n');
 SELECT throws_ok($$SELECT coa.sparql_text('ASK {}', 'turtle')$$, '22023');
+SELECT is(coa.sparql_text('SELECT ?o FROM <g0> { <s> <p> ?o } ORDER BY ?o', 'csv', options::jsonb), expected, options)
+FROM (VALUES ('{}', E'o\r\n0\r\n'), ('{"default_graphs": ["g1"]}', E'o\r\n1\r\n'),
+             ('{"default_graphs": ["g1", "http://n.example/g2"]}', E'o\r\n1\r\n2\r\n'),
+             ('{"named_graphs": ["g1"]}', E'o\r\n')) AS datasets (options, expected);
+SELECT is(coa.sparql_text('SELECT ?o { GRAPH ?g { <s> <p> ?o } }', 'csv', '{"named_graphs": ["g2"]}'), E'o\r\n2\r\n');
+SELECT throws_ok($$SELECT coa.sparql_text('ASK {}', 'csv', '{"named_graphs": ["a b"]}')$$, '22023');
+SELECT throws_ok($$SELECT coa.sparql_text('ASK {}', 'csv', '{"graphs": []}')$$, '22023');
+SELECT is(coa.current_namespace(), 'n');
 
 -- Dropping
 SELECT coa.drop_graph(), coa.drop_graph('own') \gset
