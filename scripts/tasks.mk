@@ -44,7 +44,7 @@ bench-scale:
 bench-suites:
 	@scripts/provide java scripts/with-cluster bench/suites/run $(T)
 
-test: test-unit test-regress test-pgtap test-server
+test: test-unit test-regress test-pgtap test-server test-gateway
 
 UNIT_PROGRAM = unit_tests$(if $(ROOM),_$(ROOM))
 test-unit:
@@ -121,6 +121,9 @@ gateway: $(GATEWAY_SERVER) $(GATEWAY_PAGE)
 playground: gateway
 	@scripts/provide build scripts/provide node scripts/with-cluster scripts/playground $(if $(PORT),--port $(PORT))
 
+test-gateway: gateway
+	scripts/provide test scripts/with-cluster gateway/test/run $(T)
+
 lint-gateway: $(GATEWAY_MODULES) $(PAGE_MODULES)
 	$(NPM) --prefix gateway run lint
 	$(if $(PAGE_MODULES),$(NPM) --prefix gateway/playground run lint)
@@ -129,7 +132,7 @@ lint: lint-format lint-includes lint-shell lint-python lint-gateway lint-tidy
 
 CXX_FILES = $(shell find src test -name '*.cpp' -o -name '*.h')
 JAVA_FILES = $(shell find bench test -name '*.java')
-SHELL_FILES = $(shell grep -rlE '^#!.*sh$$' .ci scripts bench)
+SHELL_FILES = $(shell grep -rlE '^#!.*sh$$' .ci scripts bench gateway/test)
 RUFF_VERSION = 0.17.8
 RUFF_HOME = build/ruff-$(RUFF_VERSION)
 RUFF = $(RUFF_HOME)/bin/ruff
