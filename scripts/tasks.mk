@@ -124,6 +124,9 @@ playground: gateway
 test-gateway: gateway
 	scripts/provide test scripts/with-cluster gateway/test/run $(T)
 
+test-playground: gateway
+	scripts/provide browser scripts/with-cluster npm --silent --prefix gateway/playground test -- $(if $(T),--grep '$(T)')
+
 lint-gateway: $(GATEWAY_MODULES) $(PAGE_MODULES)
 	$(NPM) --prefix gateway run lint
 	$(if $(PAGE_MODULES),$(NPM) --prefix gateway/playground run lint)
