@@ -1,0 +1,37 @@
+import { approximate, isNumeric, type Json, printJson } from "../api/json";
+import type { Column, Row, Table } from "../api/types";
+
+const LABELLING_NUMBER = /(^|[_ ])(id|key|code|no|num|number|year|zip|phone)$|^(연도|년도)$|번호$|코드$/i;
+
+export function textOf(value: Json | undefined): string {
+  if (value === null || value === undefined) {
+    return "";
+  }
+  return typeof value === "string" ? value : printJson(value);
+}
+
+export function isNumberColumn({ name }: Column, rows: Row[]): boolean {
+  return rows.some((row) => isNumeric(row[name])) && rows.every((row) => isNumeric(row[name] ?? 0));
+}
+
+/** The columns of numbers that count or measure, unlike keys and years. */
+export function measuresOf({ columns, rows }: Table): Column[] {
+  return columns.filter(
+    (column) => isNumberColumn(column, rows) && !LABELLING_NUMBER.test(column.name.replace(/([a-z])([A-Z])/g, "$1_$2")),
+  );
+}
+
+/** Separates thousands in the text, so that no digit is lost. */
+export function grouped(digits: string): string {
+  return digits.replace(/^-?\d+/, (whole) => (whole === "-0" ? whole : BigInt(whole).toLocaleString("en")));
+}
+
+const collator = new Intl.Collator(undefined, { numeric: true });
+
+export function compareCells(a: Json, b: Json): number {
+  if (isNumeric(a) && isNumeric(b)) {
+    // Numbers that one double stands for differ in their later digits.
+    return approximate(a) - approximate(b) || Math.sign(approximate(a)) * textOf(a).localeCompare(textOf(b), "en");
+  }
+  return collator.compare(textOf(a), textOf(b));
+}

@@ -1,0 +1,168 @@
+import { useCallback, useState } from "preact/hooks";
+import type { Client } from "../api/client";
+import { request } from "../api/http";
+import type { Json } from "../api/json";
+import { textOf } from "../result/cells";
+import { useWorkspace } from "../shell/workspace";
+import { Badge } from "../ui/Badge";
+import { Facts } from "../ui/Facts";
+import { moment, words } from "../ui/format";
+import { Field, FormDialog } from "../ui/FormDialog";
+import { Listing } from "../ui/Listing";
+import { Page } from "../ui/Page";
+import { Empty, Loaded } from "../ui/states";
+import { toast } from "../ui/toast";
+import { useLoad } from "../ui/useLoad";
+import { usePolling } from "../ui/usePolling";
+
+interface Run {
+  run: number;
+  action: string;
+  status: string;
+  reasons: string[];
+  targets: string[];
+  arguments: Record<string, Json> | null;
+  proposed_by: string;
+  proposed_at: string;
+  reviewed_by: string | null;
+  error: string | null;
+  can_review: boolean;
+}
+
+interface Action {
+  name: string;
+  description: string | null;
+  irreversible: boolean;
+}
+
+const RUN = "run,action,status,reasons,targets,arguments,proposed_by,proposed_at,reviewed_by,error,can_review";
+const WAITING = ["awaiting_approval", "held"];
+const LATEST_RUNS = 25;
+const POLL_MS = 15_000;
+
+async function readRuns(client: Client, signal: AbortSignal) {
+  const [actions, latest, ...waiting] = await Promise.all([
+    client.view<Action>("actions", { select: "name,description,irreversible" }, signal),
+    request<{ rows: Run[] }>("GET", `${client.root}/views/action_runs?select=${RUN}&order=-run&limit=${LATEST_RUNS}`, {
+      signal,
+    }),
+    ...WAITING.map((status) => client.view<Run>("action_runs", { select: RUN, status, order: "run" }, signal)),
+  ]);
+  return { actions, waiting: waiting.flat(), settled: latest.rows.filter(({ status }) => !WAITING.includes(status)) };
+}
+
+function useTargets(): (run: Run) => string {
+  const { base_iri } = useWorkspace().namespace;
+  return ({ targets }) =>
+    targets.map((iri) => (iri.startsWith(base_iri) ? iri.slice(base_iri.length) : iri)).join(", ");
+}
+
+function Waiting({ run, action, onReviewed }: { run: Run; action?: Action; onReviewed: () => void }) {
+  const { client, role } = useWorkspace();
+  const targets = useTargets()(run);
+  const [verdict, setVerdict] = useState<"Approve" | "Reject">();
+  const review = async (comment: string) => {
+    const parameters = { run: run.run, approve: verdict === "Approve", options: comment ? { comment } : {} };
+    toast(`Run ${run.run}: ${words(await client.call<string>("review_action", parameters))}`);
+    onReviewed();
+  };
+
+  return (
+    <article class="card padded stack" aria-label={`Run ${run.run}`}>
+      <header>
+        <h2 class="row">
+          {run.action} <Badge value={run.status} />{" "}
+          {action?.irreversible && <span class="badge bad">irreversible</span>}
+        </h2>
+        <p class="muted">{action?.description}</p>
+      </header>
+      <Facts
+        facts={[
+          ["On", targets],
+          ...Object.entries(run.arguments ?? {}).map(([name, value]) => [name, textOf(value)] as const),
+          ["Proposed", `${moment(run.proposed_at)} by ${run.proposed_by}, as run ${run.run}`],
+          ["Waits because", run.reasons.join("; ")],
+        ]}
+      />
+      {run.can_review ? (
+        <div class="row">
+          <button type="button" class="button primary" onClick={() => setVerdict("Approve")}>
+            Approve…
+          </button>
+          <button type="button" class="button" onClick={() => setVerdict("Reject")}>
+            Reject…
+          </button>
+        </div>
+      ) : (
+        <p class="muted">
+          {run.proposed_by === role
+            ? "Someone else must review what you proposed."
+            : "You are not one of its approvers."}
+        </p>
+      )}
+      {verdict && (
+        <FormDialog
+          title={`${verdict} ${run.action}?`}
+          action={verdict}
+          onSubmit={(values) => review(values("comment"))}
+          onClose={() => setVerdict(undefined)}
+        >
+          {verdict === "Approve" && (
+            <p>
+              It runs at once on {targets}.{action?.irreversible && " It cannot be undone."}
+            </p>
+          )}
+          <Field name="comment" label="Comment for the audit (optional)" lines={2} optional />
+        </FormDialog>
+      )}
+    </article>
+  );
+}
+
+export function ActionsPage({ footnote }: { footnote?: string }) {
+  const { client } = useWorkspace();
+  const targetsOf = useTargets();
+  const runs = useLoad(useCallback((signal) => readRuns(client, signal), [client]));
+  usePolling(runs, POLL_MS);
+  return (
+    <Page title="Actions" about="Changes that people and agents have proposed, and that wait for a second person.">
+      <Loaded from={runs}>
+        {({ actions, waiting, settled }) => (
+          <>
+            {waiting.length === 0 && <Empty icon="checked" title="No action awaits approval" />}
+            {waiting.map((run) => (
+              <Waiting
+                key={run.run}
+                run={run}
+                action={actions.find(({ name }) => name === run.action)}
+                onReviewed={runs.reload}
+              />
+            ))}
+            {settled.length > 0 && (
+              <>
+                <h2>Latest runs</h2>
+                <Listing
+                  label="Latest runs"
+                  items={settled}
+                  columns={[
+                    ["Run", (run) => [<strong>{`${run.action} ${run.run}`}</strong>, <small>{targetsOf(run)}</small>]],
+                    [
+                      "Status",
+                      ({ status, error, reasons }) => [
+                        <Badge value={status} />,
+                        <small>{error ?? (status === "denied" && reasons.join("; "))}</small>,
+                      ],
+                    ],
+                    ["Proposed", ({ proposed_at, proposed_by }) => `${moment(proposed_at)} by ${proposed_by}`],
+                    ["Reviewed by", ({ reviewed_by }) => reviewed_by],
+                  ]}
+                />
+              </>
+            )}
+          </>
+        )}
+      </Loaded>
+      {footnote && <p class="note centred">{footnote}</p>}
+    </Page>
+  );
+}

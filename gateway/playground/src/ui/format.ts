@@ -1,0 +1,30 @@
+export function sentence(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** A name of the catalog as words: claim_count is "claim count". */
+export function words(name: string): string {
+  return name.replaceAll("_", " ");
+}
+
+export function counted(count: number, singular: string, plural = `${singular}s`): string {
+  return `${count.toLocaleString("en")} ${count === 1 ? singular : plural}`;
+}
+
+export function moment(timestamp: string): string {
+  return new Date(timestamp).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
+
+export function localName(iri: string): string {
+  return iri.slice(Math.max(iri.lastIndexOf("#"), iri.lastIndexOf("/")) + 1) || iri;
+}
+
+/** A test of whether texts hold every word of a search, whatever the case and however Hangul is composed. */
+export function matcher(search: string): (...texts: (string | null | undefined)[]) => boolean {
+  const fold = (text: string) => text.normalize("NFKD").toLowerCase();
+  const wanted = fold(search).split(/\s+/).filter(Boolean);
+  return (...texts) => {
+    const all = wanted.length > 0 ? fold(texts.join(" ")) : "";
+    return wanted.every((word) => all.includes(word));
+  };
+}
