@@ -75,7 +75,7 @@ test("offers choices as buttons, and says what it did not understand", async ({ 
   const choices = (await ask(page, "sales")).getByRole("group", { name: "Choices" }).getByRole("button");
   await expect(choices).toHaveCount(2);
   await choices.filter({ hasText: "net" }).click();
-  await expect(page.getByRole("cell")).toHaveText(/^1,800/);
+  await expect(page.getByRole("cell")).toHaveText("1,800");
   await expect((await ask(page, "gross takings on Mars")).locator(".no_answer")).toContainText("Mars");
 });
 

@@ -84,7 +84,7 @@ test("shows coa's hint for a wrong query, pages long results, and draws triples"
   await expect(graph.getByRole("img", { name: "2 entities" })).toBeVisible();
   await graph.getByLabel("Entity to ask about").selectOption("lots/1");
   await page.getByRole("link", { name: "Ask" }).click();
-  await expect(page.locator(".composer .chip")).toHaveText("About lots/1");
+  await expect(page.locator(".composer .chip")).toHaveText("“This” means lots/1");
 });
 
 test("explores a metric by period, group and filter, for each role", async ({ open }) => {

@@ -26,7 +26,7 @@ export function AnswerView({ answer, question, stored }: { answer: Answer; quest
       {isAnswered && reading && (
         <details class="reading">
           <summary>
-            <strong>Read as</strong> {reading}
+            <strong>Read as:</strong> {reading}
           </summary>
           {confidence != null && (
             <p>

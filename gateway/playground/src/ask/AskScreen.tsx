@@ -12,7 +12,7 @@ import { useChat } from "./useChat";
 import { Welcome } from "./Welcome";
 
 export function AskScreen({ conversation, shown }: { conversation?: string; shown: boolean }) {
-  const { namespace, subject, setSubject } = useWorkspace();
+  const { namespace, subject } = useWorkspace();
   const chat = useChat(conversation);
   const loaded = useLoad(useCallback((signal) => chat.load(signal), [chat]));
   const [showsHistory, setShowsHistory] = useState(false);
@@ -30,10 +30,8 @@ export function AskScreen({ conversation, shown }: { conversation?: string; show
     setShowsHistory(false);
   }, [chat, chat.turns.length]);
 
-  const send = (question: Question) => {
-    void chat.ask({ subject, ...question });
-    setSubject(null);
-  };
+  // The subject stays until it is removed, because a follow-up reads the question before it again.
+  const send = (question: Question) => void chat.ask({ subject, ...question });
 
   return (
     <div class="split ask">

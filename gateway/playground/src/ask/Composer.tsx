@@ -42,7 +42,7 @@ export function Composer({ chat, shown, onAsk }: { chat: Chat; shown: boolean; o
     <form class="card composer" onSubmit={submit}>
       {subject && (
         <span class="chip">
-          About {subject.label}
+          “This” means {subject.label}
           <IconButton icon="close" label="Remove the context" onClick={() => setSubject(null)} />
         </span>
       )}
@@ -50,7 +50,7 @@ export function Composer({ chat, shown, onAsk }: { chat: Chat; shown: boolean; o
         ref={input}
         rows={1}
         aria-label="Question"
-        placeholder={subject ? "Say “this” or “these” to refer to it" : invitation}
+        placeholder={subject ? "Say “this” or “these” in your question" : invitation}
         value={draft}
         onInput={({ currentTarget }) => setDraft(currentTarget.value)}
         onKeyDown={onKeyDown}

@@ -18,7 +18,7 @@ const PAGE_SIZE = 100;
 const SEARCHABLE_FROM = 10;
 
 export function History({ current, folded }: { current?: string; folded: boolean }) {
-  const { client, namespace } = useWorkspace();
+  const { client, namespace, setSubject } = useWorkspace();
   const conversations = useView<Conversation>("conversations", { select: "id,title", order: "-id" });
   const { value: all = [], reload } = conversations;
   const [search, setSearch] = useState("");
@@ -41,7 +41,7 @@ export function History({ current, folded }: { current?: string; folded: boolean
 
   return (
     <aside class={`side ${folded ? "folded" : ""}`} aria-label="Conversations">
-      <a class="button" href={linkTo(namespace.name, "ask")}>
+      <a class="button" href={linkTo(namespace.name, "ask")} onClick={() => setSubject(null)}>
         <Icon name="plus" />
         New conversation
       </a>

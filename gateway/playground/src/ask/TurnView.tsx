@@ -14,7 +14,7 @@ export function TurnView({ chat, turn, onAsk }: { chat: Chat; turn: Turn; onAsk:
   return (
     <article class="turn" aria-busy={state === "running"}>
       <h2 class="question">
-        {question.subject && <small>About {question.subject.label}</small>}
+        {question.subject && <small>“This” means {question.subject.label}</small>}
         {question.label ?? question.text}
       </h2>
       {state !== "stored" && <Steps steps={steps} running={state === "running"} />}

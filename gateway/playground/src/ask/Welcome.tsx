@@ -16,7 +16,7 @@ function startersOf(verified: { question: string }[], metrics: Metric[], classes
   const starters = [
     ...verified.slice(0, 2).map(({ question }) => question),
     ...ofMetrics.slice(0, 4),
-    ...classes.map(({ label }) => `Count every ${label.toLowerCase()}`),
+    ...classes.map(({ label }) => `${sentence(label)} count`),
   ];
   return [...new Set(starters)].slice(0, MOST_STARTERS);
 }

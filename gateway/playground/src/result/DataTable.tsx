@@ -1,6 +1,8 @@
 import { useMemo, useState } from "preact/hooks";
+import type { Json } from "../api/json";
 import type { Row, Table } from "../api/types";
-import { counted } from "../ui/format";
+import { useWorkspace } from "../shell/workspace";
+import { counted, shortIri } from "../ui/format";
 import { usePages } from "../ui/usePages";
 import { compareCells, grouped, isNumberColumn, measuresOf, textOf } from "./cells";
 
@@ -16,6 +18,15 @@ function sorted(rows: Row[], { name, sign }: Order): Row[] {
   return rows.toSorted(({ [name]: a = null }, { [name]: b = null }) =>
     a === null || b === null ? Number(a === null) - Number(b === null) : sign * compareCells(a, b),
   );
+}
+
+function Cell({ value, isMeasure }: { value: Json; isMeasure: boolean }) {
+  const text = textOf(value);
+  const short = shortIri(text, useWorkspace().namespace.base_iri);
+  if (value === null) {
+    return <span class="null">null</span>;
+  }
+  return short === text ? <>{isMeasure ? grouped(text) : text}</> : <code title={text}>{short}</code>;
 }
 
 export function DataTable({ table }: { table: Table }) {
@@ -61,13 +72,7 @@ export function DataTable({ table }: { table: Table }) {
               <tr key={index}>
                 {columns.map(({ name, align, isMeasure }) => (
                   <td key={name} class={align}>
-                    {(row[name] ?? null) === null ? (
-                      <span class="null">null</span>
-                    ) : isMeasure ? (
-                      grouped(textOf(row[name]))
-                    ) : (
-                      textOf(row[name])
-                    )}
+                    <Cell value={row[name] ?? null} isMeasure={isMeasure} />
                   </td>
                 ))}
               </tr>

@@ -8,10 +8,11 @@ import { grouped, measuresOf, textOf } from "./cells";
 import { geometryOf } from "./geometry";
 import type { Places } from "./places";
 
-const [WIDTH, HEIGHT, MARGIN] = [800, 400, 32];
+const [WIDTH, HEIGHT, MARGIN] = [800, 400, 44];
 // Any closer, and the outlines are too coarse to tell where the map is.
 const CLOSEST_SCALE = 9000;
 const CONTINENT_SCALE = 400;
+const MOST_LABELS = 12;
 
 function projectionFor(geometries: Geometry[]): GeoProjection {
   const all: GeometryCollection = { type: "GeometryCollection", geometries };
@@ -54,12 +55,17 @@ function layOut(table: Table, places: Places) {
     ]),
   );
   const described = table.columns.filter(({ name }) => places.kind !== "shapes" || name !== places.column);
+  const naming = described.find(({ name }) => typeof most[name] === "string" && !placing.includes(name))?.name;
   const marks = ranked.map(({ row, geometry }) => {
     const weight = spread > 0 ? (amountOf(row) - amountOf(least)) / spread : 0.15;
+    const radius = 4 + 12 * Math.sqrt(weight);
+    const [x, y] = path.centroid(geometry);
     const isArea = geometry.type.endsWith("Polygon");
     return {
-      outline: path.pointRadius(4 + 12 * Math.sqrt(weight))(geometry) ?? "",
+      outline: path.pointRadius(radius)(geometry) ?? "",
       opacity: geometry.type.endsWith("LineString") ? 0 : isArea ? 0.25 + 0.75 * weight : 0.6,
+      label: naming &&
+        ranked.length <= MOST_LABELS && { text: textOf(row[naming]), x: x || 0, y: (y || 0) + radius + 13 },
       title: described.map(({ name }) => `${name}: ${textOf(row[name])}`).join("\n"),
     };
   });
@@ -85,6 +91,14 @@ export default function MapView({ table, places }: { table: Table; places: Place
             <title>{title}</title>
           </path>
         ))}
+        {marks.map(
+          ({ label }) =>
+            label && (
+              <text x={label.x} y={label.y}>
+                {label.text}
+              </text>
+            ),
+        )}
       </svg>
       <div class="caption">
         {range && <span class="legend-item">{range}</span>}

@@ -1,5 +1,6 @@
 import { approximate, isNumeric, type Json, printJson } from "../api/json";
 import type { Column, Row, Table } from "../api/types";
+import { collator } from "../ui/format";
 
 const LABELLING_NUMBER = /(^|[_ ])(id|key|code|no|num|number|year|zip|phone)$|^(연도|년도)$|번호$|코드$/i;
 
@@ -21,12 +22,13 @@ export function measuresOf({ columns, rows }: Table): Column[] {
   );
 }
 
-/** Separates thousands in the text, so that no digit is lost. */
+/** Separates thousands, and drops the run of zeros that SQL's division leaves. It works on the text, to lose no digit. */
 export function grouped(digits: string): string {
-  return digits.replace(/^-?\d+/, (whole) => (whole === "-0" ? whole : BigInt(whole).toLocaleString("en")));
+  return digits
+    .replace(/(\.\d*?)0{6,}$/, "$1")
+    .replace(/\.$/, "")
+    .replace(/^-?\d+/, (whole) => (whole === "-0" ? whole : BigInt(whole).toLocaleString("en")));
 }
-
-const collator = new Intl.Collator(undefined, { numeric: true });
 
 export function compareCells(a: Json, b: Json): number {
   if (isNumeric(a) && isNumeric(b)) {

@@ -6,7 +6,7 @@ import { textOf } from "../result/cells";
 import { useWorkspace } from "../shell/workspace";
 import { Badge } from "../ui/Badge";
 import { Facts } from "../ui/Facts";
-import { moment, words } from "../ui/format";
+import { moment, shortIri, words } from "../ui/format";
 import { Field, FormDialog } from "../ui/FormDialog";
 import { Listing } from "../ui/Listing";
 import { Page } from "../ui/Page";
@@ -53,8 +53,7 @@ async function readRuns(client: Client, signal: AbortSignal) {
 
 function useTargets(): (run: Run) => string {
   const { base_iri } = useWorkspace().namespace;
-  return ({ targets }) =>
-    targets.map((iri) => (iri.startsWith(base_iri) ? iri.slice(base_iri.length) : iri)).join(", ");
+  return ({ targets }) => targets.map((iri) => shortIri(iri, base_iri)).join(", ");
 }
 
 function Waiting({ run, action, onReviewed }: { run: Run; action?: Action; onReviewed: () => void }) {

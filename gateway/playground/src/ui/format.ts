@@ -1,3 +1,5 @@
+export const collator = new Intl.Collator(undefined, { numeric: true });
+
 export function sentence(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
@@ -27,4 +29,9 @@ export function matcher(search: string): (...texts: (string | null | undefined)[
     const all = wanted.length > 0 ? fold(texts.join(" ")) : "";
     return wanted.every((word) => all.includes(word));
   };
+}
+
+/** An IRI of the namespace without its base: lots/42 for a row, and :Lot for a term. Other text stays as it is. */
+export function shortIri(text: string, base: string): string {
+  return (text.startsWith(base) && text.slice(base.length).replace(/^schema#/, ":")) || text;
 }

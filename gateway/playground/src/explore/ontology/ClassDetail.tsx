@@ -16,19 +16,23 @@ interface Props {
 
 function Links({ shown, onSelect }: Props) {
   const { shown: links, pager } = usePages(shown.links, PAGE_LINKS);
-  const end = (other: OntologyClass) => (
-    <button type="button" class="link" onClick={() => onSelect(other.term)}>
-      {other.name}
-    </button>
-  );
+  const end = (other: OntologyClass) =>
+    other === shown ? (
+      other.name
+    ) : (
+      <button type="button" class="link" onClick={() => onSelect(other.term)}>
+        {other.name}
+      </button>
+    );
   return (
     <section>
       <h3>Links</h3>
       <ul class="terms">
-        {links.map(({ from, to, property }) => {
-          const name = <code>{property?.name ?? "is a"}</code>;
-          return <li>{from === shown ? [name, " → ", end(to)] : [end(from), " ", name, " → this"]}</li>;
-        })}
+        {links.map(({ from, to, property }) => (
+          <li>
+            {end(from)} <code class="muted">{property?.name ?? "is a"} →</code> {end(to)}
+          </li>
+        ))}
       </ul>
       {pager}
     </section>
@@ -40,13 +44,11 @@ function Literal({ name, range, description, meanings }: Property) {
     <li>
       <code>{name}</code> <span class="muted">{localName(range ?? "").replace(/^xsd:/, "")}</span>
       {description && <small>{description}</small>}
-      {meanings && (
-        <small>
-          {Object.entries(meanings)
-            .map(([code, said]) => `${code} = ${said.join(", ")}`)
-            .join(" · ")}
+      {Object.entries(meanings ?? {}).map(([code, said]) => (
+        <small key={code}>
+          <code>{code}</code> = {said.join(", ")}
         </small>
-      )}
+      ))}
     </li>
   );
 }

@@ -35,10 +35,11 @@ function Browser({ ontology, term }: { ontology: Ontology; term?: string }) {
         <Network label={summary} drawing={drawing} selected={selected?.term} onSelect={select} />
         <div class="caption">
           <span>{summary}</span>
-          <span class="legend-item">table</span>
+          {drawing.nodes.some(({ group }) => group === 0) && <span class="legend-item">table</span>}
           {drawing.nodes.some(({ group }) => group === 1) && (
             <span class="legend-item second">defined or imported</span>
           )}
+          {drawing.edges.some(({ dashed }) => dashed) && <span>⇢ subclass of</span>}
           {!selected && <span class="push">Select a class to read about it</span>}
         </div>
       </section>

@@ -1,5 +1,6 @@
 import { useCallback } from "preact/hooks";
 import { useWorkspace } from "../../shell/workspace";
+import { collator } from "../../ui/format";
 import { type Load, useLoad } from "../../ui/useLoad";
 
 interface Described {
@@ -62,7 +63,7 @@ function termOf(iri: string, base: string): string {
 function assemble(classRows: ClassRow[], propertyRows: PropertyRow[], base: string): Ontology {
   const classes = classRows
     .map((row): OntologyClass => ({ ...row, term: termOf(row.iri, base), properties: [], links: [] }))
-    .sort((a, b) => a.name.localeCompare(b.name));
+    .sort((a, b) => collator.compare(a.name, b.name));
   const index = new Map<string, OntologyClass>();
   // A bare name goes to the namespace's own class before an imported one.
   for (const found of classes) {

@@ -39,7 +39,7 @@ export function drawingOf(classes: OntologyClass[]): Drawing {
     edges: links.map(({ from, to, property }) => ({
       source: from.term,
       target: to.term,
-      label: property?.name ?? "is a",
+      label: property?.name ?? "",
       dashed: !property,
     })),
   };

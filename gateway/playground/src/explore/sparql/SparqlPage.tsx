@@ -49,9 +49,10 @@ export function SparqlPage({ ontology, term }: { ontology: Load<Ontology>; term?
     () => starterFor(known?.find(term) ?? known?.classes.find(({ table_name }) => table_name)),
     [known, term],
   );
-  const text = useRef(initial);
+  const text = useRef<string>();
+  const isReady = Boolean(known ?? problem);
   const [started, setStarted] = useState<{ query: string; at: number }>();
-  const start = () => setStarted({ query: text.current, at: performance.now() });
+  const start = () => setStarted({ query: text.current ?? initial, at: performance.now() });
 
   return (
     <Page
@@ -59,7 +60,7 @@ export function SparqlPage({ ontology, term }: { ontology: Load<Ontology>; term?
       about="The query is compiled to SQL and runs with your rights. Type “:” for the ontology’s terms."
     >
       <div class="card query-card">
-        {(known ?? problem) ? (
+        {isReady ? (
           <Editor initial={initial} ontology={model} onChange={(typed) => (text.current = typed)} onRun={start} />
         ) : (
           <Loading />
@@ -71,7 +72,7 @@ export function SparqlPage({ ontology, term }: { ontology: Load<Ontology>; term?
           <span>
             <kbd>Ctrl</kbd> <kbd>Enter</kbd> runs
           </span>
-          <button type="button" class="button primary push" onClick={start}>
+          <button type="button" class="button primary push" disabled={!isReady} onClick={start}>
             <Icon name="play" />
             Run
           </button>

@@ -3,7 +3,7 @@ import { send } from "../../api/http";
 import { type Json, numeric } from "../../api/json";
 import type { EntityGraph, Row, Table } from "../../api/types";
 import { textOf } from "../../result/cells";
-import { localName } from "../../ui/format";
+import { localName, shortIri } from "../../ui/format";
 
 interface Term {
   type: string;
@@ -59,7 +59,7 @@ function graphOf(triples: Row[], base: string): EntityGraph {
   const relationships = all.filter(({ object }) => subjects.has(object) || /^(https?:\/\/|urn:|_:)\S+$/.test(object));
   const entities = [...new Set(relationships.flatMap(({ subject, object }) => [subject, object]))].map((iri) => ({
     iri,
-    label: iri.startsWith(base) && !iri.includes("#") ? iri.slice(base.length) : localName(iri),
+    label: iri.startsWith(base) ? shortIri(iri, base) : localName(iri),
   }));
   return { entities, relationships, truncated: false };
 }

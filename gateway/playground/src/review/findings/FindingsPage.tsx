@@ -11,7 +11,7 @@ import { useTask } from "../../ui/useTask";
 import { useView } from "../../ui/useView";
 import { EditDialog } from "./EditDialog";
 import { type Finding, isEditable } from "./edits";
-import { FindingsTable } from "./FindingsTable";
+import { FindingsTable, type Verdict } from "./FindingsTable";
 
 function KindFilter({
   findings,
@@ -57,7 +57,7 @@ function Inbox({ findings, reload }: { findings: Finding[]; reload: () => void }
   // What a filter hides is never decided along with the rest.
   const selected = listed.filter(({ id }) => ticked.has(id));
 
-  const decide = async (verdict: "approve" | "reject", chosen: Finding[]) => {
+  const decide = async (verdict: Verdict, chosen: Finding[]) => {
     await client.post("review", { [verdict]: chosen.map(({ id }) => id) });
     toast(`${verdict === "approve" ? "Approved" : "Rejected"} ${counted(chosen.length, "finding")}`);
     reload();

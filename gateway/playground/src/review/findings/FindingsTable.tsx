@@ -4,15 +4,20 @@ import { IconButton } from "../../ui/Icon";
 import { Listing } from "../../ui/Listing";
 import { type Finding, isEditable } from "./edits";
 
+export type Verdict = "approve" | "reject";
+
 interface Props {
   findings: Finding[];
   ticked: ReadonlySet<number>;
   onTick: (ticked: ReadonlySet<number>) => void;
-  onDecide: (verdict: "approve" | "reject", finding: Finding) => void;
+  onDecide: (verdict: Verdict, finding: Finding) => void;
   onEdit: (finding: Finding) => void;
 }
 
 export function FindingsTable({ findings, ticked, onTick, onDecide, onEdit }: Props) {
+  // The second click of a double click would fall on the finding that has moved up.
+  const decide = (verdict: Verdict, finding: Finding) => (event: MouseEvent) =>
+    event.detail <= 1 && onDecide(verdict, finding);
   const tickBox = (label: string, covered: Finding[]) => {
     const isAll = covered.every(({ id }) => ticked.has(id));
     const toggle = () => {
@@ -55,9 +60,9 @@ export function FindingsTable({ findings, ticked, onTick, onDecide, onEdit }: Pr
             "",
             (finding) => (
               <span class="row end unbroken">
-                <IconButton icon="check" label="Approve" onClick={() => onDecide("approve", finding)} />
+                <IconButton icon="check" label="Approve" onClick={decide("approve", finding)} />
                 <IconButton icon="edit" label="Edit" disabled={!isEditable(finding)} onClick={() => onEdit(finding)} />
-                <IconButton icon="close" label="Reject" onClick={() => onDecide("reject", finding)} />
+                <IconButton icon="close" label="Reject" onClick={decide("reject", finding)} />
               </span>
             ),
           ],
