@@ -44,7 +44,7 @@ bench-scale:
 bench-suites:
 	@scripts/provide java scripts/with-cluster bench/suites/run $(T)
 
-test: test-unit test-regress test-pgtap test-server test-gateway
+test: test-unit test-regress test-pgtap test-server test-gateway test-playground
 
 UNIT_PROGRAM = unit_tests$(if $(ROOM),_$(ROOM))
 test-unit:
