@@ -65,7 +65,8 @@ BEGIN
 END
 $$;
 
--- The gate of every API function that works within a namespace.
+-- The gate of every API function that works within a namespace. The level 'limited reader' also lets in a role that is
+-- limited to templates or lists, and is for functions that keep to those limits.
 CREATE FUNCTION coa_internal.open_namespace(requested text, level text) RETURNS coa_internal.namespaces
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -77,7 +78,10 @@ BEGIN
   IF FOUND THEN
     held := coa_internal.caller_rank(opened.id);
   END IF;
-  IF held >= coa_internal.level_rank(level) THEN
+  IF held >= coalesce(coa_internal.level_rank(level), CASE level WHEN 'limited reader' THEN 1 END) THEN
+    IF held = 1 AND level = 'reader' THEN
+      PERFORM coa_internal.check_not_limited(opened);
+    END IF;
     RETURN opened;
   ELSIF held IS NOT NULL THEN
     RAISE insufficient_privilege USING MESSAGE = format('permission denied for namespace "%s"', wanted),

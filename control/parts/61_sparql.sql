@@ -33,11 +33,17 @@ CREATE FUNCTION coa.create_sparql_view(name text, query text, options jsonb DEFA
 DECLARE
   body text := coa.sparql_to_sql(query, options, namespace);
   parts text[] := pg_catalog.parse_ident(name);
+  space text := coalesce(namespace, nullif(pg_catalog.current_setting('coa.namespace', true), ''),
+                         (SELECT n.namespace FROM coa.namespaces AS n LIMIT 1));
   target text;
   definition text;
 BEGIN
   IF name IS NULL THEN
     RAISE EXCEPTION 'argument "name" must not be null' USING ERRCODE = 'null_value_not_allowed';
+  END IF;
+  IF EXISTS (SELECT FROM coa.role_limits AS l WHERE l.applies AND l.namespace = space) THEN
+    RAISE insufficient_privilege USING MESSAGE = 'permission denied to create a SPARQL view',
+      DETAIL = 'The role has limits, and a view would not keep to them.';
   END IF;
   IF pg_catalog.cardinality(parts) = 1 AND pg_catalog.current_schema() IS NOT NULL THEN
     parts := ARRAY[pg_catalog.current_schema()::text, parts[1]];
@@ -60,10 +66,7 @@ BEGIN
   END IF;
 
   EXECUTE pg_catalog.format('COMMENT ON VIEW %s IS %L', target, pg_catalog.format(
-    E'SPARQL view in coa namespace %s:\n%s',
-    coalesce(namespace, nullif(pg_catalog.current_setting('coa.namespace', true), ''),
-             (SELECT n.namespace FROM coa.namespaces AS n LIMIT 1)),
-    query));
+    E'SPARQL view in coa namespace %s:\n%s', space, query));
   RETURN pg_catalog.to_regclass(target);
 END
 $$;

@@ -3,6 +3,7 @@
 
 ALTER TABLE coa_internal.keys ADD made jsonb, ADD reviewed jsonb;
 ALTER TABLE coa_internal.joins ADD made jsonb, ADD reviewed jsonb;
+ALTER TABLE coa_internal.document_terms ADD made jsonb, ADD reviewed jsonb;
 -- `superseded` is {made, reviewed} of the accepted value, while a newer one is pending.
 ALTER TABLE coa_internal.suggestions ADD made jsonb, ADD reviewed jsonb, ADD superseded jsonb;
 -- A stamp for each of comment, description, synonyms and meanings.
@@ -52,6 +53,8 @@ CREATE TRIGGER stamp_new BEFORE INSERT ON coa_internal.joins
   FOR EACH ROW WHEN (NEW.made IS NULL) EXECUTE FUNCTION coa_internal.stamp_making();
 CREATE TRIGGER stamp_new BEFORE INSERT ON coa_internal.suggestions
   FOR EACH ROW WHEN (NEW.made IS NULL) EXECUTE FUNCTION coa_internal.stamp_making();
+CREATE TRIGGER stamp_new BEFORE INSERT ON coa_internal.document_terms
+  FOR EACH ROW WHEN (NEW.made IS NULL) EXECUTE FUNCTION coa_internal.stamp_making();
 CREATE TRIGGER stamp_new BEFORE INSERT ON coa_internal.tables
   FOR EACH ROW WHEN (NEW.worded IS NULL AND NEW.comment IS NOT NULL) EXECUTE FUNCTION coa_internal.stamp_words();
 CREATE TRIGGER stamp_new BEFORE INSERT ON coa_internal.columns
@@ -81,6 +84,8 @@ CREATE TRIGGER stamp_review BEFORE UPDATE ON coa_internal.joins
   FOR EACH ROW WHEN (NEW.status <> OLD.status OR NEW.confirmed > OLD.confirmed)
   EXECUTE FUNCTION coa_internal.stamp_review();
 CREATE TRIGGER stamp_review BEFORE UPDATE ON coa_internal.suggestions
+  FOR EACH ROW WHEN (NEW.status <> OLD.status) EXECUTE FUNCTION coa_internal.stamp_review();
+CREATE TRIGGER stamp_review BEFORE UPDATE ON coa_internal.document_terms
   FOR EACH ROW WHEN (NEW.status <> OLD.status) EXECUTE FUNCTION coa_internal.stamp_review();
 
 -- Adds the namespace's chat model, and the prompt as it stands now, to the stamps of what a model has just written.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "schema/quoting.h"
+
 namespace coa::mapping {
 namespace {
 
@@ -30,6 +32,37 @@ RuleTable storedTable(const base::StoredGraph& graph, const base::TripleShape& s
         SqlQuery{graph.sql, true, {}, {{"s", {}}, {"p", {}}, {"o", {}}, {"lang", {}}, {"shape", integer}}});
   }
   return table;
+}
+
+Rule storedRule(const base::StoredGraph& graph, const base::TripleShape& shape) {
+  return {
+      graph.iri.empty() ? "the stored default graph" : "graph <" + graph.iri + ">",
+      {storedTable(graph, shape)},
+      columnTerm("s", shape.blankSubject ? rdf::TermKind::Blank : rdf::TermKind::Iri),
+      columnTerm("p", rdf::TermKind::Iri),
+      storedObject(shape.objectType),
+      graph.iri.empty() ? std::nullopt : std::optional(constantIri(graph.iri)),
+      {{columnTerm("shape", rdf::TermKind::Literal), rdf::Term::literal(std::to_string(shape.id), rdf::kXsdInteger)}},
+      std::make_shared<const std::vector<std::string>>(shape.predicates)};
+}
+
+// The function selects the triples. With conditions in its place, the planner would expect one row, and join in loops.
+Rule derivedRule(const base::StoredGraph& graph, const base::TripleShape& shape, const std::string& predicate) {
+  const std::string call = graph.sql.substr(0, graph.sql.size() - kPredicateAndShape.size()) +
+                           (predicate.empty() ? "NULL" : schema::quoteString(predicate)) + ", " +
+                           std::to_string(shape.id) + ")";
+  Rule rule = storedRule({.iri = graph.iri, .sql = call}, shape);
+  rule.requirements.clear();
+  std::vector<std::string>& key = rule.tables[0].assertedKeys[0];
+  std::erase(key, "shape");
+  if (shape.predicates.empty()) {
+    rule.predicates = nullptr;
+  }
+  if (!predicate.empty()) {
+    rule.predicate = constantIri(predicate);
+    std::erase(key, "p");
+  }
+  return rule;
 }
 
 }  // namespace
@@ -66,19 +99,15 @@ std::optional<Rule> narrowed(const Rule& rule, RuleTerm Rule::*position, const s
   return result;
 }
 
-std::vector<Rule> rulesOfGraph(const base::StoredGraph& graph) {
+std::vector<Rule> rulesOfGraph(const base::StoredGraph& graph, const std::string& predicate) {
   std::vector<Rule> rules;
-  rules.reserve(graph.shapes.size());
   for (const base::TripleShape& shape : graph.shapes) {
-    rules.push_back({graph.iri.empty() ? "the stored default graph" : "graph <" + graph.iri + ">",
-                     {storedTable(graph, shape)},
-                     columnTerm("s", shape.blankSubject ? rdf::TermKind::Blank : rdf::TermKind::Iri),
-                     columnTerm("p", rdf::TermKind::Iri),
-                     storedObject(shape.objectType),
-                     graph.iri.empty() ? std::nullopt : std::optional(constantIri(graph.iri)),
-                     {{columnTerm("shape", rdf::TermKind::Literal),
-                       rdf::Term::literal(std::to_string(shape.id), rdf::kXsdInteger)}},
-                     std::make_shared<const std::vector<std::string>>(shape.predicates)});
+    if (!graph.sql.ends_with(kPredicateAndShape)) {
+      rules.push_back(storedRule(graph, shape));
+    } else if (predicate.empty() || shape.predicates.empty() ||
+               std::ranges::binary_search(shape.predicates, predicate)) {
+      rules.push_back(derivedRule(graph, shape, predicate));
+    }
   }
   return rules;
 }

@@ -57,7 +57,11 @@ const std::string& termOf(const Rule& rule);
 // The part of a rule in which its predicate or object is this IRI, unless there is none.
 std::optional<Rule> narrowed(const Rule& rule, RuleTerm Rule::*position, const std::string& iri);
 
-// One rule for each shape of triple.
-std::vector<Rule> rulesOfGraph(const base::StoredGraph& graph);
+// A graph whose query ends so is a function that gives the triples of one predicate, or of any for NULL, and one shape.
+// Its shapes list no predicates if they can have any.
+inline constexpr std::string_view kPredicateAndShape = "$predicate, $shape)";
+
+// One rule for each shape of triple. With a predicate, they need give no other triples than its own.
+std::vector<Rule> rulesOfGraph(const base::StoredGraph& graph, const std::string& predicate = "");
 
 }  // namespace coa::mapping

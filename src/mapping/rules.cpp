@@ -91,17 +91,21 @@ const Rules& RuleIndex::all() {
   return all_.emplace(std::move(rules));
 }
 
-const Rules& RuleIndex::ofSystemGraph(const std::string& iri) {
-  if (const auto found = bySystemGraph_.find(iri); found != bySystemGraph_.end()) {
+const Rules& RuleIndex::ofSystemGraph(const std::string& iri, const std::string& predicate) {
+  const std::string key = iri + ' ' + predicate;
+  if (const auto found = bySystemGraph_.find(key); found != bySystemGraph_.end()) {
     return found->second;
   }
   Rules rules;
   if (const std::optional<base::StoredGraph> graph = version_->systemGraph(iri)) {
-    for (Rule& rule : rulesOfGraph(*graph)) {
+    if (!predicate.empty() && !graph->sql.ends_with(kPredicateAndShape)) {
+      return remember(bySystemGraph_, key, ofSystemGraph(iri));
+    }
+    for (Rule& rule : rulesOfGraph(*graph, predicate)) {
       rules.push_back(keep(std::move(rule)));
     }
   }
-  return remember(bySystemGraph_, iri, std::move(rules));
+  return remember(bySystemGraph_, key, std::move(rules));
 }
 
 bool RuleIndex::isWidespread(const std::string& predicate) {

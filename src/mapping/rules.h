@@ -28,8 +28,8 @@ class RuleIndex {
   const Rules& withPredicate(const std::string& iri);
   const Rules& ofClass(const std::string& iri);
   const Rules& all();
-  // Of a graph such as <urn:coa:ontology>, which the lists above leave out.
-  const Rules& ofSystemGraph(const std::string& iri);
+  // Of a graph such as <urn:coa:ontology>, which the lists above leave out. At least those of the predicate.
+  const Rules& ofSystemGraph(const std::string& iri, const std::string& predicate = "");
 
   // Whether so many maps have the predicate that it is better looked up by subject.
   bool isWidespread(const std::string& predicate);

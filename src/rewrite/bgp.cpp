@@ -137,6 +137,9 @@ Solutions unfold(const OpenTriple& triple, Context& context) {
 
     bool possible = (instance.readable || isAskedFor(*rule, triple, context)) &&
                     (!rule->graph || branch.restrict(isInDataset(instance.quad[kGraph], inGraph, context)));
+    if (possible && context.allowance.predicates && triple.positions[kPredicate].isVariable()) {
+      possible = branch.restrict(isListed(instance.quad[kPredicate], context.allowance.predicates, context));
+    }
     for (std::size_t i = 0; possible && i < triple.positions.size(); ++i) {
       const Position& position = triple.positions.at(i);
       const Form& form = instance.quad.at(i);

@@ -86,7 +86,7 @@ std::vector<sql::Remark> explainVariables(const sql::Lineage& lineage, const Con
 
 std::vector<base::Error> noticesOf(Context& context) {
   const base::VersionInfo& version = context.rules.version().info();
-  if (version.number == 0 && context.rules.storedGraphs().empty()) {
+  if (version.number == 0 && !context.readsSystemGraph && context.rules.storedGraphs().empty()) {
     context.notices.push_back(
         base::Error(sqlstate::kSuccessfulCompletion, "namespace \"" + version.namespaceName + "\" is empty")
             .withHint("A steward can fill it with coa.quickstart(), coa.import_mapping() or coa.load_graph()."));
@@ -120,6 +120,10 @@ Compiled compile(const Request& request, mapping::RuleIndex& rules, schema::Cata
   }
   if (request.explain) {
     context.bindings.emplace();
+  }
+  if (request.allowance != nullptr) {
+    context.allowance = *request.allowance;
+    checkAllowance(context);
   }
   checkTermsUsedAsValues(context);
   ServiceCalls services(request.endpoints, context);

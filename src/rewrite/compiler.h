@@ -10,6 +10,7 @@
 #include "mapping/rules.h"
 #include "relational/explanation.h"
 #include "relational/relation.h"
+#include "rewrite/allowance.h"
 #include "rewrite/constants.h"
 #include "rewrite/endpoints.h"
 #include "sparql/algebra.h"
@@ -46,6 +47,7 @@ struct Request {
   bool explain = false;
   const Endpoints* endpoints = nullptr;  // Without them, SERVICE is refused.
   bool reasoning = true;
+  const Allowance* allowance = nullptr;
 };
 
 struct ResultVariable {

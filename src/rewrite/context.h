@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "mapping/rules.h"
 #include "relational/relation.h"
+#include "rewrite/allowance.h"
 #include "rewrite/term.h"
 #include "sparql/algebra.h"
 
@@ -40,6 +41,8 @@ struct Context {
   int addedVariables = 0;
   bool rewrites = true;
   bool reasoning = true;
+  Allowance allowance;
+  bool readsSystemGraph = false;
   std::shared_ptr<const PatternUses> patternUses;  // Made when reasoning first needs it.
   ServiceCalls* services = nullptr;
   // Only while explaining: every value that each variable was given.

@@ -42,6 +42,7 @@ std::optional<std::set<std::string>> knownGraphs(Context& context) {
       graphs.insert(graph.iri);
     }
   }
+  std::erase_if(graphs, [&](const std::string& iri) { return !context.allowance.hasGraph(iri); });
   return graphs;
 }
 
@@ -90,9 +91,13 @@ Solutions inEachMappedGraph(const sparql::Graph& pattern, sparql::Variable varia
 
 }  // namespace
 
-mapping::Rules rulesInScope(const mapping::Rules& rules, const Scope& scope, Context& context) {
+mapping::Rules rulesInScope(const mapping::Rules& rules, const Scope& scope, Context& context,
+                            const std::string& predicate) {
   const std::optional<sparql::Dataset>& dataset = context.query.dataset;
   const bool readsNamedGraphs = scope.graph || dataset;
+  if (!readsNamedGraphs && !context.allowance.hasGraph("")) {
+    return {};
+  }
   mapping::Rules inScope;
   std::ranges::copy_if(rules, std::back_inserter(inScope),
                        [&](const mapping::Rule* rule) { return rule->graph.has_value() == readsNamedGraphs; });
@@ -104,15 +109,27 @@ mapping::Rules rulesInScope(const mapping::Rules& rules, const Scope& scope, Con
   }
   for (const std::string& iri : named) {
     if (isSystemGraph(iri)) {
-      std::ranges::copy(context.rules.ofSystemGraph(iri), std::back_inserter(inScope));
+      context.readsSystemGraph = true;
+      std::ranges::copy(context.rules.ofSystemGraph(iri, predicate), std::back_inserter(inScope));
     }
   }
   return inScope;
 }
 
+ExprPtr isListed(const Form& term, const Allowance::List& iris, Context& context) {
+  if (!iris) {
+    return sql::boolean(true);
+  }
+  Exprs tests;
+  for (const std::string& iri : *iris) {
+    tests.push_back(matches(term, graphConstant(iri, context.constants), context.constants));
+  }
+  return sql::anyOf(tests);
+}
+
 ExprPtr isInDataset(const Form& graph, bool asNamedGraph, Context& context) {
   if (!context.query.dataset) {
-    return sql::boolean(asNamedGraph);
+    return asNamedGraph ? isListed(graph, context.allowance.graphs, context) : sql::boolean(false);
   }
   Exprs tests;
   for (const std::string& iri : listedGraphs(*context.query.dataset, asNamedGraph)) {

@@ -6,7 +6,12 @@
 namespace coa::rewrite {
 
 // Those of the rules that can be in the active graph, and those of the system graphs that the query names there.
-mapping::Rules rulesInScope(const mapping::Rules& rules, const Scope& scope, Context& context);
+// With a predicate, the latter may give no other.
+mapping::Rules rulesInScope(const mapping::Rules& rules, const Scope& scope, Context& context,
+                            const std::string& predicate = "");
+
+// Whether a term is one of the IRIs. True where there is no list.
+ExprPtr isListed(const Form& term, const Allowance::List& iris, Context& context);
 
 // Whether the query's dataset has this graph: among its named graphs, or else merged into its default graph.
 ExprPtr isInDataset(const Form& graph, bool asNamedGraph, Context& context);

@@ -72,13 +72,32 @@ bool fits(const Outline& outline, const Position& position, const Scope& scope, 
   return wanted == scope.wanted.end() || mayMatchAny(outline, wanted->second, constants);
 }
 
+// A variable predicate passes over those that the role is not allowed, unless the query names one as a value.
+bool isAllowedForWildcard(const mapping::Rule& rule, const Context& context) {
+  const mapping::TermMap& predicate = rule.predicate.map;
+  if (predicate.source != mapping::TermMap::Source::Constant || context.allowance.hasPredicate(predicate.value)) {
+    return true;
+  }
+  if (context.termsUsedAsValues.contains(predicate.value)) {
+    checkPredicateAllowed(predicate.value, context);
+  }
+  return false;
+}
+
 void addCandidates(OpenTriple& triple, const mapping::Rules& rules, const Scope& scope, Context& context) {
   triple.inChosenGraph = !scope.graph || !scope.anyGraph;
   if (scope.graph) {
     triple.positions.push_back(positionOf(*scope.graph, context));
   }
-  for (const mapping::Rule* rule : rulesInScope(rules, scope, context)) {
+  if (!scope.graph && !context.query.dataset && !triple.named.empty()) {
+    checkGraphAllowed("", context);
+  }
+  const std::string predicate = triple.givesClass ? std::string(rdf::kType) : triple.named;
+  for (const mapping::Rule* rule : rulesInScope(rules, scope, context, predicate)) {
     base::checkpoint();
+    if (triple.positions[kPredicate].isVariable() && !isAllowedForWildcard(*rule, context)) {
+      continue;
+    }
     Candidate candidate{rule, {}};
     const std::array terms = {&rule->subject, &rule->predicate, &rule->object, rule->graph ? &*rule->graph : nullptr};
     bool possible = true;

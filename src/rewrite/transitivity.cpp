@@ -72,8 +72,8 @@ class TransitiveTranslator {
     Solutions solutions = unfoldTriples({triple}, {}, scope_, context_);
     const std::size_t direct = solutions.size();
     for (const std::string& iri : hierarchy_.allTerms()) {
-      for (const Role& role :
-           hierarchy_.axiomsOf(iri).isProperty ? hierarchy_.transitiveWithin({iri}) : std::vector<Role>()) {
+      const bool isWanted = hierarchy_.axiomsOf(iri).isProperty && context_.allowance.hasPredicate(iri);
+      for (const Role& role : isWanted ? hierarchy_.transitiveWithin({iri}) : std::vector<Role>()) {
         const Terms predicate{
             {std::get<sparql::Variable>(triple.predicate).id,
              certainTerm(constantForm(context_.constants.fixed(rdf::Term::iri(iri)), context_.constants))}};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "sparql/algebra.h"
@@ -10,6 +11,11 @@ namespace coa::sparql {
 struct ConstantUses {
   std::vector<int> inTriples;
   std::vector<int> asValues;  // In expressions and VALUES.
+
+  std::vector<Node> predicates;
+  std::vector<std::string> pathLinks;  // Not those that a path steers clear of.
+  std::vector<Node> graphs;
+  std::vector<Variable> bound;  // Those to which some pattern gives a value.
 };
 
 ConstantUses constantUsesOf(const Query& query);

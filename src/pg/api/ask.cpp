@@ -2,12 +2,15 @@
 
 #include "ask/ask.h"
 
+#include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/limits.h"
 #include "pg/bridge/datum.h"
 #include "pg/bridge/errors.h"
 #include "pg/catalog/version.h"
+#include "pg/exec/caps.h"
 #include "pg/exec/question_records.h"
 #include "pg/exec/question_session.h"
 
@@ -29,8 +32,11 @@ void answerQuestion(FunctionCallInfo fcinfo, std::string_view question, ask::Log
     if (options.conversation) {
       options.history = turnsOf(*options.conversation, *entry.namespaceName);
     }
+    // An answer is cut short at the cap on rows, and says so.
+    Caps caps = limitsOf(*version).caps;
+    options.maxRows = std::min<std::size_t>(options.maxRows, std::exchange(caps.rows, {}).value_or(INT64_MAX));
     const QuestionSession call(version, options);
-    ask::ask(question, options, call.session(), outcome);
+    withinCaps(caps, [&] { ask::ask(question, options, call.session(), outcome); });
   });
   if (options.conversation) {
     storeTurn(*options.conversation, entry, outcome.answer);

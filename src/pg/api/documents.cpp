@@ -4,7 +4,7 @@
 #include "pg/bridge/errors.h"
 #include "pg/bridge/options.h"
 #include "pg/catalog/owner_query.h"
-#include "pg/catalog/version.h"
+#include "pg/exec/caps.h"
 #include "pg/exec/result_rows.h"
 #include "pg/exec/sparql_planner.h"
 #include "pg/exec/sparql_terms.h"
@@ -39,21 +39,22 @@ void replaceDataset(sparql::Query& query, std::string_view options, std::string_
 COA_FUNCTION(coa_sparql_text) {
   const std::string_view text = requiredText(fcinfo, 0, "query");
   const std::string_view format = requiredText(fcinfo, 1, "format");
-  const auto version = openVersion(optionalText(fcinfo, 3), AccessLevel::Reader);
+  const auto version = openForSparql(optionalText(fcinfo, 3));
   const std::string vocabulary = version->info().vocabularyIri();
   sparql::Query query = parseIn(*version, text);
   if (const std::optional<std::string_view> options = optionalJson(fcinfo, 2)) {
     replaceDataset(query, *options, version->info().baseIri);
   }
   const auto writer = sparql::ResultWriter::create(format, query, vocabulary);
-  forEachTermRow(version, query, text, [&](const TermRow& row) { writer->add(row); });
+  withinCaps(limitsOf(*version).caps,
+             [&] { forEachTermRow(version, query, text, [&](const TermRow& row) { writer->add(row); }); });
   return textDatum(writer->finish());
 }
 
 COA_FUNCTION(coa_export_graph) {
   constexpr std::string_view kEverything = "SELECT ?s ?p ?o ?g { { ?s ?p ?o } UNION { GRAPH ?g { ?s ?p ?o } } }";
   checkOptions(fcinfo, 0, {});
-  const auto version = openVersion(optionalText(fcinfo, 1), AccessLevel::Reader);
+  const auto version = openForSparql(optionalText(fcinfo, 1));
   ResultRows rows(fcinfo);
   std::string line;
   const auto addLine = [&](const TermRow& row) {
@@ -61,7 +62,9 @@ COA_FUNCTION(coa_export_graph) {
     rdf::appendStatement(line, row[0].value(), row[1].value(), row[2].value(), row[3] ? &*row[3] : nullptr);
     rows.add([&] { return std::array{textDatum(line)}; });
   };
-  forEachTermRow(version, sparql::parse(kEverything, {}), kEverything, addLine, /*reasoning=*/false);
+  withinCaps(limitsOf(*version).caps, [&] {
+    forEachTermRow(version, sparql::parse(kEverything, {}), kEverything, addLine, /*reasoning=*/false);
+  });
   return 0;
 }
 

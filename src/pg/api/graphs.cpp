@@ -142,7 +142,7 @@ COA_FUNCTION(coa_term_may_match) {
 }
 
 COA_FUNCTION(coa_ontology_triples) {
-  const auto graph = ontologyGraph(*openVersion(requiredText(fcinfo, 0, "namespace"), AccessLevel::Reader));
+  const auto graph = ontologyGraph(*openVersion(requiredText(fcinfo, 0, "namespace"), AccessLevel::LimitedReader));
   ResultRows rows(fcinfo);
   for (const rdf::StoredTriple& triple : graph->triples) {
     base::checkpoint();

@@ -15,6 +15,7 @@
 #include "pg/catalog/invalidation.h"
 #include "pg/catalog/version.h"
 #include "pg/exec/caller_runner.h"
+#include "pg/exec/caps.h"
 #include "pg/exec/metric_session.h"
 #include "pg/exec/metric_sql_cache.h"
 #include "pg/exec/receivers.h"
@@ -144,7 +145,7 @@ COA_FUNCTION(coa_checked_dimension) {
 COA_FUNCTION(coa_query_metrics) {
   ReturnSetInfo& result = beginResult(fcinfo);
   const std::string sql = "SELECT pg_catalog.to_jsonb(result.*) FROM (" + metricSqlFor(fcinfo).text + ") AS result";
-  SavedStatement(sql, {}).run({}, rowReceiver(result));
+  withinCallersCaps(optionalText(fcinfo, 4), [&] { SavedStatement(sql, {}).run({}, rowReceiver(result)); });
   return 0;
 }
 
@@ -173,7 +174,9 @@ COA_FUNCTION(coa_metric_rows) {
     casts += (i == 0 ? "result." : ", result.") + schema::quoteIdentifier(sql.columns[i].name) +
              "::" + guarded([&] { return format_type_with_typemod(wanted.atttypid, wanted.atttypmod); });
   }
-  SavedStatement("SELECT " + casts + " FROM (" + sql.text + ") AS result", {}).run({}, rowReceiver(result));
+  withinCallersCaps(optionalText(fcinfo, 4), [&] {
+    SavedStatement("SELECT " + casts + " FROM (" + sql.text + ") AS result", {}).run({}, rowReceiver(result));
+  });
   return 0;
 }
 

@@ -1,11 +1,14 @@
 // coa.run_sql.
 
+#include <utility>
+
 #include "base/limits.h"
 #include "mapping/published_tables.h"
 #include "pg/bridge/datum.h"
 #include "pg/bridge/errors.h"
 #include "pg/catalog/owner_query.h"
 #include "pg/catalog/version.h"
+#include "pg/exec/caps.h"
 #include "pg/exec/deadline.h"
 #include "pg/exec/receivers.h"
 #include "pg/guard/guard.h"
@@ -60,10 +63,14 @@ COA_FUNCTION(coa_run_sql) {
   const std::shared_ptr<const mapping::PublishedTables> tables = tablesOf(version);
   const ReturnSetInfo& result = beginResult(fcinfo);
 
+  const Caps& roleCaps = limitsOf(*version).caps;
   std::size_t rows = 0;
   std::size_t bytes = 0;
   const auto store = [&](std::string_view json) {
     checkCap(++rows, caps.rows, "rows");
+    if (roleCaps.rows && std::cmp_greater(rows, *roleCaps.rows)) {
+      guarded([&] { raiseRowCap(*roleCaps.rows); });
+    }
     checkCap(bytes += json.size(), caps.bytes, "bytes");
     Datum value = jsonbDatum(std::string(json));
     bool isNull = false;
@@ -71,7 +78,9 @@ COA_FUNCTION(coa_run_sql) {
     return true;
   };
   runWithDeadline(static_cast<int>(caps.milliseconds), [&] {
-    inSandbox([&] { streamJsonRows(checkSql(sql, {.exposed = tables.get(), .allowsVolatile = true}), store); });
+    withinCaps(roleCaps, [&] {
+      inSandbox([&] { streamJsonRows(checkSql(sql, {.exposed = tables.get(), .allowsVolatile = true}), store); });
+    });
   });
   return 0;
 }

@@ -9,8 +9,11 @@
 #include "pg/bridge/options.h"
 #include "pg/catalog/live_catalog.h"
 #include "pg/catalog/version.h"
+#include "pg/exec/caps.h"
 #include "pg/exec/result_rows.h"
 #include "pg/exec/sparql_terms.h"
+#include "rdf/iri.h"
+#include "shacl/lone_graph.h"
 #include "shacl/validator.h"
 
 namespace coa::pg {
@@ -19,11 +22,12 @@ namespace {
 struct ShaclCallOptions {
   shacl::Options validation;
   std::string format = "turtle";
+  std::optional<std::string> graph;
 };
 
 ShaclCallOptions shaclOptions(FunctionCallInfo fcinfo) {
   using nlohmann::json;
-  checkOptions(fcinfo, 2, {"format", "max_per_constraint", "only", "reasoning"});
+  checkOptions(fcinfo, 2, {"format", "graph", "max_per_constraint", "only", "reasoning"});
   const json given = json::parse(optionalJson(fcinfo, 2).value_or("{}"));
   ShaclCallOptions options;
   for (const auto& [name, value] : given.items()) {
@@ -35,6 +39,9 @@ ShaclCallOptions shaclOptions(FunctionCallInfo fcinfo) {
     if (name == "format") {
       require(value.is_string() && !PG_ARGISNULL(0), "a string, and come with shapes");
       options.format = value;
+    } else if (name == "graph") {
+      require(value.is_string() && !PG_ARGISNULL(0), "a string, and come with shapes");
+      options.graph = value;
     } else if (name == "reasoning") {
       require(value.is_boolean(), "true or false");
       options.validation.reasoning = value;
@@ -47,6 +54,19 @@ ShaclCallOptions shaclOptions(FunctionCallInfo fcinfo) {
     }
   }
   return options;
+}
+
+std::shared_ptr<const base::Version> graphAlone(const base::Version& version, const std::string& name) {
+  const std::string iri = rdf::resolveIri(name, version.info().baseIri);
+  std::optional<base::StoredGraph> graph = version.systemGraph(iri);
+  for (const base::StoredGraph& stored : version.storedGraphs()) {
+    graph = stored.iri == iri ? stored : graph;
+  }
+  if (!graph) {
+    throw base::Error(sqlstate::kUndefinedObject, "graph <" + iri + "> does not exist")
+        .withHint("The view coa.graphs lists the stored ones.");
+  }
+  return std::make_shared<const shacl::LoneGraph>(version.info(), std::move(*graph));
 }
 
 // For a call with the arguments (shapes, base, options, namespace).
@@ -63,14 +83,15 @@ void withValidator(FunctionCallInfo fcinfo, bool foreignKeys, const std::functio
   const std::string published = given ? "" : ontology::exportTurtle(*version);
   LiveCatalog catalog(foreignKeys);
   shacl::Validator validator(
-      {given.value_or(published), options.format, optionalText(fcinfo, 1).value_or(info.baseIri)}, version, catalog,
+      {given.value_or(published), options.format, optionalText(fcinfo, 1).value_or(info.baseIri)},
+      options.graph ? graphAlone(*version, *options.graph) : version, catalog,
       [](const std::string& sql, std::size_t terms, const shacl::RowSink& sink) { forEachTermRow(sql, terms, sink); },
       options.validation);
   if (!validator.hasTargets()) {
     report(WARNING, base::Error("01000", "no shape has a target, so nothing is checked")
                         .withHint("A shape needs sh:targetClass, or another kind of target."));
   }
-  use(validator);
+  withinCaps(limitsOf(*version).caps, [&] { use(validator); });
 }
 
 std::optional<std::string> resultPathText(const shacl::Result& result) {

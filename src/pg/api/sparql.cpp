@@ -5,7 +5,7 @@
 #include "pg/bridge/datum.h"
 #include "pg/bridge/errors.h"
 #include "pg/bridge/options.h"
-#include "pg/catalog/version.h"
+#include "pg/exec/caps.h"
 #include "pg/exec/receivers.h"
 #include "pg/exec/sparql_parameters.h"
 #include "pg/exec/sparql_planner.h"
@@ -14,25 +14,27 @@ namespace coa::pg {
 namespace {
 
 // For a call with the arguments (query, params, options, namespace). No columns means JSON.
-BoundPlan planFor(FunctionCallInfo fcinfo, TupleDesc columns) {
+void runSparql(FunctionCallInfo fcinfo, ReturnSetInfo& result, TupleDesc columns) {
   const std::string_view text = requiredText(fcinfo, 0, "query");
   checkOptions(fcinfo, 2, {});
-  const VersionPointer version = openVersion(optionalText(fcinfo, 3), AccessLevel::Reader);
-  sparql::Query query = parseIn(*version, text);
-  rewrite::Request request{
-      query, text, {}, columns != nullptr ? rewrite::ResultForm::Typed : rewrite::ResultForm::Json};
-  if (!PG_ARGISNULL(1)) {
-    request.parameters = addParameters(PG_GETARG_DATUM(1), query);
-  }
-  return planSparql(version, std::move(request), columns);
+  const VersionPointer version = openForSparql(optionalText(fcinfo, 3));
+  withinCaps(limitsOf(*version).caps, [&] {
+    sparql::Query query = parseIn(*version, text);
+    rewrite::Request request{
+        query, text, {}, columns != nullptr ? rewrite::ResultForm::Typed : rewrite::ResultForm::Json};
+    if (!PG_ARGISNULL(1)) {
+      request.parameters = addParameters(PG_GETARG_DATUM(1), query);
+    }
+    const BoundPlan bound = planSparql(version, std::move(request), columns);
+    bound.plan->statement.run(bound.parameters,
+                              columns != nullptr ? rowReceiver(result) : jsonReceiver(result, bound.plan->variables));
+  });
 }
 
 }  // namespace
 
 COA_FUNCTION(coa_sparql) {
-  ReturnSetInfo& result = beginResult(fcinfo);
-  const BoundPlan bound = planFor(fcinfo, nullptr);
-  bound.plan->statement.run(bound.parameters, jsonReceiver(result, bound.plan->variables));
+  runSparql(fcinfo, beginResult(fcinfo), nullptr);
   return 0;
 }
 
@@ -43,15 +45,14 @@ COA_FUNCTION(coa_sparql_rows) {
         .withHint("Write SELECT * FROM coa.sparql_rows(...) AS t(name text, total numeric), or use coa.sparql.");
   }
   ReturnSetInfo& result = beginResult(fcinfo);
-  const BoundPlan bound = planFor(fcinfo, result.setDesc);
-  bound.plan->statement.run(bound.parameters, rowReceiver(result));
+  runSparql(fcinfo, result, result.setDesc);
   return 0;
 }
 
 COA_FUNCTION(coa_sparql_to_sql) {
   const std::string_view text = requiredText(fcinfo, 0, "query");
   checkOptions(fcinfo, 1, {});
-  const VersionPointer version = openVersion(optionalText(fcinfo, 2), AccessLevel::Reader);
+  const VersionPointer version = openForSparql(optionalText(fcinfo, 2));
   const sparql::Query query = parseIn(*version, text);
   return textDatum(standaloneSql(version, {query, text}));
 }
@@ -60,7 +61,7 @@ COA_FUNCTION(coa_explain) {
   const ReturnSetInfo& result = beginResult(fcinfo);
   const std::string_view text = requiredText(fcinfo, 0, "query");
   checkOptions(fcinfo, 1, {});
-  const VersionPointer version = openVersion(optionalText(fcinfo, 2), AccessLevel::Reader);
+  const VersionPointer version = openForSparql(optionalText(fcinfo, 2));
   const sparql::Query query = parseIn(*version, text);
   for (const relational::Remark& remark : explainSparql(version, {query, text})) {
     std::array values = {textDatum(remark.kind), textDatum(remark.subject), textDatum(remark.detail)};

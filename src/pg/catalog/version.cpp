@@ -7,9 +7,11 @@
 #include "ontology/aliases.h"
 #include "pg/bridge/errors.h"
 #include "pg/bridge/identity.h"
+#include "pg/catalog/derived_graph.h"
 #include "pg/catalog/invalidation.h"
 #include "pg/catalog/ontology_graph.h"
 #include "pg/catalog/owner_query.h"
+#include "pg/catalog/role_limits.h"
 
 extern "C" {
 #include <catalog/namespace.h>
@@ -90,7 +92,16 @@ class StoredVersion final : public base::Version {
   }
 
   std::optional<base::StoredGraph> systemGraph(const std::string& iri) const override {
-    return iri == kOntologyGraph ? std::optional(ontologyGraph(*this)->description) : std::nullopt;
+    return iri == kOntologyGraph ? std::optional(ontologyGraph(*this)->description) : derivedGraph(*this, iri);
+  }
+
+  std::shared_ptr<const base::Version> earlier(std::int64_t number) const {
+    std::shared_ptr<const base::Version>& version = earlier_[number];
+    if (!version) {
+      version =
+          std::make_shared<StoredVersion>(namespaceId_, base::VersionInfo{info_.namespaceName, info_.baseIri, number});
+    }
+    return version;
   }
 
  private:
@@ -126,6 +137,7 @@ class StoredVersion final : public base::Version {
   base::VersionInfo info_;
   mutable std::optional<std::vector<base::StoredGraph>> graphs_;
   mutable std::optional<std::vector<base::Item>> aliases_;  // Every query asks for them.
+  mutable std::map<std::int64_t, std::shared_ptr<const base::Version>> earlier_;
 };
 
 using VersionPtr = std::shared_ptr<const base::Version>;
@@ -140,7 +152,7 @@ VersionPtr readVersion(std::optional<std::string_view> name, AccessLevel level, 
   for (const char* table : {"namespaces", "grants"}) {
     watchCatalogTable(guarded([table] { return get_relname_relid(table, get_namespace_oid("coa_internal", false)); }));
   }
-  constexpr std::array<std::string_view, 3> kLevelNames = {"reader", "steward", "owner"};
+  constexpr std::array<std::string_view, 4> kLevelNames = {"limited reader", "reader", "steward", "owner"};
   const TextRow row = queryAsOwner("SELECT id, name, base_iri, version FROM coa_internal.open_namespace($1, $2)",
                                    {name, kLevelNames.at(static_cast<std::size_t>(level))})
                           .at(0);
@@ -150,7 +162,7 @@ VersionPtr readVersion(std::optional<std::string_view> name, AccessLevel level, 
     version = std::make_shared<StoredVersion>(
         id, base::VersionInfo{row[1].value_or(""), row[2].value_or(""), std::stoll(row[3].value_or("0"))});
   }
-  return version;
+  return withCallersLimits(version, id);
 }
 
 }  // namespace
@@ -172,6 +184,10 @@ VersionPtr openVersion(std::optional<std::string_view> namespaceName, AccessLeve
     }
     open.byRequest.emplace(request, readVersion(namespaceName, level, open));
   }
+}
+
+VersionPtr versionNumbered(const VersionPtr& current, std::int64_t number) {
+  return number == current->info().number ? current : dynamic_cast<const StoredVersion&>(*current).earlier(number);
 }
 
 void defineNamespaceSetting() {

@@ -6,6 +6,7 @@
 #include "pg/bridge/snapshot.h"
 #include "pg/bridge/spi.h"
 #include "pg/catalog/types.h"
+#include "pg/exec/caps.h"
 
 extern "C" {
 #include <jit/jit.h>
@@ -68,6 +69,7 @@ SavedStatement::~SavedStatement() { SPI_freeplan(plan_); }
 void SavedStatement::run(const std::vector<std::string>& parameters, DestReceiver* destination) const {
   const JitScope jit(allowsJit_);
   const SpiConnection connection;
+  destination = withRowCap(destination);
   guardedQuery([&] {
     SPIExecuteOptions options{};
     options.params = makeParamList(static_cast<int>(types_.size()));

@@ -8,7 +8,9 @@
 #include "pg/bridge/statistics.h"
 #include "pg/catalog/invalidation.h"
 #include "pg/catalog/live_catalog.h"
+#include "pg/catalog/role_limits.h"
 #include "pg/catalog/types.h"
+#include "pg/catalog/version.h"
 #include "pg/exec/listed_endpoints.h"
 #include "relational/printer.h"
 #include "sparql/parser.h"
@@ -24,20 +26,6 @@ namespace {
 
 bool enableRewrites = true;
 bool enableReasoning = true;
-
-std::shared_ptr<mapping::RuleIndex> rulesOf(const VersionPointer& version) {
-  static std::uint64_t epoch = 0;
-  static std::map<VersionPointer, std::shared_ptr<mapping::RuleIndex>> indexes;
-  if (epoch != catalogEpoch()) {
-    indexes.clear();
-    epoch = catalogEpoch();
-  }
-  std::shared_ptr<mapping::RuleIndex>& rules = indexes[version];
-  if (!rules) {
-    rules = std::make_shared<mapping::RuleIndex>(version);
-  }
-  return rules;
-}
 
 std::vector<std::string> ownParameters(const rewrite::Specialization& specialization, const sparql::Query& query) {
   std::optional<std::vector<std::string>> parameters = specialization.parametersFor(query.constants);
@@ -111,6 +99,7 @@ BoundPlan cachedOrCompiled(const VersionPointer& version, rewrite::Request& requ
   }
   request.types = resultTypes(columns);
   request.endpoints = &listedEndpoints();
+  request.allowance = &limitsOf(*version).allowance;
   LiveCatalog catalog(foreignKeys);
   rewrite::Compiled compiled = rewrite::compile(request, *rulesOf(version), catalog);
   const std::string sql = relational::printSql(compiled.tree);
@@ -123,6 +112,25 @@ BoundPlan cachedOrCompiled(const VersionPointer& version, rewrite::Request& requ
 }
 
 }  // namespace
+
+VersionPointer openForSparql(std::optional<std::string_view> namespaceName) {
+  const VersionPointer version = openVersion(namespaceName, AccessLevel::LimitedReader);
+  return limitsOf(*version).templatesOnly ? openVersion(namespaceName, AccessLevel::Reader) : version;
+}
+
+std::shared_ptr<mapping::RuleIndex> rulesOf(const VersionPointer& version) {
+  static std::uint64_t epoch = 0;
+  static std::map<VersionPointer, std::shared_ptr<mapping::RuleIndex>> indexes;
+  if (epoch != catalogEpoch()) {
+    indexes.clear();
+    epoch = catalogEpoch();
+  }
+  std::shared_ptr<mapping::RuleIndex>& rules = indexes[withoutLimits(version)];
+  if (!rules) {
+    rules = std::make_shared<mapping::RuleIndex>(withoutLimits(version));
+  }
+  return rules;
+}
 
 sparql::Query parseIn(const base::Version& version, std::string_view text) {
   sparql::Query query = sparql::parse(text, {version.info().baseIri, version.info().vocabularyIri()});
@@ -144,6 +152,7 @@ BoundPlan planSparql(const VersionPointer& version, rewrite::Request request, Tu
 std::string standaloneSql(const VersionPointer& version, rewrite::Request request) {
   request.rewrites = enableRewrites;
   request.reasoning = request.reasoning && enableReasoning;
+  request.allowance = &limitsOf(*version).allowance;
   LiveCatalog catalog(false);
   const rewrite::Compiled compiled = rewrite::compile(request, *rulesOf(version), catalog);
   sendNotices(compiled.notices);
@@ -153,6 +162,7 @@ std::string standaloneSql(const VersionPointer& version, rewrite::Request reques
 std::vector<relational::Remark> explainSparql(const VersionPointer& version, rewrite::Request request) {
   request.rewrites = enableRewrites;
   request.explain = true;
+  request.allowance = &limitsOf(*version).allowance;
   LiveCatalog catalog(foreignKeysHold());
   rewrite::Compiled compiled = rewrite::compile(request, *rulesOf(version), catalog);
   std::vector<relational::Remark> remarks{

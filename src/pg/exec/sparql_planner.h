@@ -11,6 +11,12 @@ namespace coa::pg {
 
 using VersionPointer = std::shared_ptr<const base::Version>;
 
+// For a function that takes a query. It refuses a role that is limited to templates.
+VersionPointer openForSparql(std::optional<std::string_view> namespaceName);
+
+// Shared by all roles, and kept while the version is current.
+std::shared_ptr<mapping::RuleIndex> rulesOf(const VersionPointer& version);
+
 sparql::Query parseIn(const base::Version& version, std::string_view text);
 
 // A plan for the current role, from the cache if one fits. `columns` are those of a Typed result.

@@ -1,0 +1,74 @@
+-- IRIs and roles as arguments.
+
+-- An IRI as a query would read it: :name, prefix:name, <iri>, or an absolute or relative IRI. NULL if it is none.
+CREATE FUNCTION coa_internal.given_iri(space coa_internal.namespaces, given text) RETURNS text
+LANGUAGE sql IMMUTABLE
+RETURN coa_runtime.resolve_iri(nullif(CASE
+  WHEN given LIKE '<%>' THEN substr(given, 2, length(given) - 2)
+  WHEN given LIKE ':%' THEN space.base_iri || 'schema#' || substr(given, 2)
+  ELSE coa_internal.expanded(given) END, ''), space.base_iri);
+
+CREATE FUNCTION coa_internal.required_iri(space coa_internal.namespaces, given text, what text) RETURNS text
+LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+  iri text := coa_internal.given_iri(space, given);
+BEGIN
+  IF iri IS NULL THEN
+    RAISE invalid_parameter_value USING MESSAGE = format('%s "%s" is not an IRI', what, left(given, 200)),
+      HINT = 'Write :name, prefix:name, or an IRI with no spaces.';
+  END IF;
+  RETURN iri;
+END
+$$;
+
+CREATE FUNCTION coa_internal.is_known_term(in_namespace bigint, iri text) RETURNS boolean
+LANGUAGE sql STABLE
+RETURN EXISTS (SELECT FROM coa_internal.items
+               WHERE namespace_id = in_namespace AND kind IN ('class', 'property') AND name = iri COLLATE "C"
+                 AND until_version IS NULL)
+  OR EXISTS (SELECT FROM coa_internal.items
+             WHERE mentions @> ARRAY[iri] AND namespace_id = in_namespace AND until_version IS NULL);
+
+CREATE FUNCTION coa_internal.term_names(space coa_internal.namespaces) RETURNS text[]
+LANGUAGE sql STABLE
+RETURN ARRAY(SELECT replace(name, space.base_iri || 'schema#', ':') COLLATE "default" FROM coa_internal.items
+             WHERE namespace_id = space.id AND kind IN ('class', 'property', 'metric') AND until_version IS NULL);
+
+-- As in a query, a name in the namespace's own vocabulary must exist, and any other IRI is taken on trust.
+CREATE FUNCTION coa_internal.check_vocabulary(space coa_internal.namespaces, iri text, hint text) RETURNS void
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+  short text := replace(iri, space.base_iri || 'schema#', ':');
+BEGIN
+  IF starts_with(iri, space.base_iri || 'schema#') AND NOT coa_internal.is_known_term(space.id, iri) THEN
+    RAISE undefined_object USING
+      MESSAGE = format('class or property %s does not exist in namespace "%s"', short, space.name),
+      HINT = concat_ws(' ', coa_internal.suggestion(short, coa_internal.term_names(space), NULL), hint);
+  END IF;
+END
+$$;
+
+CREATE FUNCTION coa_internal.existing_role(given text) RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+  matched text := coa_internal.match_name(given, coa_internal.role_names());
+BEGIN
+  IF matched IS NULL THEN
+    RAISE undefined_object USING MESSAGE = format('role "%s" does not exist', given),
+      HINT = coa_internal.suggestion(given, coa_internal.role_names(), 'Create it with CREATE ROLE.');
+  END IF;
+  RETURN matched;
+END
+$$;
+
+CREATE FUNCTION coa_internal.short_text_option(options jsonb, option_name text, longest integer) RETURNS text
+LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+  IF jsonb_typeof(options -> option_name) NOT IN ('string', 'null')
+     OR length(options ->> option_name) NOT BETWEEN 1 AND longest THEN
+    RAISE invalid_parameter_value USING
+      MESSAGE = format('"%s" must be a string of 1 to %s characters', option_name, longest);
+  END IF;
+  RETURN options ->> option_name;
+END
+$$;

@@ -1,0 +1,180 @@
+-- Claims and evidence as PROV-O triples, and the function through which queries read a derived graph.
+
+-- What was done in one transaction, by one agent, is one activity.
+CREATE FUNCTION coa_internal.activity_of(stamp jsonb) RETURNS text
+LANGUAGE sql STABLE
+RETURN 'urn:coa:activity:' || encode(substr(sha256(convert_to(stamp::text, 'UTF8')), 1, 12), 'hex');
+
+CREATE FUNCTION coa_internal.triples_of_claim(c coa_internal.claim, wanted text) RETURNS SETOF coa_internal.triple
+LANGUAGE sql STABLE AS $$
+  SELECT c.iri, p, CASE p
+      WHEN 'coa:kind' THEN c.kind
+      WHEN 'prov:value' THEN c.value
+      WHEN 'coa:origin' THEN c.origin
+      WHEN 'coa:status' THEN c.status
+      WHEN 'coa:confidence' THEN trim_scale(round(c.confidence::numeric, 4))::text
+      WHEN 'prov:wasRevisionOf' THEN c.revises
+      WHEN 'prov:generatedAtTime' THEN c.made ->> 'at'
+      WHEN 'prov:wasAttributedTo' THEN coa_internal.node('agent', c.made ->> 'by')
+      WHEN 'prov:wasGeneratedBy' THEN coa_internal.activity_of(c.made) END
+  FROM unnest(CASE WHEN wanted IS NOT NULL THEN ARRAY[wanted] ELSE
+    '{coa:kind,prov:value,coa:origin,coa:status,coa:confidence,prov:wasRevisionOf,prov:generatedAtTime,
+      prov:wasAttributedTo,prov:wasGeneratedBy}' END) AS p
+$$;
+
+CREATE FUNCTION coa_internal.triples_of_activity(stamp jsonb) RETURNS SETOF coa_internal.triple
+LANGUAGE sql STABLE AS $$
+  SELECT t.* FROM (SELECT coa_internal.activity_of(stamp) AS activity, coa_internal.node('agent', stamp ->> 'by') AS agent,
+                     coa_internal.node('model', stamp ->> 'model') AS model OFFSET 0) AS n,
+    LATERAL (VALUES
+      (activity, 'rdf:type', coa_internal.expanded('prov:Activity')),
+      (activity, 'rdf:type', CASE WHEN stamp ? 'verdict' THEN coa_internal.expanded('coa:Review') END),
+      (activity, 'rdfs:label', coalesce(stamp ->> 'did', 'review')),
+      (activity, 'prov:endedAtTime', stamp ->> 'at'),
+      (activity, 'prov:wasAssociatedWith', agent),
+      (activity, 'prov:wasAssociatedWith', model),
+      (activity, 'coa:model', stamp ->> 'model'),
+      (activity, 'coa:modelId', stamp ->> 'model_id'),
+      (activity, 'coa:prompt', stamp ->> 'prompt'),
+      (activity, 'coa:promptVersion', stamp ->> 'prompt_version'),
+      (activity, 'coa:run', stamp ->> 'run'),
+      (activity, 'coa:version', stamp ->> 'version'),
+      (activity, 'coa:verdict', stamp ->> 'verdict'),
+      (activity, 'rdfs:comment', stamp ->> 'comment'),
+      (model, 'rdf:type', coa_internal.expanded('prov:Agent')),
+      (model, 'rdf:type', coa_internal.expanded('prov:SoftwareAgent')),
+      (model, 'rdfs:label', stamp ->> 'model')) AS t(s, p, o)
+  UNION ALL
+  SELECT * FROM coa_internal.agent_triples(stamp ->> 'by')
+$$;
+
+CREATE FUNCTION coa_internal.triples_of_claims(claims coa_internal.claim[], wanted text) RETURNS SETOF coa_internal.triple
+LANGUAGE plpgsql STABLE SET jit = off AS $$
+BEGIN
+  RETURN QUERY SELECT t.* FROM unnest(claims) AS c, coa_internal.triples_of_claim(c, wanted) AS t WHERE t.o IS NOT NULL;
+  IF coalesce(wanted = 'rdf:type', true) THEN
+    RETURN QUERY SELECT c.iri, 'rdf:type', coa_internal.expanded(class)
+      FROM unnest(claims) AS c, unnest('{coa:Assertion,prov:Entity}'::text[]) AS class;
+  END IF;
+  IF coalesce(wanted IN ('coa:review', 'prov:used'), true) THEN
+    RETURN QUERY SELECT t.* FROM unnest(claims) AS c, jsonb_array_elements(c.reviews) AS review,
+      coa_internal.activity_of(review) AS activity,
+      LATERAL (VALUES (c.iri, 'coa:review', activity), (activity, 'prov:used', c.iri)) AS t(s, p, o);
+  END IF;
+  IF coalesce(wanted NOT IN ('coa:kind', 'prov:value', 'coa:origin', 'coa:status', 'coa:review', 'prov:used',
+                             'prov:wasRevisionOf', 'prov:wasGeneratedBy', 'prov:wasAttributedTo'), true) THEN
+    RETURN QUERY SELECT t.*
+      FROM (SELECT made FROM unnest(claims) UNION SELECT jsonb_array_elements(reviews) FROM unnest(claims)) AS stamps,
+        coa_internal.triples_of_activity(made) AS t
+      WHERE t.p = coalesce(wanted, t.p);
+  END IF;
+END
+$$;
+
+CREATE FUNCTION coa_internal.triples_of_evidence(e coa_internal.evidence) RETURNS SETOF coa_internal.triple
+LANGUAGE sql STABLE AS $$
+  VALUES (e.claim, 'coa:evidence', e.iri), (e.claim, 'prov:wasDerivedFrom', e.iri),
+    (e.iri, 'rdf:type', coa_internal.expanded('coa:Evidence')), (e.iri, 'rdf:type', coa_internal.expanded('prov:Entity')),
+    (e.iri, 'prov:value', e.value), (e.iri, 'prov:hadPrimarySource', e.source),
+    (e.iri, 'prov:wasDerivedFrom', coalesce(e.source, e.cites)),
+    (e.source, 'rdf:type', coa_internal.expanded('coa:Source')), (e.source, 'rdf:type', coa_internal.expanded('prov:Entity')),
+    (e.source, 'coa:kind', e.source_kind), (e.source, 'rdfs:label', e.label),
+    (e.source, 'coa:document', e.document), (e.source, 'coa:chunk', e.chunk::text)
+$$;
+
+CREATE FUNCTION coa_internal.claim_triples(space coa_internal.namespaces, wanted text) RETURNS SETOF coa_internal.triple
+LANGUAGE sql STABLE AS $$
+  SELECT * FROM coa_internal.triples_of_claims(ARRAY(SELECT c FROM coa_internal.claims(space) AS c), wanted)
+$$;
+
+CREATE FUNCTION coa_internal.subject_triples(space coa_internal.namespaces, wanted text) RETURNS SETOF coa_internal.triple
+LANGUAGE sql STABLE AS $$ SELECT claim, 'coa:about', subject FROM coa_internal.claim_subjects(space) $$;
+
+CREATE FUNCTION coa_internal.evidence_triples(space coa_internal.namespaces, wanted text) RETURNS SETOF coa_internal.triple
+LANGUAGE plpgsql STABLE SET jit = off AS $$
+DECLARE
+  evidence coa_internal.evidence[] := ARRAY(SELECT e FROM coa_internal.stated_evidence(space) AS e);
+BEGIN
+  IF coalesce(wanted NOT IN ('prov:value', 'coa:document', 'coa:chunk'), true) THEN
+    evidence := evidence || ARRAY(SELECT e FROM coa_internal.definition_evidence(space) AS e);
+  END IF;
+  RETURN QUERY SELECT t.* FROM unnest(evidence) AS e, coa_internal.triples_of_evidence(e) AS t WHERE t.p = coalesce(wanted, t.p);
+  IF coalesce(wanted = 'prov:used', true) THEN
+    RETURN QUERY SELECT coa_internal.activity_of(c.made), 'prov:used', e.iri
+      FROM unnest(evidence) AS e FULL JOIN coa_internal.claims(space) AS c ON c.iri = e.claim;  -- Never a nested loop.
+  END IF;
+END
+$$;
+
+SELECT coa_internal.add_graph_part('urn:coa:provenance', 'claim_triples', '{
+  "rdf:type": "iri", "rdfs:label": "xsd:string", "rdfs:comment": "xsd:string", "prov:value": "xsd:string",
+  "prov:wasRevisionOf": "iri", "prov:wasAttributedTo": "iri", "prov:wasGeneratedBy": "iri", "prov:used": "iri",
+  "prov:wasAssociatedWith": "iri", "prov:generatedAtTime": "xsd:dateTime", "prov:endedAtTime": "xsd:dateTime",
+  "coa:kind": "xsd:string", "coa:origin": "xsd:string", "coa:status": "xsd:string", "coa:confidence": "xsd:decimal",
+  "coa:review": "iri", "coa:verdict": "xsd:string", "coa:model": "xsd:string", "coa:modelId": "xsd:string",
+  "coa:prompt": "xsd:string", "coa:promptVersion": "xsd:string", "coa:run": "xsd:string", "coa:version": "xsd:integer"}');
+SELECT coa_internal.add_graph_part('urn:coa:provenance', 'subject_triples', '{"coa:about": "iri"}');
+SELECT coa_internal.add_graph_part('urn:coa:provenance', 'evidence_triples', '{
+  "rdf:type": "iri", "rdfs:label": "xsd:string", "prov:value": "xsd:string", "prov:used": "iri",
+  "prov:wasDerivedFrom": "iri", "prov:hadPrimarySource": "iri", "coa:evidence": "iri", "coa:kind": "xsd:string",
+  "coa:document": "xsd:string", "coa:chunk": "xsd:integer"}');
+
+-- SQL that is saved in a view holds these numbers, so new types go at the end.
+CREATE VIEW coa_internal.object_types AS
+SELECT shape::integer, coa_internal.expanded(name) AS object_type, name
+FROM unnest('{iri,xsd:string,rdf:langString,xsd:integer,xsd:decimal,xsd:double,xsd:boolean,xsd:date,xsd:dateTime,xsd:time,
+              xsd:duration}'::text[]) WITH ORDINALITY AS t(name, shape);
+
+-- The graphs of assertions can hold any predicate.
+CREATE VIEW coa_internal.derived_shapes AS
+SELECT p.graph, t.shape, t.object_type, coa_internal.expanded(p.predicate) AS predicate
+FROM coa_internal.graph_parts AS p JOIN coa_internal.object_types AS t USING (object_type)
+UNION
+SELECT graph, shape, object_type, NULL
+FROM coa_internal.object_types, unnest('{urn:coa:assertions,urn:coa:assertions:approved}'::text[]) AS graph;
+
+CREATE FUNCTION coa_internal.asserted_graph(space coa_internal.namespaces, only_approved boolean, wanted text,
+                                            wanted_type text) RETURNS TABLE (s text, p text, o text, lang text)
+LANGUAGE plpgsql STABLE SET jit = off SET enable_nestloop = off AS $$
+BEGIN
+  IF EXISTS (SELECT FROM coa_internal.asserted_triples AS t WHERE t.object_type = wanted_type AND t.p = coalesce(wanted, t.p)) THEN
+    RETURN QUERY SELECT DISTINCT t.s, t.p, t.o, t.lang
+      FROM coa_internal.seen_assertions(space.id) AS seen JOIN coa_internal.assertion_states AS a USING (id)
+      JOIN coa_internal.asserted_triples AS t ON t.assertion_id = a.id
+      WHERE a.namespace_id = space.id AND t.object_type = wanted_type AND t.p = coalesce(wanted, t.p)
+        AND CASE WHEN only_approved THEN a.state = 'approved' ELSE a.is_latest END;
+  END IF;
+END
+$$;
+
+CREATE FUNCTION coa_internal.derived_triples(namespace text, wanted_graph text, wanted text, wanted_shape integer)
+RETURNS SETOF coa_runtime.triple LANGUAGE plpgsql STABLE SET jit = off AS $$
+DECLARE
+  space coa_internal.namespaces := coa_internal.open_namespace(namespace, 'limited reader');
+  wanted_type text := (SELECT object_type FROM coa_internal.object_types WHERE shape = wanted_shape);
+  calls text;
+BEGIN
+  IF wanted_graph IN ('urn:coa:assertions', 'urn:coa:assertions:approved') THEN
+    RETURN QUERY SELECT t.*, wanted_shape
+      FROM coa_internal.asserted_graph(space, wanted_graph <> 'urn:coa:assertions', wanted, wanted_type) AS t;
+    RETURN;
+  END IF;
+  SELECT string_agg(format('SELECT * FROM coa_internal.%I($1, %L) WHERE p = ANY (%L)', function_name,
+                           CASE WHEN wanted IS NOT NULL THEN predicates[1] END, predicates), ' UNION ALL ')
+  INTO calls FROM (
+    SELECT function_name, array_agg(predicate) AS predicates FROM coa_internal.graph_parts
+    WHERE graph = wanted_graph AND object_type = wanted_type AND coalesce(wanted = coa_internal.expanded(predicate), true)
+    GROUP BY function_name) AS parts;
+  IF calls IS NOT NULL THEN
+    RETURN QUERY EXECUTE format(
+      'SELECT s, coalesce($3, coa_internal.expanded(p)), o, $4, $2'
+      ' FROM (SELECT DISTINCT * FROM (%s) AS t WHERE s IS NOT NULL AND o IS NOT NULL) AS t', calls)
+      USING space, wanted_shape, wanted, ''::text;
+  END IF;
+END
+$$;
+
+CREATE FUNCTION coa_runtime.derived_triples(namespace text, graph text, predicate text, shape integer)
+RETURNS SETOF coa_runtime.triple LANGUAGE c STABLE ROWS 5000 AS 'MODULE_PATHNAME', 'coa_call_internal';
+COMMENT ON FUNCTION coa_runtime.derived_triples IS
+  'What the caller may see of a graph such as <urn:coa:provenance>: the triples of one predicate, or all, and one type.';
