@@ -137,7 +137,7 @@ CREATE FUNCTION coa_internal.current_namespace(options jsonb, namespace text) RE
 LANGUAGE plpgsql STABLE AS $$
 BEGIN
   PERFORM coa_internal.check_options(options, '{}');
-  RETURN (coa_internal.open_namespace(namespace, 'reader')).name;
+  RETURN (coa_internal.open_namespace(namespace, 'limited reader')).name;
 END
 $$;
 
