@@ -74,14 +74,14 @@ export async function request<T>(method: string, path: string, options?: Request
   return (text ? parseJson(text) : undefined) as T;
 }
 
-/** Reads every page of a list. */
+/** Reads every page of a list, or only the first if the query has a `limit`. */
 export async function requestAll<T>(path: string, query: Record<string, string>, signal?: AbortSignal): Promise<T[]> {
   let rows: T[] = [];
   for (let offset: number | null = 0; offset !== null;) {
-    const search: URLSearchParams = new URLSearchParams({ ...query, limit: "20000", offset: String(offset) });
+    const search: URLSearchParams = new URLSearchParams({ limit: "20000", ...query, offset: String(offset) });
     const page = await request<{ rows: T[]; next_offset: number | null }>("GET", `${path}?${search}`, { signal });
     rows = rows.concat(page.rows);
-    offset = page.next_offset;
+    offset = query.limit ? null : page.next_offset;
   }
   return rows;
 }

@@ -12,7 +12,7 @@ import { useChat } from "./useChat";
 import { Welcome } from "./Welcome";
 
 export function AskScreen({ conversation, shown }: { conversation?: string; shown: boolean }) {
-  const { namespace, subject } = useWorkspace();
+  const { namespace, subject, setSubject } = useWorkspace();
   const chat = useChat(conversation);
   const loaded = useLoad(useCallback((signal) => chat.load(signal), [chat]));
   const [showsHistory, setShowsHistory] = useState(false);
@@ -33,6 +33,11 @@ export function AskScreen({ conversation, shown }: { conversation?: string; show
   // The subject stays until it is removed, because a follow-up reads the question before it again.
   const send = (question: Question) => void chat.ask({ subject, ...question });
 
+  const startOver = () => {
+    chat.leave();
+    setSubject(null);
+  };
+
   return (
     <div class="split ask">
       <button
@@ -44,7 +49,7 @@ export function AskScreen({ conversation, shown }: { conversation?: string; show
         <Icon name="clock" />
         Conversations
       </button>
-      <History current={chat.id} folded={!showsHistory} />
+      <History current={chat.id} folded={!showsHistory} onNew={startOver} />
       <section class="chat" aria-label="Conversation">
         <div class="thread" ref={thread}>
           <Loaded from={chat.id && chat.turns.length === 0 ? loaded : { ...loaded, value: chat }}>

@@ -17,8 +17,8 @@ interface Conversation {
 const PAGE_SIZE = 100;
 const SEARCHABLE_FROM = 10;
 
-export function History({ current, folded }: { current?: string; folded: boolean }) {
-  const { client, namespace, setSubject } = useWorkspace();
+export function History({ current, folded, onNew }: { current?: string; folded: boolean; onNew: () => void }) {
+  const { client, namespace } = useWorkspace();
   const conversations = useView<Conversation>("conversations", { select: "id,title", order: "-id" });
   const { value: all = [], reload } = conversations;
   const [search, setSearch] = useState("");
@@ -41,7 +41,7 @@ export function History({ current, folded }: { current?: string; folded: boolean
 
   return (
     <aside class={`side ${folded ? "folded" : ""}`} aria-label="Conversations">
-      <a class="button" href={linkTo(namespace.name, "ask")} onClick={() => setSubject(null)}>
+      <a class="button" href={linkTo(namespace.name, "ask")} onClick={onNew}>
         <Icon name="plus" />
         New conversation
       </a>

@@ -15,7 +15,7 @@ export function TurnView({ chat, turn, onAsk }: { chat: Chat; turn: Turn; onAsk:
     <article class="turn" aria-busy={state === "running"}>
       <h2 class="question">
         {question.subject && <small>“This” means {question.subject.label}</small>}
-        {question.label ?? question.text}
+        {question.label ?? (isChoice ? `Choice ${question.text}` : question.text)}
       </h2>
       {state !== "stored" && <Steps steps={steps} running={state === "running"} />}
       <div class="stack" aria-live={isLast ? "polite" : undefined}>

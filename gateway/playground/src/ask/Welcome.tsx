@@ -14,8 +14,8 @@ function startersOf(verified: { question: string }[], metrics: Metric[], classes
     return sentence(words(name)) + (time_column ? " by month this year" : "");
   });
   const starters = [
-    ...verified.slice(0, 2).map(({ question }) => question),
-    ...ofMetrics.slice(0, 4),
+    ...verified.map(({ question }) => question),
+    ...ofMetrics,
     ...classes.map(({ label }) => `${sentence(label)} count`),
   ];
   return [...new Set(starters)].slice(0, MOST_STARTERS);
@@ -24,11 +24,12 @@ function startersOf(verified: { question: string }[], metrics: Metric[], classes
 /** An empty conversation, with questions made from what the namespace defines. */
 export function Welcome({ onAsk }: { onAsk: (text: string) => void }) {
   const { namespace, role } = useWorkspace();
-  const verified = useView<{ question: string }>("verified_questions", { select: "question" }).value;
-  const metrics = useView<Metric>("metrics", { select: "name,time_column,synonyms", order: "name" }).value;
+  const verified = useView<{ question: string }>("verified_questions", { select: "question", limit: "2" }).value;
+  const metrics = useView<Metric>("metrics", { select: "name,time_column,synonyms", order: "name", limit: "4" }).value;
   const classes = useView<{ label: string | null; table_name: string | null }>("classes", {
     select: "label,table_name",
-    order: "name",
+    order: "table_name,name",
+    limit: String(MOST_STARTERS),
   }).value?.flatMap(({ label, table_name }) => (label && table_name ? [{ label }] : []));
 
   return (

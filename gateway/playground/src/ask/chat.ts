@@ -84,6 +84,15 @@ export class Chat {
     return this.ask(turn.question);
   }
 
+  /** A stored conversation is left by its address. One that has none starts over. */
+  leave(): void {
+    if (!this.id) {
+      this.stop();
+      this.turns = [];
+      this.onChange();
+    }
+  }
+
   stop(): void {
     this.running?.abort();
   }

@@ -43,7 +43,7 @@ export function GraphView({ graph }: { graph: EntityGraph }) {
   return (
     <>
       <div class="graph-view">
-        <Network label={summary} drawing={drawing} selected={subject?.iri} onSelect={pick} />
+        <Network label={summary} drawing={drawing} selected={subject?.iri} inline onSelect={pick} />
       </div>
       <div class="caption">
         <span>{summary}</span>

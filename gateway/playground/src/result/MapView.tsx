@@ -101,7 +101,7 @@ export default function MapView({ table, places }: { table: Table; places: Place
         )}
       </svg>
       <div class="caption">
-        {range && <span class="legend-item">{range}</span>}
+        {range && <span class={`legend-item ${places.kind === "countries" ? "ramp" : ""}`}>{range}</span>}
         {missing > 0 && <span>{counted(missing, "row")} could not be placed</span>}
         <span class="push">Outlines: Natural Earth, public domain</span>
       </div>

@@ -1,6 +1,5 @@
 import { useCallback, useState } from "preact/hooks";
 import type { Client } from "../api/client";
-import { request } from "../api/http";
 import type { Json } from "../api/json";
 import { textOf } from "../result/cells";
 import { useWorkspace } from "../shell/workspace";
@@ -43,12 +42,10 @@ const POLL_MS = 15_000;
 async function readRuns(client: Client, signal: AbortSignal) {
   const [actions, latest, ...waiting] = await Promise.all([
     client.view<Action>("actions", { select: "name,description,irreversible" }, signal),
-    request<{ rows: Run[] }>("GET", `${client.root}/views/action_runs?select=${RUN}&order=-run&limit=${LATEST_RUNS}`, {
-      signal,
-    }),
+    client.view<Run>("action_runs", { select: RUN, order: "-run", limit: String(LATEST_RUNS) }, signal),
     ...WAITING.map((status) => client.view<Run>("action_runs", { select: RUN, status, order: "run" }, signal)),
   ]);
-  return { actions, waiting: waiting.flat(), settled: latest.rows.filter(({ status }) => !WAITING.includes(status)) };
+  return { actions, waiting: waiting.flat(), settled: latest.filter(({ status }) => !WAITING.includes(status)) };
 }
 
 function useTargets(): (run: Run) => string {

@@ -17,10 +17,13 @@ interface Props {
   label: string;
   drawing: Drawing;
   selected?: string;
+  /** Within a page that scrolls, the wheel is left to the page. */
+  inline?: boolean;
   onSelect: (id: string) => void;
 }
 
 const PADDING = 28;
+const MOST_LABELLED_EDGES = 25;
 const LARGEST_FIT = 1.15;
 const LAYOUT: fcose.FcoseLayoutOptions = {
   name: "fcose",
@@ -45,7 +48,7 @@ function zoom(network: cytoscape.Core | undefined, factor: number): void {
 }
 
 /** Draws on a canvas, so whoever uses it also offers the nodes as a list, for the keyboard. */
-export default function Network({ label, drawing, selected, onSelect }: Props) {
+export default function Network({ label, drawing, selected, inline, onSelect }: Props) {
   const host = useRef<HTMLDivElement>(null);
   const network = useRef<cytoscape.Core>();
   const select = useRef(onSelect);
@@ -58,13 +61,17 @@ export default function Network({ label, drawing, selected, onSelect }: Props) {
       container,
       elements: {
         nodes: drawing.nodes.map((node) => ({ data: { ...node } })),
-        edges: drawing.edges.map((edge) => ({ data: { ...edge }, classes: edge.dashed ? "dashed" : "" })),
+        edges: drawing.edges.map((edge) => ({
+          data: { ...edge },
+          classes: [edge.dashed ? "dashed" : "", drawing.edges.length > MOST_LABELLED_EDGES ? "crowded" : ""].join(" "),
+        })),
       },
       style: networkStyle(),
       layout: LAYOUT,
       minZoom: 0.15,
       maxZoom: 3,
       autounselectify: true,
+      userZoomingEnabled: !inline,
     });
     made.on("tap", "node", (event) => select.current((event.target as cytoscape.NodeSingular).id()));
     const observer = new ResizeObserver(() => container.clientWidth > 0 && fit(made));
@@ -74,7 +81,7 @@ export default function Network({ label, drawing, selected, onSelect }: Props) {
       observer.disconnect();
       made.destroy();
     };
-  }, [drawing]);
+  }, [drawing, inline]);
 
   useEffect(() => void network.current?.style(networkStyle()), [dark]);
 

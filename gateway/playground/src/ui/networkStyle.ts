@@ -41,6 +41,7 @@ export function networkStyle(): StylesheetJson {
         "text-rotation": "autorotate",
       },
     },
+    { selector: "edge.crowded", style: { "text-opacity": 0 } },
     { selector: "edge.dashed", style: { "line-style": "dashed", "target-arrow-fill": "hollow" } },
     {
       selector: "node.chosen",
@@ -55,7 +56,7 @@ export function networkStyle(): StylesheetJson {
     },
     {
       selector: "edge.chosen",
-      style: { width: 1.8, "line-color": colour("accent"), "target-arrow-color": colour("accent") },
+      style: { width: 1.8, "text-opacity": 1, "line-color": colour("accent"), "target-arrow-color": colour("accent") },
     },
   ];
 }

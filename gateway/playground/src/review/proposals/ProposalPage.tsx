@@ -3,25 +3,17 @@ import type { Client } from "../../api/client";
 import { Problem } from "../../api/http";
 import { linkTo } from "../../shell/route";
 import { useWorkspace } from "../../shell/workspace";
-import { Badge } from "../../ui/Badge";
-import { counted, moment, words } from "../../ui/format";
+import { counted, moment } from "../../ui/format";
 import { FormDialog } from "../../ui/FormDialog";
-import { Listing } from "../../ui/Listing";
 import { Page } from "../../ui/Page";
 import { Loaded, ProblemNote } from "../../ui/states";
 import { TaskButton } from "../../ui/TaskButton";
 import { toast } from "../../ui/toast";
 import { useLoad } from "../../ui/useLoad";
 import { useTask } from "../../ui/useTask";
+import { type Check, Checks, isError } from "./Checks";
 import { type Difference, Differences } from "./Differences";
 import { type Proposal, PROPOSAL_COLUMNS } from "./ProposalsPage";
-
-interface Check {
-  severity: string;
-  kind: string;
-  subject: string | null;
-  message: string;
-}
 
 /** An open proposal is compared with the current version, and an accepted one with the version before its own. */
 async function examine(client: Client, id: string, signal: AbortSignal) {
@@ -53,7 +45,7 @@ function Verdict({ proposal, checks }: { proposal: number; checks: Check[] }) {
   const { client, namespace, refresh } = useWorkspace();
   const [forcing, setForcing] = useState(false);
   const task = useTask();
-  const errors = checks.filter(({ severity }) => severity === "error").length;
+  const errors = checks.filter(isError).length;
   const leave = (message: string) => {
     toast(message);
     refresh();
@@ -85,7 +77,9 @@ function Verdict({ proposal, checks }: { proposal: number; checks: Check[] }) {
         >
           Discard
         </TaskButton>
-        {checks.length === 0 && <span class="muted">It passes every check.</span>}
+        <span class="muted">
+          {counted(errors, "error")}, {counted(checks.length - errors, "warning")}
+        </span>
       </div>
       <ProblemNote problem={task.problem} />
       {forcing && (
@@ -114,18 +108,7 @@ export function ProposalPage({ id }: { id: string }) {
         {({ proposal, checks, differences }) => (
           <>
             {proposal.status === "open" && <Verdict proposal={proposal.id} checks={checks} />}
-            {checks.length > 0 && (
-              <Listing
-                label="Checks"
-                items={checks}
-                columns={[
-                  ["Check", ({ severity }) => <Badge value={severity} />],
-                  ["Kind", ({ kind }) => words(kind)],
-                  ["Subject", ({ subject }) => <code>{subject}</code>],
-                  ["Message", ({ message }) => message],
-                ]}
-              />
-            )}
+            <Checks label="Errors" checks={checks.filter(isError)} />
             {proposal.notes.length > 0 && (
               <ul class="notice" aria-label="Notes">
                 {proposal.notes.map((note) => (
@@ -134,6 +117,7 @@ export function ProposalPage({ id }: { id: string }) {
               </ul>
             )}
             <Differences differences={differences} />
+            <Checks label="Warnings" checks={checks.filter((check) => !isError(check))} />
           </>
         )}
       </Loaded>
