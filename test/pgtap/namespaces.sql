@@ -135,7 +135,7 @@ SELECT coa.drop_namespace('shop') \gset
 RESET ROLE;
 SELECT coa.drop_namespace('shops'), coa.drop_namespace('비밀 a/b') \gset
 SELECT is_empty(format('TABLE %s', oid::regclass), 'dropping leaves nothing in ' || relname)
-FROM pg_class WHERE relnamespace = 'coa_internal'::regnamespace AND relkind = 'r' AND relname <> 'builtin_prompts';
+FROM pg_class WHERE relnamespace = 'coa_internal'::regnamespace AND relkind = 'r' AND relname NOT IN ('builtin_prompts', 'builtin_templates', 'graph_parts');
 
 SELECT * FROM finish();
 ROLLBACK;
