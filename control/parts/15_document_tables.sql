@@ -29,6 +29,7 @@ CREATE TABLE coa_internal.documents (
   column_name text,
   key_columns text[],
   audience_id bigint NOT NULL,
+  is_glossary boolean,  -- NULL: as its name and title suggest.
   linked_version bigint,  -- The version whose terms and rows its mentions were looked for in.
   added_at timestamptz NOT NULL DEFAULT now(),
   added_by text NOT NULL,

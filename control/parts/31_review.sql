@@ -25,7 +25,8 @@ SELECT s.*, s.column_name <> '' AND (
     SELECT c.present AND c.status <> 'rejected' FROM coa_internal.columns AS c
     WHERE c.table_id = s.table_id AND c.column_name = s.column_name) IS NOT TRUE AS moot
 FROM coa_internal.suggestions AS s
-WHERE s.source_table_id IS NULL OR (
+WHERE (s.passage_id IS NULL OR EXISTS (SELECT FROM coa_internal.visible_passages WHERE id = s.passage_id OFFSET 0))
+  AND (s.source_table_id IS NULL OR (
   SELECT coa_internal.may_see_rows(t.table_schema, t.table_name, s.source_columns, t.profiled_by, t.profiled_owner)
   FROM coa_internal.tables AS t WHERE t.id = s.source_table_id)
   AND (s.kind <> 'rule' OR NOT s.value ? 'via' OR (
@@ -33,7 +34,7 @@ WHERE s.source_table_id IS NULL OR (
                                      p.profiled_owner)
     FROM coa_internal.tables AS t JOIN coa_internal.tables AS p USING (namespace_id)
     WHERE t.id = s.table_id
-      AND (p.table_name, p.table_schema) = (s.value #>> '{parent,name}', s.value #>> '{parent,schema}')));
+      AND (p.table_name, p.table_schema) = (s.value #>> '{parent,name}', s.value #>> '{parent,schema}'))));
 
 -- Views run functions with their reader's rights, so this spells out column lists with built-in functions alone.
 CREATE VIEW coa_internal.facts AS
@@ -69,7 +70,12 @@ WHERE j.present
 UNION ALL
 SELECT t.namespace_id, s.id, s.kind, t.id, NULL, t.target || coalesce('.' || quote_ident(nullif(s.column_name, '')), ''),
   s.origin, s.confidence, s.evidence, s.status, s.status = 'pending' AND t.status <> 'rejected' AND NOT s.moot
-FROM coa_internal.visible_suggestions AS s JOIN present_tables AS t ON t.id = s.table_id;
+FROM coa_internal.visible_suggestions AS s JOIN present_tables AS t ON t.id = s.table_id
+UNION ALL
+SELECT t.namespace_id, t.id, 'document ' || t.kind, NULL, NULL, ':' || t.name, 'model', 0.5,
+  format('%s: "%s" in %s', concat_ws(' ', t.description, '(' || t.domain || ' -> ' || t.range || ')'), t.quote, d.name),
+  t.status, t.status = 'pending'
+FROM coa_internal.document_terms AS t JOIN coa_internal.visible_documents AS d ON d.id = t.document_id;
 
 -- Returns how many facts changed.
 CREATE FUNCTION coa_internal.set_status(ids bigint[], verdict text) RETURNS bigint
@@ -79,8 +85,10 @@ LANGUAGE sql AS $$
     k AS (UPDATE coa_internal.keys SET status = verdict WHERE id = ANY (ids) AND status <> verdict RETURNING 1),
     j AS (UPDATE coa_internal.joins SET status = verdict WHERE id = ANY (ids) AND status <> verdict RETURNING 1),
     s AS (UPDATE coa_internal.suggestions SET status = verdict, accepted = CASE verdict WHEN 'approved' THEN value END
-          WHERE id = ANY (ids) AND status <> verdict RETURNING 1)
-  SELECT count(*) FROM (TABLE t UNION ALL TABLE c UNION ALL TABLE k UNION ALL TABLE j UNION ALL TABLE s) AS changed
+          WHERE id = ANY (ids) AND status <> verdict RETURNING 1),
+    d AS (UPDATE coa_internal.document_terms SET status = verdict WHERE id = ANY (ids) AND status <> verdict RETURNING 1)
+  SELECT count(*)
+  FROM (TABLE t UNION ALL TABLE c UNION ALL TABLE k UNION ALL TABLE j UNION ALL TABLE s UNION ALL TABLE d) AS changed
 $$;
 
 -- Approving a table approves what it declares and nobody has judged yet. Rejecting one leaves those parts as they are.

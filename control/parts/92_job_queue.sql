@@ -72,6 +72,8 @@ BEGIN
     WHEN 'scan' THEN RETURN jsonb_build_object('result', coa_internal.scan(arguments, namespace));
     WHEN 'enrich' THEN RETURN coa_internal.enrichment_step(space, arguments, state);
     WHEN 'induce' THEN RETURN coa_internal.induction_step(space, id, arguments, state);
+    WHEN 'documents' THEN RETURN coa_internal.refresh_step(space, arguments, state);
+    WHEN 'terms' THEN RETURN coa_internal.terms_step(space, arguments, state);
     WHEN 'embed' THEN RETURN coa_internal.embedding_step(space, state);
   END CASE;
 END

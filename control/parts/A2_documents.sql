@@ -31,6 +31,8 @@ LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
   file jsonb := coa_internal.read_file(new_name, content, file_format, encoding,
                                        coalesce(coa_internal.whole_option(options, 'timeout_ms', 1, 600000), 60000));
+  linking boolean := coa_internal.boolean_option(options, 'link', true);
+  as_glossary boolean := coa_internal.boolean_option(options, 'glossary', NULL);
   digest text := encode(sha256(content), 'hex');
   document coa_internal.documents;
   audience bigint;
@@ -39,19 +41,24 @@ BEGIN
   document := coa_internal.document_to_replace(space, new_name, false);
   audience := coa_internal.audience_option(space, options, document.audience_id);
   IF document.id IS NULL THEN
-    INSERT INTO coa_internal.documents (namespace_id, name, revision, audience_id, added_by)
-    VALUES (space.id, new_name, 1, audience, coa_internal.caller_name()) RETURNING * INTO document;
+    INSERT INTO coa_internal.documents (namespace_id, name, revision, audience_id, is_glossary, added_by)
+    VALUES (space.id, new_name, 1, audience, as_glossary, coa_internal.caller_name()) RETURNING * INTO document;
   ELSE
     PERFORM coa_internal.move_document(document, audience);
-    document.audience_id := audience;
+    UPDATE coa_internal.documents SET is_glossary = coalesce(as_glossary, is_glossary) WHERE id = document.id
+    RETURNING * INTO document;
     IF EXISTS (SELECT FROM coa_internal.document_revisions
                WHERE (document_id, revision) = (document.id, document.revision) AND sha256 = digest
                  AND format = file ->> 'format' AND text = file ->> 'text') THEN
+      PERFORM coa_internal.link_documents(space, ARRAY[document.id]) WHERE linking;
       RETURN document.revision;
     END IF;
     PERFORM coa_internal.index_document(document, true);
     DELETE FROM coa_internal.embeddings WHERE document_id = document.id;
-    UPDATE coa_internal.documents SET revision = revision + 1, added_at = now(), added_by = coa_internal.caller_name()
+    DELETE FROM coa_internal.mentions WHERE document_id = document.id;
+    DELETE FROM coa_internal.document_terms WHERE document_id = document.id AND status = 'pending';
+    UPDATE coa_internal.documents
+    SET revision = revision + 1, linked_version = NULL, added_at = now(), added_by = coa_internal.caller_name()
     WHERE id = document.id RETURNING * INTO document;
   END IF;
 
@@ -64,7 +71,8 @@ BEGIN
   SELECT document.id, document.revision, number, nullif(heading, ''), nullif(page, 0), start_offset, end_offset, text
   FROM jsonb_populate_recordset(NULL::coa_internal.cut_chunk, file -> 'chunks');
   PERFORM coa_internal.index_document(document, false);
-  PERFORM coa_internal.link_document(space, document), coa_internal.embed_later(space);
+  PERFORM coa_internal.link_documents(space, ARRAY[document.id]) WHERE linking;
+  PERFORM coa_internal.embed_later(space);
   RETURN document.revision;
 END
 $$;
@@ -74,7 +82,7 @@ LANGUAGE plpgsql AS $$
 DECLARE
   space coa_internal.namespaces := coa_internal.open_namespace(namespace, 'steward');
 BEGIN
-  PERFORM coa_internal.check_options(options, '{format,roles,encoding,timeout_ms}'),
+  PERFORM coa_internal.check_options(options, '{format,roles,glossary,link,timeout_ms,encoding}'),
     coa_internal.check_document_name(name), coa_internal.require(content, 'content');
   -- ICU would read anything else as a path or an option.
   IF options ->> 'encoding' COLLATE "C" !~ '^[\w-]{1,40}$' THEN
@@ -91,8 +99,8 @@ DECLARE
   space coa_internal.namespaces := coa_internal.open_namespace(namespace, 'steward');
   text_format text;
 BEGIN
-  PERFORM coa_internal.check_options(options, '{format,roles,timeout_ms}'), coa_internal.check_document_name(name),
-    coa_internal.require(content, 'content');
+  PERFORM coa_internal.check_options(options, '{format,roles,glossary,link,timeout_ms}'),
+    coa_internal.check_document_name(name), coa_internal.require(content, 'content');
   text_format := coa_internal.document_format(name, options);
   IF text_format IN ('pdf', 'docx') AND options ->> 'format' IS NOT NULL THEN
     RAISE invalid_parameter_value USING MESSAGE = format('format "%s" is not text', text_format),
@@ -118,6 +126,7 @@ BEGIN
     document := coa_internal.find_document(space, old_name);
   END IF;
   PERFORM coa_internal.index_document(document, true) WHERE document.revision > 0;
+  PERFORM coa_internal.withdraw_derived(document);
   PERFORM coa_internal.forget_documents(ARRAY[document.id]);
   PERFORM coa_internal.forget_unused_audience(document.audience_id);
 END
@@ -127,6 +136,7 @@ CREATE FUNCTION coa_internal.forget_documents(ids bigint[]) RETURNS void
 LANGUAGE plpgsql AS $$
 BEGIN
   DELETE FROM coa_internal.embeddings WHERE document_id = ANY (ids);
+  DELETE FROM coa_internal.mentions WHERE document_id = ANY (ids);
   DELETE FROM coa_internal.document_terms WHERE document_id = ANY (ids);
   DELETE FROM coa_internal.chunks WHERE document_id = ANY (ids);
   DELETE FROM coa_internal.document_revisions WHERE document_id = ANY (ids);

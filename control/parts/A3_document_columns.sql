@@ -66,7 +66,8 @@ BEGIN
     DELETE FROM coa_internal.chunks WHERE id IN (
       SELECT c.id FROM coa_internal.chunks AS c LEFT JOIN coa_internal.pairs_as_caller(query) AS r ON r.key = c.row_key
       WHERE c.document_id = source.id AND coalesce(c.row_digest <> sha256(convert_to(r.value, 'UTF8')), sees_all))
-    RETURNING id)
+    RETURNING id
+  ), unlinked AS (DELETE FROM coa_internal.mentions WHERE chunk_id IN (TABLE stale))
   DELETE FROM coa_internal.embeddings WHERE chunk_id IN (TABLE stale);
   INSERT INTO coa_internal.chunks (document_id, revision, row_key, row_digest, number, start_offset, end_offset, text)
   SELECT source.id, 0, r.key, r.digest, c.number, c.start_offset, c.end_offset, c.text
@@ -121,7 +122,7 @@ BEGIN
       HINT = 'It takes SELECT on the column, on the key and on what the table''s filter reads.';
   END IF;
   PERFORM coa_internal.forget_unused_audience(former.audience_id), coa_internal.copy_rows(source);
-  PERFORM coa_internal.link_document(space, source), coa_internal.embed_later(space);
+  PERFORM coa_internal.link_documents(space, ARRAY[source.id]), coa_internal.embed_later(space);
 END
 $$;
 

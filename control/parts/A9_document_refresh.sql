@@ -1,8 +1,94 @@
--- What is derived from a document, and bringing it up to date.
+-- What is derived from documents, and bringing it up to date.
 
-CREATE FUNCTION coa_internal.link_document(space coa_internal.namespaces, document coa_internal.documents) RETURNS void
+-- Labels are read once for many chunks, so linking documents together is quicker than one by one.
+CREATE FUNCTION coa_internal.link_documents(space coa_internal.namespaces, ids bigint[]) RETURNS void
 LANGUAGE plpgsql AS $$
+DECLARE
+  tables jsonb := coa_internal.definable_tables(space.id);
 BEGIN
-  UPDATE coa_internal.documents SET linked_version = space.version WHERE id = document.id;
+  IF space.version > 0 THEN
+    PERFORM coa_internal.link_chunks(space, array_agg(id)) FROM (
+      SELECT c.id, row_number() OVER () / 1000 AS batch
+      FROM coa_internal.documents AS d JOIN coa_internal.chunks AS c ON (c.document_id, c.revision) = (d.id, d.revision)
+      WHERE d.id = ANY (ids)) AS numbered
+    GROUP BY batch;
+  END IF;
+  PERFORM coa_internal.suggest_definitions(d, tables) FROM coa_internal.documents AS d
+  WHERE d.id = ANY (ids) AND d.revision > 0 AND tables IS NOT NULL;
+  UPDATE coa_internal.documents SET linked_version = space.version WHERE id = ANY (ids);
 END
 $$;
+
+CREATE FUNCTION coa_internal.withdraw_derived(document coa_internal.documents) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+  PERFORM coa_internal.withdraw_definitions(document);
+  DELETE FROM coa_internal.document_terms WHERE document_id = document.id;
+  IF FOUND THEN
+    PERFORM coa_internal.publish_document_terms(document.namespace_id);
+  END IF;
+END
+$$;
+
+CREATE FUNCTION coa_internal.rebuild_index(audience bigint) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+  PERFORM coa_internal.clear_index(audience);
+  PERFORM coa_internal.index_document(d, false) FROM coa_internal.documents AS d WHERE audience_id = audience AND revision > 0;
+END
+$$;
+
+-- Links the caller's documents, 200 to a step, and then embeds.
+CREATE FUNCTION coa_internal.refresh_step(space coa_internal.namespaces, arguments jsonb, state jsonb) RETURNS jsonb
+LANGUAGE plpgsql SET jit = off AS $$
+DECLARE
+  ids bigint[];
+  embedding jsonb;
+BEGIN
+  IF state ? 'embedding' THEN
+    embedding := coa_internal.embedding_step(space, state -> 'embedding');
+    RETURN state || CASE
+      WHEN embedding ? 'error' THEN jsonb_build_object('error', embedding -> 'error')
+      WHEN embedding ? 'result' THEN jsonb_build_object('result', embedding -> 'result' || (state - '{after,embedding}'::text[]))
+      ELSE jsonb_build_object('embedding', embedding) END;
+  END IF;
+
+  space := coa_internal.lock_namespace(space.name, 'steward');
+  IF state = '{}' AND arguments -> 'reindex' = 'true' THEN
+    PERFORM coa_internal.rebuild_index(id) FROM coa_internal.visible_audiences WHERE namespace_id = space.id;
+  END IF;
+  ids := ARRAY(SELECT id FROM coa_internal.visible_documents
+               WHERE namespace_id = space.id AND id > coalesce(state -> 'after', '0')::bigint ORDER BY id LIMIT 200);
+  PERFORM coa_internal.copy_rows(d) FROM coa_internal.documents AS d
+  WHERE id = ANY (ids) AND revision = 0 AND coa_internal.rows_query(d) IS NOT NULL;
+  PERFORM coa_internal.link_documents(space, ids);
+  state := coa_internal.counted(state, 'documents', cardinality(ids));
+  PERFORM coa_internal.report_progress('link', (state -> 'documents')::bigint, count(*))
+  FROM coa_internal.visible_documents WHERE namespace_id = space.id;
+  RETURN state || CASE cardinality(ids) WHEN 200 THEN jsonb_build_object('after', ids[200]) ELSE '{"embedding": {}}' END;
+END
+$$;
+
+CREATE FUNCTION coa_internal.refresh_documents(options jsonb, namespace text) RETURNS jsonb
+LANGUAGE plpgsql AS $$
+DECLARE
+  space coa_internal.namespaces := coa_internal.open_namespace(namespace, 'steward');
+  arguments jsonb := coalesce(nullif(options, 'null'), '{}');
+  state jsonb;
+BEGIN
+  PERFORM coa_internal.check_options(options, '{background,progress,reindex}'),
+    coa_internal.boolean_option(options, 'reindex', false);
+  IF coa_internal.wants_background(options) THEN
+    RETURN jsonb_build_object('job', coa_internal.submit_job(space, 'documents', arguments));
+  END IF;
+  state := coa_internal.take_all_steps('documents', space.name, arguments);
+  IF state ? 'error' THEN
+    PERFORM coa_internal.raise_error(state -> 'error');
+  END IF;
+  RETURN state -> 'result';
+END
+$$;
+
+CREATE FUNCTION coa.refresh_documents(options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS jsonb
+LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
+COMMENT ON FUNCTION coa.refresh_documents IS 'Looks for mentions and definitions again, and embeds the chunks that lack a vector';

@@ -182,6 +182,22 @@ std::string_view withoutFrontMatter(std::string_view text, Outline& outline) {
   return text.substr(matter.length());
 }
 
+// md4c before 0.5 wants three dashes in each cell under a table's header, where GitHub is content with one.
+std::string withWideTableRules(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
+    text.remove_prefix(line.size());
+    const bool isRule =
+        line.find('|') != std::string_view::npos && line.find_first_not_of("|-: \n") == std::string_view::npos;
+    for (const char c : line) {
+      const bool widens = isRule && c == '-' && !result.ends_with('-');
+      result.append(widens ? 3 : 1, c);
+    }
+  }
+  return result;
+}
+
 }  // namespace
 
 void readHtml(std::string_view text, Outline& outline, bool keepLineEnds) {
@@ -198,12 +214,12 @@ void readHtml(std::string_view text, Outline& outline, bool keepLineEnds) {
 }
 
 void readMarkdown(std::string_view text, Outline& outline) {
-  text = withoutFrontMatter(text, outline);
+  const std::string source = withWideTableRules(withoutFrontMatter(text, outline));
   std::string page = "<body>";
   const auto append = [](const MD_CHAR* part, MD_SIZE size, void* into) {
     static_cast<std::string*>(into)->append(part, size);
   };
-  if (md_html(text.data(), static_cast<MD_SIZE>(text.size()), append, &page, MD_FLAG_TABLES, 0) != 0) {
+  if (md_html(source.data(), static_cast<MD_SIZE>(source.size()), append, &page, MD_FLAG_TABLES, 0) != 0) {
     throw std::bad_alloc();
   }
   // A writer who puts each entry of a glossary on its own line means them to stay apart.

@@ -1,5 +1,6 @@
 // The parts of enrichment, rigor and grounding that the catalog's SQL leaves to C++.
 
+#include "document/proposed_terms.h"
 #include "enrich/passes.h"
 #include "enrich/table_order.h"
 #include "induce/grounding/alignment.h"
@@ -43,6 +44,9 @@ class ModelPass {
     if (pass == "words") {
       return enrich::describeTables(*model, prompt("enrich.words"), input_.at("tables"),
                                     input_.at("columns_per_request"));
+    }
+    if (pass == "terms") {
+      return document::proposeTerms(*model, prompt("documents.terms"), input_.at("passages"), input_.at("classes"));
     }
     if (pass == "joins") {
       return enrich::proposeJoins(*model, prompt("enrich.joins"), input_.at("tables"), input_.at("parents"));
