@@ -38,6 +38,17 @@ bench-questions:
 bench-metrics:
 	@scripts/provide test scripts/with-cluster sh -c 'exec "$${PYTHON:-/usr/bin/python3}" bench/metrics/run.py $(T)'
 
+# The manual is only unpacked, because installing its package can upgrade the server.
+MANUAL = build/manual/usr/share/doc/postgresql-doc-15/html
+COA_MANUAL ?= $(MANUAL)
+$(MANUAL):
+	mkdir -p build/manual
+	cd build/manual && apt-get download -qq postgresql-doc-15 && dpkg-deb --extract postgresql-doc-15_*.deb .
+
+bench-documents: $(COA_MANUAL)
+	@COA_MANUAL='$(COA_MANUAL)' scripts/provide test scripts/with-cluster sh -c \
+	  'PYTHONPATH=test/models:test/server:$$PYTHONPATH exec "$${PYTHON:-/usr/bin/python3}" bench/documents/run.py $(T)'
+
 bench-scale:
 	@scripts/provide build scripts/with-cluster bench/scale $(T)
 

@@ -2,7 +2,8 @@
 
 Usage: run.py [quality] [embeddings] [scale]
 
-COA_MANUAL names the directory of the manual's HTML pages. "embeddings" also needs LLAMA_SERVER and COA_EMBEDDING_GGUF.
+COA_MANUAL names the directory of the manual's HTML pages. "embeddings" uses the OpenAI-compatible server at
+COA_EMBEDDING_URL, or else starts LLAMA_SERVER on COA_EMBEDDING_GGUF.
 """
 
 import os
@@ -11,6 +12,7 @@ import statistics
 import sys
 import time
 from collections.abc import Iterator
+from contextlib import nullcontext
 from pathlib import Path
 
 from conftest import llama_server
@@ -47,7 +49,8 @@ def report_quality(db: Session, questions: list[Question], mode: str) -> None:
 
 
 def report_embeddings(db: Session, questions: list[Question]) -> None:
-    with llama_server("embedding") as url:
+    given = os.environ.get("COA_EMBEDDING_URL")
+    with nullcontext(given) if given else llama_server("embedding") as url:
         started = time.perf_counter()
         options = '{"retries": 0, "concurrency": 1, "batch_size": 16, "timeout_ms": 600000}'
         db.execute("SELECT coa.add_model('embedder', 'openai', %s, 'embedder', %s)", [url, options])
@@ -63,7 +66,10 @@ def made_up_documents(passages: list[str]) -> Iterator[str]:
     """Each section joins halves of two passages, so every word is as common as in the manual, at any size."""
     chance = random.Random(1)
     while True:
-        halves = [text[:600] if chance.random() < 0.5 else text[-600:] for text in chance.choices(passages, k=CHUNKS_OF_DOCUMENT * 2)]
+        halves = [
+            text[:600] if chance.random() < 0.5 else text[-600:]
+            for text in chance.choices(passages, k=CHUNKS_OF_DOCUMENT * 2)
+        ]
         yield "".join(f"Section\n===\n\n{halves[i]} {halves[i + 1]}\n\n" for i in range(0, len(halves), 2))
 
 
@@ -80,7 +86,9 @@ def report_scale(db: Session, questions: list[Question]) -> None:
     for namespace, size in sizes.items():
         db.execute("SELECT coa.create_namespace(%s)", [namespace])
         for number in range(size // CHUNKS_OF_DOCUMENT):
-            db.execute("SELECT coa.add_document(%s, %s, namespace => %s)", [f"{number}.txt", next(documents), namespace])
+            db.execute(
+                "SELECT coa.add_document(%s, %s, namespace => %s)", [f"{number}.txt", next(documents), namespace]
+            )
     db.execute("VACUUM ANALYZE")
 
     # By turns, and the best of five, so that other work on the machine weighs on both alike.

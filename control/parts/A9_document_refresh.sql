@@ -21,11 +21,16 @@ $$;
 
 CREATE FUNCTION coa_internal.withdraw_derived(document coa_internal.documents) RETURNS void
 LANGUAGE plpgsql AS $$
+DECLARE
+  published text[];
 BEGIN
   PERFORM coa_internal.withdraw_definitions(document);
-  DELETE FROM coa_internal.document_terms WHERE document_id = document.id;
-  IF FOUND THEN
+  WITH old AS (DELETE FROM coa_internal.document_terms WHERE document_id = document.id RETURNING iri, status)
+  SELECT array_agg(iri) INTO published FROM old WHERE status = 'approved';
+  IF published IS NOT NULL THEN
     PERFORM coa_internal.publish_document_terms(document.namespace_id);
+    DELETE FROM coa_internal.mentions
+    WHERE term = ANY (published) AND term NOT IN (SELECT iri FROM coa.classes UNION SELECT iri FROM coa.properties);
   END IF;
 END
 $$;

@@ -60,6 +60,7 @@ std::string pathOf(const std::vector<const Block*>& headings) {
   for (const Block* heading : headings) {
     path += (path.empty() ? "" : " > ") + heading->text.substr(0, bestCut(heading->text, kHeadingBytes));
   }
+  path.resize(bestCut(path, kHeadingBytes * 2));
   return path;
 }
 

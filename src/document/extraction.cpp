@@ -90,7 +90,7 @@ class ChildProcess {
 
 // Sends the input, and returns all that comes back.
 std::string converse(int socket, std::string_view input, std::chrono::milliseconds timeout) {
-  constexpr std::size_t kLongestOutput = limits::kExtractedBytes * 16;  // Each block has its JSON around it.
+  constexpr std::size_t kLongestOutput = limits::kExtractedBytes * 4;  // Each block has its JSON around it.
   const auto deadline = std::chrono::steady_clock::now() + timeout;
   std::string output;
   std::vector<char> buffer(65536);

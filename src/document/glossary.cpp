@@ -122,6 +122,33 @@ std::optional<std::string> codeOf(Defined defined, const std::string& written) {
                                                                                          : std::nullopt;
 }
 
+// With single blanks, since a run of them would make the patterns of entries backtrack for long.
+std::vector<std::string> linesOf(const json& chunk) {
+  base::checkpoint();
+  std::vector<std::string> lines(1);
+  for (const char c : chunk.at("text").get_ref<const std::string&>()) {
+    std::string& line = lines.back();
+    if (c == '\n') {
+      lines.emplace_back();
+    } else if ((c != ' ' && c != '\t') || (!line.empty() && line.back() != ' ' && line.back() != '\t')) {
+      line += c;
+    }
+  }
+  return lines;
+}
+
+// Most documents define nothing, and should not pay for the names of a large catalog.
+bool mayDefine(const json& chunk) {
+  const auto isEntry = [](const std::string& line) {
+    if (EntryTable::isRow(line)) {
+      return EntryTable::headedBy(line).has_value();
+    }
+    const std::optional<Entry> entry = line.find('.') < 100 ? entryInLine(line) : std::nullopt;
+    return entry && entry->term.find('.') != std::string::npos;
+  };
+  return soundsLikeGlossary(chunk.at("heading")) || std::ranges::any_of(linesOf(chunk), isEntry);
+}
+
 class GlossaryReader {
  public:
   GlossaryReader(const json& tables, bool isGlossary) : names_(tables), isGlossary_(isGlossary) {}
@@ -131,12 +158,8 @@ class GlossaryReader {
     if (const std::string heading = chunk.at("heading"); heading != heading_) {
       enterSection(heading);
     }
-    const std::string text = chunk.at("text");
-    for (std::size_t at = 0; at < text.size();) {
-      base::checkpoint();
-      const std::size_t end = std::min(text.find('\n', at), text.size());
-      readLine(text.substr(at, end - at));
-      at = end + 1;
+    for (const std::string& line : linesOf(chunk)) {
+      readLine(line);
     }
     endEntry();
   }
@@ -155,6 +178,7 @@ class GlossaryReader {
     headings_.clear();
     table_ = nullptr;
     rows_.reset();
+    subjectWasDefined_ = false;
     for (std::size_t at = 0; at <= path.size();) {
       const std::size_t end = std::min(path.find(" > ", at), path.size());
       headings_.insert(path.substr(at, end - at));
@@ -228,7 +252,7 @@ class GlossaryReader {
         record(*subject_, {.codes = std::move(listed.codes)});
       }
     } else if (open_) {
-      open_->description += ' ' + line.substr(line.find_first_not_of(" \t"));
+      open_->description += ' ' + line;
     }
     awaitsDescription_ = false;
   }
@@ -297,6 +321,9 @@ bool soundsLikeGlossary(const std::string& title) {
 }
 
 json definitionsIn(const json& chunks, const json& tables, bool isGlossary) {
+  if (!isGlossary && std::none_of(chunks.begin(), chunks.end(), mayDefine)) {
+    return json::array();
+  }
   GlossaryReader reader(tables, isGlossary);
   for (const json& chunk : chunks) {
     reader.read(chunk);

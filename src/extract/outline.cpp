@@ -50,15 +50,20 @@ void Outline::addParagraph(std::string_view text) { add(cleaned(text), 0); }
 void Outline::setTitle(std::string_view title) { content_.title = oneLine(cleaned(title)); }
 
 void Outline::add(std::string text, int level) {
-  bytes_ += text.empty() ? 0 : text.size() + 2;
-  if (bytes_ > limits::kExtractedBytes) {
+  if (text.empty()) {
+    return;
+  }
+  bytes_ += text.size() + 2;
+  headings_ += level > 0 ? 1 : 0;
+  if (bytes_ > limits::kExtractedBytes || content_.blocks.size() == limits::kExtractedBlocks ||
+      headings_ > limits::kExtractedHeadings || content_.pages > static_cast<int>(limits::kExtractedHeadings)) {
     throw base::Error(sqlstate::kProgramLimitExceeded, "it has too much text")
-        .withDetail("The limit is " + std::to_string(limits::kExtractedBytes >> 20) + " MB of text.")
+        .withDetail("The limits are " + std::to_string(limits::kExtractedBytes >> 20) + " MB, " +
+                    std::to_string(limits::kExtractedBlocks) + " paragraphs and " +
+                    std::to_string(limits::kExtractedHeadings) + " headings or pages.")
         .withHint("Split it into several documents.");
   }
-  if (!text.empty()) {
-    content_.blocks.push_back({std::move(text), level, content_.pages});
-  }
+  content_.blocks.push_back({std::move(text), level, content_.pages});
 }
 
 document::Content Outline::finish(std::string format) && {

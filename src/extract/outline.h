@@ -29,6 +29,7 @@ class Outline {
 
   document::Content content_;
   std::size_t bytes_ = 0;
+  std::size_t headings_ = 0;
 };
 
 // With single spaces, and none at either end.

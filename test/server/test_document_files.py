@@ -11,7 +11,9 @@ import pytest
 
 from document_files import archive, pdf, slow_pdf, word_file
 
-MARKDOWN = "# Pumps\n\nA pump moves **water**.\n\n## 소음\n\n1. Check\n2. 교체\n\n| Part | Life |\n|-|:-:|\n| seal | 2 |\n"
+MARKDOWN = (
+    "# Pumps\n\nA pump moves **water**.\n\n## 소음\n\n1. Check\n2. 교체\n\n| Part | Life |\n|-|:-:|\n| seal | 2 |\n"
+)
 HTML = """<!DOCTYPE html><title>Guide</title><style>p { color: red }</style><nav>Home</nav>
 <h1>Pumps</h1><p>A pump moves <b>water</b>.<script>alert(1)</script><h2>소음</h2><ol><li>Check<li><p>교체</ol>
 <table><tr><th>Part<th>Life<tr><td>seal<td>2</table><p hidden>draft"""
@@ -75,14 +77,25 @@ def test_long_text_is_cut_to_size_and_loses_nothing(library, unit):
 
 
 def test_a_pdf_has_headings_by_size_and_pages(library):
-    first = [(20, "Bulletin"), (14, "Cause"), (10, "The seals were cured for too short a time, and so they hard-"), (10, "ened.")]
+    first = [
+        (20, "Bulletin"),
+        (14, "Cause"),
+        (10, "The seals were cured for too short a time, and so they hard-"),
+        (10, "ened."),
+    ]
     second = [(10, "It was found in May by the plant."), (14, "Remedy"), (10, "문 고무를 교체한다.")]
     assert passages(library, "bulletin", pdf(first, second)) == [
-        ("Bulletin > Cause", 1, "Bulletin\n\nCause\n\nThe seals were cured for too short a time, and so they hardened."),
+        (
+            "Bulletin > Cause",
+            1,
+            "Bulletin\n\nCause\n\nThe seals were cured for too short a time, and so they hardened.",
+        ),
         ("Bulletin > Cause", 2, "It was found in May by the plant."),
         ("Bulletin > Remedy", 2, "Remedy\n\n문 고무를 교체한다."),
     ]
-    assert library.rows("SELECT format, title, pages FROM coa.documents WHERE name = 'bulletin'") == [("pdf", "Bulletin", 2)]
+    assert library.rows("SELECT format, title, pages FROM coa.documents WHERE name = 'bulletin'") == [
+        ("pdf", "Bulletin", 2)
+    ]
 
 
 def test_a_partly_scanned_pdf_draws_a_warning(library):
@@ -106,7 +119,11 @@ REFUSED = {
     "text.pdf": (lambda: b"just text", "22023", "PDF is corrupt"),
     "cut.docx": (lambda: word_file()[:9000], "22023", "DOCX file is corrupt"),
     "xml.docx": (lambda: archive(BODY, b"<document><body>"), "22023", "DOCX file is corrupt"),
-    "entity.docx": (lambda: archive(BODY, b'<!DOCTYPE d [<!ENTITY e "x">]><d>&e;</d>'), "22023", "DOCX file is corrupt"),
+    "entity.docx": (
+        lambda: archive(BODY, b'<!DOCTYPE d [<!ENTITY e "x">]><d>&e;</d>'),
+        "22023",
+        "DOCX file is corrupt",
+    ),
     "locked.docx": (lambda: OLE + "EncryptedPackage".encode("utf-16-le"), "22023", "DOCX file is encrypted"),
     "old.doc": (lambda: OLE, "22023", "old binary format"),
     "sheet.xlsx": (lambda: archive("xl/workbook.xml", b"<workbook/>"), "22023", "not a DOCX file"),

@@ -16,7 +16,8 @@ INSERT INTO lots SELECT n, 'L-' || n, '2024-01-01', 'N' FROM generate_series(1, 
 ALTER TABLE dealers ENABLE ROW LEVEL SECURITY; CREATE POLICY own ON dealers USING (id = 1);
 GRANT USAGE ON SCHEMA plant TO PUBLIC; GRANT SELECT ON dealers TO dealer;
 SELECT coa.quickstart('plant');
-SELECT coa.annotate('lots', synonyms => '{로트}'), coa.grant_access('dealer', 'reader'), coa.grant_access('editor', 'steward');
+SELECT coa.annotate('lots', synonyms => '{로트}'), coa.grant_access('dealer', 'reader');
+SELECT coa.grant_access('editor', 'steward');
 """
 BASE = "https://coa.example/plant/"
 BULLETIN = "L-2231 로트가 A딜러에 갔다. Blue River\nTrading and other dealers missed the target; see L-7-B."
@@ -47,7 +48,13 @@ def mentioned(session, document=None):
 def test_mentions_name_terms_and_the_rows_that_the_caller_can_read(plant):
     plant.execute("SELECT coa.add_document('bulletin', %s)", [BULLETIN])
     spans = plant.rows("SELECT start_offset, end_offset FROM coa.mentions('bulletin', 1)")
-    assert [BULLETIN[start:end] for start, end in spans] == ["L-2231", "로트", "A딜러", "Blue River\nTrading", "dealers"]
+    assert [BULLETIN[start:end] for start, end in spans] == [
+        "L-2231",
+        "로트",
+        "A딜러",
+        "Blue River\nTrading",
+        "dealers",
+    ]
     assert mentioned(plant) == ["lots/2231", "schema#Lot", "dealers/1", "dealers/2", "schema#Dealer"]
     assert mentioned(plant.connect("dealer")) == ["schema#Lot", "dealers/1", "schema#Dealer"]
     assert plant.column("""SELECT label FROM coa.mentions(options => '{"iri": "lots/2231"}')""") == ["L-2231"]
@@ -74,9 +81,9 @@ def test_mentions_follow_the_tables(plant):
 
 
 def test_the_rows_of_a_text_column_mention_too(plant):
-    plant.execute("UPDATE dealers SET region = 'Has L-9.' WHERE id < 3; GRANT SELECT ON lots TO dealer")
+    plant.execute("UPDATE dealers SET region = 'Has L-90.' WHERE id < 3; GRANT SELECT ON lots TO dealer")
     plant.execute("SELECT coa.add_document_column('regions', 'dealers.region')")
-    query = "SELECT document FROM coa.mentions() WHERE label = 'L-9'"
+    query = "SELECT document FROM coa.mentions() WHERE label = 'L-90'"
     assert plant.column(query) == ["regions/1", "regions/2"]
     assert plant.connect("dealer").column(query) == ["regions/1"]
     plant.execute("UPDATE dealers SET region = 'east'; REVOKE SELECT ON lots FROM dealer")
@@ -87,22 +94,53 @@ MEANINGS = {"N": ["normal"], "R": ["recalled"]}
 STATUS = {("plant.lots.status", "description"): "Quality state.", ("plant.lots.status", "meanings"): MEANINGS}
 LOT = {("plant.lots", "description"): "Units made in one run.", ("plant.lots", "synonyms"): ["batch"]}
 GLOSSARIES = {
-    "lines": ("glossary.txt", "Lot (batch): Units made\nin one run.\nWidget: Unknown.\nStatus - Quality state. N = normal, R = recalled"),
-    "list": ("terms.md", "# Glossary\n- **Lots**: Units made in one run. Also called a batch.\n- Lot status: Quality state.\n  - N: normal\n  - R: recalled\n  - X: none"),
-    "sections": ("Data dictionary.md", "## Table lots\nUnits made in one run.\n\nSynonyms: batch\n### status\nQuality state.\n\n| Code | Meaning |\n|-|-|\n| n | normal |\n| R | recalled |"),
-    "table": ("x.md", "| Table | Column | Type | Description | Synonyms | Values |\n|-|-|-|-|-|-|\n| lots | | | Units made in one run. | batch | |\n| | status | char | Quality state. | - | N: normal; R: recalled |"),
-    "korean": ("x.md", "| 테이블명 | 컬럼명 | 설명 | 동의어 |\n|-|-|-|-|\n| 로트 | | Units made in one run. | batch |\n| LOTS | STATUS | Quality state. (N=normal, R=recalled) | |"),
-    "html": ("용어집.html", "<dl><dt>Lot<dd>Units made in one run. 동의어: batch<dt>lots.status<dd>Quality state. Codes: N = normal; R = recalled.</dl>"),
+    "glossary.txt": """
+Lot (batch): Units made
+in one run.
+Widget: Unknown.
+Status - Quality state. N = normal, R = recalled""",
+    "list.md": """# Glossary
+- **Lots**: Units made in one run. Also called a batch.
+- Lot status: Quality state.
+  - N: normal
+  - R: recalled
+  - X: none""",
+    "Data dictionary.md": """## Table lots
+Units made in one run.
+
+Synonyms: batch
+### status
+Quality state.
+
+| Code | Meaning |
+|-|-|
+| n | normal |
+| R | recalled |""",
+    "table.md": """
+| Table | Column | Type | Description | Synonyms | Values |
+|-|-|-|-|-|-|
+| lots | | | Units made in one run. | batch | |
+| | status | char | Quality state. | - | N: normal; R: recalled |""",
+    "korean.md": """
+| 테이블명 | 컬럼명 | 설명 | 동의어 |
+|-|-|-|-|
+| 로트 | | Units made in one run. | batch |
+| LOTS | STATUS | Quality state. (N=normal, R=recalled) | |""",
+    "용어집.html": """<dl><dt>Lot<dd>Units made in one run. 동의어: batch
+<dt>lots.status<dd>Quality state. Codes: N = normal; R = recalled.</dl>""",
 }
 
 
 def definitions(session):
-    return {(target, kind): value for target, kind, value in session.rows("SELECT target, kind, value FROM coa.document_suggestions")}
+    return {
+        (target, kind): value
+        for target, kind, value in session.rows("SELECT target, kind, value FROM coa.document_suggestions")
+    }
 
 
-@pytest.mark.parametrize("form", GLOSSARIES)
-def test_a_glossary_proposes_words(plant, form):
-    plant.execute("SELECT coa.add_document(%s, %s)", GLOSSARIES[form])
+@pytest.mark.parametrize("name", GLOSSARIES)
+def test_a_glossary_proposes_words(plant, name):
+    plant.execute("SELECT coa.add_document(%s, %s)", [name, GLOSSARIES[name]])
     assert definitions(plant) == LOT | STATUS
 
 
@@ -139,7 +177,9 @@ def term(name, quote, **ends):
 
 
 def test_a_model_proposes_terms_for_a_namespace_with_only_documents(db, scripted_model):
-    db.execute("SELECT coa.create_namespace('papers'), coa.add_document('memo', 'Suppliers deliver each raw material.')")
+    db.execute(
+        "SELECT coa.create_namespace('papers'), coa.add_document('memo', 'Suppliers deliver each raw material.')"
+    )
     with pytest.raises(psycopg2.errors.ObjectNotInPrerequisiteState, match="needs a model"):
         db.execute("SELECT coa.propose_terms()")
     scripted_model.register(db, "chat")

@@ -64,7 +64,9 @@ def space(database):
 
 
 def hits(session, query):
-    return session.rows("SELECT document, chunk, text, score, relevance, similarity FROM coa.search_passages(%s)", [query])
+    return session.rows(
+        "SELECT document, chunk, text, score, relevance, similarity FROM coa.search_passages(%s)", [query]
+    )
 
 
 def test_words_are_found_in_any_form(space):
@@ -146,7 +148,12 @@ def test_a_limited_document_does_not_exist_for_others(space):
     assert space.names("buy", space.north) == []
     for view in ("documents", "document_revisions", "passages"):
         assert space.north.rows(f"TABLE coa.{view}") == []
-    for call in ("document_text('merger')", "drop_document('merger')", "limit_document('merger', NULL)", "mentions('merger')"):
+    for call in (
+        "document_text('merger')",
+        "drop_document('merger')",
+        "limit_document('merger', NULL)",
+        "mentions('merger')",
+    ):
         with pytest.raises(psycopg2.errors.UndefinedObject, match="no document") as caught:
             space.north.execute(f"SELECT coa.{call}")
         assert "merger" not in caught.value.diag.message_hint
@@ -193,7 +200,9 @@ def test_a_text_column_is_read_live_as_the_caller(space):
     with pytest.raises(psycopg2.errors.UndefinedObject):
         space.south.execute("SELECT coa.document_text('notes/1')")
 
-    space.db.execute("UPDATE notes SET body = 'A new leak.' WHERE id = 3; UPDATE notes SET archived = true WHERE id = 2")
+    space.db.execute(
+        "UPDATE notes SET body = 'A new leak.' WHERE id = 3; UPDATE notes SET archived = true WHERE id = 2"
+    )
     space.db.execute("SELECT coa.set_filter('notes', 'not archived')")
     space.south.execute("SET default_transaction_read_only = on")
     assert space.names("leak", space.south) == ["notes/3"]
@@ -259,7 +268,9 @@ def test_pgvector_indexes_what_the_scan_would_find(space, scripted_model):
     space.db.execute("CREATE SCHEMA vectors; CREATE EXTENSION vector SCHEMA vectors; SELECT coa.refresh_documents()")
     space.south.execute("BEGIN")
     assert space.south.column(query) == [78]
-    scans = "SELECT pg_stat_get_xact_numscans(c.oid) FROM pg_class AS c, pg_am AS m WHERE m.oid = relam AND amname = 'hnsw'"
+    scans = (
+        "SELECT pg_stat_get_xact_numscans(c.oid) FROM pg_class AS c, pg_am AS m WHERE m.oid = relam AND amname = 'hnsw'"
+    )
     assert space.south.column(scans) == [1]
     space.south.execute("COMMIT")
     space.db.execute("DROP EXTENSION vector CASCADE")

@@ -2,6 +2,7 @@
 
 #include "pg/bridge/errors.h"
 #include "pg/bridge/identity.h"
+#include "pg/bridge/snapshot.h"
 #include "pg/bridge/spi.h"
 #include "pg/exec/receivers.h"
 #include "pg/exec/result_rows.h"
@@ -24,7 +25,7 @@ void forEachQueriedRow(const std::string& sql, const std::vector<std::string>& p
     options.params->params[i] = {
         .value = textDatum(parameters[i]), .isnull = false, .pflags = PARAM_FLAG_CONST, .ptype = TEXTOID};
   }
-  guarded([&] { SPI_execute_extended(sql.c_str(), &options); });
+  guardedQuery([&] { SPI_execute_extended(sql.c_str(), &options); });
 }
 
 // The query gives two columns of text.
