@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
-import { sql } from "./database";
+import { PASSWORD, sql } from "./database";
 import { ask, button, DEALER, openTab, STEWARD, test } from "./fixtures";
 
 const WAITING = "SELECT count(*) FROM pg_stat_activity WHERE wait_event_type = 'Lock'";
@@ -54,6 +54,19 @@ test("keeps a conversation for its own role, with follow-ups", async ({ open }) 
   await button(page.getByRole("dialog"), "Delete").click();
   await expect(page.getByRole("heading", { name: "Ask about manufacturer" })).toBeVisible();
   expect(sql(`SET ROLE ${DEALER}`, "SELECT count(*) FROM coa.conversations WHERE title = '올해와 작년'")).toBe("0");
+});
+
+test("carries the history itself where nothing can be stored", async ({ open }) => {
+  sql(
+    `CREATE ROLE visitor LOGIN PASSWORD '${PASSWORD}' IN ROLE ${STEWARD}`,
+    "ALTER ROLE visitor SET default_transaction_read_only = on",
+  );
+  const page = await open("visitor", "world/ask");
+  await ask(page, "gross takings");
+  await expect((await ask(page, "only in China")).getByRole("cell")).toHaveText("1,200");
+  await expect(page).toHaveURL(/ask$/);
+  await page.getByRole("link", { name: "New conversation" }).click();
+  await expect(page.locator(".turn")).toHaveCount(0);
 });
 
 test("shows steps while they happen, and stopping cancels the query", async ({ open, lock }) => {

@@ -69,6 +69,18 @@ test("lists drift, and follows a rename", async ({ open }) => {
   await expect(page.getByRole("table", { name: "Proposals" })).not.toContainText("open");
 });
 
+test("publishes a proposal that breaks a metric only when told to", async ({ open }) => {
+  sql(LEGACY, "SELECT coa.create_metric('last_day', 'max(ord_hdr.end_date)')", "SELECT coa.reject('ord_hdr.end_date')");
+  const page = await open(STEWARD, `legacy/review/proposals/${sql(LEGACY, "SELECT coa.induce()")}`);
+  await expect(page.getByRole("table", { name: "Errors" })).toContainText("last_day");
+  await expect(button(page, "Accept and publish")).toHaveCount(0);
+  await button(page, "Publish despite the errors…").click();
+  await button(page.getByRole("dialog"), "Publish").click();
+  await page.getByRole("table", { name: "Proposals" }).getByRole("link").first().click();
+  await expect(page.getByRole("row", { name: "removed" }).first()).toContainText("endDate");
+  expect(sql("SELECT forced FROM coa.versions WHERE namespace = 'legacy' AND is_current")).toBe("t");
+});
+
 test("follows a job's progress, cancels it, and shows another's result", async ({ open }) => {
   const silentModel = createServer().listen(0, "127.0.0.1").unref();
   await once(silentModel, "listening");

@@ -28,6 +28,7 @@ export interface Answer {
   reading: string | null;
   sql: string | null;
   sparql?: string | null;
+  tier?: number | null;
   confidence?: Numeric | null;
   rationale?: string | null;
   columns?: Column[] | null;

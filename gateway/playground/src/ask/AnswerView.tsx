@@ -15,7 +15,8 @@ export function AnswerView({ answer, question, stored }: { answer: Answer; quest
   const table = useMemo(() => (columns?.length && rows ? { columns, rows } : undefined), [columns, rows]);
   const citations = answer.citations ?? [];
   const isAnswered = answer.status === "answered";
-  const query = sparql ?? sql;
+  // An explanation is more than its query, so saving that would not give the same answer.
+  const query = answer.tier === 3 ? null : (sparql ?? sql);
   const action = candidateOf(answer);
 
   return (

@@ -28,6 +28,12 @@ export function FormDialog({ title, action, danger, onSubmit, onClose, onDone = 
     return () => element?.close();
   }, []);
 
+  // Left open on a screen that is hidden, it would block the one that is shown.
+  useLayoutEffect(() => {
+    addEventListener("hashchange", onClose);
+    return () => removeEventListener("hashchange", onClose);
+  }, [onClose]);
+
   return (
     <dialog ref={dialog} class="card" aria-labelledby={heading} onCancel={onClose}>
       <form
