@@ -25,12 +25,9 @@ BEGIN
 END
 $$;
 
-CREATE FUNCTION coa_internal.add_endpoint(endpoint text, options jsonb) RETURNS void
-LANGUAGE plpgsql AS $$
-DECLARE
-  timeout text := coalesce((options -> 'timeout_ms')::text, '60000');
+CREATE FUNCTION coa_internal.check_endpoint_url(endpoint text, timeout text) RETURNS void
+LANGUAGE plpgsql IMMUTABLE AS $$
 BEGIN
-  PERFORM coa_internal.check_endpoint_call(endpoint, options, '{timeout_ms}');
   IF octet_length(endpoint) > 2000 THEN
     RAISE program_limit_exceeded USING MESSAGE = 'endpoint URL is longer than 2000 bytes';
   ELSIF endpoint ~ '^[^/]*//[^/?#]*@' THEN
@@ -42,6 +39,15 @@ BEGIN
   ELSIF timeout !~ '^[1-9][0-9]{0,8}$' THEN
     RAISE invalid_parameter_value USING MESSAGE = 'option "timeout_ms" must be a whole number from 1 to 999999999';
   END IF;
+END
+$$;
+
+CREATE FUNCTION coa_internal.add_endpoint(endpoint text, options jsonb) RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+  timeout text := coalesce((options -> 'timeout_ms')::text, '60000');
+BEGIN
+  PERFORM coa_internal.check_endpoint_call(endpoint, options, '{timeout_ms}'), coa_internal.check_endpoint_url(endpoint, timeout);
   INSERT INTO coa_internal.endpoints (url, timeout_ms, added_by)
   VALUES (endpoint, timeout::integer, coa_internal.caller_name())
   ON CONFLICT (url) DO UPDATE

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ask/action_request.h"
 #include "ask/chart.h"
 #include "ask/routes.h"
 #include "ask/tokens.h"
@@ -50,6 +51,10 @@ class Router {
   Router(Inquiry& inquiry, Answer& draft) : inquiry_(inquiry), draft_(draft) {}
 
   Answer route() {
+    if (std::optional<Answer> answer =
+            follow({}, {"action", [&](Answer& draft) { answerByAction(inquiry_, draft); }})) {
+      return std::move(*answer);
+    }
     for (const Tier& tier : tiersOf(inquiry_)) {
       if (std::optional<Answer> answer = tier.comparesRoutes ? compareRoutes(tier) : followInOrder(tier)) {
         return std::move(*answer);

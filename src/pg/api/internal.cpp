@@ -1,5 +1,6 @@
 // What the catalog's SQL needs from C: its way in from the public API, and its way back to the caller.
 
+#include "pg/act/execution.h"
 #include "pg/bridge/datum.h"
 #include "pg/bridge/errors.h"
 #include "pg/bridge/identity.h"
@@ -58,6 +59,12 @@ COA_FUNCTION(coa_call_internal) {
     fcinfo->flinfo = publicFunction;
     return result;
   });
+}
+
+// The same for a function that may execute an action.
+COA_FUNCTION(coa_call_acting) {
+  rememberSearchPath();
+  return coa_call_internalBody(fcinfo);
 }
 
 COA_FUNCTION(coa_caller) { return ObjectIdGetDatum(caller()); }

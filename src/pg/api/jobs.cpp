@@ -1,5 +1,7 @@
 // What the SQL of jobs needs from C.
 
+#include <tuple>
+
 #include "pg/bridge/datum.h"
 #include "pg/bridge/errors.h"
 #include "pg/jobs/progress.h"
@@ -10,20 +12,28 @@ extern "C" {
 }
 
 namespace coa::pg {
+namespace {
 
-COA_FUNCTION(coa_start_worker) {
-  static std::pair<std::int64_t, TransactionId> lastStarted;
+// For a call with the arguments (namespace_id, after_commit).
+bool startWorkerOnce(Queue queue, FunctionCallInfo fcinfo) {
+  static std::tuple<Queue, std::int64_t, TransactionId> lastStarted;
   const TransactionId after = PG_GETARG_BOOL(1) ? GetTopTransactionIdIfAny() : InvalidTransactionId;
-  const std::pair wanted(static_cast<std::int64_t>(PG_GETARG_INT64(0)), after);
+  const std::tuple wanted(queue, static_cast<std::int64_t>(PG_GETARG_INT64(0)), after);
   // One worker serves all that a transaction submits.
   if (!TransactionIdIsValid(after) || wanted != lastStarted) {
-    if (!startWorker(wanted.first, after)) {
-      return BoolGetDatum(false);
+    if (!startWorker(queue, PG_GETARG_INT64(0), after)) {
+      return false;
     }
     lastStarted = wanted;
   }
-  return BoolGetDatum(true);
+  return true;
 }
+
+}  // namespace
+
+COA_FUNCTION(coa_start_worker) { return BoolGetDatum(startWorkerOnce(Queue::Jobs, fcinfo)); }
+
+COA_FUNCTION(coa_start_sender) { return BoolGetDatum(startWorkerOnce(Queue::Outbox, fcinfo)); }
 
 COA_FUNCTION(coa_report_progress) {
   reportProgress(textOf(PG_GETARG_DATUM(0)), PG_GETARG_INT64(1), PG_GETARG_INT64(2));

@@ -1,6 +1,7 @@
 // What the server calls when it loads the library.
 
 #include "base/cancellation.h"
+#include "pg/act/roles.h"
 #include "pg/bridge/errors.h"
 #include "pg/bridge/snapshot.h"
 #include "pg/catalog/invalidation.h"
@@ -45,6 +46,7 @@ void _PG_init() {  // NOLINT: the server's name
   coa::pg::defineRollupSetting();
   coa::pg::setUpQuestionLog();
   coa::pg::defineProgressSetting();
+  coa::pg::defineSharedLoginSetting();
   coa::pg::resumeJobsAtStartIfPreloaded();
   MarkGUCPrefixReserved("coa");
 }

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "pg/bridge/errors.h"
-#include "pg/bridge/identity.h"
-#include "pg/bridge/spi.h"
+#include "pg/jobs/outbox.h"
+#include "pg/jobs/transaction.h"
 
 extern "C" {
 #include <access/heapam.h>
@@ -15,7 +15,6 @@ extern "C" {
 #include <access/xact.h>
 #include <catalog/pg_database.h>
 #include <commands/extension.h>
-#include <executor/spi.h>
 #include <miscadmin.h>
 #include <pgstat.h>
 #include <postmaster/bgworker.h>
@@ -26,6 +25,7 @@ extern "C" {
 #include <utils/snapmgr.h>
 
 PGDLLEXPORT void coa_job_worker(Datum argument);
+PGDLLEXPORT void coa_outbox_worker(Datum argument);
 PGDLLEXPORT void coa_job_resumer(Datum argument);
 }
 
@@ -38,8 +38,8 @@ struct Errand {
   TransactionId after;
 };
 
-// Advisory locks of kinds that SQL cannot take. coa_internal.job_workers looks for the first in pg_locks.
-enum class Seat : std::uint16_t { Running = 25455, Next = 25456 };
+// Advisory locks of kinds that SQL cannot take. coa_internal.job_workers and resume_calls look for them in pg_locks.
+enum class Seat : std::uint16_t { Running = 25455, Next = 25456, Sending = 25457, NextToSend = 25458 };
 
 std::int64_t jobOfThisProcess = 0;
 
@@ -51,9 +51,9 @@ LOCKTAG tagOf(const Errand& errand, Seat seat) {
 
 // One worker of a namespace runs and one more may wait. That one reads the queue after any later worker has given up,
 // so no job is missed.
-bool takeTurn(const Errand& errand) {
-  const LOCKTAG running = tagOf(errand, Seat::Running);
-  const LOCKTAG next = tagOf(errand, Seat::Next);
+bool takeTurn(const Errand& errand, Seat working, Seat waiting) {
+  const LOCKTAG running = tagOf(errand, working);
+  const LOCKTAG next = tagOf(errand, waiting);
   StartTransactionCommand();
   if (TransactionIdIsValid(errand.after)) {
     XactLockTableWait(errand.after, nullptr, nullptr, XLTW_None);
@@ -65,29 +65,6 @@ bool takeTurn(const Errand& errand) {
   }
   CommitTransactionCommand();
   return isNext;
-}
-
-// Calls one of coa's own functions in a transaction of its own, as an API call of the session's role would.
-TextRow transact(const std::string& query) {
-  guarded([&] {
-    SetCurrentStatementStartTimestamp();
-    StartTransactionCommand();
-    PushActiveSnapshot(GetTransactionSnapshot());
-    pgstat_report_activity(STATE_RUNNING, query.c_str());
-  });
-  TextRow row;
-  {
-    const RoleScope owner(RoleScope::As::Owner);
-    const SpiConnection connection;
-    guarded([&] { SPI_execute(query.c_str(), false, 1); });
-    row = spiRowsAsText().at(0);
-  }
-  guarded([] {
-    PopActiveSnapshot();
-    CommitTransactionCommand();
-    pgstat_report_stat(false);
-  });
-  return row;
 }
 
 bool runNextJob(const Errand& errand) {
@@ -182,14 +159,15 @@ void resumeJobsOfDatabase() {
     return OidIsValid(extension);
   });
   if (hasCoa) {
-    transact("SELECT coa_internal.resume_jobs(NULL)");
+    transact("SELECT coa_internal.resume_jobs(NULL), coa_internal.resume_calls()");
   }
 }
 
 }  // namespace
 
-bool startWorker(std::int64_t namespaceId, TransactionId after) {
-  BackgroundWorker worker = workerCalling("coa_job_worker", {namespaceId, MyDatabaseId, after});
+bool startWorker(Queue queue, std::int64_t namespaceId, TransactionId after) {
+  BackgroundWorker worker =
+      workerCalling(queue == Queue::Jobs ? "coa_job_worker" : "coa_outbox_worker", {namespaceId, MyDatabaseId, after});
   return !IsBinaryUpgrade && guarded([&] { return RegisterDynamicBackgroundWorker(&worker, nullptr); });
 }
 
@@ -206,11 +184,18 @@ std::int64_t currentJob() { return jobOfThisProcess; }
 
 void coa_job_worker(Datum /*argument*/) {
   const coa::pg::Errand errand = coa::pg::connectWorker();
-  if (coa::pg::takeTurn(errand)) {
+  if (coa::pg::takeTurn(errand, coa::pg::Seat::Running, coa::pg::Seat::Next)) {
     coa::pg::atBoundary([&] {
       while (coa::pg::survivesNextJob(errand)) {
       }
     });
+  }
+}
+
+void coa_outbox_worker(Datum /*argument*/) {
+  const coa::pg::Errand errand = coa::pg::connectWorker();
+  if (coa::pg::takeTurn(errand, coa::pg::Seat::Sending, coa::pg::Seat::NextToSend)) {
+    coa::pg::atBoundary([&] { coa::pg::emptyOutbox(errand.namespaceId); });
   }
 }
 

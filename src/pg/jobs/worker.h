@@ -6,9 +6,11 @@
 
 namespace coa::pg {
 
-// Starts a process that runs the namespace's jobs in order, once the transaction `after`, if valid, has ended. False
-// if the server has no slot for it.
-bool startWorker(std::int64_t namespaceId, TransactionId after);
+enum class Queue : std::uint8_t { Jobs, Outbox };
+
+// Starts a process that works through a queue of the namespace, once the transaction `after`, if valid, has ended.
+// False if the server has no slot for it.
+bool startWorker(Queue queue, std::int64_t namespaceId, TransactionId after);
 
 // For _PG_init. Without shared_preload_libraries, jobs resume when a steward next looks at them.
 void resumeJobsAtStartIfPreloaded();

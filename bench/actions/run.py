@@ -1,0 +1,113 @@
+"""Times a decision against its own precondition queries plus one insert, with a small audit and with a large one.
+
+Usage: make bench-actions [ENTRIES=1000000]
+"""
+
+import json
+import os
+import statistics
+import time
+from collections.abc import Callable
+
+from support import CHECKOUT, Database
+
+ENTRIES = int(os.environ.get("ENTRIES", "1000000"))
+CALLS = 400
+LOTS = 400
+PRECONDITIONS = [
+    'ASK { ?target :status "N" }',
+    "ASK { ?shipment :lot ?target }",
+    'ASK { FILTER NOT EXISTS { ?claim :shipment/:lot ?target ; :amount ?amount FILTER (?amount > 1000) } }',
+]
+# Copies of a real run and its entry, chained as a commit would chain them.
+GROW = """
+WITH
+  run AS (SELECT * FROM coa_internal.action_runs ORDER BY id DESC LIMIT 1),
+  runs AS (
+    INSERT INTO coa_internal.action_runs (namespace_id, revision_id, source, targets, arguments, proposed_by,
+      proposer_id, identities, proposed_at, tier, mode, decision, status, reasons, tables)
+    SELECT namespace_id, revision_id, source, targets, arguments, proposed_by, proposer_id, identities, proposed_at,
+      tier, mode, decision, status, reasons, tables FROM run, generate_series(1, %s) RETURNING id)
+INSERT INTO coa_internal.audit_entries (namespace_id, action, run_id, step, role_name, session_role, login_role, detail)
+SELECT e.namespace_id, action, runs.id, step, role_name, session_role, login_role, detail
+FROM coa_internal.audit_entries AS e JOIN run ON e.run_id = run.id, runs;
+
+WITH RECURSIVE chain AS (
+  (SELECT * FROM coa_internal.audit_links ORDER BY position DESC LIMIT 1)
+  UNION ALL
+  SELECT c.namespace_id, c.position + 1, e.id, coa_internal.audit_hash(c.hash, e)
+  FROM chain AS c JOIN coa_internal.audit_entries AS e ON e.id = c.entry_id + 1)
+INSERT INTO coa_internal.audit_links SELECT * FROM chain OFFSET 1"""
+
+
+def set_up(db: Database) -> None:
+    db.execute("CREATE EXTENSION coa")
+    for script in ("load", "semantics", "actions"):
+        db.psql("-f", str(CHECKOUT / f"examples/manufacturer/{script}.sql"))
+    db.execute("""
+        CREATE TABLE public.decisions (id bigserial PRIMARY KEY, at timestamptz DEFAULT now(), target text, verdict text);
+        GRANT ALL ON public.decisions, public.decisions_id_seq TO demo_headquarters""")
+    for count in (1, 3):
+        action = {
+            "name": f"check_{count}",
+            "target": "Lot",
+            "preconditions": PRECONDITIONS[:count],
+            "execute": {"function": "manufacturer_ops.hold_lot"},
+            "rollback": {"function": "manufacturer_ops.release_lot"},
+        }
+        db.execute("SELECT coa.define_action(%s)", [json.dumps(action)])
+
+
+def medians(*tasks: Callable[[str], None]) -> list[float]:
+    """In milliseconds. The tasks take turns, so that a change in the machine's load falls on all alike."""
+    times: list[list[float]] = [[] for _ in tasks]
+    for call in range(CALLS):
+        for task, taken in zip(tasks, times, strict=True):
+            start = time.perf_counter()
+            task(f"https://coa.example/manufacturer/lots/{1 + call % LOTS}")
+            taken.append((time.perf_counter() - start) * 1000)
+    return [statistics.median(taken) for taken in times]
+
+
+def measure(db: Database, count: int, commit: str) -> list[float]:
+    """Each side is one round trip and one transaction."""
+    asks = "SELECT * FROM coa.sparql(%s, %s); " * count
+
+    def by_hand(target: str) -> None:
+        params = json.dumps({"target": {"type": "uri", "value": target}})
+        values = [value for query in PRECONDITIONS[:count] for value in (query, params)]
+        db.execute(asks + "INSERT INTO public.decisions (target, verdict) VALUES (%s, 'approval')", [*values, target])
+
+    def decide(target: str) -> None:
+        db.execute("SELECT * FROM coa.propose_action(%s, %s)", [f"check_{count}", [target]])
+
+    db.execute(f"SET ROLE demo_headquarters; SET synchronous_commit = {commit}")
+    result = medians(by_hand, decide)
+    db.execute("RESET ROLE")
+    return result
+
+
+def report(db: Database) -> None:
+    entries = db.value("SELECT count(*) FROM coa_internal.audit_entries")
+    for commit in ("on", "off"):
+        for count in (1, 3):
+            by_hand, decision = measure(db, count, commit)
+            print(f"{entries:>13,}  {commit:>11}  {count:>13}  {by_hand:>10.3f}  {decision:>11.3f}  {decision / by_hand:>5.2f}")
+
+
+def main() -> None:
+    db = Database(os.environ["PGDATABASE"])
+    set_up(db)
+    print("audit entries  sync commit  preconditions  by hand ms  decision ms  ratio")
+    report(db)
+    db.execute(GROW, [ENTRIES])
+    db.execute("VACUUM ANALYZE")
+    db.execute("CHECKPOINT")
+    report(db)
+    start = time.perf_counter()
+    ((valid, entries),) = db.rows("SELECT valid, entries FROM coa.verify_audit()")
+    print(f"verify_audit: {'valid' if valid else 'INVALID'}, {entries:,} entries in {time.perf_counter() - start:.1f} s")
+
+
+if __name__ == "__main__":
+    main()

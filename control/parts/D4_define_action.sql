@@ -1,0 +1,274 @@
+-- Loading declarations. src/act/declaration.h reads the YAML; what it names is looked up here.
+
+CREATE FUNCTION coa_internal.read_declarations(document text) RETURNS jsonb
+LANGUAGE c IMMUTABLE AS 'MODULE_PATHNAME', 'coa_read_declarations';
+
+CREATE FUNCTION coa_internal.check_condition(namespace text, query text, path text) RETURNS void
+LANGUAGE c STABLE STRICT AS 'MODULE_PATHNAME', 'coa_check_condition';
+
+CREATE FUNCTION coa_internal.role_named(given text) RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+  known text[] := array_remove(coa_internal.role_names(), 'public');
+  matched text := coa_internal.match_name(given, known);
+BEGIN
+  IF matched IS NULL THEN
+    RAISE undefined_object USING MESSAGE = format('role "%s" does not exist', given),
+      HINT = coa_internal.suggestion(given, known, '');
+  END IF;
+  RETURN matched;
+END
+$$;
+
+-- {function: its name in full, schema}. A name with no schema will do if only one function has it.
+CREATE FUNCTION coa_internal.resolve_function(given text, executor text) RETURNS jsonb
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+  parts text[] := coa_internal.name_parts(given);
+  found_one record;
+BEGIN
+  WITH fitting AS (
+    SELECT p.oid, n.oid AS schema_id, n.nspname, p.proname, format('%I.%I', n.nspname, p.proname) AS name
+    FROM pg_proc AS p JOIN pg_namespace AS n ON n.oid = p.pronamespace
+    WHERE p.prokind = 'f' AND oidvectortypes(p.proargtypes) = 'jsonb, jsonb' AND n.nspname !~ '^(pg_|coa(_|$))')
+  SELECT f.*, count(f.oid) OVER () AS matches, ARRAY(SELECT name FROM fitting) AS known INTO found_one
+  FROM (SELECT) AS one LEFT JOIN fitting AS f ON parts IN (ARRAY[f.proname::text], ARRAY[f.nspname::text, f.proname::text]);
+  IF found_one.matches = 0 THEN
+    RAISE undefined_function USING MESSAGE = format('function %s(jsonb, jsonb) does not exist', given),
+      HINT = concat_ws(' ', 'It must take (target_key jsonb, arguments jsonb).',
+                       coa_internal.suggestion(given, found_one.known, NULL));
+  ELSIF found_one.matches > 1 THEN
+    RAISE ambiguous_function USING MESSAGE = format('several schemas have a function %s', given),
+      HINT = 'Put the schema in front.';
+  ELSIF NOT (has_schema_privilege(executor, found_one.schema_id, 'USAGE')
+             AND has_function_privilege(executor, found_one.oid, 'EXECUTE')) THEN
+    RAISE insufficient_privilege USING
+      MESSAGE = format('the executor role "%s" may not call function %s', executor, found_one.name),
+      HINT = 'Grant it USAGE on the schema and EXECUTE on the function.';
+  END IF;
+  RETURN jsonb_build_object('function', found_one.name, 'schema', found_one.nspname);
+END
+$$;
+
+-- Such as ^lot/^shipment, as a SPARQL property path.
+CREATE FUNCTION coa_internal.resolve_link_path(space coa_internal.namespaces, class text, given text) RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+  classes text[] := ARRAY[class];
+  steps text[];
+  step text;
+  link jsonb;
+BEGIN
+  FOR step IN SELECT btrim(found_step[1]) FROM regexp_matches(given, '((?:<[^>]*>|[^/])+)', 'g') AS found_step LOOP
+    link := coa_internal.resolve_term(space, 'property', step);
+    classes := ARRAY(SELECT DISTINCT e.class FROM coa_internal.link_ends(space.id, classes, link) AS e);
+    steps := steps || format('%s<%s>', CASE WHEN link @> '{"inverse": true}' THEN '^' END, link ->> 'iri');
+  END LOOP;
+  IF coalesce(cardinality(steps), 0) NOT BETWEEN 1 AND 10 THEN
+    RAISE invalid_parameter_value USING MESSAGE = 'a link must have from 1 to 10 steps';
+  END IF;
+  RETURN array_to_string(steps, '/');
+END
+$$;
+
+-- What one part of an action adds to `resolved`.
+CREATE FUNCTION coa_internal.resolve_action_part(space coa_internal.namespaces, declaration jsonb, part text, resolved jsonb)
+RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
+DECLARE
+  keys text[] := string_to_array(part, '.');
+  given text := declaration #>> keys;
+  executor text := coalesce(resolved ->> 'executor', coa_internal.caller_name());
+  known text[];
+BEGIN
+  CASE
+    WHEN part = 'target' THEN
+      RETURN jsonb_build_object('class', coa_internal.resolve_term(space, 'class', given) -> 'iri');
+    WHEN part = 'execute.role' THEN
+      executor := coa_internal.role_named(given);
+      IF NOT coa_internal.may_become(coa_internal.caller(), to_regrole(quote_ident(executor))) THEN
+        RAISE insufficient_privilege USING
+          MESSAGE = format('role "%s" is not a member of the executor role "%s"', coa_internal.caller_name(), executor);
+      END IF;
+      RETURN jsonb_build_object('executor', executor);
+    WHEN part IN ('execute.function', 'rollback.function') THEN
+      RETURN jsonb_build_object(keys[1], coa_internal.resolve_function(given, executor));
+    WHEN part IN ('execute.endpoint', 'rollback.endpoint') THEN
+      known := ARRAY(SELECT name FROM coa_internal.action_endpoints WHERE namespace_id = space.id);
+      IF given <> ALL (known) THEN
+        RAISE undefined_object USING MESSAGE = format('endpoint "%s" is not listed', given),
+          HINT = coa_internal.suggestion(given, known, 'A superuser can call coa.add_action_endpoint(name, url).');
+      END IF;
+    WHEN part IN ('approver', 't0', 't1', 't2') THEN
+      given := coalesce(given, declaration #>> ARRAY['ceiling_by_tier', part, 'min_role']);
+      IF coa_internal.level_rank(given) IS NULL AND coa_internal.role_named(given) <> given THEN
+        RAISE undefined_object USING MESSAGE = format('role "%s" does not exist', given),
+          HINT = format('Did you mean %s?', coa_internal.role_named(given));
+      END IF;
+    WHEN keys[1] = 'links' THEN
+      RETURN jsonb_build_object('reach', concat_ws(' | ', resolved ->> 'reach',
+        coa_internal.resolve_link_path(space, resolved ->> 'class', declaration -> 'blast_radius' #>> keys)));
+    WHEN keys[1] = 'parameters' THEN
+      PERFORM coa_internal.action_argument(keys[2], declaration #> keys, value)
+      FROM jsonb_path_query(declaration #> keys, '$.values[*]') AS value;
+      PERFORM coa_internal.action_argument(keys[2], declaration #> keys, declaration #> keys -> 'default')
+      WHERE declaration #> keys ? 'default';
+    WHEN part = 'trigger.arguments' THEN
+      PERFORM coa_internal.action_argument(key, declaration -> 'parameters' -> key, value)
+      FROM jsonb_each(declaration #> keys) WHERE declaration -> 'parameters' <> 'null';
+    WHEN declaration #> keys ? 'ask' AND jsonb_typeof(declaration #> keys) = 'object' THEN
+      PERFORM coa_internal.check_condition(space.name, declaration #> keys ->> 'ask',
+        coa_internal.trusted_path('{public}', coa_internal.caller(), coa_internal.caller()));
+    ELSE
+      NULL;
+  END CASE;
+  RETURN '{}';
+END
+$$;
+
+CREATE FUNCTION coa_internal.store_action(space coa_internal.namespaces, declared jsonb, content_hash text, resolved jsonb)
+RETURNS text LANGUAGE plpgsql AS $$
+DECLARE
+  earlier coa_internal.action_revisions;
+  revision bigint;
+  new_checks jsonb := jsonb_strip_nulls(jsonb_build_object(
+    'class', resolved -> 'class', 'required', declared -> 'preconditions', 'stops', declared -> 'stop_conditions',
+    'reach', resolved -> 'reach', 'max_rows', declared #> '{blast_radius,max_rows}'));
+  new_paths jsonb := jsonb_build_object(
+    'execute', (declared -> 'execute') || coalesce(resolved -> 'execute', '{}'),
+    'rollback', nullif(declared -> 'rollback', 'null') || coalesce(resolved -> 'rollback', '{}'));
+BEGIN
+  SELECT v.* INTO earlier FROM coa_internal.actions AS a JOIN coa_internal.action_revisions AS v ON v.id = a.revision_id
+  WHERE (a.namespace_id, a.name) = (space.id, declared ->> 'name');
+  IF (earlier.hash, earlier.checks, earlier.paths) = (content_hash, new_checks, new_paths)
+     AND coa_internal.lapse_of(earlier) IS NULL THEN
+    RETURN 'unchanged';
+  END IF;
+
+  INSERT INTO coa_internal.action_revisions
+    (namespace_id, name, hash, declaration, policy, checks, paths, schemas, executor, defined_by)
+  VALUES (space.id, declared ->> 'name', content_hash, declared,
+    (SELECT jsonb_object_agg(key, value) FROM jsonb_each(declared)
+     WHERE key IN ('target', 'irreversible', 'ceiling_by_tier', 'context', 'approval_window_seconds'))
+      || (declared -> 'blast_radius') - 'links' || jsonb_build_object('trigger', declared #> '{trigger,kind}'),
+    new_checks, new_paths,
+    coa_internal.clean_list(array_remove(ARRAY[
+      (SELECT table_schema FROM coa_internal.published_classes WHERE namespace_id = space.id AND iri = resolved ->> 'class'),
+      'public'], NULL), 'schemas'),
+    coalesce(resolved ->> 'executor', coa_internal.caller_name()), coa_internal.caller_name())
+  RETURNING id INTO revision;
+  INSERT INTO coa_internal.actions (namespace_id, name, revision_id) VALUES (space.id, declared ->> 'name', revision)
+  ON CONFLICT (namespace_id, name) DO UPDATE
+    SET (revision_id, mode, shadow_since) = (excluded.revision_id, excluded.mode, excluded.shadow_since);
+  PERFORM coa_internal.record_step(space.id, declared ->> 'name', NULL, 'defined',
+                                   jsonb_build_object('hash', content_hash, 'declaration', declared));
+  RETURN CASE WHEN earlier.id IS NULL THEN 'created' ELSE 'replaced' END;
+END
+$$;
+
+-- Each part comes after those that it needs.
+CREATE FUNCTION coa_internal.parts_in_order(places jsonb) RETURNS SETOF text
+LANGUAGE sql IMMUTABLE AS $$
+  SELECT part FROM jsonb_object_keys(places) AS part
+  ORDER BY part NOT IN ('name', 'target', 'execute.role'), part = 'cardinality', part COLLATE "C"
+$$;
+
+-- One error that lists them all, with the SQLSTATE of the first.
+CREATE FUNCTION coa_internal.refuse_declarations(faults jsonb) RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+  sorted jsonb;
+BEGIN
+  SELECT jsonb_agg(fault || jsonb_build_object('text', format('%s (line %s): %s',
+           coalesce(nullif(fault ->> 'path', ''), 'the document'), fault ->> 'line', fault ->> 'message'))
+         ORDER BY (fault -> 'line')::integer, place)
+  INTO sorted FROM jsonb_array_elements(faults) WITH ORDINALITY AS f (fault, place);
+  PERFORM coa_internal.raise_error(sorted -> 0
+    || jsonb_build_object('message', 'invalid declaration at ' || (sorted #>> '{0,text}'))
+    || CASE WHEN jsonb_array_length(sorted) = 1 THEN '{}' ELSE jsonb_build_object('hint', '', 'detail', (
+         SELECT format(E'There are %s errors:\n%s', count(*),
+                       string_agg(btrim(concat_ws(' ', (fault ->> 'text') || '.', fault ->> 'hint')), E'\n'))
+         FROM jsonb_array_elements(sorted) AS fault)) END);
+END
+$$;
+
+CREATE FUNCTION coa_internal.define_action(document text, options jsonb, namespace text)
+RETURNS TABLE (kind text, name text, version text, hash text, status text) LANGUAGE plpgsql AS $$
+DECLARE
+  space coa_internal.namespaces := coa_internal.lock_namespace((coa_internal.open_to_govern(namespace, 'steward')).name, 'steward');
+  parsed jsonb := coa_internal.read_declarations(document);
+  faults jsonb := parsed -> 'faults';
+  unpublished boolean := false;
+  item record;
+  part text;
+  resolved jsonb;
+  earlier_faults integer;
+  detail text;
+  hint text;
+BEGIN
+  PERFORM coa_internal.check_options(options, '{}');
+  FOR item IN
+    SELECT i.* FROM ROWS FROM (jsonb_to_recordset(parsed -> 'items') AS (kind text, declaration jsonb, places jsonb))
+      WITH ORDINALITY AS i
+    ORDER BY array_position('{object_type,link_type,action}', i.kind), i.ordinality
+  LOOP
+    EXIT WHEN jsonb_array_length(faults) >= 100;
+    kind := item.kind;
+    IF kind = 'action' AND unpublished THEN
+      PERFORM coa_internal.publish_types(space);
+      unpublished := false;
+    END IF;
+    resolved := '{}';
+    earlier_faults := jsonb_array_length(faults);
+    FOR part IN SELECT coa_internal.parts_in_order(item.places) LOOP
+      BEGIN
+        resolved := resolved || CASE kind
+          WHEN 'action' THEN coa_internal.resolve_action_part(space, item.declaration, part, resolved)
+          ELSE coa_internal.resolve_type_part(space, kind, item.declaration, part, resolved) END;
+      EXCEPTION WHEN OTHERS THEN
+        GET STACKED DIAGNOSTICS detail = PG_EXCEPTION_DETAIL, hint = PG_EXCEPTION_HINT;
+        faults := faults || (item.places -> part
+                             || jsonb_build_object('code', SQLSTATE, 'message', SQLERRM, 'detail', detail, 'hint', hint));
+      END;
+    END LOOP;
+    CONTINUE WHEN jsonb_array_length(faults) > earlier_faults;
+
+    name := item.declaration ->> 'name';
+    version := item.declaration ->> 'version';
+    hash := encode(sha256(convert_to(item.declaration::text, 'UTF8')), 'hex');
+    status := CASE kind WHEN 'action' THEN coa_internal.store_action(space, item.declaration, hash, resolved)
+                        ELSE coa_internal.store_type(space, kind, item.declaration, hash, resolved) END;
+    unpublished := kind <> 'action';
+    RETURN NEXT;
+  END LOOP;
+  IF faults <> '[]' THEN
+    PERFORM coa_internal.refuse_declarations(faults);
+  ELSIF unpublished THEN
+    PERFORM coa_internal.publish_types(space);
+  END IF;
+END
+$$;
+
+CREATE FUNCTION coa_internal.drop_action(wanted text, options jsonb, namespace text) RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+  space coa_internal.namespaces := coa_internal.open_to_govern(namespace, 'steward');
+BEGIN
+  PERFORM coa_internal.check_options(options, '{}'), coa_internal.lock_action(space, wanted);
+  DELETE FROM coa_internal.actions WHERE (namespace_id, name) = (space.id, wanted);
+  DELETE FROM coa_internal.action_pauses WHERE (namespace_id, action) = (space.id, wanted);
+  PERFORM coa_internal.record_step(space.id, wanted, NULL, 'dropped', '{}');
+  -- What it has not sent yet stays unsent.
+  PERFORM coa_internal.end_call(run_id, '{"code": "57000", "message": "the action was dropped"}')
+  FROM coa_internal.action_outbox WHERE (namespace_id, action) = (space.id, wanted) AND body ->> 'purpose' = 'execute';
+END
+$$;
+
+CREATE FUNCTION coa.define_action(document text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
+RETURNS TABLE (kind text, name text, version text, hash text, status text)
+LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
+COMMENT ON FUNCTION coa.define_action IS
+  'Loads YAML declarations of actions, object types and link types, all or nothing; a new version starts in shadow';
+
+CREATE FUNCTION coa.drop_action(name text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS void
+LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
+COMMENT ON FUNCTION coa.drop_action IS 'Drops an action; its runs and their audit stay, and can still be rolled back';

@@ -1,0 +1,172 @@
+-- HTTP calls of actions. They wait in the outbox until their transaction commits, and src/pg/jobs/outbox.cpp sends them.
+
+CREATE FUNCTION coa_internal.start_sender(namespace_id bigint, after_commit boolean) RETURNS boolean
+LANGUAGE c STRICT AS 'MODULE_PATHNAME', 'coa_start_sender';
+
+CREATE FUNCTION coa_internal.enqueue_call(run coa_internal.action_runs, revision coa_internal.action_revisions, purpose text)
+RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+  call coa_internal.action_outbox;
+BEGIN
+  INSERT INTO coa_internal.action_outbox (run_id, namespace_id, action, endpoint, body, time_box)
+  VALUES (run.id, run.namespace_id, revision.name, revision.paths -> purpose ->> 'endpoint',
+          coa_internal.change_document(run, revision, purpose), coa_internal.time_box(revision))
+  RETURNING * INTO call;
+  PERFORM coa_internal.record_run_step(run.id, 'queued',
+    jsonb_build_object('endpoint', call.endpoint, 'idempotency_key', call.idempotency_key, 'purpose', purpose));
+  IF NOT coa_internal.start_sender(run.namespace_id, true) THEN
+    RAISE WARNING 'run % waits, because the server has no free slot for a background worker', run.id
+      USING HINT = 'Reading the view coa.action_runs tries again. The setting max_worker_processes gives more slots.';
+  END IF;
+END
+$$;
+
+-- A pause keeps back every call but a rollback.
+CREATE VIEW coa_internal.sendable_calls AS
+SELECT * FROM coa_internal.action_outbox AS o
+WHERE o.body ->> 'purpose' = 'rollback' OR NOT EXISTS (SELECT FROM coa_internal.pause_of(o.namespace_id, o.action));
+
+-- Starts a sender for each outbox that has none, as after a crash. It writes nothing, and a view calls it.
+CREATE FUNCTION coa_internal.resume_calls() RETURNS bigint
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  stranded bigint[] := ARRAY(
+    SELECT DISTINCT namespace_id FROM coa_internal.sendable_calls
+    -- A call that was only just queued has a sender on its way.
+    WHERE NOT pg_is_in_recovery() AND due_at < greatest(clock_timestamp() - interval '1 s', pg_postmaster_start_time())
+      AND namespace_id NOT IN (
+        SELECT objid::bigint FROM pg_locks
+        WHERE locktype = 'advisory' AND objsubid = 25457
+          AND database = (SELECT oid FROM pg_database WHERE datname = current_database())));
+BEGIN
+  RETURN (SELECT count(*) FROM unnest(stranded) AS id WHERE coa_internal.start_sender(id, false));
+END
+$$;
+
+CREATE FUNCTION coa_internal.end_call(of_run bigint, failure jsonb) RETURNS void
+LANGUAGE plpgsql AS $$
+BEGIN
+  DELETE FROM coa_internal.action_outbox WHERE run_id = of_run;
+  IF FOUND THEN
+    PERFORM coa_internal.conclude_run(of_run, failure, '{}');
+  END IF;
+END
+$$;
+
+-- The next two are the sender's. This gives a call to make, or the time to wait for one, or NULLs when it is done.
+CREATE FUNCTION coa_internal.claim_call(in_namespace bigint, OUT run bigint, OUT url text, OUT key uuid, OUT body jsonb,
+                                        OUT timeout_ms integer, OUT token text, OUT ca_file text, OUT wait_ms integer)
+LANGUAGE plpgsql AS $$
+DECLARE
+  call coa_internal.action_outbox;
+  endpoint coa_internal.action_endpoints;
+BEGIN
+  SELECT * INTO call FROM coa_internal.sendable_calls WHERE namespace_id = in_namespace ORDER BY due_at LIMIT 1;
+  IF NOT FOUND THEN
+    RETURN;
+  ELSIF call.due_at > clock_timestamp() THEN
+    -- Short, since a new call may come meanwhile.
+    wait_ms := least(200, ceil(extract(epoch FROM call.due_at - clock_timestamp()) * 1000 + 1));
+    wait_ms := greatest(wait_ms, 0);
+    RETURN;
+  END IF;
+
+  wait_ms := 0;
+  SELECT * INTO endpoint FROM coa_internal.action_endpoints WHERE (namespace_id, name) = (in_namespace, call.endpoint);
+  IF NOT FOUND THEN
+    PERFORM coa_internal.end_call(call.run_id,
+      jsonb_build_object('code', '42704', 'message', format('endpoint "%s" is no longer listed', call.endpoint)));
+    RETURN;
+  END IF;
+  -- Nothing may leave the server that a crash could still make it forget.
+  PERFORM set_config('synchronous_commit', 'local', true) WHERE current_setting('synchronous_commit') = 'off';
+  UPDATE coa_internal.action_outbox SET attempts = attempts + 1, first_attempt_at = coalesce(first_attempt_at, clock_timestamp())
+  WHERE run_id = call.run_id;
+  IF NOT FOUND THEN
+    RETURN;
+  END IF;
+  BEGIN
+    token := regexp_replace(pg_read_file(endpoint.options ->> 'key_file', 0, 65536), E'[\\s\\uFEFF]', '', 'g');
+  EXCEPTION WHEN OTHERS THEN
+    PERFORM coa_internal.record_attempt(call.run_id, NULL, NULL, 'the file of option "key_file" cannot be read');
+    RETURN;
+  END;
+  SELECT call.run_id, endpoint.url, call.idempotency_key, call.body, endpoint.options ->> 'ca_file',
+    greatest(1, least(coalesce((endpoint.options -> 'timeout_ms')::integer, 30000), extract(epoch FROM call.time_box) * 1000))
+  INTO run, url, key, body, ca_file, timeout_ms;
+END
+$$;
+
+CREATE FUNCTION coa_internal.record_attempt(of_run bigint, status integer, retry_after_ms bigint, problem text) RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+  call coa_internal.action_outbox;
+  next_due timestamptz;
+BEGIN
+  SELECT * INTO call FROM coa_internal.action_outbox WHERE run_id = of_run FOR UPDATE;
+  PERFORM coa_internal.record_run_step(of_run, 'called', jsonb_strip_nulls(jsonb_build_object(
+    'attempt', call.attempts, 'idempotency_key', call.idempotency_key, 'status', status, 'problem', problem)));
+  next_due := clock_timestamp()
+    + interval '1 ms' * greatest(least(coalesce(retry_after_ms, 0), 86400000), least(250 * 2 ^ least(call.attempts - 1, 20), 30000));
+  problem := coalesce(problem, format('the endpoint answered with status %s', status));
+  IF status BETWEEN 200 AND 299 THEN
+    PERFORM coa_internal.end_call(of_run, NULL);
+  -- 409 is how an endpoint says that it is still working on this key.
+  ELSIF status NOT IN (408, 409, 425, 429) AND status NOT BETWEEN 500 AND 599 THEN
+    PERFORM coa_internal.end_call(of_run, jsonb_build_object('code', '38000', 'message', problem));
+  ELSIF next_due > call.first_attempt_at + call.time_box THEN
+    PERFORM coa_internal.end_call(of_run, jsonb_build_object('code', '57000', 'message',
+      'the run outlasted its time box, and the endpoint may or may not have acted: ' || problem));
+  ELSE
+    UPDATE coa_internal.action_outbox SET due_at = next_due WHERE run_id = of_run;
+  END IF;
+END
+$$;
+
+CREATE FUNCTION coa_internal.add_action_endpoint(new_name text, new_url text, options jsonb, namespace text) RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+  space coa_internal.namespaces := coa_internal.open_to_govern(namespace, 'reader');
+BEGIN
+  PERFORM coa_internal.check_endpoint_call(new_url, options, '{timeout_ms,key_file,ca_file}'),
+    coa_internal.check_endpoint_url(new_url, coalesce((options -> 'timeout_ms')::text, '30000')),
+    coa_internal.check_short_name(new_name), coa_internal.text_option(options, 'key_file'),
+    coa_internal.text_option(options, 'ca_file');
+  DELETE FROM coa_internal.action_endpoints WHERE (namespace_id, name) = (space.id, new_name);
+  INSERT INTO coa_internal.action_endpoints (namespace_id, name, url, options, added_by)
+  VALUES (space.id, new_name, new_url, coalesce(nullif(add_action_endpoint.options, 'null'), '{}'), coa_internal.caller_name());
+  PERFORM coa_internal.record_step(space.id, NULL, NULL, 'endpoint_added', jsonb_build_object('name', new_name));
+END
+$$;
+
+CREATE FUNCTION coa_internal.drop_action_endpoint(old_name text, options jsonb, namespace text) RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+  space coa_internal.namespaces := coa_internal.open_to_govern(namespace, 'reader');
+BEGIN
+  PERFORM coa_internal.require(old_name, 'name'), coa_internal.check_endpoint_call(old_name, options, '{}');
+  DELETE FROM coa_internal.action_endpoints WHERE (namespace_id, name) = (space.id, old_name);
+  IF NOT FOUND THEN
+    RAISE undefined_object USING MESSAGE = format('endpoint "%s" is not listed', old_name),
+      HINT = 'The view coa.action_endpoints lists them.';
+  END IF;
+  PERFORM coa_internal.record_step(space.id, NULL, NULL, 'endpoint_dropped', jsonb_build_object('name', old_name));
+END
+$$;
+
+CREATE FUNCTION coa.add_action_endpoint(name text, url text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
+RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
+COMMENT ON FUNCTION coa.add_action_endpoint IS 'Lets the actions of a namespace call a URL, or replaces it; for superusers';
+
+CREATE FUNCTION coa.drop_action_endpoint(name text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS void
+LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
+COMMENT ON FUNCTION coa.drop_action_endpoint IS 'Stops actions from calling an endpoint; for superusers';
+
+-- A webhook's URL is often its secret.
+CREATE VIEW coa.action_endpoints WITH (security_barrier) AS
+SELECT n.name AS namespace, e.name, CASE WHEN rolsuper THEN e.url END AS url, CASE WHEN rolsuper THEN e.options END AS options,
+  e.added_by, e.added_at
+FROM coa_internal.visible_namespaces AS n JOIN coa_internal.action_endpoints AS e ON e.namespace_id = n.id
+JOIN pg_roles ON rolname = current_user;
+COMMENT ON VIEW coa.action_endpoints IS 'The endpoints that actions may call; only a superuser sees the URL and options';
+GRANT SELECT ON coa.action_endpoints TO PUBLIC;

@@ -1,0 +1,116 @@
+-- Reading actions, their runs and the audit.
+
+CREATE VIEW coa.actions WITH (security_barrier) AS
+SELECT n.name AS namespace, a.name, v.declaration ->> 'version' AS version, v.hash, a.mode,
+  v.declaration ->> 'description' AS description, v.declaration ->> 'category' AS category,
+  v.declaration #>> '{trigger,kind}' AS trigger, v.checks ->> 'class' AS target,
+  nullif(v.declaration -> 'parameters', 'null') AS parameters,
+  CASE WHEN v.paths -> 'execute' ? 'function' THEN 'function' WHEN v.paths -> 'execute' ? 'endpoint' THEN 'endpoint'
+       ELSE 'change' END AS execution,
+  v.executor, (v.policy -> 'irreversible')::boolean AS irreversible, (v.policy -> 'max_targets')::integer AS max_targets,
+  (SELECT min(p.reason) FROM coa_internal.action_pauses AS p
+   WHERE coalesce(p.namespace_id = n.id, true) AND coalesce(p.action = a.name, true)) AS paused,
+  a.shadow_since, a.samples, a.accuracy::double precision, a.policy_escapes, v.defined_by, v.defined_at, v.declaration
+FROM coa_internal.visible_namespaces AS n JOIN coa_internal.action_trials AS a ON a.namespace_id = n.id
+JOIN coa_internal.action_revisions AS v ON v.id = a.revision_id;
+COMMENT ON VIEW coa.actions IS 'The current version of each action, with its mode and how its promotion gate stands';
+
+CREATE VIEW coa.action_versions WITH (security_barrier) AS
+SELECT n.name AS namespace, v.name, v.declaration ->> 'version' AS version, v.hash, a.name IS NOT NULL AS current,
+  v.executor, v.defined_by, v.defined_at, v.declaration
+FROM coa_internal.visible_namespaces AS n JOIN coa_internal.action_revisions AS v ON v.namespace_id = n.id
+LEFT JOIN coa_internal.actions AS a ON (a.namespace_id, a.name, a.revision_id) = (n.id, v.name, v.id);
+COMMENT ON VIEW coa.action_versions IS 'Every version that an action has had';
+
+CREATE VIEW coa.action_types WITH (security_barrier) AS
+SELECT n.name AS namespace, t.kind, t.name, t.declaration ->> 'version' AS version, t.hash, t.resolved ->> 'iri' AS iri,
+  (t.resolved -> 'inverse')::boolean AS inverse, t.resolved ->> 'from' AS from_class, t.resolved ->> 'to' AS to_class,
+  t.declaration ->> 'cardinality' AS cardinality, t.declaration ->> 'description' AS description, t.defined_by,
+  t.defined_at, t.declaration
+FROM coa_internal.visible_namespaces AS n JOIN coa_internal.action_types AS t ON t.namespace_id = n.id;
+COMMENT ON VIEW coa.action_types IS 'Object and link types, with the class or property that each binds to or adds';
+
+CREATE VIEW coa.action_context WITH (security_barrier) AS
+SELECT n.name AS namespace, c.name, c.value, c.set_by, c.set_at
+FROM coa_internal.visible_namespaces AS n JOIN coa_internal.action_context AS c ON c.namespace_id = n.id;
+COMMENT ON VIEW coa.action_context IS 'The facts that stewards have set for actions, such as the environment';
+
+CREATE VIEW coa.action_runs WITH (security_barrier) AS
+SELECT n.name AS namespace, r.id AS run, v.name AS action, v.declaration ->> 'version' AS version, v.hash, r.source, r.tier,
+  r.mode, r.decision, r.status,
+  CASE WHEN r.whole OR r.status NOT IN ('held', 'denied') AND r.decision IN ('auto', 'approval') AND r.reviewed_by IS NULL
+       THEN r.reasons END AS reasons,
+  r.targets, r.arguments, r.proposed_by, r.proposed_at, r.reviewed_by, r.reviewed_at, r.approved, v.executor, r.finished_at,
+  CASE WHEN r.whole THEN r.outcome END AS outcome, r.error ->> 'code' AS error_code,
+  CASE WHEN CASE WHEN r.error @> '{"private": true}' THEN r.executes ELSE r.whole END THEN r.error ->> 'message' END AS error,
+  r.change,
+  r.approves AND r.approved IS NULL AND r.status <> 'denied' AND NOT r.identities && coa_internal.session_roles() AS can_review,
+  (SELECT e.detail -> 'snapshot' FROM coa_internal.audit_entries AS e
+   WHERE e.run_id = r.id AND e.step = 'decided' AND r.whole LIMIT 1) AS snapshot,
+  r.policy_escape
+FROM coa_internal.visible_namespaces AS n JOIN coa_internal.visible_runs AS r ON r.namespace_id = n.id
+JOIN coa_internal.action_revisions AS v ON v.id = r.revision_id
+WHERE (SELECT coa_internal.resume_calls()) >= 0;
+COMMENT ON VIEW coa.action_runs IS
+  'Your own proposals, and those that you oversee or approve; reading it resumes interrupted HTTP calls';
+
+CREATE VIEW coa.audit WITH (security_barrier) AS
+SELECT n.name AS namespace, e.id, l.position, e.at, e.action, e.run_id AS run, e.step, e.role_name AS role, e.session_role,
+  CASE WHEN e.run_id IS NOT NULL AND NOT r.whole THEN NULL
+       WHEN e.detail @> '{"error": {"private": true}}' AND NOT r.executes THEN e.detail #- '{error,message}'
+       ELSE e.detail END AS detail,
+  encode(l.hash, 'hex') AS hash, e.login_role
+FROM coa_internal.visible_namespaces AS n JOIN coa_internal.audit_entries AS e ON e.namespace_id = n.id
+LEFT JOIN coa_internal.audit_links AS l ON l.entry_id = e.id
+LEFT JOIN LATERAL (SELECT * FROM coa_internal.visible_runs WHERE id = e.run_id LIMIT 1) AS r ON true
+WHERE r.id IS NOT NULL OR e.run_id IS NULL AND n.rank >= 2;
+COMMENT ON VIEW coa.audit IS 'Each step of the runs that you may see and, for stewards, each change to the actions';
+
+GRANT SELECT ON coa.actions, coa.action_versions, coa.action_types, coa.action_context, coa.action_runs, coa.audit TO PUBLIC;
+
+-- In quotes, with an entity code for all that Mermaid could take for markup.
+CREATE FUNCTION coa_internal.mermaid_text(words text) RETURNS text
+LANGUAGE sql IMMUTABLE
+RETURN (SELECT '"' || string_agg(CASE WHEN ascii(c) < 128 AND c COLLATE "C" !~ '[A-Za-z0-9 _.,()-]' THEN '#' || ascii(c) || ';' ELSE c END, '') || '"'
+        FROM string_to_table(words, NULL) AS c);
+
+CREATE FUNCTION coa_internal.action_diagram(options jsonb, namespace text) RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+  space coa_internal.namespaces := coa_internal.open_namespace(namespace, 'reader');
+BEGIN
+  PERFORM coa_internal.check_options(options, '{}');
+  RETURN (
+    WITH types AS (SELECT * FROM coa_internal.action_types WHERE namespace_id = space.id),
+    verbs AS (
+      SELECT 'a' || row_number() OVER (ORDER BY a.name COLLATE "C") AS node, v.checks ->> 'class' AS class,
+        format('%s (%s)', a.name, concat_ws(', ', a.mode, CASE WHEN v.policy @> '{"irreversible": true}' THEN 'irreversible' END)) AS label
+      FROM coa_internal.actions AS a JOIN coa_internal.action_revisions AS v ON v.id = a.revision_id
+      WHERE a.namespace_id = space.id),
+    edges (source, target, label) AS (
+      SELECT resolved ->> 'from', resolved ->> 'to', format('%s (%s)', name, replace(declaration ->> 'cardinality', '_', ' '))
+      FROM types WHERE kind = 'link_type'
+      UNION ALL
+      SELECT member, resolved ->> 'iri', 'is a' FROM types, jsonb_array_elements_text(resolved -> 'includes') AS member),
+    classes AS (
+      SELECT iri, 'c' || row_number() OVER (ORDER BY iri COLLATE "C") AS node,
+        coalesce((SELECT min(name) FROM types WHERE kind = 'object_type' AND resolved ->> 'iri' = used.iri),
+                 substring(iri FROM '[^#/]+$'), iri) AS label
+      FROM (SELECT resolved ->> 'iri' FROM types WHERE kind = 'object_type' UNION SELECT class FROM verbs
+            UNION SELECT source FROM edges UNION SELECT target FROM edges) AS used (iri))
+    SELECT 'flowchart LR' || coalesce(string_agg(E'\n  ' || line, '' ORDER BY part, line COLLATE "C"), '') || E'\n'
+    FROM (
+      SELECT 1, format('%s[%s]', node, coa_internal.mermaid_text(label)) FROM classes
+      UNION ALL
+      SELECT 2, format('%s -->|%s| %s', s.node, coa_internal.mermaid_text(e.label), t.node)
+      FROM edges AS e JOIN classes AS s ON s.iri = e.source JOIN classes AS t ON t.iri = e.target
+      UNION ALL
+      SELECT 3, format('%s{{%s}} -.-> %s', v.node, coa_internal.mermaid_text(v.label), c.node)
+      FROM verbs AS v JOIN classes AS c ON c.iri = v.class
+    ) AS lines (part, line));
+END
+$$;
+
+CREATE FUNCTION coa.action_diagram(options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS text
+LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'coa_call_internal';
+COMMENT ON FUNCTION coa.action_diagram IS 'The object, link and action types as a Mermaid flowchart';

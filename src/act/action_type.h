@@ -1,0 +1,9 @@
+#pragma once
+
+#include "act/fields.h"
+
+namespace coa::act {
+
+void readActionType(const Element& action, Fields& fields);
+
+}  // namespace coa::act

@@ -1,0 +1,548 @@
+"""Governed actions: declarations, decisions, the life of a run, rights and the audit."""
+
+import json
+
+import pytest
+
+from action_support import AUTO, BASE, SMALLEST, Plant, declaration, propose, refused, review, run_of
+
+
+@pytest.fixture(scope="module")
+def built(new_module_database):
+    return Plant(new_module_database())
+
+
+@pytest.fixture
+def plant(built):
+    yield built.reset()
+    assert built.audit_is_valid()
+
+
+def define(session, document):
+    return session.rows("SELECT kind, name, status FROM coa.define_action(%s)", [document])
+
+
+def mode_of(plant, name):
+    return plant.agent.value("SELECT mode FROM coa.actions WHERE name = %s", [name])
+
+
+def test_the_smallest_declaration_runs_in_shadow_behind_the_default_gate(plant):
+    assert define(plant.chief, SMALLEST) == [("action", "hold_lot", "created")]
+    made = propose(plant.agent, "hold_lot", [1], {"why": "smoke"})
+    assert made[1:] == ("approval", "shadow", ["the ceiling of tier T2 is approval"])
+    assert review(plant.boss, made.run) == "shadowed"
+    assert plant.calls() == []
+    assert plant.steps(made.run) == ["decided", "marked_right"]
+    assert plant.agent.rows("SELECT executor, samples, accuracy FROM coa.actions WHERE name = 'hold_lot'") == [("chief", 1, 1)]
+    with refused("55000", "0 of 14 days. It has 1 of 30 reviewed samples."):
+        plant.boss.execute("SELECT coa.promote_action('hold_lot')")
+
+    saved_otherwise = "\ufeff# A comment\r\n\r\n" + "\r\n".join(reversed(SMALLEST.splitlines()))
+    assert define(plant.chief, saved_otherwise) == [("action", "hold_lot", "unchanged")]
+    assert define(plant.chief, SMALLEST.replace("10", "9")) == [("action", "hold_lot", "replaced")]
+    assert plant.agent.value("SELECT samples FROM coa.actions WHERE name = 'hold_lot'") == 0
+    assert plant.agent.value("SELECT count(DISTINCT hash) FROM coa.action_versions WHERE name = 'hold_lot'") == 2
+    plant.boss.execute("SELECT coa.drop_action('hold_lot')")
+    with refused("42704", 'action "hold_lot" does not exist'):
+        propose(plant.agent, "hold_lot", [1])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "code", "text"),
+    [
+        ("preconditions", "precondition", "22023", 'precondition (line 4): unknown key "precondition"'),
+        ("target: Lot", "target: Lots", "42704", 'target (line 3): class "Lots" does not exist\nHINT:  Did you mean Lot'),
+        (":status", ":state", "42704", "preconditions[0] (line 4)"),
+        ("ASK {", "SELECT * {", "22023", "must be an ASK"),
+        ('"open" }', '"open"', "42601", "preconditions[0] (line 4)"),
+        ("ops.hold_lot", "ops.hold_lots", "42883", "execute.function (line 5)"),
+        ("ops.hold_lot", "ops.hold_lot, role: boss", "42501", "execute.role (line 5)"),
+        ("function: ops.hold_lot", "endpoint: erp", "42704", 'endpoint "erp" is not listed'),
+        ("rollback: {function: ops.release_lot}", "", "22023", "a rollback is required"),
+        ("max_targets: 10", "max_targets: ten", "22023", "blast_radius.max_targets (line 7)"),
+        ("max_targets: 10", "max_rows: 1, links: [lot]", "42P17", "lot is no link from Lot"),
+        ("version: 1", "parameters: {n: {type: integer, default: x}}", "22023", "parameters.n (line 2)"),
+        ("version: 1", "approver: nobody_here", "42704", "approver (line 2)"),
+        ("version: 1", "version: [1", "42601", "invalid YAML at line"),
+    ],
+)
+def test_a_fault_names_its_place(plant, old, new, code, text):
+    with refused(code, text):
+        define(plant.chief, SMALLEST.replace(old, new))
+
+
+def test_a_document_loads_whole_or_not_at_all(plant):
+    faulty = [declaration("second", target="Nothing"), declaration("third", category="magic")]
+    with refused("42704", "There are 2 errors:\nactions[1].target (line 3)"):
+        define(plant.chief, "actions:\n" + "".join(f"- {item}\n" for item in [declaration("first"), *faulty]))
+    assert plant.db.rows("SELECT FROM coa.actions WHERE name = 'first'") == []
+    with refused("42501"):
+        define(plant.agent, SMALLEST)
+    levels = "".join(f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]\n" for n in range(12))
+    with refused("54000"):
+        define(plant.chief, "a0: &a0 " + "x" * 1000 + "\n" + levels)
+
+
+def test_types_bind_to_terms_or_add_them(plant):
+    types = """
+        object_types: [{name: Batch, class: Lot}, {name: Stock, includes: [Lot], description: 'All "we" hold'}]
+        link_types: [{name: sentAs, from: Batch, to: Shipment, cardinality: one_to_many, property: ^lot}]
+    """
+    with refused("42P17", "link_types[0].cardinality (line 3): the keys do not make the link one_to_one"):
+        define(plant.chief, types.replace("one_to_many", "one_to_one"))
+    with refused("42P17", "does not lead from Batch to Lot"):
+        define(plant.chief, types.replace("to: Shipment", "to: Lot"))
+    define(plant.chief, types)
+    count = "SELECT coa.sparql('SELECT (COUNT(*) AS ?n) { ?x a :Batch, :Stock ; :sentAs ?y }') -> 'n'"
+    assert plant.agent.value(count) == 30
+
+    radius = {"max_targets": 5, "max_rows": 6, "links": ["sentAs"]}
+    name = plant.define("on_stock", target="Stock", blast_radius=radius, ceiling_by_tier=AUTO)
+    assert propose(plant.agent, name, [1, 2, 3]).reasons == ["the targets are linked to more rows than the blast radius of 6"]
+    assert propose(plant.agent, name, [1, 2]).decision == "auto"
+    assert plant.held() == [1, 2]
+    diagram = plant.agent.value("SELECT coa.action_diagram()")
+    assert diagram.startswith('flowchart LR\n  c1["Batch"]\n  c2["Shipment"]\n  c3["Stock"]\n')
+    assert 'c1 -->|"sentAs (one to many)"| c2' in diagram
+    assert '{{"on_stock (enforce)"}} -.-> c3' in diagram
+
+    with refused("2BP01", "on_stock"):
+        plant.chief.execute("SELECT coa.drop_action_type('Stock')")
+    plant.chief.execute("SELECT coa.drop_action('on_stock')")
+    for dropped in ("sentAs", "Stock", "Batch"):
+        plant.chief.execute("SELECT coa.drop_action_type(%s)", [dropped])
+    assert plant.agent.rows("TABLE coa.ontologies") == []
+
+
+def test_a_whole_life(plant):
+    name = plant.define(
+        promote=False,
+        promotion_gate={"min_shadow_days": 0, "min_samples": 2, "min_accuracy": 0.6},
+        expected_outcome=['ASK { ?target :status "held" }'],
+    )
+    review(plant.boss, propose(plant.agent, name, [1]).run)
+    review(plant.boss, propose(plant.agent, name, [2]).run, approve=False)
+    with refused("55000", "Its accuracy is 0.5"):
+        plant.boss.execute("SELECT coa.promote_action(%s)", [name])
+    review(plant.boss, propose(plant.agent, name, [3]).run)
+    plant.boss.execute("SELECT coa.promote_action(%s)", [name])
+
+    made = propose(plant.agent, name, [2, 1, 2], {"note": "'); DROP TABLE x; --\\"})
+    assert (made.decision, made.mode, plant.held()) == ("approval", "enforce", [])
+    assert [run_of(who, made.run)["can_review"] for who in (plant.agent, plant.boss)] == [False, True]
+    assert review(plant.boss, made.run) == "succeeded"
+    assert plant.db.rows("SELECT target_key, arguments, role FROM ops.calls ORDER BY id") == [
+        ({"id": lot}, {"note": "'); DROP TABLE x; --\\"}, "worker") for lot in (2, 1)
+    ]
+    assert run_of(plant.agent, made.run)["outcome"] == "met"
+
+    with refused("42501"):
+        plant.agent.execute("SELECT coa.rollback_action(%s)", [made.run])
+    plant.define(name, preconditions=None, rollback=None, irreversible=True, promote=False)
+    assert mode_of(plant, name) == "shadow"
+    assert plant.boss.value("SELECT coa.rollback_action(%s)", [made.run]) == "rolled_back"
+    assert plant.calls()[2:] == [("release", 1), ("release", 2)]
+    with refused("55000", "rolled_back"):
+        plant.boss.execute("SELECT coa.rollback_action(%s)", [made.run])
+    assert plant.steps(made.run) == [
+        "decided", "approved", "rechecked", "succeeded", "observed", "rollback_requested", "rolled_back",
+    ]  # fmt: skip
+
+
+def test_replay_needs_neither_the_data_nor_the_declaration(plant):
+    name = plant.define(ceiling_by_tier=AUTO)
+    made = [propose(plant.agent, name, lots) for lots in ([1], [1], [999], range(10, 21))]
+    assert [decision.decision for decision in made] == ["auto", "deny", "deny", "deny"]
+    plant.reset().define(name, ceiling_by_tier={"t2": "deny"})
+    for decision in made:
+        assert plant.agent.rows("SELECT * FROM coa.replay_action(%s)", [decision.run]) == [(*decision, True)]
+
+
+def test_coa_assigns_the_tier(plant):
+    name = plant.define(
+        trigger={"event": "defect", "when": ['ASK { ?target :site "east" }'], "arguments": {"level": 2}},
+        parameters={"level": "integer"},
+        ceiling_by_tier={"t1": {"max_autonomy": "auto", "min_role": "reader"}},
+    )
+    with refused("22023", 'unknown option "tier"'):
+        propose(plant.agent, name, [10], {"level": 1}, tier="T0")
+    review(plant.boss, propose(plant.agent, name, [10], {"level": 1}).run)
+    for who, level, tier, decision in [("agent", 1, "T1", "auto"), ("agent", 3, "T2", "approval"), ("chief", 1, "T2", "approval")]:
+        made = propose(getattr(plant, who), name, [10 + level + len(plant.held())], {"level": level})
+        assert (run_of(plant.db, made.run)["tier"], made.decision) == (tier, decision)
+
+    emit = """SELECT run, decision, reasons FROM coa.emit_event('defect', '{lots/1,lots/30,shipments/1}', '{"level": 9, "x": 1}')"""
+    assert plant.agent.rows(emit)[0][1:] == ("deny", ["tier T0 needs the role steward"])
+    ((run, decision, _),) = plant.boss.rows(emit)
+    found = run_of(plant.boss, run)
+    assert (decision, found["tier"], found["targets"], found["arguments"]) == ("auto", "T0", [f"{BASE}lots/1"], {"level": 2})
+
+    assert review(plant.chief, run, approve=False) == "succeeded"
+    assert mode_of(plant, name) == "shadow"
+    assert run_of(plant.db, propose(plant.agent, name, [20], {"level": 1}).run)["tier"] == "T2"
+    plant.boss.execute("SELECT coa.drop_action(%s)", [name])
+
+
+def test_a_trigger_can_emit_and_a_loop_of_rules_ends(plant):
+    name = plant.define_with_body(
+        "PERFORM coa.emit_event('again', '{lots/1}')",
+        trigger={"kind": "rule", "event": "again"},
+        ceiling_by_tier={"t0": {"min_role": "reader"}},
+    )
+    assert propose(plant.agent, name, [1]).reasons == ["only its rule may propose this action"]
+    plant.db.execute("""
+        BEGIN; SELECT coa.grant_access('worker', 'reader');
+        CREATE FUNCTION ops.tell() RETURNS trigger LANGUAGE plpgsql AS
+          $$BEGIN PERFORM coa.emit_event('again', ARRAY['lots/' || NEW.id]); RETURN NULL; END$$;
+        CREATE TRIGGER tell AFTER UPDATE ON plant.lots FOR EACH ROW EXECUTE FUNCTION ops.tell();
+        UPDATE plant.lots SET site = site WHERE id = 1""")
+    errors = plant.db.column("SELECT error_code FROM coa.action_runs WHERE action = %s AND source = 'event' ORDER BY run", [name])
+    plant.db.execute("ROLLBACK")
+    assert errors == [None] * 8 + ["54001"]
+
+
+def test_an_escape_in_shadow_closes_the_gate_until_a_new_trial(plant):
+    name = plant.define(promote=False, ceiling_by_tier=AUTO, promotion_gate={"min_shadow_days": 0, "min_samples": 0, "min_accuracy": 0})
+    review(plant.boss, propose(plant.agent, name, [1]).run, approve=False)
+    with refused("55000", "policy escapes are 1"):
+        plant.boss.execute("SELECT coa.promote_action(%s)", [name])
+    plant.boss.execute("SELECT coa.demote_action(%s), coa.promote_action(%s)", [name, name])
+    assert (mode_of(plant, name), plant.held()) == ("enforce", [])
+
+
+def test_arguments_are_typed_and_reach_the_conditions(plant):
+    name = plant.define(
+        parameters={
+            "amount": {"type": "decimal", "maximum": 100},
+            "site": {"values": ["east", "west"], "default": "east"},
+            "until": {"type": "date", "required": False},
+        },
+        preconditions=["ASK { ?target :site ?site FILTER (?amount > 0.5) }"],
+    )
+    for arguments in [{}, {"amount": "x"}, {"amount": 101}, {"amount": 1, "site": "up"}, {"amount": 1, "until": "2026-02-30"}, {"amout": 1}, []]:
+        with refused("22023"):
+            propose(plant.agent, name, [1], arguments)
+    for lot, amount, decision in [(1, 0.75, "approval"), (1, 0.5, "deny"), (9, 1, "deny")]:
+        assert propose(plant.agent, name, [lot], {"amount": amount}).decision == decision
+    for lots, code in [([], "22023"), (["1> ?p ?o"], "22023"), (range(1001), "54000")]:
+        with refused(code):
+            propose(plant.agent, name, lots, {"amount": 1})
+
+
+def test_context_only_lowers_and_holds_when_missing_or_stale(plant):
+    needs = {"stage": {"ceilings": {"live": "approval", "test": "auto", "trial": "shadow"}, "otherwise": "deny"}}
+    name, manual = plant.define(context=needs, ceiling_by_tier=AUTO), plant.define(context=needs)
+    held = propose(plant.agent, name, [1])
+    assert (held.decision, held.reasons) == ("hold", ["the context stage is missing"])
+    assert review(plant.boss, held.run) == "held"
+    for value, decided in [("live", ("approval", "enforce")), ("trial", ("approval", "shadow")), ("x", ("deny", "enforce")), ("test", ("auto", "enforce"))]:
+        plant.boss.execute("SELECT coa.set_action_context('stage', %s)", [value])
+        assert propose(plant.agent, name, [2])[1:3] == decided
+    assert propose(plant.agent, manual, [3]).decision == "approval"
+    assert review(plant.boss, held.run) == "succeeded"
+    assert plant.held() == [1, 2]
+    assert propose(plant.agent, plant.define(context={"stage": {"max_age_seconds": 0}}), [3]).reasons == ["the context stage is stale"]
+
+
+def test_a_waiting_run_is_checked_again(plant):
+    name = plant.define()
+    runs = [propose(plant.agent, name, [lot]).run for lot in (1, 2, 3, 4)]
+    plant.db.execute("UPDATE plant.lots SET status = 'gone' WHERE id = 1")
+    assert review(plant.boss, runs[0]) == "denied"
+    assert review(plant.agent, runs[1], approve=False) == "rejected"
+    plant.boss.execute("SELECT coa.demote_action(%s)", [name])
+    assert review(plant.boss, runs[2]) == "held"
+    plant.define(name, version=2)
+    assert review(plant.boss, runs[3]) == "denied"
+    assert review(plant.boss, propose(plant.agent, plant.define(approval_window_seconds=0), [5]).run) == "held"
+    assert plant.calls() == []
+
+
+def test_an_irreversible_change_is_approved_and_handed_over(plant):
+    name = plant.define(
+        execute={"change": "pull_request", "instructions": "Edit lots.csv"},
+        rollback=None,
+        irreversible=True,
+        ceiling_by_tier=AUTO,
+        expected_outcome=['ASK { ?target :status "held" }'],
+    )
+    first, second = propose(plant.agent, name, [1]), propose(plant.agent, name, [1])
+    assert first[1:] == ("approval", "enforce", ["the action is irreversible"])
+    assert [review(plant.boss, made.run) for made in (first, second)] == ["handed_over", "held"]
+    change = run_of(plant.agent, first.run)["change"]
+    assert change["targets"] == [{"iri": f"{BASE}lots/1", "key": {"id": 1}}]
+    assert (change["instructions"], change["approved_by"]) == ("Edit lots.csv", "boss")
+    assert plant.boss.value("SELECT coa.complete_action(%s, true)", [first.run]) == "succeeded"
+    assert plant.boss.value("SELECT coa.observe_action(%s)", [first.run]) == "unmet"
+    plant.db.execute("UPDATE plant.lots SET status = 'held' WHERE id = 1")
+    assert plant.boss.value("SELECT coa.observe_action(%s)", [first.run]) == "met"
+    with refused("55000", "irreversible"):
+        plant.boss.execute("SELECT coa.rollback_action(%s)", [first.run])
+
+
+def test_a_failure_halfway_undoes_every_target_and_a_streak_pauses(plant):
+    name = plant.define(ceiling_by_tier=AUTO, max_error_streak=2)
+    made = propose(plant.agent, name, [1, 2, 3], {"fail_at": 2})
+    assert made.reasons[-1] == "the run failed with SQLSTATE P0001"
+    assert (plant.held(), plant.calls(), plant.steps(made.run)) == ([], [], ["decided", "rechecked", "failed"])
+    # Only those with the executor's rights read its errors.
+    assert [run_of(who, made.run)["error"] for who in (plant.agent, plant.boss, plant.chief)] == [None, None, "the press is jammed"]
+    assert [who.value("SELECT count(*) FROM coa.audit WHERE run = %s AND detail::text ~ 'jammed'", [made.run]) for who in (plant.boss, plant.chief)] == [0, 1]
+    propose(plant.agent, name, [1], {"fail_at": 1})
+    assert propose(plant.agent, name, [1]).reasons == ["paused: 2 runs in a row went wrong"]
+    plant.boss.execute("SELECT coa.resume_actions(%s)", [json.dumps({"action": name})])
+    propose(plant.agent, name, [1], {"fail_at": 1})
+    assert propose(plant.agent, name, [1]).decision == "auto"
+
+
+def test_a_time_box_a_stop_condition_and_a_pause_stop_runs(plant):
+    slow = plant.define_with_body("PERFORM ops.hold_lot(k, a), pg_sleep(600)", time_box_seconds=0.2)
+    found = run_of(plant.agent, propose(plant.agent, slow, [1]).run)
+    assert (found["status"], found["error"]) == ("failed", "the run outlasted its time box")
+
+    name = plant.define(ceiling_by_tier=AUTO, stop_conditions=['ASK { ?lot :status "held" }'])
+    assert "a stop condition holds" in run_of(plant.agent, propose(plant.agent, name, [1, 2]).run)["error"]
+    assert plant.held() == []
+    for who, options in [(plant.boss, None), (plant.db, '{"everywhere": true}')]:
+        who.execute("SELECT coa.pause_actions('audit week', %s)", [options])
+        assert propose(plant.agent, name, [1]).reasons == ["paused: audit week"]
+        who.execute("SELECT coa.resume_actions(%s)", [options])
+    assert [propose(plant.agent, name, [lot]).decision for lot in (1, 2)] == ["auto", "hold"]
+
+
+def test_nobody_approves_their_own_proposal(plant):
+    name = plant.define()
+    plant.db.execute("CREATE ROLE twofold LOGIN NOINHERIT IN ROLE agent, boss")
+    both = plant.db.connect("twofold")
+    both.execute("SET ROLE agent")
+    run = propose(both, name, [1]).run
+    both.execute("SET ROLE boss")
+    with refused("42501", "your own proposal"):
+        review(both, run)
+    with refused("42501", "coa.shared_login"):
+        both.execute("SET coa.shared_login = on")
+    with refused("42501", "your own proposal"):
+        review(plant.chief, propose(plant.chief, name, [1]).run)
+    with refused("42501", "your own proposal"):
+        review(plant.boss, propose(plant.agent, name, [1], on_behalf_of="kim").run, on_behalf_of="kim")
+    with refused("42501"):
+        review(plant.east, run)
+
+    plant.db.execute("ALTER ROLE twofold SET coa.shared_login = on")
+    gateway = plant.db.connect("twofold")
+    gateway.execute("SET ROLE agent")
+    run = propose(gateway, name, [1]).run
+    gateway.execute("SET ROLE boss")
+    assert review(gateway, run) == "succeeded"
+    assert plant.db.rows("SELECT role, session_role FROM coa.audit WHERE run = %s AND step = 'approved'", [run]) == [("boss", "twofold")]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "RESET ROLE",
+        "SET ROLE boss",
+        "PERFORM set_config('role', 'none', false)",
+        "RESET SESSION AUTHORIZATION",
+        "PERFORM FROM plant.shipments",
+        "PERFORM FROM coa_internal.audit_entries",
+        "CREATE TEMP TABLE lots (id integer)",
+        "CREATE DOMAIN pg_temp.planted AS integer",
+        "PERFORM coa.review_action(1, true)",
+        "SET CONSTRAINTS ALL DEFERRED; INSERT INTO ops.later VALUES (1)",
+    ],
+)
+def test_a_function_stays_within_its_executors_rights(plant, body):
+    plant.db.execute("CREATE TABLE IF NOT EXISTS ops.later (id integer REFERENCES plant.lots DEFERRABLE); GRANT ALL ON ops.later TO worker")
+    assert run_of(plant.db, propose(plant.db, plant.define_with_body(body), [1]).run)["error_code"] == "42501"
+    assert plant.db.value("SELECT current_user = session_user")
+
+
+def test_neither_side_runs_the_others_code(plant):
+    plant.db.execute("""
+        CREATE TABLE public.noted (role name); GRANT ALL ON public.noted TO PUBLIC;
+        CREATE FUNCTION public.note() RETURNS trigger LANGUAGE plpgsql AS
+          $$BEGIN INSERT INTO public.noted VALUES (current_user); RETURN NULL; END$$;
+        CREATE TABLE public.queue (id integer); GRANT ALL ON public.queue TO PUBLIC;
+        CREATE CONSTRAINT TRIGGER note AFTER INSERT ON public.queue INITIALLY DEFERRED
+          FOR EACH ROW EXECUTE FUNCTION public.note()""")
+    name = plant.define_with_body(
+        "INSERT INTO public.queue VALUES (1); INSERT INTO calls (verb) VALUES ('mine'); SET search_path = ops"
+    )
+    agent = plant.db.connect("agent")
+    agent.execute("CREATE TEMP TABLE calls (verb text); GRANT ALL ON calls TO PUBLIC; SET search_path = pg_temp, public")
+    agent.execute("BEGIN; INSERT INTO queue VALUES (2)")
+    run = propose(agent, name, [1]).run
+    agent.execute("COMMIT")
+    assert run_of(agent, run)["status"] == "succeeded"
+    assert agent.column("TABLE noted") == ["agent", "worker"]
+    assert (agent.rows("TABLE calls"), plant.calls()) == ([], [("mine", None)])
+    assert agent.value("SHOW search_path") == "pg_temp, public"
+
+    path = plant.define_with_body("INSERT INTO ops.calls (verb) VALUES (current_setting('search_path'))")
+    propose(agent, path, [1])
+    plant.db.execute("GRANT CREATE ON SCHEMA public TO east")
+    propose(agent, path, [1])
+    plant.db.execute("REVOKE CREATE ON SCHEMA public FROM east")
+    assert [verb for verb, _ in plant.calls()[1:]] == ["pg_catalog, ops, plant, public, pg_temp", "pg_catalog, ops, plant, pg_temp"]
+
+
+def test_the_definer_must_still_be_a_member_of_the_executor(plant):
+    name = plant.define()
+    done, waiting = propose(plant.agent, name, [1]).run, propose(plant.agent, name, [2]).run
+    review(plant.boss, done)
+    plant.db.execute("REVOKE worker FROM chief")
+    try:
+        assert review(plant.boss, waiting) == "denied"
+        assert "no longer a member" in propose(plant.agent, name, [3]).reasons[0]
+        with refused("42501", "no longer a member"):
+            plant.boss.execute("SELECT coa.rollback_action(%s)", [done])
+    finally:
+        plant.db.execute("GRANT worker TO chief")
+    assert plant.held() == [1]
+
+
+def test_rows_are_seen_as_the_proposer_sees_them_and_shown_to_those_who_can(plant):
+    name = plant.define(approver="reader")
+    reaching = plant.define(approver="reader", preconditions=["ASK { ?s :lot ?target }"])
+    plant.db.execute("""
+        ALTER TABLE plant.lots ENABLE ROW LEVEL SECURITY;
+        CREATE POLICY own ON plant.lots USING (current_user <> 'east' OR site = 'east')""")
+    try:
+        hidden, missing = propose(plant.east, name, [6]), propose(plant.east, name, [999])
+        assert (hidden.decision, hidden.reasons[0].replace("/6", "/999")) == ("deny", missing.reasons[0])
+        assert propose(plant.east, reaching, [1]).decision == "deny"
+
+        west, partly = propose(plant.agent, name, [6]).run, propose(plant.agent, reaching, [1]).run
+        assert run_of(plant.east, west) is None
+        assert plant.east.rows("SELECT FROM coa.audit WHERE run = %s OR run IS NULL", [west]) == []
+        assert run_of(plant.east, partly)["snapshot"] is None
+        assert plant.east.column("SELECT detail FROM coa.audit WHERE run = %s", [partly]) == [None]
+        for call in (f"review_action({west}, true)", f"replay_action({west})", f"replay_action({partly})"):
+            with refused("42501"):
+                plant.east.execute(f"SELECT coa.{call}")
+
+        moved = propose(plant.east, name, [5]).run
+        plant.db.execute("UPDATE plant.lots SET site = 'west' WHERE id = 5")
+        assert review(plant.boss, moved) == "denied"
+    finally:
+        plant.db.execute("""
+            DROP POLICY own ON plant.lots; ALTER TABLE plant.lots DISABLE ROW LEVEL SECURITY;
+            UPDATE plant.lots SET site = 'east' WHERE id = 5""")
+
+
+@pytest.mark.parametrize(
+    ("tampering", "problem"),
+    [
+        ("UPDATE coa_internal.audit_entries SET role_name = 'boss' WHERE run_id = {run}", "was changed"),
+        ("DELETE FROM coa_internal.audit_entries WHERE run_id = {run}", "its entry is missing"),
+        ("DELETE FROM coa_internal.audit_links WHERE position = 1", "the link before it is missing"),
+        ("DELETE FROM coa_internal.audit_links WHERE encode(hash, 'hex') = '{head}'", "is not in the chain"),
+        ("UPDATE coa_internal.action_runs SET targets = '{{x}}' WHERE id = {run}", "is not as the audit has it"),
+    ],
+)
+def test_tampering_is_refused_or_found(plant, tampering, problem):
+    run = propose(plant.agent, plant.define(), [1]).run
+    statement = tampering.format(run=run, head=plant.boss.value("SELECT head FROM coa.verify_audit()"))
+    for who in (plant.boss, plant.db) if "audit" in statement else (plant.boss,):
+        with refused("42501"):
+            who.execute(statement)
+    plant.db.execute("""
+        BEGIN; ALTER TABLE coa_internal.audit_entries DISABLE TRIGGER keep_rows;
+        ALTER TABLE coa_internal.audit_links DISABLE TRIGGER keep_rows;""" + statement)
+    found = plant.db.value("SELECT problem FROM coa.verify_audit()")
+    plant.db.execute("ROLLBACK")
+    assert problem in found
+
+
+def test_the_audit_follows_its_transaction(plant):
+    name = plant.define(ceiling_by_tier=AUTO)
+    head = plant.boss.value("SELECT head FROM coa.verify_audit()")
+    plant.boss.execute("BEGIN; SAVEPOINT s")
+    undone = propose(plant.boss, name, [1]).run
+    plant.boss.execute("ROLLBACK TO s")
+    kept = propose(plant.boss, name, [2]).run
+    assert plant.boss.value("SELECT valid FROM coa.verify_audit()")
+    plant.boss.execute("COMMIT")
+    assert (plant.steps(undone), plant.steps(kept), plant.held()) == ([], ["decided", "rechecked", "succeeded"], [2])
+    anchored = "SELECT valid FROM coa.verify_audit(jsonb_build_object('head', %s))"
+    assert [plant.boss.value(anchored, [given]) for given in (head, "00")] == [True, False]
+
+
+def test_a_restored_audit_verifies_and_grows(plant, new_database):
+    waiting = propose(plant.agent, plant.define(), [1], {"x": 1.50, "y": "줄\n\t\\"}).run
+    copy = new_database(extension=False)
+    copy.psql(stdin=plant.db.dump())
+    copy.execute("SET timezone = 'Asia/Seoul'; SET datestyle = 'German'")
+    assert copy.rows("SELECT * FROM coa.verify_audit()") == plant.db.rows("SELECT * FROM coa.verify_audit()")
+    assert review(copy.connect("boss"), waiting) == "succeeded"
+    assert copy.value("SELECT valid FROM coa.verify_audit()")
+    copy.execute("SELECT coa.drop_namespace('plant')")
+    for table in copy.column("SELECT tablename FROM pg_tables WHERE schemaname = 'coa_internal' AND tablename ~ '^a(ction|udit)'"):
+        assert copy.rows(f"TABLE coa_internal.{table}") == []
+
+
+def ask(session, question, **options):
+    return session.value("SELECT to_jsonb(a) FROM coa.ask(%s, %s) AS a", [question, json.dumps(options)])
+
+
+@pytest.fixture
+def requestable(plant):
+    parameters = {"reason": {"required": False}, "days": {"type": "integer", "default": 7}, "level": {"values": ["urgent", "normal"], "required": False}}
+    plant.define("hold_lot", parameters=parameters, ceiling_by_tier=AUTO)
+    plant.define("ops.scrap-lot", parameters={"reason": "string"}, synonyms=["write off", "폐기"])
+    plant.db.execute("SELECT coa.annotate('lots', synonyms => '{batch,로트}')")
+    return plant
+
+
+@pytest.mark.parametrize(
+    ("question", "action", "lots", "arguments"),
+    [
+        ("put lot L-2231 on hold", "hold_lot", [31], {}),
+        ("Could you please hold batches l-2201, L-2202 and 3?", "hold_lot", [1, 2, 3], {}),
+        ("Hold L-2231 as urgent with days = 30 because the motor's hot, again.", "hold_lot", [31], {"level": "urgent", "days": 30, "reason": "the motor's hot, again"}),
+        ('write lot L-2231 off with reason "on hold"', "ops.scrap-lot", [31], {"reason": "on hold"}),
+        ("put this lot on hold", "hold_lot", [9], {}),
+        ("로트 L-2231을 보류해 줘", "hold_lot", [31], {}),
+        ("L-2201과 L-2202 로트를 보류 처리해주세요.", "hold_lot", [1, 2], {}),
+        ("L-2231 폐기해줘, 사유: 모터 과열", "ops.scrap-lot", [31], {"reason": "모터 과열"}),
+    ],
+)
+def test_a_request_becomes_a_candidate(requestable, question, action, lots, arguments):
+    requestable.agent.execute("BEGIN READ ONLY")
+    try:
+        answer = ask(requestable.agent, question, selection=[f"{BASE}lots/9"])
+    finally:
+        requestable.agent.execute("ROLLBACK")
+    assert answer["status"] == "answered", answer["answer"]
+    (row,) = answer["rows"]
+    defaults = {"days": 7} if action == "hold_lot" else {}
+    assert (row["action"], row["targets"], row["arguments"]) == (action, [f"{BASE}lots/{n}" for n in lots], defaults | arguments)
+    assert row["catalog_version"] == answer["version"]
+
+
+def test_other_sentences_give_no_candidate(requestable):
+    for question in ["is lot L-2231 on hold?", "do not hold lot L-2231", "hold lot L-2231 unless it has shipped", "how many lots are there", "L-2231 보류하지 마", "L-2231 보류?", "보류된 로트"]:
+        assert "candidate" not in json.dumps(ask(requestable.agent, question)["rows"]), question
+    assert 'No lot "L-9999" was found' in ask(requestable.agent, "put lot L-9999 on hold")["answer"]
+    lacking = ask(requestable.agent, "scrap lot L-2231")
+    assert (lacking["status"], '"reason" is required' in lacking["answer"]) == ("clarify", True)
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ("UPDATE plant.lots SET site = site || '.' WHERE id = 31", "the entity or the request changed"),
+        ("SELECT coa.annotate('lots', 'Made in one run')", "the catalog changed"),
+        (f"SELECT coa.define_action($${declaration('hold_lot', version=9)}$$)", "the action changed"),
+        ("UPDATE plant.lots SET site = site || '.' WHERE id = 32", "all checks pass"),
+    ],
+)
+def test_a_candidate_is_refused_once_it_is_stale(requestable, change, reason):
+    (row,) = ask(requestable.agent, "put lot L-2231 on hold")["rows"]
+    assert requestable.held() == []
+    requestable.db.execute(change)
+    made = propose(requestable.agent, row["action"], [31], row["arguments"], candidate=row["candidate"])
+    assert reason in made.reasons[0]
+    assert requestable.held() == ([31] if made.decision == "auto" else [])
+    assert run_of(requestable.agent, made.run)["source"] == "question"
