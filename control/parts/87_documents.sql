@@ -11,7 +11,7 @@ $$;
 CREATE FUNCTION coa.sparql_text(query text, format text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
   RETURNS text LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'coa_sparql_text';
 COMMENT ON FUNCTION coa.sparql_text IS
-  'The answer to a SPARQL query as one document: json, xml, csv or tsv for SELECT and ASK, else turtle or ntriples.';
+  'The answer to a SPARQL query as one document: json, xml, csv or tsv; or turtle, ntriples or rdfxml for a graph.';
 
 CREATE FUNCTION coa.export_graph(options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
   RETURNS SETOF text LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'coa_export_graph';

@@ -120,7 +120,7 @@ std::unique_ptr<ResultWriter> graphWriter(rdf::Format format, std::string_view v
   if (format == rdf::Format::Turtle) {
     return std::make_unique<TurtleGraph>(vocabularyIri);
   }
-  return std::make_unique<NTriplesGraph>();
+  return format == rdf::Format::RdfXml ? rdfXmlWriter() : std::make_unique<NTriplesGraph>();
 }
 
 }  // namespace coa::sparql

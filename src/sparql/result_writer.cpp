@@ -11,14 +11,14 @@ std::unique_ptr<ResultWriter> ResultWriter::create(std::string_view format, cons
   using rdf::Format;
   const std::optional<Format> named = rdf::formatNamed(format);
   const bool givesGraph = query.form == Query::Form::Construct || query.form == Query::Form::Describe;
-  const bool holdsGraph = named == Format::Turtle || named == Format::NTriples;
+  const bool holdsGraph = named == Format::Turtle || named == Format::NTriples || named == Format::RdfXml;
   const bool holdsSolutions =
       named == Format::Json || named == Format::Xml || named == Format::Csv || named == Format::Tsv;
   if (givesGraph ? !holdsGraph : !holdsSolutions) {
     const std::string quoted = "\"" + std::string(format) + "\"";
     throw base::Error(sqlstate::kInvalidParameterValue,
                       named ? "format " + quoted + " cannot be used for this query" : "unknown result format " + quoted)
-        .withHint(givesGraph ? "The formats for CONSTRUCT and DESCRIBE are turtle and ntriples."
+        .withHint(givesGraph ? "The formats for CONSTRUCT and DESCRIBE are turtle, ntriples and rdfxml."
                              : "The formats for SELECT and ASK are json, xml, csv and tsv.");
   }
   if (givesGraph) {

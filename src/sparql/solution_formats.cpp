@@ -109,15 +109,8 @@ class XmlSolutions final : public ResultWriter {
   std::string finish() override { return std::move(out_ += "</results>\n</sparql>\n"); }
 
  private:
-  // XML 1.0 has no way to write these, not even as references.
-  static bool fitsXml(std::string_view text) {
-    const auto isControl = [](unsigned char c) { return c < ' ' && c != '\t' && c != '\n' && c != '\r'; };
-    return std::ranges::none_of(text, isControl) && text.find("\xEF\xBF\xBE") == std::string_view::npos &&
-           text.find("\xEF\xBF\xBF") == std::string_view::npos;
-  }
-
   static void checkCharacters(const rdf::Term& term, const std::string& variable) {
-    if (term.kind != rdf::TermKind::Blank && !(fitsXml(term.text) && fitsXml(term.datatype))) {
+    if (!fitsXml(term)) {
       throw base::Error(sqlstate::kInvalidParameterValue,
                         "a value of ?" + variable + " has a character that XML cannot hold")
           .withHint("The formats json, csv and tsv can hold it.");
@@ -212,6 +205,15 @@ class BooleanResult final : public ResultWriter {
 };
 
 }  // namespace
+
+bool fitsXml(const rdf::Term& term) {
+  const auto fits = [](std::string_view text) {
+    const auto isControl = [](unsigned char c) { return c < ' ' && c != '\t' && c != '\n' && c != '\r'; };
+    return std::ranges::none_of(text, isControl) && text.find("\xEF\xBF\xBE") == std::string_view::npos &&
+           text.find("\xEF\xBF\xBF") == std::string_view::npos;
+  };
+  return term.kind == rdf::TermKind::Blank || (fits(term.text) && fits(term.datatype));
+}
 
 std::unique_ptr<ResultWriter> solutionWriter(rdf::Format format, std::vector<std::string> variables) {
   if (format == rdf::Format::Json) {

@@ -77,6 +77,27 @@ TEST(ResultWriter, WritesGraphsThatReadBack) {
   }
 }
 
+TEST(ResultWriter, WritesRdfXmlThatReadsBack) {
+  const Term subject = Term::iri("v:a&b");
+  const Rows rows{{subject, Term::iri(rdf::kType), subject},
+                  {subject, Term::iri("v:이름"), Term::tagged(" <é>&\"\r\n", "fr")},
+                  {subject, Term::iri("v:x/1st"), Term::literal("01", rdf::kXsdInteger)},
+                  {subject, Term::iri("v:p"), Term::literal("")}};
+  Rows read;
+  const auto keep = [&](const rdf::Quad& quad) { read.push_back({quad.subject, quad.predicate, quad.object}); };
+  rdf::readDocument(written("DESCRIBE <v:s>", "rdfxml", rows), "rdfxml", "", keep);
+  EXPECT_EQ(read, rows);
+
+  const Term blank = Term::blank("1 x");
+  rdf::readDocument(written("DESCRIBE <v:s>", "rdfxml", {{blank, Term::iri("v:p"), blank}}), "rdfxml", "", keep);
+  EXPECT_EQ(read.back().front(), read.back().back());
+
+  for (const char* predicate : {"v:12", "v:a b", "http://www.w3.org/1999/02/22-rdf-syntax-ns#li"}) {
+    EXPECT_THROW(written("DESCRIBE <v:s>", "rdfxml", {{subject, Term::iri(predicate), subject}}), base::Error);
+  }
+  EXPECT_THROW(written("DESCRIBE <v:s>", "rdfxml", {{subject, subject, Term::literal("\x01")}}), base::Error);
+}
+
 TEST(ResultWriter, RefusesAFormatThatDoesNotSuit) {
   EXPECT_THROW(written("ASK {}", "turtle", {}), base::Error);
   EXPECT_THROW(written("CONSTRUCT WHERE {}", "json", {}), base::Error);
