@@ -138,6 +138,9 @@ test-gateway: gateway
 test-playground: gateway
 	scripts/provide browser scripts/with-cluster npm --silent --prefix gateway/playground test -- $(if $(T),--grep '$(T)')
 
+bench-gateway: $(GATEWAY_SERVER)
+	@scripts/provide build scripts/provide node scripts/with-cluster bench/gateway/run
+
 lint-gateway: $(GATEWAY_MODULES) $(PAGE_MODULES)
 	$(NPM) --prefix gateway run lint
 	$(if $(PAGE_MODULES),$(NPM) --prefix gateway/playground run lint)
@@ -171,6 +174,7 @@ lint-python: $(RUFF)
 lint-tidy:
 	scripts/provide lint scripts/tidy $(ROOM)
 
-format: $(RUFF)
+format: $(RUFF) $(GATEWAY_MODULES)
+	$(NPM) --prefix gateway run format
 	@scripts/provide lint clang-format-14 -i $(CXX_FILES) $(JAVA_FILES)
 	$(RUFF) format

@@ -166,3 +166,15 @@ export async function collect(items) {
   for await (const item of items) all.push(item);
   return all;
 }
+
+export async function call(client, name, given = {}, options = undefined) {
+  const { isError, content, structuredContent } = await client.callTool({ name, arguments: given }, undefined, options);
+  assert.ok(!isError, content[0].text);
+  return structuredContent;
+}
+
+export async function errorOf(client, name, given = {}) {
+  const { isError, content } = await client.callTool({ name, arguments: given });
+  assert.ok(isError, content[0].text);
+  return JSON.parse(content[0].text).error;
+}

@@ -53,9 +53,14 @@ export class Caller {
   }
 
   // The statement selects one column of JSON.
-  async rows(text: string, values: unknown[]): Promise<Json[]> {
-    const column = await this.connection.column(text, values, this.supervision());
+  async rows(text: string, values: unknown[], jit = true): Promise<Json[]> {
+    const column = await this.connection.column(text, values, this.supervision(), jit);
     return column.map((value) => new Json(value ?? 'null'));
+  }
+
+  // The planner overrates coa's views, and the JIT compiler then spends seconds on a read of milliseconds.
+  catalogRows(text: string, values: unknown[]): Promise<Json[]> {
+    return this.rows(text, values, false);
   }
 
   async columnsOf(sql: string): Promise<{ name: string; type: string }[]> {

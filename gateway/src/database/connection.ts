@@ -1,4 +1,4 @@
-// One session of PostgreSQL, which belongs to one login all its life and is never sent a SET.
+// One session of PostgreSQL, which belongs to one login all its life and keeps no setting from one request to the next.
 
 import { connect } from 'node:net';
 
@@ -64,9 +64,10 @@ export class Connection {
   }
 
   // The first column of each row, as text.
-  async column(text: string, values: unknown[], supervision: Supervision): Promise<(string | null)[]> {
+  async column(text: string, values: unknown[], supervision: Supervision, jit = true): Promise<(string | null)[]> {
     const query = { text, values, rowMode: 'array', types: AS_TEXT } as const;
-    const { rows } = await this.supervise(supervision, () => this.client.query<[string | null]>(query));
+    const run = () => this.client.query<[string | null]>(query);
+    const { rows } = await this.supervise(supervision, jit ? run : () => this.withoutJit(run));
     return rows.map(([value]) => value);
   }
 
@@ -95,6 +96,16 @@ export class Connection {
   async close(): Promise<void> {
     this.usable = false;
     await this.client.end();
+  }
+
+  private async withoutJit<Result>(run: () => Promise<Result>): Promise<Result> {
+    try {
+      await this.client.query('BEGIN; SET LOCAL jit = off');
+      return await run();
+    } finally {
+      // After an error this rolls back.
+      await this.client.query('COMMIT');
+    }
   }
 
   private async supervise<Result>(

@@ -41,7 +41,7 @@ export async function readView(
     ...order,
     ...all.filter(({ name, sortable }) => sortable && columns.includes(name)).map(({ name }) => name),
   ];
-  const rows = await caller.rows(
+  const rows = await caller.catalogRows(
     `SELECT to_json(page) FROM (
        SELECT ${columns.map(column).join(', ')} FROM coa.${pg.escapeIdentifier(view)} AS source
        WHERE ${['true', ...conditions].join(' AND ')}

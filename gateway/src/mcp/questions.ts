@@ -22,7 +22,7 @@ const next = z.string().optional().describe('What to try next');
 
 async function hasChatModel(caller: Caller, namespace: string): Promise<boolean> {
   return (
-    (await caller.rows("SELECT 1 FROM coa.models WHERE namespace = $1 AND 'chat' = ANY (purposes)", [namespace]))
+    (await caller.catalogRows("SELECT 1 FROM coa.models WHERE namespace = $1 AND 'chat' = ANY (purposes)", [namespace]))
       .length > 0
   );
 }

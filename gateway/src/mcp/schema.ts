@@ -102,7 +102,13 @@ export async function schemaOf(
 ): Promise<Schema> {
   const base = String((await readRow(caller, { view: 'namespaces', namespace }))?.member('base_iri').parse());
   const vocabulary = `${base}schema#`;
-  const classes = await caller.rows(`${CLASSES} ${pageClause(range)}`, [namespace, names, search, about, vocabulary]);
+  const classes = await caller.catalogRows(`${CLASSES} ${pageClause(range)}`, [
+    namespace,
+    names,
+    search,
+    about,
+    vocabulary,
+  ]);
   const { rows, next_offset } = pageOf(classes, range);
   return { namespace, base_iri: base, vocabulary, classes: rows, next_offset };
 }

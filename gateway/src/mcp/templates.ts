@@ -51,7 +51,7 @@ export const templateTools = [
 ];
 
 export async function toolsOfTemplates(caller: Caller, only?: string): Promise<Tool[]> {
-  const templates = (await caller.rows(TEMPLATES, [only])).map((row) => row.parse() as Template);
+  const templates = (await caller.catalogRows(TEMPLATES, [only])).map((row) => row.parse() as Template);
   return templates.filter(({ schema }) => !RESERVED.some((name) => name in (schema.properties ?? {}))).map(toolOf);
 }
 

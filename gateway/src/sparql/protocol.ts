@@ -21,6 +21,7 @@ const SOLUTION_FORMATS: Record<string, string> = {
 const GRAPH_FORMATS: Record<string, string> = {
   'text/turtle': 'turtle',
   'application/n-triples': 'ntriples',
+  'application/rdf+xml': 'rdfxml',
   'application/turtle': 'turtle',
   'text/n3': 'turtle',
   'text/plain': 'ntriples',
@@ -33,7 +34,7 @@ const SERVICE_DESCRIPTION = `@prefix sd: <http://www.w3.org/ns/sparql-service-de
   sd:endpoint <> ;
   sd:supportedLanguage sd:SPARQL11Query ;
   sd:resultFormat formats:SPARQL_Results_JSON, formats:SPARQL_Results_XML, formats:SPARQL_Results_CSV,
-    formats:SPARQL_Results_TSV, formats:Turtle, formats:N-Triples .
+    formats:SPARQL_Results_TSV, formats:Turtle, formats:N-Triples, formats:RDF_XML .
 `;
 
 export function sparqlRoutes(database: Database): Router {

@@ -1,0 +1,92 @@
+import assert from 'node:assert/strict';
+import { before, describe, it } from 'node:test';
+
+import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from 'jose';
+
+import { DEALER_A, fixture, HQ, MAKER, scratchFile } from './support.js';
+
+describe('signing in with a bearer token', () => {
+  const db = fixture();
+  let gateway, issuer, keys, args;
+
+  before(async () => {
+    keys = await generateKeyPair('ES256');
+    const keySet = { keys: [await exportJWK(keys.publicKey)] };
+    issuer = await db.httpServer(({ url }, response) => {
+      const documents = {
+        '/.well-known/openid-configuration': { issuer, jwks_uri: `${issuer}/keys` },
+        '/keys': keySet,
+      };
+      response.writeHead(url in documents ? 200 : 500).end(JSON.stringify(documents[url]));
+    });
+    const roles = { staff: HQ, 'dealer-a': DEALER_A, lab: 'chemist' };
+    const roleMap = scratchFile(`\uFEFF${JSON.stringify(roles, null, 1).replaceAll('\n', '\r\n')}`);
+    args = ['--issuer', issuer, '--audience', 'coa', '--role-claim', 'groups', '--role-map', roleMap];
+    const PGPASSFILE = scratchFile(`*:*:*:${HQ}:secret\n*:*:*:${DEALER_A}:secret\n`);
+    gateway = await db.gateway([...args, '--advertise-issuer'], { PGPASSFILE });
+  });
+
+  const claimsOf = (changes) => ({
+    iss: issuer,
+    aud: 'coa',
+    sub: 'ann',
+    groups: ['dealer-a'],
+    exp: Date.now() / 1000 + 600,
+    ...changes,
+  });
+  const sign = (changes, key = keys.privateKey, alg = 'ES256') =>
+    new SignJWT(claimsOf(changes)).setProtectedHeader({ alg }).sign(key);
+  const request = async (token, path = '/api/v1/session', body = undefined, to = gateway) =>
+    to.request(null, path, { body, headers: { Authorization: `Bearer ${await token}` } });
+
+  it('logs in as the first role that the claim is mapped to', async () => {
+    assert.deepEqual((await request(sign({ groups: ['other', 'dealer-a', 'staff'] }))).json, { role: HQ });
+    const { json } = await request(sign({ groups: 'dealer-a' }), `${MAKER}/sql`, { query: 'SELECT id FROM dealers' });
+    assert.deepEqual(json.rows, [{ id: 1 }]);
+    const users =
+      'SELECT array_agg(DISTINCT usename::text) FROM pg_stat_activity WHERE (datname, application_name) = ($1, $2)';
+    assert.deepEqual(await db.value(users, [db.name, 'coa-gateway']), [DEALER_A, HQ]);
+  });
+
+  it('has no way to change role', async () => {
+    for (const query of [`SET ROLE ${HQ}`, 'RESET ROLE', `SELECT set_config('role', '${HQ}', false)`]) {
+      assert.equal((await request(sign(), `${MAKER}/sql`, { query })).error.sqlstate, '42501', query);
+    }
+  });
+
+  it('refuses a token that is not in order', async () => {
+    for (const [what, token] of Object.entries({
+      expired: sign({ exp: Date.now() / 1000 - 600 }),
+      endless: sign({ exp: undefined }),
+      "another issuer's": sign({ iss: 'https://other.example' }),
+      "another audience's": sign({ aud: 'other' }),
+      "another key's": sign({}, (await generateKeyPair('ES256')).privateKey),
+      'of a shared secret': sign({}, new Uint8Array(32), 'HS256'),
+      unsigned: new UnsecuredJWT(claimsOf()).encode(),
+      'no JWT': 'abc',
+    })) {
+      const { status, headers } = await request(token);
+      assert.equal(status, 401, what);
+      assert.match(headers.get('WWW-Authenticate'), /^Bearer /);
+    }
+  });
+
+  it('never takes a role from the token itself', async () => {
+    for (const groups of [['postgres'], HQ, 'constructor', undefined]) {
+      assert.equal((await request(sign({ groups }))).status, 403);
+    }
+  });
+
+  it('says so when the fault is in its own set-up', async () => {
+    const { status, error } = await request(sign({ groups: 'lab' }));
+    assert.equal(status, 503);
+    assert.match(error.detail, /password file/);
+    const keyless = await db.gateway([...args, '--jwks-url', `${issuer}/broken`]);
+    assert.match((await request(sign(), undefined, undefined, keyless)).error.message, /issuer's keys/);
+  });
+
+  it('names its issuer when told to', async () => {
+    const metadata = await gateway.json(null, '/.well-known/oauth-protected-resource/mcp');
+    assert.deepEqual([metadata.resource, metadata.authorization_servers], [`${gateway.url}/mcp`, [issuer]]);
+  });
+});
