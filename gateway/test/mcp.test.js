@@ -2,9 +2,8 @@ import assert from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 
-import { basic, call, DEALER_A, DEALER_B, errorOf, fixture, PROGRAM } from './support.js';
+import { call, DEALER_A, DEALER_B, errorOf, fixture, PROGRAM } from './support.js';
 
 describe('MCP', () => {
   const db = fixture();
@@ -12,8 +11,6 @@ describe('MCP', () => {
   const chemists = {};
   let gateway;
 
-  const overHttp = (headers) =>
-    db.mcp(new StreamableHTTPClientTransport(new URL(`${gateway.url}/mcp`), { requestInit: { headers } }));
   const overStdio = (args, env) =>
     db.mcp(
       new StdioClientTransport({
@@ -28,9 +25,9 @@ describe('MCP', () => {
     gateway = await db.gateway();
     [dealers.stdio, dealers.http, chemists.stdio, chemists.http] = await Promise.all([
       overStdio([], { PGUSER: DEALER_A, PGPASSWORD: 'secret' }),
-      overHttp({ Authorization: basic(DEALER_B) }),
+      db.mcpOverHttp(gateway, DEALER_B),
       overStdio([`postgresql://chemist:secret@/${db.name}`], { PGDATABASE: 'other' }),
-      overHttp({ Authorization: basic('chemist') }),
+      db.mcpOverHttp(gateway, 'chemist'),
     ]);
   });
 
@@ -85,7 +82,7 @@ describe('MCP', () => {
   });
 
   it('needs a sign-in over HTTP', async () => {
-    await assert.rejects(overHttp({}), { code: 401 });
+    await assert.rejects(db.mcpOverHttp(gateway, null), { code: 401 });
   });
 
   it('lists tools with output schemas, of which two write', async () => {

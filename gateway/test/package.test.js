@@ -29,6 +29,11 @@ describe('the package', () => {
     assert.deepEqual((await gateway.json(HQ, `${MAKER}/ask`, { question: 'claim count' })).rows, [
       { claim_count: 2000 },
     ]);
+    const page = await gateway.request(HQ, '/');
+    assert.match(page.headers.get('Content-Security-Policy'), /default-src 'none'/);
+    const script = await gateway.request(HQ, new URL(/src="(.+?)"/.exec(page.text)[1], gateway.url).pathname);
+    assert.equal(script.status, 200);
+    assert.equal((await gateway.request(null, '/sign-in')).status, 200);
     const client = await db.mcp(new StdioClientTransport({ command, args: ['mcp'], env: db.env, cwd }));
     assert.equal((await client.callTool({ name: 'list_namespaces' })).structuredContent.rows.length, 2);
   });

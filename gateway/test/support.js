@@ -127,6 +127,12 @@ export function fixture() {
       return client;
     },
 
+    async mcpOverHttp({ url }, role) {
+      const { StreamableHTTPClientTransport } = await import('@modelcontextprotocol/sdk/client/streamableHttp.js');
+      const headers = role ? { Authorization: basic(role) } : {};
+      return this.mcp(new StreamableHTTPClientTransport(new URL(`${url}/mcp`), { requestInit: { headers } }));
+    },
+
     async httpServer(handle) {
       const server = createServer(handle);
       await once(server.listen(0, '127.0.0.1'), 'listening');

@@ -1,0 +1,91 @@
+// The tools for documents, the graph, templates and findings.
+
+import assert from 'node:assert/strict';
+import { before, describe, it } from 'node:test';
+
+import { call, DEALER_A, errorOf, fixture, HQ, LAB, MAKER } from './support.js';
+
+describe('what else an agent can do', () => {
+  const db = fixture();
+  let gateway, headquarters, dealer;
+
+  before(async () => {
+    gateway = await db.gateway();
+    await db.sql(`SET coa.namespace = manufacturer;
+      SELECT coa.create_template('dealer_region', 'SELECT ?region { [] a :Dealer ; :id $id ; :region ?region }',
+                                 '{"id": "integer"}', 'Where a dealer is')`);
+    [headquarters, dealer] = await Promise.all([HQ, DEALER_A].map((role) => db.mcpOverHttp(gateway, role)));
+  });
+
+  it('searches the documents that its role may read', async () => {
+    const add = (name, text, options) =>
+      gateway.json(HQ, `${MAKER}/functions/add_file`, { name, content: Buffer.from(text).toString('base64'), options });
+    await add('policy.md', '# 보증\n\nThe compressor warranty lasts ten years.');
+    await add('memo.txt', 'A compressor supplier is in trouble.', { roles: [HQ] });
+
+    const { rows } = await call(dealer, 'rag_retrieval', { query: 'compressor' });
+    assert.deepEqual(
+      rows.map(({ document, heading }) => [document, heading]),
+      [['policy.md', '보증']],
+    );
+    assert.deepEqual((await gateway.json(DEALER_A, `${MAKER}/search`, { query: 'compressor' })).rows, rows);
+
+    const given = { query: 'compressor supplier', topK: 1 };
+    const pages = [
+      await call(headquarters, 'rag_retrieval', given),
+      await call(headquarters, 'rag_retrieval', { ...given, offset: 1 }),
+    ];
+    assert.deepEqual(
+      pages.map(({ rows, next_offset }) => [rows[0].document, next_offset]),
+      [
+        ['memo.txt', 1],
+        ['policy.md', null],
+      ],
+    );
+    assert.equal((await call(headquarters, 'rag_retrieval', { query: given.query, minScore: 0.9 })).rows.length, 1);
+  });
+
+  it('runs a template by name and as a tool of its own', async () => {
+    const { description, inputSchema } = (await dealer.listTools()).tools.find(({ name }) => name === 'dealer_region');
+    assert.match(description, /^Where a dealer is/);
+    assert.deepEqual([inputSchema.properties.id.type, inputSchema.required], ['integer', ['id']]);
+
+    const { rows } = await db.sql('SELECT region FROM manufacturer.dealers WHERE id = 2');
+    assert.deepEqual((await call(headquarters, 'dealer_region', { id: 2 })).rows, rows);
+    assert.deepEqual(
+      (await call(headquarters, 'run_template', { name: 'dealer_region', arguments: { id: 2 } })).rows,
+      rows,
+    );
+    assert.deepEqual((await call(dealer, 'dealer_region', { id: 2 })).rows, []);
+    assert.equal((await errorOf(dealer, 'dealer_region', { id: 'two' })).sqlstate, '22023');
+  });
+
+  it('needs a namespace only where there are several, and pages through many tools', async () => {
+    await db.sql(`SELECT coa.grant_access('chemist', 'reader');
+      SELECT coa.create_template('oven_' || n, 'SELECT ?o { ?o a :Oven }', namespace => 'lab') FROM generate_series(1, 90) AS n`);
+    const chemist = await db.mcpOverHttp(gateway, 'chemist');
+    assert.match((await errorOf(chemist, 'list_metrics')).detail, /lab, manufacturer/);
+    assert.equal((await call(chemist, 'list_metrics', { namespaceId: 'lab' })).rows.length, 2);
+    assert.equal((await call(chemist, 'oven_90')).rows.length, 1);
+
+    const first = await chemist.listTools();
+    const second = await chemist.listTools({ cursor: first.nextCursor });
+    assert.equal([...first.tools, ...second.tools].filter(({ name }) => name.startsWith('oven_')).length, 90);
+    assert.equal(second.nextCursor, undefined);
+    assert.equal((await gateway.json('chemist', `${LAB}/views/templates?built_in=false`)).rows.length, 90);
+  });
+
+  it('records a finding, but not without evidence', async () => {
+    const statement = 'Dealer 1 has many claims';
+    const { id } = await call(dealer, 'record_assertion', { statement, evidence: [{ metric: 'claim_count' }] });
+    assert.equal(await db.value('SELECT statement FROM coa.assertions WHERE id = $1', [id]), statement);
+    assert.equal((await errorOf(dealer, 'record_assertion', { statement, evidence: [] })).sqlstate, '23514');
+  });
+
+  it('has only the templates where its role is limited to them', async () => {
+    await db.sql(`SELECT coa.limit_role('${DEALER_A}', '{"templates": true}')`);
+    assert.ok((await call(dealer, 'list_templates')).rows.some(({ name }) => name === 'dealer_region'));
+    assert.equal((await call(dealer, 'dealer_region', { id: 1 })).rows.length, 1);
+    assert.equal((await errorOf(dealer, 'run_sql', { query: 'TABLE dealers' })).sqlstate, '42501');
+  });
+});
