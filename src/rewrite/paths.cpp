@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/cancellation.h"
+#include "base/limits.h"
 #include "rewrite/bgp.h"
 #include "rewrite/closure.h"
 #include "rewrite/dataset.h"
@@ -41,6 +42,20 @@ Triples triplesAround(const Node& node, Triples others) {
     });
   }
   return around;
+}
+
+// The step of a * or + is translated twice, so nesting them doubles the work each time.
+std::size_t countLinks(const Path& path) {
+  std::size_t links = path.kind == Path::Kind::Link ? 1 : 0;
+  for (const Path& step : path.steps) {
+    links += countLinks(step) * (path.kind == Path::Kind::ZeroOrMore || path.kind == Path::Kind::OneOrMore ? 2 : 1);
+  }
+  if (links > limits::kTriplePatterns) {
+    throw base::Error(sqlstate::kStatementTooComplex, "property path is too complex")
+        .withDetail("It may have " + std::to_string(limits::kTriplePatterns) +
+                    " properties, and each * or + counts those within it twice.");
+  }
+  return links;
 }
 
 class PathTranslator {
@@ -212,6 +227,7 @@ class PathTranslator {
 
 Solutions translatePath(const sparql::PathPattern& pattern, const Triples& beside, const Scope& scope,
                         Context& context) {
+  countLinks(pattern.path);
   return PathTranslator(scope, context).translate(pattern.subject, pattern.path, pattern.object, beside);
 }
 
