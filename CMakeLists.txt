@@ -4,6 +4,7 @@ project(coa LANGUAGES CXX)
 
 option(COA_WERROR "Treat warnings as errors" OFF)
 option(COA_TESTS "Define the unit test programs, which need GoogleTest" OFF)
+option(COA_FUZZ "Instrument the core and define the fuzzer, which needs Clang" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -43,6 +44,12 @@ add_custom_command(
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.cpp)
 list(FILTER core_sources EXCLUDE REGEX "^src/(pg|extract)/")
+if(COA_FUZZ)
+  list(FILTER core_sources EXCLUDE REGEX "^src/(ask|review|enrich|induce/grounding|scan|document|provenance|shacl|llm)/")
+  set(sanitizers -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+  # libstdc++ 12 uses a deprecated function in its own stable_sort, for which Clang blames the caller.
+  add_compile_options(${sanitizers} -D_GLIBCXX_ASSERTIONS -Wno-deprecated-declarations)
+endif()
 add_library(coa_core STATIC ${core_sources} pg_query_isolated.o)
 # Most of a file's time goes to the standard headers, so the files of a directory are compiled together, in batches that
 # depend only on their names.
@@ -57,7 +64,7 @@ foreach(source IN LISTS core_sources)
   set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${batch})
 endforeach()
 set_target_properties(coa_core PROPERTIES LINKER_LANGUAGE CXX UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-target_compile_options(coa_core PRIVATE -O2 -fstack-protector-strong)
+target_compile_options(coa_core PRIVATE $<IF:$<BOOL:${COA_FUZZ}>,-O1,-O2> -fstack-protector-strong)
 target_include_directories(coa_core PUBLIC src)
 target_include_directories(coa_core SYSTEM PRIVATE ${PG_QUERY_INCLUDE_DIR})
 target_link_libraries(coa_core PUBLIC PkgConfig::LIBRARIES ${STEMMER_LIBRARY} nlohmann_json::nlohmann_json)
@@ -75,6 +82,25 @@ set_target_properties(coa_extract PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SI
 target_compile_options(coa_extract PRIVATE -O2 -fstack-protector-strong)
 target_include_directories(coa_extract PRIVATE src)
 target_link_libraries(coa_extract PRIVATE PkgConfig::PARSERS nlohmann_json::nlohmann_json)
+# Its cap on memory leaves no room for a sanitizer's.
+target_compile_options(coa_extract PRIVATE -fno-sanitize=all)
+target_link_options(coa_extract PRIVATE -fno-sanitize=all)
+
+# The fuzz targets, which libFuzzer and the unit tests both drive.
+add_library(fuzz_targets STATIC EXCLUDE_FROM_ALL test/fuzz/mutator.cpp test/fuzz/store.cpp test/fuzz/targets.cpp)
+set_target_properties(fuzz_targets PROPERTIES UNITY_BUILD ON)
+target_compile_definitions(fuzz_targets PRIVATE COA_CHECKOUT="${PROJECT_SOURCE_DIR}")
+target_include_directories(fuzz_targets PUBLIC test PRIVATE test/unit)
+target_include_directories(fuzz_targets SYSTEM PRIVATE ${PG_QUERY_INCLUDE_DIR})
+target_link_libraries(fuzz_targets PUBLIC coa_core)
+
+if(COA_FUZZ)
+  # Coverage of the mutator would only distract.
+  target_compile_options(fuzz_targets PRIVATE -fno-sanitize=fuzzer-no-link)
+  add_executable(fuzzer test/fuzz/libfuzzer.cpp)
+  target_link_libraries(fuzzer PRIVATE fuzz_targets)
+  target_link_options(fuzzer PRIVATE ${sanitizers} -fsanitize=fuzzer)
+endif()
 
 if(COA_TESTS)
   pkg_check_modules(GMOCK REQUIRED IMPORTED_TARGET gmock_main)
@@ -98,4 +124,5 @@ if(COA_TESTS)
     add_executable(unit_tests_${room} EXCLUDE_FROM_ALL)
     target_link_libraries(unit_tests_${room} PRIVATE ${room}_tests)
   endforeach()
+  target_link_libraries(fuzz_tests PUBLIC fuzz_targets)
 endif()
