@@ -2,6 +2,7 @@
 TASKS = demo psql bench bench-compile bench-discovery bench-documents bench-metrics bench-questions bench-scale bench-suites \
         test test-unit test-regress test-pgtap test-server test-metricflow test-models \
         gateway playground test-gateway test-playground bench-gateway lint-gateway \
+        fuzz test-sanitizers test-soak test-limits \
         lint lint-format lint-tidy lint-includes lint-python lint-shell format
 
 # A task may have to install PostgreSQL first, so it cannot include PGXS. It calls make again for the build.

@@ -75,6 +75,15 @@ test-pgtap:
 test-server:
 	scripts/provide test scripts/with-cluster $(PYTHON_MODULE) pytest $(if $(T),-k '$(T)')
 
+fuzz:
+	scripts/provide fuzz scripts/fuzz $(T)
+
+test-sanitizers:
+	scripts/provide test scripts/sanitized $(or $(SUITES),test-unit test-regress test-pgtap test-server) T='$(T)'
+
+test-soak test-limits: test-%:
+	scripts/provide test scripts/with-cluster $(PYTHON_MODULE) pytest -s test/$* $(if $(T),-k '$(T)')
+
 # Each of these three may be given instead, to use a server or models that are already there.
 MODELS = build/models
 LLAMA_SERVER ?= $(MODELS)/llama/bin/llama-server
