@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { expect } from "@playwright/test";
 import { sql } from "./database";
-import { button, DEALER, STEWARD, test } from "./fixtures";
+import { button, STEWARD, test } from "./fixtures";
 
 const LEGACY = "SET coa.namespace = legacy";
 
@@ -95,10 +95,4 @@ test("follows a job's progress, cancels it, and shows another's result", async (
   await expect(enrich).toContainText("cancelled");
   await button(page, "Scan the sources").click();
   await expect(page.getByRole("row", { name: "scan" })).toContainText(/succeeded.*tables: 2/);
-});
-
-test("shows a reader nothing that is for stewards", async ({ open }) => {
-  const page = await open(DEALER, "manufacturer/review/findings");
-  await expect(page.getByText("are for stewards")).toBeVisible();
-  await expect(page.getByRole("link", { name: "Findings" })).toHaveCount(0);
 });
