@@ -49,6 +49,9 @@ bench-documents: $(COA_MANUAL)
 	@COA_MANUAL='$(COA_MANUAL)' scripts/provide test scripts/with-cluster sh -c \
 	  'PYTHONPATH=test/models:test/server:$$PYTHONPATH exec "$${PYTHON:-/usr/bin/python3}" bench/documents/run.py $(T)'
 
+bench-provenance:
+	@scripts/provide test scripts/with-cluster sh -c 'exec "$${PYTHON:-/usr/bin/python3}" bench/provenance/run.py'
+
 bench-scale:
 	@scripts/provide build scripts/with-cluster bench/scale $(T)
 

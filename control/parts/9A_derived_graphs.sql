@@ -32,6 +32,13 @@ LANGUAGE sql AS $$
   SELECT graph, function_name, key, coa_internal.expanded(value) FROM jsonb_each_text(object_types)
 $$;
 
+-- A part is called once for each triple pattern. These keep an array, for the same caller, until that query ends. Outside
+-- such a query nothing is kept. `recalled` gives NULL if there is none, and takes its type from the second argument.
+CREATE FUNCTION coa_internal.remembered(name text, value anyarray) RETURNS anyarray
+LANGUAGE c STRICT AS 'MODULE_PATHNAME', 'coa_remembered';
+CREATE FUNCTION coa_internal.recalled(name text, typed anyarray) RETURNS anyarray
+LANGUAGE c AS 'MODULE_PATHNAME', 'coa_recalled';
+
 -- The IRI of something in the catalog. Parts that are NULL at the end are left out.
 CREATE FUNCTION coa_internal.node(kind text, first text, second text DEFAULT NULL, third text DEFAULT NULL) RETURNS text
 LANGUAGE sql IMMUTABLE PARALLEL SAFE

@@ -56,7 +56,8 @@ BEGIN
   SELECT * INTO limits FROM coa_internal.caller_limits(space.id);
   IF limits.templates_only THEN
     RAISE insufficient_privilege USING
-      MESSAGE = format('permission denied: role "%s" is limited to templates in namespace "%s"', limits.role_name, space.name),
+      MESSAGE = format('permission denied: role "%s" is limited to templates in namespace "%s"', limits.role_name,
+        space.name),
       HINT = 'The view coa.templates lists them, and coa.run_template runs one.';
   ELSIF limits.predicates IS NOT NULL OR limits.graphs IS NOT NULL THEN
     RAISE insufficient_privilege USING
@@ -112,7 +113,8 @@ BEGIN
   END IF;
   made.predicates := coa_internal.listed_iris(space, limits, 'predicates');
   made.graphs := coa_internal.listed_iris(space, limits, 'graphs');
-  PERFORM coa_internal.check_vocabulary(space, iri, 'The view coa.properties lists them.') FROM unnest(made.predicates) AS iri;
+  PERFORM coa_internal.check_vocabulary(space, iri, 'The view coa.properties lists them.')
+    FROM unnest(made.predicates) AS iri;
   SELECT * INTO made.max_cost, made.max_rows, made.timeout_ms FROM coa_internal.caps_option(limits);
 
   DELETE FROM coa_internal.role_limits WHERE namespace_id = space.id

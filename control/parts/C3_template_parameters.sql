@@ -36,7 +36,8 @@ BEGIN
 END
 $$;
 
-CREATE FUNCTION coa_internal.checked_argument(space coa_internal.namespaces, parameter text, declared jsonb, given jsonb)
+CREATE FUNCTION coa_internal.checked_argument(space coa_internal.namespaces, parameter text, declared jsonb,
+  given jsonb)
 RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
 DECLARE
   term jsonb := coa_internal.parameter_term(space, declared ->> 'type', given);
@@ -45,7 +46,8 @@ BEGIN
     RAISE invalid_parameter_value USING
       MESSAGE = format('parameter "%s" must be of type %s', parameter, declared ->> 'type'),
       DETAIL = format('The value is %s.', left(given::text, 200)),
-      HINT = (SELECT format('For example: %s.', example) FROM coa_internal.parameter_types WHERE name = declared ->> 'type');
+      HINT = (SELECT format('For example: %s.', example) FROM coa_internal.parameter_types
+        WHERE name = declared ->> 'type');
   ELSIF term < declared -> 'minimum' OR term > declared -> 'maximum' THEN
     RAISE invalid_parameter_value USING MESSAGE = format('parameter "%s" must be %s', parameter,
       concat_ws(' and ', 'at least ' || (declared ->> 'minimum'), 'at most ' || (declared ->> 'maximum')));
@@ -102,14 +104,16 @@ DECLARE
   declared jsonb := CASE jsonb_typeof(given) WHEN 'object' THEN jsonb_strip_nulls(given)
                     ELSE jsonb_build_object('type', given) END;
   type text := (SELECT name FROM coa_internal.parameter_types
-                WHERE lower(declared ->> 'type' COLLATE "C") IN (lower(name COLLATE "C"), lower('xsd:' || name COLLATE "C")));
+                WHERE lower(declared ->> 'type' COLLATE "C") IN (lower(name COLLATE "C"),
+                  lower('xsd:' || name COLLATE "C")));
   problem text := CASE
     WHEN parameter ~ '^[?$]' THEN 'must be named without its "?" or "$"'
     WHEN type IS NULL THEN 'needs a type: string, integer, decimal, boolean, date, dateTime or iri'
     WHEN declared ?| '{minimum,maximum}' AND type NOT IN ('integer', 'decimal') THEN 'is no number, so it has no range'
     WHEN 'number' <> ANY (ARRAY[jsonb_typeof(declared -> 'minimum'), jsonb_typeof(declared -> 'maximum')])
       OR declared -> 'minimum' > declared -> 'maximum' THEN 'needs numbers as its minimum and maximum, in that order'
-    WHEN jsonb_typeof(declared -> 'values') <> 'array' OR declared -> 'values' = '[]' THEN 'needs a list as its "values"'
+    WHEN jsonb_typeof(declared -> 'values') <> 'array' OR declared -> 'values' = '[]'
+      THEN 'needs a list as its "values"'
     WHEN declared ? 'default' AND declared -> 'required' = 'true' THEN 'has a default, so it cannot be required' END;
 BEGIN
   IF problem IS NOT NULL THEN
@@ -153,7 +157,9 @@ LANGUAGE sql STABLE
 RETURN (
   SELECT jsonb_build_object(
     'type', 'object', 'additionalProperties', false,
-    'required', coalesce(jsonb_agg(p.key ORDER BY p.key COLLATE "C") FILTER (WHERE p.value -> 'required' = 'true'), '[]'),
-    'properties', coalesce(jsonb_object_agg(p.key, t.json_schema || (p.value - '{type,required,values}'::text[])
-                                                   || jsonb_strip_nulls(jsonb_build_object('enum', p.value -> 'values'))), '{}'))
+    'required', coalesce(jsonb_agg(p.key ORDER BY p.key COLLATE "C") FILTER (WHERE p.value -> 'required' = 'true'),
+      '[]'),
+    'properties', coalesce(jsonb_object_agg(p.key,
+      t.json_schema || (p.value - '{type,required,values}'::text[])
+        || jsonb_strip_nulls(jsonb_build_object('enum', p.value -> 'values'))), '{}'))
   FROM jsonb_each(parameters) AS p JOIN coa_internal.parameter_types AS t ON t.name = p.value ->> 'type');

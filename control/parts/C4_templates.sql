@@ -81,13 +81,13 @@ BEGIN
 END
 $$;
 
--- All that coa.run_template needs. `owner_id` is NULL for one that runs as its caller.
+-- All that coa.run_template needs, once it has opened the namespace. `owner_id` is NULL for one that runs as its caller.
 CREATE FUNCTION coa_internal.template_call(wanted text, arguments jsonb, options jsonb, namespace text,
   OUT query text, OUT params jsonb, OUT owner_id oid, OUT pinned_version bigint,
   OUT max_cost bigint, OUT max_rows bigint, OUT timeout_ms bigint)
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
-  space coa_internal.namespaces := coa_internal.open_namespace(namespace, 'limited reader');
+  space coa_internal.namespaces := (SELECT n FROM coa_internal.namespaces AS n WHERE n.name = namespace);
   latest coa_internal.offered_templates := coa_internal.find_template(space, wanted);
   chosen record := latest;
   limits coa_internal.role_limits;

@@ -37,7 +37,7 @@ CREATE TABLE coa_internal.citations (
   place integer NOT NULL,
   kind text NOT NULL CHECK (kind IN ('passage', 'row', 'column', 'metric', 'assertion', 'url')),
   cited_id bigint,  -- Of a passage or an assertion.
-  cited text,  -- The IRI of a row, the name of a metric, or a URL.
+  cited text,  -- The IRI of a row, a URL, or the name of a metric or of a document that is a row of a text column.
   quote text,  -- From a URL.
   quote_start integer,  -- These two place a quote in a passage.
   quote_length integer,
@@ -56,7 +56,7 @@ CREATE FUNCTION coa_internal.classes_of_row(namespace text, iri text) RETURNS te
 LANGUAGE c STABLE STRICT COST 5000 AS 'MODULE_PATHNAME', 'coa_classes_of_row';
 
 CREATE FUNCTION coa_internal.readable_columns(in_schema text, of_table text) RETURNS text[]
-LANGUAGE sql STABLE
+LANGUAGE sql STABLE SET enable_nestloop = on SET enable_seqscan = off SET jit = off
 RETURN ARRAY(
   SELECT a.attname::text COLLATE "default"
   FROM pg_namespace AS n JOIN pg_class AS c ON c.relnamespace = n.oid JOIN pg_attribute AS a ON a.attrelid = c.oid
@@ -64,13 +64,19 @@ RETURN ARRAY(
     AND has_schema_privilege(coa_internal.caller(), n.oid, 'USAGE')
     AND has_column_privilege(coa_internal.caller(), c.oid, a.attnum, 'SELECT'));
 
+CREATE FUNCTION coa_internal.may_read_passage(passage bigint) RETURNS boolean
+LANGUAGE sql STABLE SET enable_nestloop = on
+RETURN EXISTS (SELECT FROM coa_internal.visible_passages WHERE id = passage);
+
+CREATE TYPE coa_internal.seen_assertion AS (id bigint, hidden integer[]);
+
 -- The assertions that the caller sees, each with the places of the evidence that it may not. A statement can repeat
 -- what its evidence says, so only its author sees one whose evidence is hidden or gone.
-CREATE FUNCTION coa_internal.seen_assertions(in_namespace bigint) RETURNS TABLE (id bigint, hidden integer[])
+CREATE FUNCTION coa_internal.weigh_assertions(in_namespace bigint) RETURNS SETOF coa_internal.seen_assertion
 LANGUAGE plpgsql STABLE SET jit = off SET enable_nestloop = off AS $$
 #variable_conflict use_column
 DECLARE
-  namespace text := (SELECT name FROM coa_internal.namespaces WHERE id = in_namespace);
+  space coa_internal.namespaces := (SELECT n FROM coa_internal.namespaces AS n WHERE id = in_namespace);
 BEGIN
   IF coa_internal.caller_is_superuser() THEN
     RETURN QUERY SELECT id, '{}'::integer[] FROM coa_internal.assertions WHERE namespace_id = in_namespace;
@@ -91,16 +97,18 @@ BEGIN
       coa_internal.readable_columns(table_schema, table_name) AS readable
   ), closed_rows AS MATERIALIZED (
     SELECT iri FROM (
-      SELECT DISTINCT c.cited AS iri FROM cited AS c LEFT JOIN tables AS t USING (table_schema, table_name, columns, role_name)
+      SELECT DISTINCT c.cited AS iri FROM cited AS c
+        LEFT JOIN tables AS t USING (table_schema, table_name, columns, role_name)
       WHERE c.kind = 'row' AND (t.has_columns AND NOT t.has_all_rows) IS NOT FALSE OFFSET 0) AS doubtful
-    WHERE coa_internal.classes_of_row(namespace, iri) = '{}'
+    WHERE coa_internal.classes_of_row(space.name, iri) = '{}'
   ), hidden AS (
     SELECT c.assertion_id, c.place
     FROM cited AS c LEFT JOIN tables AS t USING (table_schema, table_name, columns, role_name)
     WHERE t.has_columns IS FALSE OR CASE c.kind
       WHEN 'url' THEN false
       WHEN 'assertion' THEN NOT EXISTS (SELECT FROM coa_internal.assertions AS a WHERE a.id = c.cited_id)
-      WHEN 'passage' THEN NOT EXISTS (SELECT FROM coa_internal.visible_passages AS p WHERE p.id = c.cited_id)
+      WHEN 'passage' THEN NOT CASE WHEN c.cited IS NULL THEN coa_internal.may_read_passage(c.cited_id)
+        ELSE EXISTS (SELECT FROM coa_internal.current_chunks(space, c.cited) AS p WHERE p.id = c.cited_id) END
       WHEN 'row' THEN c.cited IN (TABLE closed_rows)
       ELSE NOT (c.is_own OR t.has_all_rows IS TRUE) END
     UNION
@@ -114,6 +122,20 @@ BEGIN
 END
 $$;
 
+CREATE FUNCTION coa_internal.seen_assertions(in_namespace bigint) RETURNS TABLE (id bigint, hidden integer[])
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+  seen coa_internal.seen_assertion[] := coa_internal.recalled('seen ' || in_namespace,
+    NULL::coa_internal.seen_assertion[]);
+BEGIN
+  IF seen IS NULL THEN
+    seen := coa_internal.remembered('seen ' || in_namespace,
+      ARRAY(SELECT s FROM coa_internal.weigh_assertions(in_namespace) AS s));
+  END IF;
+  RETURN QUERY SELECT * FROM unnest(seen);
+END
+$$;
+
 -- An approved revision stands until a later one is approved. Any other gives way to the next that is not rejected.
 CREATE VIEW coa_internal.assertion_states AS
 SELECT a.*, CASE
@@ -122,9 +144,11 @@ SELECT a.*, CASE
   ELSE a.status::text END AS state,
   a.status <> 'rejected' AND (bool_or(a.status <> 'rejected') OVER later) IS NOT TRUE AS is_latest
 FROM coa_internal.assertions AS a
-WINDOW later AS (PARTITION BY a.namespace_id, a.first_id ORDER BY a.id DESC ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING);
+WINDOW later AS (PARTITION BY a.namespace_id, a.first_id ORDER BY a.id DESC ROWS BETWEEN UNBOUNDED PRECEDING
+  AND 1 PRECEDING);
 
-CREATE FUNCTION coa_internal.find_assertion(space coa_internal.namespaces, wanted bigint) RETURNS coa_internal.assertions
+CREATE FUNCTION coa_internal.find_assertion(space coa_internal.namespaces,
+  wanted bigint) RETURNS coa_internal.assertions
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
   assertion coa_internal.assertions;
@@ -134,14 +158,16 @@ BEGIN
   IF pg_has_role(coa_internal.caller(), assertion.role_id, 'USAGE') THEN
     RETURN assertion;
   ELSIF NOT EXISTS (SELECT FROM coa_internal.seen_assertions(space.id) WHERE id = wanted) THEN
-    RAISE undefined_object USING MESSAGE = format('assertion %s does not exist, or you may not read its evidence', wanted),
+    RAISE undefined_object USING MESSAGE = format('assertion %s does not exist, or you may not read its evidence',
+      wanted),
       HINT = 'The view coa.assertions lists them.';
   END IF;
   RETURN assertion;
 END
 $$;
 
-CREATE FUNCTION coa_internal.review_assertion(wanted bigint, approve boolean, comment text, options jsonb, namespace text)
+CREATE FUNCTION coa_internal.review_assertion(wanted bigint, approve boolean, comment text, options jsonb,
+  namespace text)
 RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
   space coa_internal.namespaces := coa_internal.lock_namespace(namespace, 'steward');
@@ -204,7 +230,8 @@ CREATE TRIGGER forget_assertions AFTER DELETE ON coa_internal.namespaces
 CREATE FUNCTION coa.review_assertion(id bigint, approve boolean, comment text DEFAULT NULL, options jsonb DEFAULT NULL,
                                      namespace text DEFAULT NULL)
 RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
-COMMENT ON FUNCTION coa.review_assertion IS 'Approves or rejects an assertion; every review is kept, and the last counts';
+COMMENT ON FUNCTION coa.review_assertion IS
+  'Approves or rejects an assertion; every review is kept, and the last counts';
 
 CREATE FUNCTION coa.drop_assertion(id bigint, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
 RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
@@ -216,11 +243,13 @@ LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'coa_call_internal';
 COMMENT ON FUNCTION coa_runtime.seen_assertions IS 'The ids of the assertions that the caller may see.';
 
 CREATE VIEW coa.assertions WITH (security_barrier) AS
-SELECT n.name AS namespace, a.id, 'urn:coa:assertion:' || a.id AS iri, a.statement, a.about, a.state AS status, a.revises,
+SELECT n.name AS namespace, a.id, 'urn:coa:assertion:' || a.id AS iri, a.statement, a.about, a.state AS status,
+  a.revises,
   a.role_name AS agent, a.made ->> 'run' AS run, a.origin::text, a.made ->> 'model' AS model,
   a.made ->> 'prompt' AS prompt, a.made ->> 'prompt_version' AS prompt_version, a.confidence,
   (a.made ->> 'at')::timestamptz AS recorded_at, a.reviews
 FROM coa_internal.visible_namespaces AS n JOIN coa_internal.assertion_states AS a ON a.namespace_id = n.id
-WHERE (a.id IN (SELECT seen.id FROM coa_internal.visible_namespaces AS m, coa_runtime.seen_assertions(m.id) AS seen)) IS TRUE;
+WHERE (a.id IN (SELECT seen.id FROM coa_internal.visible_namespaces AS m,
+  coa_runtime.seen_assertions(m.id) AS seen)) IS TRUE;
 COMMENT ON VIEW coa.assertions IS 'What agents have recorded, for the roles that may read its evidence';
 GRANT SELECT ON coa.assertions TO PUBLIC;

@@ -1,5 +1,5 @@
--- The catalog as claims: each thing that somebody said, what it is about, and its evidence. All of it is derived, and
--- holds only what the caller may see.
+-- The catalog as claims: each thing that somebody said, and what it is about. All of it is derived, and holds only
+-- what the caller may see.
 
 CREATE TYPE coa_internal.claim AS (
   iri text,
@@ -13,49 +13,14 @@ CREATE TYPE coa_internal.claim AS (
   revises text
 );
 
--- One row for each source of a piece of evidence.
-CREATE TYPE coa_internal.evidence AS (
-  claim text,
-  iri text,
-  value text,
-  source text,
-  source_kind text,
-  label text,
-  cites text,  -- Another claim, or a metric, in place of a source.
-  document text,  -- These two are of a passage.
-  chunk integer
-);
-
-CREATE FUNCTION coa_internal.term_sources(namespace text, term text)
-RETURNS TABLE (term text, table_schema text, table_name text, column_name text)
-LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'coa_term_sources';
-
-CREATE FUNCTION coa_internal.metric_sources(namespace text, metrics text[])
-RETURNS TABLE (metric text, table_schema text, table_name text, column_name text)
-LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'coa_metric_sources';
-
 CREATE FUNCTION coa_internal.source_node(table_schema text, table_name text, column_name text) RETURNS text
 LANGUAGE sql IMMUTABLE
-RETURN coa_internal.node(CASE WHEN column_name IS NULL THEN 'table' ELSE 'column' END, table_schema, table_name, column_name);
+RETURN coa_internal.node(CASE WHEN column_name IS NULL THEN 'table'
+  ELSE 'column' END, table_schema, table_name, column_name);
 
 CREATE FUNCTION coa_internal.source_name(table_schema text, table_name text, column_name text) RETURNS text
 LANGUAGE sql IMMUTABLE
 RETURN quote_ident(table_schema) || '.' || quote_ident(table_name) || coalesce('.' || quote_ident(column_name), '');
-
-CREATE FUNCTION coa_internal.column_evidence(claim text, iri text, value text, table_schema text, table_name text,
-                                             column_name text) RETURNS SETOF coa_internal.evidence
-LANGUAGE sql IMMUTABLE AS $$
-  SELECT claim, iri, value, coa_internal.source_node(table_schema, table_name, column_name),
-    CASE WHEN column_name IS NULL THEN 'table' ELSE 'column' END,
-    coa_internal.source_name(table_schema, table_name, column_name), NULL, NULL, NULL::integer
-$$;
-
-CREATE FUNCTION coa_internal.passage_evidence(claim text, iri text, value text, passage coa_internal.visible_passages)
-RETURNS SETOF coa_internal.evidence LANGUAGE sql IMMUTABLE AS $$
-  SELECT claim, iri, coalesce(value, passage.text), passage.iri, 'passage',
-    passage.document || coalesce(', page ' || passage.page::text, '') || coalesce(', ' || passage.heading, ''), NULL,
-    passage.document, passage.chunk
-$$;
 
 CREATE FUNCTION coa_internal.as_reviews(stamp jsonb, verdict text) RETURNS jsonb
 LANGUAGE sql STABLE
@@ -83,18 +48,22 @@ RETURNS TABLE (iri text, kind text, name text, value text, origin text, status t
                to_schema text, to_table text, to_columns text[], evidence text, passage_id bigint)
 LANGUAGE sql STABLE AS $$
   WITH shown_tables AS NOT MATERIALIZED (
-    SELECT * FROM coa_internal.tables WHERE namespace_id = in_namespace AND present AND (sees_all OR status = 'approved')
+    SELECT * FROM coa_internal.tables WHERE namespace_id = in_namespace AND present
+      AND (sees_all OR status = 'approved')
   ), worded AS NOT MATERIALIZED (
-    SELECT id, table_schema, table_name, '{}'::text[] AS columns, comment, description, synonyms, NULL::jsonb AS meanings, worded
+    SELECT id, table_schema, table_name, '{}'::text[] AS columns, comment, description, synonyms,
+      NULL::jsonb AS meanings, worded
     FROM shown_tables WHERE worded IS NOT NULL
     UNION ALL
-    SELECT c.id, t.table_schema, t.table_name, ARRAY[c.column_name], c.comment, c.description, c.synonyms, c.meanings, c.worded
+    SELECT c.id, t.table_schema, t.table_name, ARRAY[c.column_name], c.comment, c.description, c.synonyms, c.meanings,
+      c.worded
     FROM shown_tables AS t JOIN coa_internal.columns AS c ON c.table_id = t.id
     WHERE c.worded IS NOT NULL AND c.present AND (sees_all OR c.status = 'approved')
   )
   SELECT 'urn:coa:fact:' || w.id::text || ':' || p.part, p.kind, '', p.value,
     CASE p.part WHEN 'comment' THEN 'declared' ELSE 'steward' END,
-    CASE WHEN p.part = 'comment' AND w.description IS NOT NULL THEN 'superseded' ELSE 'approved' END, 1::double precision,
+    CASE WHEN p.part = 'comment' AND w.description IS NOT NULL THEN 'superseded'
+      ELSE 'approved' END, 1::double precision,
     w.worded -> p.part || CASE p.part WHEN 'comment' THEN '{"did": "scan"}'::jsonb ELSE '{"did": "annotate"}' END,
     CASE WHEN p.part <> 'comment' THEN coa_internal.as_reviews(w.worded -> p.part, 'approved') END,
     CASE WHEN p.part = 'description' AND w.comment IS NOT NULL THEN 'urn:coa:fact:' || w.id::text || ':comment' END,
@@ -103,12 +72,15 @@ LANGUAGE sql STABLE AS $$
     NULL::bigint
   FROM worded AS w, LATERAL (VALUES
     ('comment', 'description', w.comment), ('description', 'description', w.description),
-    ('synonyms', 'synonyms', to_jsonb(w.synonyms)::text), ('meanings', 'meanings', w.meanings::text)) AS p(part, kind, value)
+    ('synonyms', 'synonyms', to_jsonb(w.synonyms)::text), ('meanings', 'meanings', w.meanings::text))
+      AS p(part, kind, value)
   WHERE p.value IS NOT NULL
   UNION ALL
   SELECT 'urn:coa:fact:' || k.id::text, 'key', '',
-    format('%I.%I (%s)', t.table_schema, t.table_name, array_to_string(k.columns, ', ')), k.origin, k.status, k.confidence,
-    k.made || jsonb_build_object('did', CASE k.origin WHEN 'steward' THEN 'set key' WHEN 'imported' THEN 'import' ELSE 'scan' END),
+    format('%I.%I (%s)', t.table_schema, t.table_name, array_to_string(k.columns, ', ')), k.origin, k.status,
+      k.confidence,
+    k.made || jsonb_build_object('did', CASE k.origin WHEN 'steward' THEN 'set key' WHEN 'imported' THEN 'import'
+      ELSE 'scan' END),
     coa_internal.as_reviews(k.reviewed, k.status), NULL, t.table_schema, t.table_name, k.columns, NULL, NULL, NULL,
     shown.shown_evidence, NULL
   FROM shown_tables AS t JOIN coa_internal.keys AS k ON k.table_id = t.id
@@ -117,7 +89,8 @@ LANGUAGE sql STABLE AS $$
   UNION ALL
   SELECT 'urn:coa:fact:' || j.id::text, 'join', '',
     format('%I.%I (%s) -> %I.%I (%s)', t.table_schema, t.table_name, array_to_string(j.from_columns, ', '),
-           parent.table_schema, parent.table_name, array_to_string(j.to_columns, ', ')), j.origin, j.status, j.confidence,
+           parent.table_schema, parent.table_name, array_to_string(j.to_columns, ', ')), j.origin, j.status,
+             j.confidence,
     j.made || jsonb_build_object('did', CASE j.origin WHEN 'steward' THEN 'set join' WHEN 'imported' THEN 'import'
                                         WHEN 'model' THEN 'enrich' ELSE 'scan' END),
     coa_internal.as_reviews(j.reviewed, j.status), NULL, t.table_schema, t.table_name, j.from_columns,
@@ -129,7 +102,8 @@ LANGUAGE sql STABLE AS $$
   -- What was approved stands beside the newer value that awaits review.
   SELECT 'urn:coa:fact:' || s.id::text || v.suffix, s.kind, s.name,
     CASE WHEN visible.id IS NULL THEN NULL
-         WHEN jsonb_typeof(v.value) = 'string' THEN CASE s.kind WHEN 'glossary' THEN s.name || ': ' ELSE '' END || (v.value #>> '{}')
+         WHEN jsonb_typeof(v.value) = 'string' THEN CASE s.kind WHEN 'glossary' THEN s.name || ': '
+           ELSE '' END || (v.value #>> '{}')
          WHEN s.kind IN ('synonyms', 'meanings', 'tags') THEN v.value::text
          ELSE coa_internal.summary_of(s.kind, s.name, v.value) END,
     s.origin, v.status, s.confidence,
@@ -138,7 +112,8 @@ LANGUAGE sql STABLE AS $$
       WHEN s.origin = 'model' THEN 'enrich' ELSE 'import' END),
     coa_internal.as_reviews(nullif(v.reviewed, 'null'), v.status), v.revises, t.table_schema, t.table_name,
     array_remove(ARRAY[s.column_name], ''), NULL, NULL, NULL,
-    CASE WHEN visible.id IS NULL THEN NULL WHEN v.suffix = '' THEN coalesce(s.evidence, s.kind) ELSE 'approved earlier' END,
+    CASE WHEN visible.id IS NULL THEN NULL WHEN v.suffix = '' THEN coalesce(s.evidence, s.kind)
+      ELSE 'approved earlier' END,
     CASE v.suffix WHEN '' THEN s.passage_id END
   FROM shown_tables AS t JOIN coa_internal.suggestions AS s ON s.table_id = t.id
   LEFT JOIN coa_internal.visible_suggestions AS visible ON visible.id = s.id
@@ -159,11 +134,14 @@ RETURNS TABLE (iri text, kind text, name text, term text, is_current boolean, de
 LANGUAGE sql STABLE AS $$
   SELECT coa_internal.node('definition', i.kind, i.name, i.since_version::text) COLLATE "default",
     CASE i.kind WHEN 'triples_map' THEN 'mapping' ELSE i.kind END, i.name COLLATE "default",
-    CASE WHEN i.kind IN ('metric', 'dimension') THEN coa_internal.node(i.kind, i.name) ELSE i.name END COLLATE "default",
+    CASE WHEN i.kind IN ('metric', 'dimension') THEN coa_internal.node(i.kind, i.name)
+      ELSE i.name END COLLATE "default",
     i.until_version IS NULL, i.definition, i.since_version,
-    CASE WHEN earlier IS NOT NULL THEN coa_internal.node('definition', i.kind, i.name, earlier::text) END COLLATE "default"
+    CASE WHEN earlier IS NOT NULL THEN coa_internal.node('definition', i.kind, i.name,
+      earlier::text) END COLLATE "default"
   FROM (
-    SELECT *, lag(since_version) OVER item AS earlier, bool_or(until_version IS NULL) OVER (PARTITION BY kind, name) AS lives
+    SELECT *, lag(since_version) OVER item AS earlier,
+      bool_or(until_version IS NULL) OVER (PARTITION BY kind, name) AS lives
     FROM coa_internal.items
     WHERE namespace_id = in_namespace
       AND (kind IN ('class', 'property', 'metric', 'dimension') OR kind = 'triples_map' AND definition ? 'imported')
@@ -172,36 +150,49 @@ LANGUAGE sql STABLE AS $$
 $$;
 
 -- The classes and relations that a model found in the documents that the caller may read.
-CREATE FUNCTION coa_internal.extracted_terms(in_namespace bigint) RETURNS SETOF coa_internal.document_terms
-LANGUAGE sql STABLE AS $$
+CREATE FUNCTION coa_internal.extracted_terms(in_namespace bigint, sees_all boolean)
+RETURNS SETOF coa_internal.document_terms LANGUAGE sql STABLE AS $$
   SELECT * FROM coa_internal.document_terms
   WHERE namespace_id = in_namespace AND document_id IN (SELECT id FROM coa_internal.visible_documents)
-    AND (status = 'approved' OR coa_internal.caller_rank(in_namespace) > 1)
+    AND (sees_all OR status = 'approved')
 $$;
+
+-- The mentions in one revision of a document are one claim, or else they would outnumber all others many times.
+CREATE VIEW coa_internal.linked_revisions AS
+SELECT d.namespace_id, d.name, r.revision, r.revision = d.revision AS is_current, r.added_by, r.added_at, r.sha256,
+  d.iri AS document_iri, d.iri || ':' || r.revision::text AS revision_iri, d.iri || ':' || r.revision::text
+    || ':mentions' AS iri,
+  d.iri || ':' || nullif(r.revision - 1, 0)::text || ':mentions' AS revises
+FROM coa_internal.visible_documents AS d JOIN coa_internal.document_revisions AS r ON r.document_id = d.id;
 
 CREATE FUNCTION coa_internal.assertion_claims(in_namespace bigint, ids bigint[]) RETURNS SETOF coa_internal.claim
 LANGUAGE sql STABLE AS $$
   SELECT 'urn:coa:assertion:' || id::text, 'finding', statement, origin::text, state, confidence,
-    made || jsonb_build_object('did', 'record assertion', 'assertion', id), reviews, 'urn:coa:assertion:' || revises::text
+    made || jsonb_build_object('did', 'record assertion', 'assertion', id), reviews, 'urn:coa:assertion:'
+      || revises::text
   FROM coa_internal.assertion_states WHERE namespace_id = in_namespace AND id = ANY (ids)
 $$;
 
 CREATE FUNCTION coa_internal.claims(space coa_internal.namespaces) RETURNS SETOF coa_internal.claim
 LANGUAGE plpgsql STABLE SET jit = off SET enable_nestloop = off AS $$
+DECLARE
+  sees_all boolean := coa_internal.caller_rank(space.id) > 1;
 BEGIN
   RETURN QUERY SELECT iri, kind, value, origin, status, confidence, made, reviews, revises
-    FROM coa_internal.shown_facts(space.id, coa_internal.caller_rank(space.id) > 1);
+    FROM coa_internal.shown_facts(space.id, sees_all);
   RETURN QUERY
     SELECT d.iri, d.kind, CASE
         WHEN d.kind IN ('metric', 'dimension')
           THEN (d.definition ->> 'expression') || coalesce(' WHERE ' || (d.definition ->> 'filter'), '')
         WHEN d.kind = 'mapping' THEN d.name
         ELSE concat_ws(': ', d.definition ->> 'label', nullif(d.definition #>> '{words,description}', '')) END,
-      CASE d.kind WHEN 'mapping' THEN 'imported' ELSE coalesce(d.definition ->> 'origin', d.definition #>> '{words,origin}') END,
+      CASE d.kind WHEN 'mapping' THEN 'imported'
+        ELSE coalesce(d.definition ->> 'origin', d.definition #>> '{words,origin}') END,
       CASE WHEN d.is_current THEN 'approved' ELSE 'superseded' END, NULL::double precision,
       v.made, v.reviews, d.revises
     FROM coa_internal.definitions(space.id) AS d JOIN (
-      SELECT v.version, coa_internal.as_reviews(coa_internal.stamp(v.published_by, v.published_at), 'approved') AS reviews,
+      SELECT v.version, coa_internal.as_reviews(coa_internal.stamp(v.published_by, v.published_at),
+        'approved') AS reviews,
         coa_internal.stamp(coalesce(p.created_by, v.published_by), coalesce(p.created_at, v.published_at))
           || jsonb_build_object('did', v.reason, 'version', v.version) AS made
       FROM coa_internal.versions AS v LEFT JOIN (
@@ -212,26 +203,37 @@ BEGIN
   RETURN QUERY
     SELECT 'urn:coa:fact:' || id, kind, concat_ws(': ', label, nullif(description, '')), 'model', status::text,
       NULL::double precision,
-      made || jsonb_build_object('did', 'read document', 'model', model, 'prompt', prompt, 'prompt_version', prompt_version),
+      made || jsonb_build_object('did', 'read document', 'model', model, 'prompt', prompt, 'prompt_version',
+        prompt_version),
       coa_internal.as_reviews(reviewed, status), NULL
-    FROM coa_internal.extracted_terms(space.id);
-  RETURN QUERY SELECT * FROM coa_internal.assertion_claims(space.id, ARRAY(SELECT id FROM coa_internal.seen_assertions(space.id)));
+    FROM coa_internal.extracted_terms(space.id, sees_all);
+  RETURN QUERY
+    SELECT iri, 'mentions', format('the mentions in revision %s of %s', revision, name), 'imported',
+      CASE WHEN is_current THEN 'derived' ELSE 'superseded' END, NULL::double precision,
+      coa_internal.stamp(added_by, added_at) || '{"did": "add document"}', NULL::jsonb, revises
+    FROM coa_internal.linked_revisions WHERE namespace_id = space.id;
+  RETURN QUERY SELECT * FROM coa_internal.assertion_claims(space.id,
+    ARRAY(SELECT id FROM coa_internal.seen_assertions(space.id)));
 END
 $$;
 
 -- What each claim is about: tables, columns, terms, metrics and rows.
 CREATE FUNCTION coa_internal.claim_subjects(space coa_internal.namespaces) RETURNS TABLE (claim text, subject text)
 LANGUAGE plpgsql STABLE SET jit = off SET enable_nestloop = off AS $$
+DECLARE
+  sees_all boolean := coa_internal.caller_rank(space.id) > 1;
 BEGIN
   RETURN QUERY
   WITH facts AS MATERIALIZED (
     SELECT iri, kind, name, table_schema, table_name, columns, to_table
-    FROM coa_internal.shown_facts(space.id, coa_internal.caller_rank(space.id) > 1)
+    FROM coa_internal.shown_facts(space.id, sees_all)
   ), terms AS (
-    SELECT iri, table_schema, table_name, '{}'::text[] AS columns, 'class' AS kind, CASE WHEN condition IS NOT NULL THEN name END AS name
+    SELECT iri, table_schema, table_name, '{}'::text[] AS columns, 'class' AS kind, CASE WHEN condition IS NOT NULL
+      THEN name END AS name
     FROM coa_internal.published_classes WHERE namespace_id = space.id
     UNION ALL
-    SELECT iri, table_schema, table_name, columns, kind, NULL FROM coa_internal.published_properties WHERE namespace_id = space.id
+    SELECT iri, table_schema, table_name, columns, kind, NULL FROM coa_internal.published_properties
+      WHERE namespace_id = space.id
   )
   SELECT f.iri, coa_internal.source_node(f.table_schema, f.table_name, c)
   FROM facts AS f, unnest(CASE WHEN f.kind = 'key' OR f.columns = '{}' THEN '{NULL}' ELSE f.columns END) AS c
@@ -245,91 +247,14 @@ BEGIN
   SELECT f.iri, coa_internal.node('metric', f.name) FROM facts AS f WHERE f.kind = 'metric'
   UNION ALL
   SELECT d.iri, about FROM coa_internal.definitions(space.id) AS d,
-    unnest(CASE d.kind WHEN 'mapping' THEN d.term || coa_internal.mapped_terms(d.definition) ELSE ARRAY[d.term] END) AS about
+    unnest(CASE d.kind WHEN 'mapping' THEN d.term || coa_internal.mapped_terms(d.definition)
+      ELSE ARRAY[d.term] END) AS about
   UNION ALL
-  SELECT 'urn:coa:fact:' || t.id, t.iri FROM coa_internal.extracted_terms(space.id) AS t
+  SELECT 'urn:coa:fact:' || t.id, t.iri FROM coa_internal.extracted_terms(space.id, sees_all) AS t
+  UNION ALL
+  SELECT r.iri, r.document_iri FROM coa_internal.linked_revisions AS r WHERE r.namespace_id = space.id
   UNION ALL
   SELECT 'urn:coa:assertion:' || a.id, unnest(a.about)
   FROM coa_internal.seen_assertions(space.id) AS seen JOIN coa_internal.assertions AS a USING (id);
-END
-$$;
-
-CREATE FUNCTION coa_internal.assertion_evidence(seen_id bigint[], hidden_places text[]) RETURNS SETOF coa_internal.evidence
-LANGUAGE sql STABLE AS $$
-  WITH shown AS (
-    SELECT c.*, 'urn:coa:assertion:' || c.assertion_id::text AS claim,
-      'urn:coa:assertion:' || c.assertion_id::text || ':evidence:' || c.place::text AS iri
-    FROM coa_internal.citations AS c JOIN unnest(seen_id) AS seen(id) ON seen.id = c.assertion_id
-    WHERE c.assertion_id::text || ':' || c.place::text NOT IN (SELECT unnest(hidden_places)))
-  SELECT claim, iri, quote, cited, kind, cited, NULL, NULL, NULL::integer FROM shown WHERE kind IN ('row', 'url')
-  UNION ALL
-  SELECT claim, iri, NULL, NULL, NULL, NULL,
-    CASE kind WHEN 'metric' THEN coa_internal.node('metric', cited) ELSE 'urn:coa:assertion:' || cited_id::text END, NULL, NULL
-  FROM shown WHERE kind IN ('assertion', 'metric')
-  UNION ALL
-  SELECT e.* FROM shown, unnest(CASE WHEN columns = '{}' OR kind = 'column' AND cardinality(columns) > 1 THEN '{NULL}' ELSE columns END) AS c,
-    coa_internal.column_evidence(claim, iri, CASE kind WHEN 'metric' THEN 'metric ' || cited END, table_schema, table_name, c) AS e
-  WHERE kind IN ('column', 'metric')
-  UNION ALL
-  SELECT e.* FROM shown JOIN coa_internal.visible_passages AS p ON p.id = shown.cited_id,
-    coa_internal.passage_evidence(claim, shown.iri, substr(p.text, quote_start, quote_length), p) AS e
-  WHERE kind = 'passage'
-$$;
-
-CREATE FUNCTION coa_internal.stated_evidence(space coa_internal.namespaces) RETURNS SETOF coa_internal.evidence
-LANGUAGE plpgsql STABLE SET jit = off AS $$
-DECLARE
-  ids bigint[];
-  hidden_places text[];
-BEGIN
-  RETURN QUERY
-    WITH facts AS MATERIALIZED (
-      SELECT iri, table_schema, table_name, columns, to_schema, to_table, to_columns, evidence, passage_id
-      FROM coa_internal.shown_facts(space.id, coa_internal.caller_rank(space.id) > 1) WHERE evidence IS NOT NULL)
-    SELECT e.* FROM facts AS f, LATERAL (
-        SELECT f.table_schema, f.table_name, unnest(CASE f.columns WHEN '{}' THEN '{NULL}' ELSE f.columns END)
-        UNION ALL SELECT f.to_schema, f.to_table, unnest(f.to_columns)) AS c(table_schema, table_name, column_name),
-      coa_internal.column_evidence(f.iri, f.iri || ':evidence', f.evidence, c.table_schema, c.table_name, c.column_name) AS e
-    WHERE f.passage_id IS NULL
-    UNION ALL
-    SELECT e.* FROM facts AS f JOIN coa_internal.visible_passages AS p ON p.id = f.passage_id,
-      coa_internal.passage_evidence(f.iri, f.iri || ':evidence', NULL, p) AS e;
-  RETURN QUERY
-    SELECT e.* FROM coa_internal.extracted_terms(space.id) AS t JOIN coa_internal.visible_passages AS p ON p.id = t.passage_id,
-      coa_internal.passage_evidence('urn:coa:fact:' || t.id, 'urn:coa:fact:' || t.id || ':evidence', t.quote, p) AS e;
-  SELECT array_agg(DISTINCT id), array_agg(id || ':' || place) FILTER (WHERE place IS NOT NULL) INTO ids, hidden_places
-  FROM coa_internal.seen_assertions(space.id) LEFT JOIN unnest(hidden) AS place ON true;
-  RETURN QUERY SELECT * FROM coa_internal.assertion_evidence(ids, hidden_places);
-END
-$$;
-
--- The evidence for a definition is what it reads. A table stands for itself only where none of its columns does.
-CREATE FUNCTION coa_internal.definition_evidence(space coa_internal.namespaces) RETURNS SETOF coa_internal.evidence
-LANGUAGE plpgsql STABLE SET jit = off AS $$
-BEGIN
-  RETURN QUERY
-  WITH defined AS MATERIALIZED (
-    SELECT iri, kind, name, definition FROM coa_internal.definitions(space.id) WHERE is_current
-  ), sources AS (
-    SELECT d.iri, s.table_schema, s.table_name, s.column_name
-    FROM (SELECT iri, unnest(CASE kind WHEN 'mapping' THEN coa_internal.mapped_terms(definition) ELSE ARRAY[name] END) AS term
-          FROM defined WHERE kind NOT IN ('metric', 'dimension')) AS d
-    FULL JOIN coa_internal.term_sources(space.name, NULL) AS s USING (term)  -- Never a nested loop.
-    UNION ALL
-    SELECT d.iri, s.table_schema, s.table_name, s.column_name FROM (SELECT * FROM defined WHERE kind = 'metric') AS d
-    FULL JOIN coa_internal.metric_sources(space.name, ARRAY(SELECT name FROM defined WHERE kind = 'metric')) AS s
-      ON s.metric = d.name
-    UNION ALL
-    SELECT iri, definition #>> '{table,schema}', definition #>> '{table,name}', NULL FROM defined WHERE kind = 'dimension'
-  )
-  SELECT e.*
-  FROM (SELECT *, count(column_name) OVER (PARTITION BY iri, table_schema, table_name) AS columns FROM sources) AS s,
-    coa_internal.column_evidence(s.iri, s.iri || ':evidence', NULL, s.table_schema, s.table_name, s.column_name) AS e
-  WHERE num_nonnulls(s.iri, s.table_name) = 2 AND (s.column_name IS NOT NULL OR s.columns = 0)
-  UNION ALL
-  SELECT d.iri, d.iri || ':evidence', NULL, NULL, NULL, NULL, used.iri, NULL, NULL
-  FROM defined AS d, jsonb_array_elements_text(d.definition -> 'metrics') AS named
-  JOIN defined AS used ON (used.kind, used.name) = ('metric', named)
-  WHERE d.kind IN ('metric', 'dimension');
 END
 $$;

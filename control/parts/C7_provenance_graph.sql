@@ -24,7 +24,8 @@ $$;
 
 CREATE FUNCTION coa_internal.triples_of_activity(stamp jsonb) RETURNS SETOF coa_internal.triple
 LANGUAGE sql STABLE AS $$
-  SELECT t.* FROM (SELECT coa_internal.activity_of(stamp) AS activity, coa_internal.node('agent', stamp ->> 'by') AS agent,
+  SELECT t.* FROM (SELECT coa_internal.activity_of(stamp) AS activity,
+    coa_internal.node('agent', stamp ->> 'by') AS agent,
                      coa_internal.node('model', stamp ->> 'model') AS model OFFSET 0) AS n,
     LATERAL (VALUES
       (activity, 'rdf:type', coa_internal.expanded('prov:Activity')),
@@ -48,7 +49,8 @@ LANGUAGE sql STABLE AS $$
   SELECT * FROM coa_internal.agent_triples(stamp ->> 'by')
 $$;
 
-CREATE FUNCTION coa_internal.triples_of_claims(claims coa_internal.claim[], wanted text) RETURNS SETOF coa_internal.triple
+CREATE FUNCTION coa_internal.triples_of_claims(claims coa_internal.claim[],
+  wanted text) RETURNS SETOF coa_internal.triple
 LANGUAGE plpgsql STABLE SET jit = off AS $$
 BEGIN
   RETURN QUERY SELECT t.* FROM unnest(claims) AS c, coa_internal.triples_of_claim(c, wanted) AS t WHERE t.o IS NOT NULL;
@@ -71,37 +73,56 @@ BEGIN
 END
 $$;
 
-CREATE FUNCTION coa_internal.triples_of_evidence(e coa_internal.evidence) RETURNS SETOF coa_internal.triple
+-- Each branch has a constant predicate, so a query for one runs just that branch.
+CREATE FUNCTION coa_internal.triples_of_evidence(pieces coa_internal.evidence[]) RETURNS SETOF coa_internal.triple
 LANGUAGE sql STABLE AS $$
-  VALUES (e.claim, 'coa:evidence', e.iri), (e.claim, 'prov:wasDerivedFrom', e.iri),
-    (e.iri, 'rdf:type', coa_internal.expanded('coa:Evidence')), (e.iri, 'rdf:type', coa_internal.expanded('prov:Entity')),
-    (e.iri, 'prov:value', e.value), (e.iri, 'prov:hadPrimarySource', e.source),
-    (e.iri, 'prov:wasDerivedFrom', coalesce(e.source, e.cites)),
-    (e.source, 'rdf:type', coa_internal.expanded('coa:Source')), (e.source, 'rdf:type', coa_internal.expanded('prov:Entity')),
-    (e.source, 'coa:kind', e.source_kind), (e.source, 'rdfs:label', e.label),
-    (e.source, 'coa:document', e.document), (e.source, 'coa:chunk', e.chunk::text)
+  SELECT claim, 'coa:evidence', iri FROM unnest(pieces)
+  UNION ALL SELECT claim, 'prov:wasDerivedFrom', iri FROM unnest(pieces)
+  UNION ALL SELECT iri, 'prov:wasDerivedFrom', coalesce(source, cites) FROM unnest(pieces)
+  UNION ALL SELECT iri, 'prov:hadPrimarySource', source FROM unnest(pieces)
+  UNION ALL SELECT iri, 'prov:value', value FROM unnest(pieces)
+  UNION ALL SELECT iri, 'rdf:type', coa_internal.expanded('coa:Evidence') FROM unnest(pieces)
+  UNION ALL SELECT source, 'rdf:type', coa_internal.expanded('coa:Source') FROM unnest(pieces)
+  UNION ALL SELECT unnest(ARRAY[iri, source]), 'rdf:type', coa_internal.expanded('prov:Entity') FROM unnest(pieces)
+  UNION ALL SELECT source, 'coa:kind', source_kind FROM unnest(pieces)
+  UNION ALL SELECT source, 'rdfs:label', label FROM unnest(pieces)
+  UNION ALL SELECT source, 'coa:document', coa_internal.node('document', document) FROM unnest(pieces)
+  UNION ALL SELECT source, 'coa:chunk', chunk::text FROM unnest(pieces)
 $$;
+
+CREATE FUNCTION coa_internal.all_claims(space coa_internal.namespaces) RETURNS coa_internal.claim[]
+LANGUAGE sql STABLE
+RETURN coalesce(coa_internal.recalled('claims ' || space.id, NULL::coa_internal.claim[]),
+                coa_internal.remembered('claims ' || space.id, ARRAY(SELECT c FROM coa_internal.claims(space) AS c)));
+
+CREATE FUNCTION coa_internal.all_evidence(space coa_internal.namespaces) RETURNS coa_internal.evidence[]
+LANGUAGE sql STABLE
+RETURN coalesce(coa_internal.recalled('evidence ' || space.id, NULL::coa_internal.evidence[]),
+                coa_internal.remembered('evidence ' || space.id, ARRAY(
+                  SELECT e FROM coa_internal.stated_evidence(space) AS e
+                  UNION ALL SELECT e FROM coa_internal.definition_evidence(space) AS e)));
 
 CREATE FUNCTION coa_internal.claim_triples(space coa_internal.namespaces, wanted text) RETURNS SETOF coa_internal.triple
 LANGUAGE sql STABLE AS $$
-  SELECT * FROM coa_internal.triples_of_claims(ARRAY(SELECT c FROM coa_internal.claims(space) AS c), wanted)
+  SELECT * FROM coa_internal.triples_of_claims(coa_internal.all_claims(space), wanted)
 $$;
 
-CREATE FUNCTION coa_internal.subject_triples(space coa_internal.namespaces, wanted text) RETURNS SETOF coa_internal.triple
+CREATE FUNCTION coa_internal.subject_triples(space coa_internal.namespaces,
+  wanted text) RETURNS SETOF coa_internal.triple
 LANGUAGE sql STABLE AS $$ SELECT claim, 'coa:about', subject FROM coa_internal.claim_subjects(space) $$;
 
-CREATE FUNCTION coa_internal.evidence_triples(space coa_internal.namespaces, wanted text) RETURNS SETOF coa_internal.triple
+CREATE FUNCTION coa_internal.evidence_triples(space coa_internal.namespaces,
+  wanted text) RETURNS SETOF coa_internal.triple
 LANGUAGE plpgsql STABLE SET jit = off AS $$
 DECLARE
-  evidence coa_internal.evidence[] := ARRAY(SELECT e FROM coa_internal.stated_evidence(space) AS e);
+  evidence coa_internal.evidence[] := coa_internal.all_evidence(space);
+  claims coa_internal.claim[];
 BEGIN
-  IF coalesce(wanted NOT IN ('prov:value', 'coa:document', 'coa:chunk'), true) THEN
-    evidence := evidence || ARRAY(SELECT e FROM coa_internal.definition_evidence(space) AS e);
-  END IF;
-  RETURN QUERY SELECT t.* FROM unnest(evidence) AS e, coa_internal.triples_of_evidence(e) AS t WHERE t.p = coalesce(wanted, t.p);
+  RETURN QUERY SELECT * FROM coa_internal.triples_of_evidence(evidence) AS t WHERE wanted IS NULL OR t.p = wanted;
   IF coalesce(wanted = 'prov:used', true) THEN
+    claims := coa_internal.all_claims(space);
     RETURN QUERY SELECT coa_internal.activity_of(c.made), 'prov:used', e.iri
-      FROM unnest(evidence) AS e FULL JOIN coa_internal.claims(space) AS c ON c.iri = e.claim;  -- Never a nested loop.
+      FROM unnest(evidence) AS e FULL JOIN unnest(claims) AS c ON c.iri = e.claim;  -- Never a nested loop.
   END IF;
 END
 $$;
@@ -112,18 +133,19 @@ SELECT coa_internal.add_graph_part('urn:coa:provenance', 'claim_triples', '{
   "prov:wasAssociatedWith": "iri", "prov:generatedAtTime": "xsd:dateTime", "prov:endedAtTime": "xsd:dateTime",
   "coa:kind": "xsd:string", "coa:origin": "xsd:string", "coa:status": "xsd:string", "coa:confidence": "xsd:decimal",
   "coa:review": "iri", "coa:verdict": "xsd:string", "coa:model": "xsd:string", "coa:modelId": "xsd:string",
-  "coa:prompt": "xsd:string", "coa:promptVersion": "xsd:string", "coa:run": "xsd:string", "coa:version": "xsd:integer"}');
+  "coa:prompt": "xsd:string", "coa:promptVersion": "xsd:string", "coa:run": "xsd:string",
+    "coa:version": "xsd:integer"}');
 SELECT coa_internal.add_graph_part('urn:coa:provenance', 'subject_triples', '{"coa:about": "iri"}');
 SELECT coa_internal.add_graph_part('urn:coa:provenance', 'evidence_triples', '{
   "rdf:type": "iri", "rdfs:label": "xsd:string", "prov:value": "xsd:string", "prov:used": "iri",
   "prov:wasDerivedFrom": "iri", "prov:hadPrimarySource": "iri", "coa:evidence": "iri", "coa:kind": "xsd:string",
-  "coa:document": "xsd:string", "coa:chunk": "xsd:integer"}');
+  "coa:document": "iri", "coa:chunk": "xsd:integer"}');
 
 -- SQL that is saved in a view holds these numbers, so new types go at the end.
 CREATE VIEW coa_internal.object_types AS
 SELECT shape::integer, coa_internal.expanded(name) AS object_type, name
-FROM unnest('{iri,xsd:string,rdf:langString,xsd:integer,xsd:decimal,xsd:double,xsd:boolean,xsd:date,xsd:dateTime,xsd:time,
-              xsd:duration}'::text[]) WITH ORDINALITY AS t(name, shape);
+FROM unnest('{iri,xsd:string,rdf:langString,xsd:integer,xsd:decimal,xsd:double,xsd:boolean,xsd:date,xsd:dateTime,
+              xsd:time,xsd:duration}'::text[]) WITH ORDINALITY AS t(name, shape);
 
 -- The graphs of assertions can hold any predicate.
 CREATE VIEW coa_internal.derived_shapes AS
@@ -137,7 +159,8 @@ CREATE FUNCTION coa_internal.asserted_graph(space coa_internal.namespaces, only_
                                             wanted_type text) RETURNS TABLE (s text, p text, o text, lang text)
 LANGUAGE plpgsql STABLE SET jit = off SET enable_nestloop = off AS $$
 BEGIN
-  IF EXISTS (SELECT FROM coa_internal.asserted_triples AS t WHERE t.object_type = wanted_type AND t.p = coalesce(wanted, t.p)) THEN
+  IF EXISTS (SELECT FROM coa_internal.asserted_triples AS t
+    WHERE t.object_type = wanted_type AND t.p = coalesce(wanted, t.p)) THEN
     RETURN QUERY SELECT DISTINCT t.s, t.p, t.o, t.lang
       FROM coa_internal.seen_assertions(space.id) AS seen JOIN coa_internal.assertion_states AS a USING (id)
       JOIN coa_internal.asserted_triples AS t ON t.assertion_id = a.id
@@ -147,7 +170,7 @@ BEGIN
 END
 $$;
 
-CREATE FUNCTION coa_internal.derived_triples(namespace text, wanted_graph text, wanted text, wanted_shape integer)
+CREATE FUNCTION coa_internal.derive_triples(namespace text, wanted_graph text, wanted text, wanted_shape integer)
 RETURNS SETOF coa_runtime.triple LANGUAGE plpgsql STABLE SET jit = off AS $$
 DECLARE
   space coa_internal.namespaces := coa_internal.open_namespace(namespace, 'limited reader');
@@ -163,7 +186,8 @@ BEGIN
                            CASE WHEN wanted IS NOT NULL THEN predicates[1] END, predicates), ' UNION ALL ')
   INTO calls FROM (
     SELECT function_name, array_agg(predicate) AS predicates FROM coa_internal.graph_parts
-    WHERE graph = wanted_graph AND object_type = wanted_type AND coalesce(wanted = coa_internal.expanded(predicate), true)
+    WHERE graph = wanted_graph AND object_type = wanted_type
+      AND coalesce(wanted = coa_internal.expanded(predicate), true)
     GROUP BY function_name) AS parts;
   IF calls IS NOT NULL THEN
     RETURN QUERY EXECUTE format(
@@ -174,7 +198,25 @@ BEGIN
 END
 $$;
 
+-- Paths and unions ask for one predicate many times over. A whole graph is not kept, since it may not fit in memory.
+CREATE FUNCTION coa_internal.derived_triples(namespace text, graph text, predicate text, shape integer)
+RETURNS SETOF coa_runtime.triple LANGUAGE plpgsql STABLE AS $$
+DECLARE
+  call text := (namespace, graph, predicate, shape);
+  triples coa_runtime.triple[] := coa_internal.recalled(call, NULL::coa_runtime.triple[]);
+BEGIN
+  PERFORM coa_internal.require(namespace, 'namespace');
+  IF predicate IS NULL THEN
+    RETURN QUERY SELECT * FROM coa_internal.derive_triples(namespace, graph, predicate, derived_triples.shape);
+  ELSIF triples IS NULL THEN
+    triples := coa_internal.remembered(call, ARRAY(
+      SELECT t FROM coa_internal.derive_triples(namespace, graph, predicate, derived_triples.shape) AS t));
+  END IF;
+  RETURN QUERY SELECT * FROM unnest(triples);
+END
+$$;
+
 CREATE FUNCTION coa_runtime.derived_triples(namespace text, graph text, predicate text, shape integer)
-RETURNS SETOF coa_runtime.triple LANGUAGE c STABLE ROWS 5000 AS 'MODULE_PATHNAME', 'coa_call_internal';
+RETURNS SETOF coa_runtime.triple LANGUAGE c STABLE ROWS 5000 AS 'MODULE_PATHNAME', 'coa_derived_triples';
 COMMENT ON FUNCTION coa_runtime.derived_triples IS
-  'What the caller may see of a graph such as <urn:coa:provenance>: the triples of one predicate, or all, and one type.';
+  'What the caller may see of a graph such as <urn:coa:provenance>: the triples of a predicate and a type.';

@@ -38,19 +38,23 @@ LANGUAGE plpgsql STABLE AS $$
 DECLARE
   claim coa_internal.claim := ('urn:coa:assertion:' || recorded.id, 'finding'::text, ''::text, recorded.origin::text,
                                'pending'::text, recorded.confidence, recorded.made, NULL::jsonb, NULL::text);
+  evidence coa_internal.evidence[] := ARRAY(SELECT e
+    FROM coa_internal.assertion_evidence(ARRAY[recorded.id], NULL) AS e);
   triples text;
   violation record;
 BEGIN
-  SELECT string_agg(DISTINCT format('(%L, %L, %L, %L, %s)', t.s, shapes.predicate, t.o, '', shapes.shape), ', ') INTO triples
+  SELECT string_agg(DISTINCT format('(%L, %L, %L, %L, %s)', t.s, shapes.predicate, t.o, '', shapes.shape), ', ')
+    INTO triples
   FROM (SELECT * FROM coa_internal.triples_of_claims(ARRAY[claim], NULL)
         UNION ALL
-        SELECT t.* FROM coa_internal.assertion_evidence(ARRAY[recorded.id], NULL) AS e, coa_internal.triples_of_evidence(e) AS t
-        WHERE t.p IN ('coa:evidence', 'prov:wasDerivedFrom')) AS t
+        SELECT * FROM coa_internal.triples_of_evidence(evidence)
+          WHERE p IN ('coa:evidence', 'prov:wasDerivedFrom')) AS t
   JOIN coa_internal.derived_shapes AS shapes
     ON (shapes.graph, shapes.predicate) = ('urn:coa:provenance', coa_internal.expanded(t.p))
   WHERE t.s IS NOT NULL AND t.o IS NOT NULL;
   SELECT * INTO violation FROM coa_internal.provenance_violations(
-    space.name, coa_internal.provenance_shapes(NULL), format('SELECT * FROM (VALUES %s) AS t(s, p, o, lang, shape)', triples));
+    space.name, coa_internal.provenance_shapes(NULL),
+      format('SELECT * FROM (VALUES %s) AS t(s, p, o, lang, shape)', triples));
   IF FOUND THEN
     RAISE check_violation USING MESSAGE = format('assertion violates shape <%s>', violation.shape),
       DETAIL = violation.message, CONSTRAINT = violation.shape,
@@ -59,7 +63,8 @@ BEGIN
 END
 $$;
 
-CREATE FUNCTION coa_internal.cited_passage(space coa_internal.namespaces, given jsonb, INOUT citation coa_internal.citations)
+CREATE FUNCTION coa_internal.cited_passage(space coa_internal.namespaces, given jsonb,
+  INOUT citation coa_internal.citations)
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
   wanted_chunk bigint := coa_internal.whole_option(given, 'chunk', 1, 1000000000);
@@ -74,10 +79,15 @@ BEGIN
   SELECT * INTO passage FROM coa_internal.visible_passages AS p
   WHERE (p.namespace_id, p.document, p.chunk) = (space.id, given ->> 'document', wanted_chunk)
     AND coalesce(p.revision = wanted_revision, p.current);
+  IF NOT FOUND AND wanted_revision IS NULL THEN
+    SELECT c.id, c.document, c.text, c.document INTO passage.id, passage.document, passage.text, citation.cited
+    FROM coa_internal.current_chunks(space, given ->> 'document') AS c WHERE c.number = wanted_chunk;
+  END IF;
   IF NOT FOUND THEN
     RAISE undefined_object USING
-      MESSAGE = format('chunk %s of document "%s" does not exist, or you may not read it', wanted_chunk, given ->> 'document'),
-      HINT = 'The view coa.passages lists them. For text in a column of a table, cite its row.';
+      MESSAGE = format('chunk %s of document "%s" does not exist, or you may not read it', wanted_chunk,
+        given ->> 'document'),
+      HINT = 'The view coa.passages lists them. A row of a text column has chunks after coa.refresh_documents().';
   ELSIF strpos(passage.text, quote) = 0 THEN
     RAISE invalid_parameter_value USING
       MESSAGE = format('the quote is not in chunk %s of document "%s"', wanted_chunk, passage.document),
@@ -103,7 +113,8 @@ BEGIN
       RAISE undefined_object USING MESSAGE = format('row <%s> does not exist, or you may not read it', cited);
     END IF;
     RETURN QUERY SELECT * FROM (
-      SELECT DISTINCT s.table_schema, s.table_name, coa_internal.readable_columns(s.table_schema, s.table_name) AS columns
+      SELECT DISTINCT s.table_schema, s.table_name,
+        coa_internal.readable_columns(s.table_schema, s.table_name) AS columns
       FROM unnest(classes) AS class, coa_internal.term_sources(space.name, class) AS s) AS t WHERE t.columns <> '{}';
   ELSIF kind = 'column' THEN
     target := coa_internal.resolve_target(space.id, cited);
@@ -116,7 +127,8 @@ BEGIN
 END
 $$;
 
-CREATE FUNCTION coa_internal.add_citation(space coa_internal.namespaces, of_assertion bigint, place integer, given jsonb)
+CREATE FUNCTION coa_internal.add_citation(space coa_internal.namespaces, of_assertion bigint, place integer,
+  given jsonb)
 RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
   kinds text[] := ARRAY(SELECT kind FROM unnest('{document,row,column,metric,assertion,url}'::text[]) AS kind
@@ -127,7 +139,8 @@ DECLARE
 BEGIN
   IF cardinality(kinds) <> 1 THEN
     RAISE invalid_parameter_value USING
-      MESSAGE = format('evidence %s must be an object with one of: document, row, column, metric, assertion, url', place),
+      MESSAGE = format('evidence %s must be an object with one of: document, row, column, metric, assertion, url',
+        place),
       DETAIL = format('It is %s.', left(given::text, 200));
   END IF;
   PERFORM coa_internal.check_options(given, kinds || CASE kinds[1] WHEN 'document' THEN '{chunk,revision,quote}'::text[]
@@ -147,7 +160,8 @@ BEGIN
   IF citation.kind = 'url' THEN
     citation.quote := coa_internal.short_text_option(given, 'quote', 10000);
     IF citation.cited !~* '^https?://.' OR coa_runtime.resolve_iri(citation.cited, space.base_iri) IS NULL THEN
-      RAISE invalid_parameter_value USING MESSAGE = format('"%s" is not an HTTP or HTTPS URL', left(citation.cited, 200));
+      RAISE invalid_parameter_value USING MESSAGE = format('"%s" is not an HTTP or HTTPS URL',
+        left(citation.cited, 200));
     ELSIF starts_with(citation.cited, space.base_iri) THEN
       RAISE invalid_parameter_value USING MESSAGE = format('<%s> lies in the namespace', left(citation.cited, 200)),
         HINT = 'Cite it as {"row": ...}.';
@@ -160,8 +174,10 @@ BEGIN
     LOOP
       readable := coa_internal.readable_columns(citation.table_schema, citation.table_name);
       IF readable = '{}' OR NOT citation.columns <@ readable THEN
-        RAISE insufficient_privilege USING MESSAGE = format('permission denied to cite %s "%s"', citation.kind, citation.cited),
-          DETAIL = format('It needs columns of %I.%I that you may not read.', citation.table_schema, citation.table_name);
+        RAISE insufficient_privilege USING MESSAGE = format('permission denied to cite %s "%s"', citation.kind,
+          citation.cited),
+          DETAIL = format('It needs columns of %I.%I that you may not read.', citation.table_schema,
+            citation.table_name);
       END IF;
       INSERT INTO coa_internal.citations SELECT citation.*;
       has_tables := true;
@@ -187,6 +203,12 @@ BEGIN
 END
 $$;
 
+-- With an IRI, a blank node, a prefixed name or a declaration, after any comments.
+CREATE FUNCTION coa_internal.starts_as_turtle(statement text) RETURNS boolean
+LANGUAGE sql IMMUTABLE
+RETURN statement ~* ('^(#[^\n]*\n\s*)*(<\S*>|\[\s*([]<:]|a\s)|(_|rdfs?|owl|skos|prov|sh)?:\S'
+                     '|@(prefix|base)\s|prefix\s+\S*:|base\s*<)');
+
 -- Stores the triples of a statement in Turtle. Its blank nodes become IRIs under the assertion's own.
 CREATE FUNCTION coa_internal.add_asserted_triples(space coa_internal.namespaces, of_assertion bigint, turtle text)
 RETURNS void LANGUAGE plpgsql AS $$
@@ -203,7 +225,8 @@ BEGIN
     turtle := turtle || E'\n.';  -- As in a query, the last full stop is optional.
   END IF;
   INSERT INTO coa_internal.asserted_triples
-  SELECT of_assertion, CASE t.subject_type WHEN 'blank' THEN skolem || coa_internal.encode_iri_segment(t.s) ELSE t.s END, t.p,
+  SELECT of_assertion, CASE t.subject_type WHEN 'blank' THEN skolem || coa_internal.encode_iri_segment(t.s)
+    ELSE t.s END, t.p,
     CASE t.object_type WHEN 'blank' THEN skolem || coa_internal.encode_iri_segment(t.o) ELSE t.o END, t.lang,
     CASE t.object_type WHEN 'blank' THEN 'iri' ELSE t.object_type END
   FROM coa_internal.read_batches(prefixes || turtle, 'turtle', space.base_iri, space.base_iri, 0, '', '{}') AS b,
@@ -225,13 +248,15 @@ BEGIN
 END
 $$;
 
-CREATE FUNCTION coa_internal.revised_assertion(space coa_internal.namespaces, wanted bigint) RETURNS coa_internal.assertions
+CREATE FUNCTION coa_internal.revised_assertion(space coa_internal.namespaces,
+  wanted bigint) RETURNS coa_internal.assertions
 LANGUAGE plpgsql AS $$
 DECLARE
   earlier coa_internal.assertions := coa_internal.find_assertion(space, wanted);
   later bigint;
 BEGIN
-  IF pg_has_role(coa_internal.caller(), earlier.role_id, 'USAGE') IS NOT TRUE AND coa_internal.caller_rank(space.id) = 1 THEN
+  IF pg_has_role(coa_internal.caller(), earlier.role_id, 'USAGE') IS NOT TRUE
+    AND coa_internal.caller_rank(space.id) = 1 THEN
     RAISE insufficient_privilege USING MESSAGE = format('permission denied to revise assertion %s', wanted),
       DETAIL = 'Only its agent or a steward can.', HINT = 'Record one of your own that cites it.';
   END IF;
@@ -282,24 +307,26 @@ BEGIN
   IF recorded.revises IS NOT NULL THEN
     recorded.first_id := (coa_internal.revised_assertion(space, recorded.revises)).first_id;
   END IF;
-  is_turtle := coalesce(options ->> 'format' = 'turtle',
-                        statement ~* '^(<\S*>|\[\s*(\]|[<:]|a\s)|(_|rdfs?|owl|skos|prov|sh)?:\S|@prefix\s|@base\s|prefix\s+\S*:|base\s*<|#.*\n)');
+  is_turtle := coalesce(options ->> 'format' = 'turtle', coa_internal.starts_as_turtle(statement));
   IF is_turtle THEN
     PERFORM coa_internal.add_asserted_triples(space, recorded.id, statement);
   END IF;
   recorded.about := ARRAY(
-    SELECT s FROM coa_internal.asserted_triples WHERE assertion_id = recorded.id AND s NOT LIKE 'urn:coa:assertion:%:node:%'
+    SELECT s FROM coa_internal.asserted_triples
+      WHERE assertion_id = recorded.id AND s NOT LIKE 'urn:coa:assertion:%:node:%'
     UNION SELECT coa_internal.required_iri(space, left(given, 2000), 'subject')
     FROM unnest(coa_internal.list_option(options, 'about')) AS given ORDER BY 1);
   IF NOT is_turtle THEN
     INSERT INTO coa_internal.asserted_triples
-    SELECT recorded.id, subject, coa_internal.expanded('rdfs:comment'), statement, '', coa_internal.expanded('xsd:string')
+    SELECT recorded.id, subject, coa_internal.expanded('rdfs:comment'), statement, '',
+      coa_internal.expanded('xsd:string')
     FROM unnest(coalesce(nullif(recorded.about, '{}'), ARRAY['urn:coa:assertion:' || recorded.id])) AS subject;
   END IF;
   PERFORM coa_internal.add_citation(space, recorded.id, place::integer, given)
   FROM jsonb_array_elements(evidence) WITH ORDINALITY AS e(given, place);
 
-  INSERT INTO coa_internal.assertions (id, namespace_id, revises, first_id, statement, about, origin, confidence, made, role_name)
+  INSERT INTO coa_internal.assertions (id, namespace_id, revises, first_id, statement, about, origin, confidence, made,
+    role_name)
   VALUES (recorded.id, space.id, recorded.revises, recorded.first_id, statement, recorded.about,
     CASE options ->> 'written_by' WHEN 'person' THEN 'steward' ELSE 'model' END,
     coa_internal.score_option(options, 'confidence', NULL),

@@ -4,32 +4,37 @@ CREATE TYPE coa_internal.lineage_step AS (
   depth integer, kind text, name text, parent text, table_schema text, table_name text, column_name text, detail text
 );
 
-CREATE FUNCTION coa_internal.column_step(depth integer, parent text, table_schema text, table_name text, column_name text)
+CREATE FUNCTION coa_internal.column_step(depth integer, parent text, table_schema text, table_name text,
+  column_name text)
 RETURNS SETOF coa_internal.lineage_step LANGUAGE sql IMMUTABLE AS $$
   SELECT depth, CASE WHEN column_name IS NULL THEN 'table' ELSE 'column' END,
     coa_internal.source_name(table_schema, table_name, column_name), parent, table_schema, table_name, column_name, NULL
 $$;
 
 -- Each definition is opened once, at the least depth at which it is met.
-CREATE FUNCTION coa_internal.metric_steps(space coa_internal.namespaces, root text) RETURNS SETOF coa_internal.lineage_step
+CREATE FUNCTION coa_internal.metric_steps(space coa_internal.namespaces,
+  root text) RETURNS SETOF coa_internal.lineage_step
 LANGUAGE sql STABLE AS $$
   WITH RECURSIVE defined AS MATERIALIZED (
     SELECT kind, name COLLATE "default", coalesce(definition ->> 'name', name) COLLATE "default" AS title, definition
     FROM coa_internal.items WHERE namespace_id = space.id AND kind IN ('metric', 'dimension') AND until_version IS NULL
   ), uses AS (
-    SELECT kind AS user_kind, name AS user_name, title AS user_title, list, jsonb_array_elements_text(definition -> (list || 's')) AS name
+    SELECT kind AS user_kind, name AS user_name, title AS user_title, list,
+      jsonb_array_elements_text(definition -> (list || 's')) AS name
     FROM defined, unnest('{metric,dimension}'::text[]) AS list
   ), walk (depth, kind, name, parent) AS (
     SELECT 0, 'metric', root, NULL
     UNION
-    SELECT w.depth + 1, u.list, u.name, u.user_title FROM walk AS w JOIN uses AS u ON (u.user_kind, u.user_name) = (w.kind, w.name)
+    SELECT w.depth + 1, u.list, u.name, u.user_title FROM walk AS w
+      JOIN uses AS u ON (u.user_kind, u.user_name) = (w.kind, w.name)
   ), metrics AS (
     SELECT name, min(depth) AS depth FROM walk WHERE kind = 'metric' GROUP BY name
   ), sources AS MATERIALIZED (
     SELECT *, count(column_name) OVER (PARTITION BY metric, table_schema, table_name) AS columns
     FROM coa_internal.metric_sources(space.name, ARRAY(SELECT name FROM metrics))
   )
-  SELECT min(w.depth), w.kind, d.title, w.parent, d.definition #>> '{table,schema}', d.definition #>> '{table,name}', NULL,
+  SELECT min(w.depth), w.kind, d.title, w.parent, d.definition #>> '{table,schema}', d.definition #>> '{table,name}',
+    NULL,
     (d.definition ->> 'expression') || coalesce(' WHERE ' || (d.definition ->> 'filter'), '')
   FROM walk AS w JOIN defined AS d USING (kind, name) GROUP BY w.kind, d.title, w.parent, d.definition
   UNION ALL
@@ -47,11 +52,13 @@ CREATE FUNCTION coa_internal.term_steps(space coa_internal.namespaces, iri text)
 LANGUAGE sql STABLE AS $$
   WITH term AS (
     SELECT replace(iri, space.base_iri || 'schema#', ':') AS name,
-      coalesce(i.kind, CASE WHEN EXISTS (SELECT FROM coa_internal.mapped_classes AS c WHERE (c.namespace_id, c.iri) = (space.id, term_steps.iri))
+      coalesce(i.kind, CASE WHEN EXISTS (SELECT FROM coa_internal.mapped_classes AS c
+        WHERE (c.namespace_id, c.iri) = (space.id, term_steps.iri))
                             THEN 'class' ELSE 'term' END) AS kind,
       coalesce(i.definition #>> '{condition,predicate}', nullif(i.definition #>> '{words,description}', '')) AS detail
     FROM (SELECT) AS one LEFT JOIN coa_internal.items AS i
-      ON i.namespace_id = space.id AND i.kind IN ('class', 'property') AND i.name = iri COLLATE "C" AND i.until_version IS NULL)
+      ON i.namespace_id = space.id AND i.kind IN ('class', 'property') AND i.name = iri COLLATE "C"
+        AND i.until_version IS NULL)
   SELECT 0, kind, name, NULL, NULL, NULL, NULL, detail FROM term
   UNION ALL
   SELECT step.* FROM term, (
@@ -98,10 +105,13 @@ BEGIN
     SELECT DISTINCT ON (e.source, e.value) s.depth + 1 AS depth, s.name AS parent, e.label, e.document, e.chunk, e.value
     FROM coa_internal.stated_evidence(space) AS e JOIN coa_internal.claim_subjects(space) AS about USING (claim)
     JOIN subjects AS s ON s.iri = about.subject JOIN coa_internal.claims(space) AS c ON c.iri = e.claim
-    WHERE e.source_kind = 'passage' AND c.status = 'approved' ORDER BY e.source, e.value, s.depth DESC, s.name
+    WHERE e.source_kind = 'passage' AND c.status = 'approved'
+      AND EXISTS (SELECT FROM coa_internal.documents WHERE namespace_id = space.id)
+    ORDER BY e.source, e.value, s.depth DESC, s.name
   )
   SELECT * FROM (
-    SELECT depth, kind, name, parent, table_schema, table_name, column_name, NULL, NULL::integer, detail FROM unnest(steps)
+    SELECT depth, kind, name, parent, table_schema, table_name, column_name, NULL, NULL::integer, detail
+      FROM unnest(steps)
     UNION ALL
     SELECT depth, 'passage', label, parent, NULL, NULL, NULL, document, chunk, value FROM passages) AS lineage
   ORDER BY depth, parent COLLATE "C", kind, name COLLATE "C";

@@ -1,6 +1,7 @@
 -- The templates that every namespace has.
 
-CREATE FUNCTION coa_internal.add_builtin_template(name text, description text, parameters jsonb, columns text[], query text)
+CREATE FUNCTION coa_internal.add_builtin_template(name text, description text, parameters jsonb, columns text[],
+  query text)
 RETURNS void LANGUAGE sql AS $$
   INSERT INTO coa_internal.builtin_templates
     (namespace_id, name, version, description, parameters, input_schema, columns, query, created_at)
@@ -9,15 +10,15 @@ RETURNS void LANGUAGE sql AS $$
 $$;
 
 SELECT coa_internal.add_builtin_template('get_primary_sources',
-  'The columns, rows, passages and pages on which an assertion rests, or all that is said of a term, a metric or a row.',
+  'The columns, rows, passages and pages behind an assertion, or behind all that is said of a term, a metric or a row.',
   '{"entity": {"type": "iri", "required": true, "description":
-    "An assertion such as urn:coa:assertion:7, a term such as :Lot, a metric as urn:coa:metric:NAME, or the IRI of a row."}}',
+    "An assertion as urn:coa:assertion:7, a term as :Lot, a metric as urn:coa:metric:NAME, or the IRI of a row."}}',
   '{assertion,status,source,kind,label,evidence}', $$
 SELECT DISTINCT ?assertion ?status ?source ?kind ?label ?evidence
 FROM <urn:coa:provenance>
 {
-  $entity ^coa:about? ?assertion .
-  ?assertion coa:status ?status ; prov:wasDerivedFrom+ ?piece .
+  { SELECT DISTINCT ?assertion ?piece { $entity ^coa:about? ?assertion . ?assertion prov:wasDerivedFrom+ ?piece } }
+  ?assertion coa:status ?status .
   ?piece prov:hadPrimarySource ?source .
   ?source coa:kind ?kind ; rdfs:label ?label .
   OPTIONAL { ?piece prov:value ?evidence }
@@ -44,12 +45,12 @@ $$);
 SELECT coa_internal.add_builtin_template('trace_revision',
   'Every revision of an assertion, or of what is said of a term, a metric or a row, oldest first, with who made it.',
   '{"entity": {"type": "iri", "required": true, "description":
-    "An assertion such as urn:coa:assertion:7, a term such as :Lot, a metric as urn:coa:metric:NAME, or the IRI of a row."}}',
+    "An assertion as urn:coa:assertion:7, a term as :Lot, a metric as urn:coa:metric:NAME, or the IRI of a row."}}',
   '{revision,revises,kind,statement,status,agent,activity,at}', $$
 SELECT DISTINCT ?revision ?revises ?kind ?statement ?status ?agent ?activity ?at
 FROM <urn:coa:provenance>
 {
-  $entity ^coa:about?/(prov:wasRevisionOf|^prov:wasRevisionOf)* ?revision .
+  { SELECT DISTINCT ?revision { $entity (^coa:about|prov:wasRevisionOf|^prov:wasRevisionOf)* ?revision } }
   ?revision coa:status ?status ; coa:kind ?kind ; prov:generatedAtTime ?at ;
     prov:wasAttributedTo/rdfs:label ?agent ; prov:wasGeneratedBy/rdfs:label ?activity .
   OPTIONAL { ?revision prov:value ?statement }

@@ -20,8 +20,8 @@ INSERT INTO clinic.visits VALUES
   (1, 1, 'ann', '2025-01-10', 100, 60, 'secret one'), (2, 2, 'ann', '2025-02-10', 50, 20, 'secret two'),
   (3, 2, 'bob', '2025-03-10', 30, 10, 'secret three');
 ALTER TABLE clinic.visits ENABLE ROW LEVEL SECURITY;
-CREATE ROLE chief LOGIN; CREATE ROLE keeper LOGIN; CREATE ROLE ann LOGIN; CREATE ROLE bob LOGIN; CREATE ROLE guest LOGIN;
-ALTER ROLE keeper BYPASSRLS;
+CREATE ROLE chief LOGIN; CREATE ROLE keeper LOGIN BYPASSRLS;
+CREATE ROLE ann LOGIN; CREATE ROLE bob LOGIN; CREATE ROLE guest LOGIN;
 CREATE POLICY own ON clinic.visits USING (nurse = current_user);
 CREATE POLICY east ON clinic.visits TO chief USING (ward_id = 2);
 GRANT USAGE ON SCHEMA clinic TO chief, keeper, ann, bob;

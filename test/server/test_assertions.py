@@ -38,7 +38,13 @@ def objects(session, graph):
 
 def test_an_assertion_has_its_agent_activity_and_evidence(clinic):
     found = record(
-        clinic.ann, "<wards/2> <isBusy> true", [{"row": "visits/2"}, PAGE], "r1", model="m", prompt="p", prompt_version=3
+        clinic.ann,
+        "<wards/2> <isBusy> true",
+        [{"row": "visits/2"}, PAGE],
+        "r1",
+        model="m",
+        prompt="p",
+        prompt_version=3,
     )
     assert provenance(
         clinic.ann,
@@ -120,10 +126,30 @@ def test_only_who_could_read_its_evidence_sees_it(clinic):
     assert BASE + "visits/2" in objects(clinic.ann, "provenance") - objects(clinic.bob, "provenance")
 
 
+def test_a_passage_is_quoted_only_to_its_readers_and_only_while_it_lasts(clinic):
+    clinic.db.execute("""
+        SELECT coa.add_document('memo', 'The east ward is full. Send nobody.', '{"roles": ["ann", "keeper"]}');
+        SELECT coa.add_document_column('notes', 'visits.note'), coa.refresh_documents()""")
+    memo = {"document": "memo", "chunk": 1}
+    failure("22023", record, clinic.ann, "x", [memo | {"quote": "is empty"}])
+    failure("42704", record, clinic.bob, "x", [memo])
+    failure("42704", record, clinic.bob, "x", [{"document": "notes/1", "chunk": 1}])
+    record(clinic.ann, "Full.", [memo | {"quote": "is full"}])
+    record(clinic.ann, "Noted.", [{"document": "notes/1", "chunk": 1}])
+    pattern = '?a coa:kind "finding" ; prov:value ?said OPTIONAL { ?a coa:evidence/prov:value ?quote }'
+    assert provenance(clinic.keeper, "?said ?quote", pattern) == {("Full.", "is full"), ("Noted.", "secret one")}
+    assert provenance(clinic.bob, "?said ?quote", pattern) == set()
+    clinic.db.execute("SELECT coa.drop_document('memo'), coa.drop_document('notes')")
+    assert provenance(clinic.ann, "?said ?quote", pattern) == {("Full.", None), ("Noted.", None)}
+    assert clinic.keeper.rows("TABLE coa.assertions") == []
+
+
 def test_review_and_revision(clinic):
     first = record(clinic.ann, "<wards/1> <beds> 1 .", [PAGE], "r1")
     other = record(clinic.bob, "Unrelated.", [PAGE], "r2")
-    assert [row["assertion"] for row in run_template(clinic.ann, "get_unvalidated_results", {"run": "r1"})] == [iri(first)]
+    assert [row["assertion"] for row in run_template(clinic.ann, "get_unvalidated_results", {"run": "r1"})] == [
+        iri(first)
+    ]
     assert {iri(first), iri(other)} <= {row["assertion"] for row in run_template(clinic.ann, "get_unvalidated_results")}
     clinic.bob.execute("SELECT coa.drop_assertion(%s)", [other])
     failure("42501", review, clinic.ann, first, True)
@@ -134,7 +160,8 @@ def test_review_and_revision(clinic):
     assert provenance(
         clinic.bob,
         "?by ?verdict ?comment",
-        f"<{iri(first)}> coa:review [ prov:wasAssociatedWith/rdfs:label ?by ; coa:verdict ?verdict ; rdfs:comment ?comment ]",
+        f"""<{iri(first)}> coa:review
+              [ prov:wasAssociatedWith/rdfs:label ?by ; coa:verdict ?verdict ; rdfs:comment ?comment ]""",
     ) == {("keeper", "approved", "Counted them")}
     failure("42501", clinic.ann.execute, "SELECT coa.drop_assertion(%s)", [first])
 

@@ -38,7 +38,8 @@ def test_every_term_metric_and_join_has_a_source_an_agent_and_a_review(clinic):
     complete = provenance(
         clinic.guest,
         "?kind ?about",
-        """?a a coa:Assertion ; coa:kind ?kind ; coa:about ?about ; coa:evidence/prov:hadPrimarySource [ a coa:Source ] ;
+        """?a a coa:Assertion ; coa:kind ?kind ; coa:about ?about ;
+             coa:evidence/prov:hadPrimarySource [ a coa:Source ] ;
              prov:wasGeneratedBy [ a prov:Activity ; prov:wasAssociatedWith [ a prov:Agent ] ] ;
              coa:review [ a coa:Review ; coa:verdict "approved" ]""",
     )
@@ -65,8 +66,8 @@ def test_a_models_words_name_the_model_and_the_prompt(clinic, scripted_model):
     scripted_model.chat = described
     enrich = """SELECT coa.enrich('{"tables": ["wards"], "passes": ["words"]}')"""
     pattern = """?a coa:about :Ward ; coa:kind "description" ; coa:status ?status ; prov:value ?value ;
-                    prov:wasGeneratedBy [ coa:model "scripted" ; coa:prompt "enrich.words" ; coa:promptVersion ?version ;
-                                          prov:wasAssociatedWith [ a prov:SoftwareAgent ] ]
+                    prov:wasGeneratedBy [ coa:model "scripted" ; coa:prompt "enrich.words" ;
+                      coa:promptVersion ?version ; prov:wasAssociatedWith [ a prov:SoftwareAgent ] ]
                  OPTIONAL { ?a coa:review/prov:wasAssociatedWith/rdfs:label ?by }"""
 
     def seen(session):
@@ -80,8 +81,11 @@ def test_a_models_words_name_the_model_and_the_prompt(clinic, scripted_model):
     clinic.keeper.execute(enrich)
     approved = ("A row of wards.", "approved", "0", "chief")
     assert (seen(clinic.keeper), seen(clinic.ann)) == ({approved, ("A ward.", "pending", "1", None)}, {approved})
-    assert clinic.db.rows("""
-        SELECT * FROM coa.violations(coa.provenance_shapes(), options => '{"graph": "urn:coa:provenance"}')""") == []
+    assert (
+        clinic.db.rows("""
+        SELECT * FROM coa.violations(coa.provenance_shapes(), options => '{"graph": "urn:coa:provenance"}')""")
+        == []
+    )
     unmet = "[] sh:targetClass prov:SoftwareAgent ; sh:property [ sh:path rdfs:label ; sh:maxCount 0 ] ."
     assert clinic.db.column(
         """SELECT focus_node FROM coa.violations(%s, options => '{"graph": "urn:coa:provenance"}')""", [unmet]
@@ -134,8 +138,41 @@ def test_lineage_of_terms(clinic):
         <urn:map> rr:logicalTable [ rr:sqlQuery "SELECT id, fee - cost AS gain FROM clinic.visits" ] ;
           rr:subjectMap [ rr:template "urn:visit:{id}" ] ;
           rr:predicateObjectMap [ rr:predicate <urn:gain> ; rr:objectMap [ rr:column "gain" ] ] .$$)""")
-    assert lineage(clinic.guest, ":cost") == [(0, "property", ":cost", None), (1, "column", "clinic.visits.cost", ":cost")]
+    assert lineage(clinic.guest, ":cost") == [
+        (0, "property", ":cost", None),
+        (1, "column", "clinic.visits.cost", ":cost"),
+    ]
     assert columns(clinic.guest, "Visit") == {"visits.id"}
     assert columns(clinic.guest, VOCABULARY + "ward") == {"visits.ward_id", "wards.id"}
     assert columns(clinic.guest, "urn:gain") == {"visits.fee", "visits.cost"}
     assert run_template(clinic.guest, "get_primary_sources", {"entity": "urn:gain"})
+
+
+def test_a_definition_from_a_document_leads_to_its_passage(clinic):
+    text = "visits.cost: What the ward spent on supplies."
+    clinic.db.execute("""SELECT coa.add_document('terms', %s, '{"roles": "ann"}')""", [text])
+    clinic.db.execute("SELECT coa.create_metric('spent', 'sum(visits.cost)')")
+    passages = "SELECT parent, document, chunk, detail FROM coa.lineage('spent') WHERE kind = 'passage'"
+    assert clinic.ann.rows(passages) == []
+    clinic.db.execute("SELECT coa.approve(id) FROM coa.pending WHERE origin = 'imported'")
+    assert clinic.ann.rows(passages) == [("clinic.visits.cost", "terms", 1, text)]
+    assert clinic.bob.rows(passages) == []
+    assert text in {row["evidence"] for row in run_template(clinic.ann, "get_primary_sources", {"entity": ":cost"})}
+    for session in (clinic.bob, clinic.keeper):
+        assert not [o for (o,) in provenance(session, "?o", "?s ?p ?o") if "supplies" in str(o) or "terms" in str(o)]
+
+
+def test_what_a_model_extracts_has_its_quote(clinic, scripted_model):
+    scripted_model.register(clinic.db, "chat")
+    scripted_model.chat = {
+        "classes": [{"name": "Donor", "description": "Who gives.", "quote": "Each donor"}],
+        "relations": [],
+    }
+    clinic.db.execute("SELECT coa.add_document('gifts', 'Each donor gets a letter.'), coa.propose_terms()")
+    assert provenance(
+        clinic.keeper,
+        "?quote ?source ?model ?version",
+        """?a coa:kind "class" ; coa:status "pending" ;
+              coa:evidence [ prov:value ?quote ; prov:hadPrimarySource ?source ] ;
+              prov:wasGeneratedBy [ coa:model ?model ; coa:promptVersion ?version ]""",
+    ) == {("Each donor", "urn:coa:document:gifts:1:1", "scripted", "0")}

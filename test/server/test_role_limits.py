@@ -21,6 +21,7 @@ OTHER_DOORS = [
     "SELECT coa.metrics_to_sql('{income}')",
     "SELECT * FROM coa.violations()",
     "SELECT * FROM coa.lineage('income')",
+    "SELECT * FROM coa.search('ward')",
     f"SELECT coa.create_sparql_view('pg_temp.names', '{NAMES}')",
 ]
 

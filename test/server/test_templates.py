@@ -1,5 +1,7 @@
 """Query templates, as the caller and as their owner."""
 
+from collections import deque
+
 import psycopg2
 import pytest
 
@@ -42,7 +44,10 @@ def test_versions_are_kept_until_it_is_dropped(clinic):
     top = "SELECT (MAX(?f) AS ?fee) { ?v :fee ?f }"
     assert [save(clinic.keeper, "fees", query) for query in (FEES, FEES, top)] == [1, 1, 2]
     assert (fees(clinic.ann), fees(clinic.ann, version=1)) == ([100], [50, 100])
-    assert clinic.ann.rows("SELECT version, is_current FROM coa.template_versions ORDER BY 1") == [(1, False), (2, True)]
+    assert clinic.ann.rows("SELECT version, is_current FROM coa.template_versions ORDER BY 1") == [
+        (1, False),
+        (2, True),
+    ]
     failure("42704", fees, clinic.ann, version=3)
     failure("42501", save, clinic.ann, "mine", FEES)
     failure("42939", save, clinic.keeper, "trace_revision", FEES)
@@ -65,7 +70,14 @@ def test_arguments_are_typed_and_never_read_as_sparql(clinic):
     assert fees(clinic.keeper, arguments={"since": "2025-02-01"}) == [30, 50]
     assert fees(clinic.keeper, arguments={"since": "2025-01-01", "ward": "wards/1"}) == [100]
     assert fees(clinic.keeper, arguments={"since": "2025-01-01", "ward": BASE + "wards/2", "least": "40"}) == [50]
-    for wrong in ({"since": None}, {"since": "2025-02-30"}, {"least": 1.5}, {"least": -1}, {"ward": "a> } b"}, {"x": 1}):
+    for wrong in (
+        {"since": None},
+        {"since": "2025-02-30"},
+        {"least": 1.5},
+        {"least": -1},
+        {"ward": "a> } b"},
+        {"x": 1},
+    ):
         failure("22023", fees, clinic.keeper, arguments={"since": "2025-01-01"} | wrong)
     assert clinic.ann.rows("SELECT input_schema, columns FROM coa.templates WHERE name = 'fees'") == [
         (
@@ -183,14 +195,19 @@ def test_the_callers_settings_do_not_reach_the_owners_policy(clinic, policy):
     save(clinic.chief, "fees", FEES, **OWNER)
     clinic.guest.execute("SET app.nurse = ann; SET row_security = off; SET search_path = clinic")
     assert fees(clinic.guest) == [30]
-    assert clinic.guest.rows("SELECT current_setting('app.nurse'), current_setting('search_path')") == [("ann", "clinic")]
+    assert clinic.guest.rows("SELECT current_setting('app.nurse'), current_setting('search_path')") == [
+        ("ann", "clinic")
+    ]
 
     chosen = "-c app.nurse=ann -c work_mem=5MB -c random_page_cost=2 -c DateStyle=German -c client_min_messages=log"
     connection = psycopg2.connect(dbname=clinic.db.name, user="guest", options=chosen + " -c debug_print_plan=on")
+    connection.notices = deque()
     with connection, connection.cursor() as cursor:
         cursor.execute("SELECT * FROM coa.run_template('fees')")
         assert cursor.fetchall() == [({"fee": 30},)]
-    assert ":colnames (\"id\" \"ward_id\"" not in " ".join("".join(connection.notices).split())
+    plans = "".join(connection.notices)
+    assert "PLANNEDSTMT" in plans
+    assert "is_void" not in plans
     connection.close()
 
 
