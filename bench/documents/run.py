@@ -20,6 +20,7 @@ from support import Session
 
 Question = tuple[str, set[str]]
 
+CORPORA = {"small": 10_000, "large": 100_000}
 CHUNKS_OF_DOCUMENT = 250
 
 
@@ -73,31 +74,32 @@ def made_up_documents(passages: list[str]) -> Iterator[str]:
         yield "".join(f"Section\n===\n\n{halves[i]} {halves[i + 1]}\n\n" for i in range(0, len(halves), 2))
 
 
+def load_corpora(db: Session) -> None:
+    passages = [" ".join(text.split()) for text in db.column("SELECT text FROM coa.passages ORDER BY document, chunk")]
+    documents = made_up_documents(passages)
+    for namespace, size in CORPORA.items():
+        db.execute("SELECT coa.create_namespace(%s)", [namespace])
+        for number in range(size // CHUNKS_OF_DOCUMENT):
+            arguments = [f"{number}.txt", next(documents), namespace]
+            db.execute("SELECT coa.add_document(%s, %s, namespace => %s)", arguments)
+    db.execute("VACUUM ANALYZE")
+
+
 def search_seconds(db: Session, question: str, namespace: str) -> float:
-    started = time.perf_counter()
+    """Of the backend on a processor, which other work on the machine hardly changes."""
+    clock = Path(f"/proc/{db.connection.get_backend_pid()}/schedstat")
+    started = int(clock.read_text().split()[0])
     db.rows("SELECT * FROM coa.search(%s, namespace => %s)", [question, namespace])
-    return time.perf_counter() - started
+    time.sleep(0.005)  # The kernel adds the time up when the backend goes to sleep.
+    return (int(clock.read_text().split()[0]) - started) / 1e9
 
 
 def report_scale(db: Session, questions: list[Question]) -> None:
-    passages = [" ".join(text.split()) for text in db.column("SELECT text FROM coa.passages ORDER BY document, chunk")]
-    documents = made_up_documents(passages)
-    sizes = {"small": 10_000, "large": 100_000}
-    for namespace, size in sizes.items():
-        db.execute("SELECT coa.create_namespace(%s)", [namespace])
-        for number in range(size // CHUNKS_OF_DOCUMENT):
-            db.execute(
-                "SELECT coa.add_document(%s, %s, namespace => %s)", [f"{number}.txt", next(documents), namespace]
-            )
-    db.execute("VACUUM ANALYZE")
-
-    # By turns, and the best of five, so that other work on the machine weighs on both alike.
-    times: dict[str, list[float]] = {namespace: [] for namespace in sizes}
+    times: dict[str, list[float]] = {namespace: [] for namespace in CORPORA}
     for question, _ in questions:
-        rounds = [{namespace: search_seconds(db, question, namespace) for namespace in sizes} for _ in range(5)]
-        for namespace in sizes:
-            times[namespace].append(min(each[namespace] for each in rounds))
-    for namespace in sizes:
+        for namespace in CORPORA:
+            times[namespace].append(min(search_seconds(db, question, namespace) for _ in range(2)))
+    for namespace in CORPORA:
         chunks = db.value("SELECT sum(chunks) FROM coa.documents WHERE namespace = %s", [namespace])
         print(f"{chunks} chunks: mean {statistics.mean(times[namespace]) * 1000:.1f} ms")
     worst = max(large / small for small, large in zip(times["small"], times["large"], strict=True))
@@ -116,6 +118,7 @@ def main(parts: list[str]) -> None:
     if "embeddings" in parts:
         report_embeddings(db, questions)
     if "scale" in parts:
+        load_corpora(db)
         report_scale(db, questions)
 
 

@@ -199,10 +199,23 @@ FROM coa_internal.visible_namespaces AS n JOIN coa_internal.visible_documents AS
 JOIN coa_internal.document_revisions AS r ON r.document_id = d.id;
 COMMENT ON VIEW coa.document_revisions IS 'Every revision of the documents that the role may read';
 
+-- A role that is limited to templates or lists may not search, so it may not page through the text either.
+CREATE FUNCTION coa_internal.reads_freely(in_namespace bigint) RETURNS boolean
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+  RETURN coa_internal.caller_rank(in_namespace) IS NOT NULL AND NOT EXISTS (
+    SELECT FROM coa_internal.caller_limits(in_namespace) WHERE templates_only OR num_nonnulls(predicates, graphs) > 0);
+END
+$$;
+CREATE FUNCTION coa_runtime.reads_freely(in_namespace bigint) RETURNS boolean
+LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'coa_call_internal';
+COMMENT ON FUNCTION coa_runtime.reads_freely IS 'Whether the caller is a reader with no limit to templates or lists.';
+
 CREATE VIEW coa.passages WITH (security_barrier) AS
 SELECT n.name AS namespace, p.document, p.revision, p.current, p.chunk, p.heading, p.page, p.start_offset, p.end_offset,
   p.text, p.iri
-FROM coa_internal.visible_namespaces AS n JOIN coa_internal.visible_passages AS p ON p.namespace_id = n.id;
+FROM (SELECT * FROM coa_internal.visible_namespaces WHERE coa_runtime.reads_freely(id) OFFSET 0) AS n
+JOIN coa_internal.visible_passages AS p ON p.namespace_id = n.id;
 COMMENT ON VIEW coa.passages IS 'The chunks of every revision of the documents that the role may read';
 
 GRANT SELECT ON coa.document_revisions, coa.passages TO PUBLIC;

@@ -3,10 +3,12 @@
 #include <libxml/HTMLparser.h>
 #include <md4c-html.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <new>
 #include <regex>
 #include <set>
+#include <utility>
 
 #include "extract/readers.h"
 #include "extract/xml_nodes.h"

@@ -8,7 +8,7 @@
 #include <cmath>
 #include <map>
 #include <memory>
-#include <set>
+#include <utility>
 #include <vector>
 
 #include "extract/readers.h"
@@ -76,18 +76,27 @@ void addPrintedPage(const poppler::page& page, int number, std::vector<PrintedPa
   }
 }
 
+// So that a running head is the same on every page, and a page number is nothing.
+std::string withoutNumbers(std::string text) {
+  std::erase_if(text, [](unsigned char c) { return c < 0x80 && std::isalpha(c) == 0; });
+  return text.find_first_not_of("ivx") == std::string::npos ? "" : text;
+}
+
 // A heading is short, and larger than most text or else a bold line. The larger it is, the higher it ranks.
 void addPrintedParagraphs(const std::vector<PrintedParagraph>& paragraphs, Outline& outline) {
   std::map<long, std::size_t> bytesBySize;
+  std::map<std::string, int> boldLines;
   for (const PrintedParagraph& paragraph : paragraphs) {
     bytesBySize[paragraph.size] += paragraph.text.size();
+    boldLines[paragraph.bold ? withoutNumbers(paragraph.text) : ""] += 1;
   }
   const long usual = std::ranges::max_element(bytesBySize, {}, [](const auto& entry) { return entry.second; })->first;
   for (const PrintedParagraph& paragraph : paragraphs) {
     outline.setPage(paragraph.page);
-    const bool standsOut =
-        paragraph.size * 10 >= usual * 11 || (paragraph.bold && paragraph.lines == 1 && paragraph.size >= usual);
-    if (standsOut && paragraph.lines <= 3 && paragraph.text.size() <= 200 && !paragraph.text.ends_with('.') &&
+    const std::string letters = withoutNumbers(paragraph.text);
+    const bool isBoldLine = paragraph.bold && paragraph.lines == 1 && paragraph.size >= usual && boldLines[letters] < 3;
+    if ((paragraph.size * 10 >= usual * 11 || isBoldLine) && !letters.empty() && paragraph.lines <= 3 &&
+        paragraph.text.size() <= 200 && !paragraph.text.ends_with('.') &&
         paragraph.text.find(kCellSeparator) == std::string::npos) {
       outline.addHeading(paragraph.text,
                          static_cast<int>(std::distance(bytesBySize.find(paragraph.size), bytesBySize.end())));

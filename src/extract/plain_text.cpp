@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <regex>
+#include <utility>
 
 #include "extract/readers.h"
 
@@ -40,15 +41,16 @@ void readPageOfText(std::string_view text, Outline& outline) {
 std::string decode(std::string_view bytes, const std::string& encoding) {
   UErrorCode status = U_ZERO_ERROR;
   std::int32_t markBytes = 0;
+  const char* start = bytes.data();
   const auto size = static_cast<std::int32_t>(bytes.size());
-  const char* marked = ucnv_detectUnicodeSignature(bytes.data(), size, &markBytes, &status);
+  const char* marked = ucnv_detectUnicodeSignature(start, size, &markBytes, &status);
   const std::string name = marked != nullptr ? marked : encoding.empty() ? "UTF-8" : encoding;
   const icu::LocalUConverterPointer converter(ucnv_open(name.c_str(), &status));
   if (U_FAILURE(status)) {
     throw unreadable("the encoding \"" + name + "\" is unknown");
   }
   ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
-  const icu::UnicodeString source(bytes.data() + markBytes, size - markBytes, converter.getAlias(), status);
+  const icu::UnicodeString source(start + markBytes, size - markBytes, converter.getAlias(), status);
   if (U_FAILURE(status) || source.indexOf(u'\0') >= 0) {
     throw unreadable("it is not text in the encoding " + name)
         .withHint(R"(If it is text, name its encoding in the option "encoding", such as "cp949" or "windows-1252". )"

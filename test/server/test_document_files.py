@@ -63,7 +63,7 @@ def test_markup_gives_the_same_sections_however_it_is_saved(library, name, conte
 
 
 def test_plain_text_keeps_its_marks_and_pages(library):
-    content = "Sums\n====\n\n2*3*4 <b> 합계\fNext page".encode("cp949")
+    content = "Sums\n====\n\n2*3*4 <b> 합계\fNext \x1b[1;31mpage\x1b[0m".encode("cp949")
     assert passages(library, "sums.txt", content, '{"encoding": "cp949"}') == [
         ("Sums", 1, "Sums\n\n2*3*4 <b> 합계"),
         ("Sums", 2, "Next page"),

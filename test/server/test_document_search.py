@@ -113,7 +113,7 @@ def test_a_revision_replaces_what_is_found_and_keeps_its_past(space):
 def test_scores_depend_on_nothing_but_what_the_caller_can_read_now(database, space):
     """After random adds, revisions, limits and drops, a role finds what a fresh namespace with its share gives."""
     chance = random.Random(7)
-    words = "pump valve seal motor belt drum 고무 교체 소음 leak".split()
+    words = ["pump", "valve", "seal", "motor", "belt", "drum", "고무", "교체", "소음", "leak"]
     state = {}
     for _ in range(70):
         name, action = f"d{chance.randrange(24)}", chance.random()
@@ -160,6 +160,15 @@ def test_a_limited_document_does_not_exist_for_others(space):
     for session in (space.north, space.south):
         with pytest.raises(psycopg2.errors.InsufficientPrivilege):
             session.execute("SELECT coa.add_document('merger', 'Mine now.')")
+
+
+def test_a_role_that_is_limited_to_templates_reads_no_passage(space):
+    space.add("memo", "A secret.")
+    assert space.south.column("SELECT text FROM coa.passages") == ["A secret."]
+    space.db.execute("""SELECT coa.limit_role('south', '{"templates": true}')""")
+    assert space.south.rows("TABLE coa.passages") == []
+    with pytest.raises(psycopg2.errors.InsufficientPrivilege):
+        space.names("secret", space.south)
 
 
 def test_a_role_of_the_same_name_inherits_nothing(database, space):
