@@ -1,5 +1,7 @@
 // The checks of an assertion that SQL cannot make.
 
+#include <algorithm>
+
 #include "pg/bridge/datum.h"
 #include "pg/bridge/errors.h"
 #include "pg/bridge/identity.h"

@@ -2,6 +2,8 @@
 
 #include "base/cancellation.h"
 #include "mapping/entailment.h"
+#include <algorithm>
+
 #include "pg/bridge/datum.h"
 #include "pg/bridge/errors.h"
 #include "pg/bridge/identity.h"
