@@ -336,6 +336,9 @@ FOREIGN_ITEMS = """
 def test_foreign_tables_enforce_nothing(db, replacement):
     publish(db, PARTITIONED)
     db.execute(f"DROP TABLE items; {replacement}")
+    if db.connection.server_version >= 170000:
+        # The planner itself now believes NOT NULL there, and drops a test for it.
+        db.execute("ALTER TABLE items ALTER name DROP NOT NULL")
     assert rows(db, PAIRS) == PAIRS_OF_TWO_ROWS_1
 
 

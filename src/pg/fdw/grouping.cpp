@@ -12,6 +12,7 @@ extern "C" {
 #include <optimizer/pathnode.h>
 #include <optimizer/planner.h>
 #include <optimizer/tlist.h>
+#include <rewrite/rewriteManip.h>
 #include <utils/lsyscache.h>
 }
 
@@ -109,13 +110,23 @@ class Takeover {
     return positions;
   }
 
+  // Since 18 a key is marked as one that grouping sets can make null, which it is not yet in the rows that are grouped.
+  static Node* beforeGrouping([[maybe_unused]] const PlannerInfo* root, Node* key) {
+#if PG_VERSION_NUM >= 180000
+    if (root->group_rtindex > 0) {
+      return remove_nulling_relids(key, bms_make_singleton(root->group_rtindex), nullptr);
+    }
+#endif
+    return key;
+  }
+
   void planKeys() {
     List* all = NIL;
     for (Node* key : each<Node>(keys_)) {
       refuseIf(isFixed(key) && root_->parse->groupingSets != NIL, "A grouping set has a constant in it.");
       refuseIf(expression_returns_set(key), "A key returns a set.");
       all = lappend_int(all, list_length(plan_.keys));
-      plan_.keys = lappend(plan_.keys, rowValue(key));
+      plan_.keys = lappend(plan_.keys, rowValue(beforeGrouping(root_, key)));
     }
     // The planner has written out ROLLUP and CUBE by now.
     for (const List* set : each<List>(root_->parse->groupingSets)) {
