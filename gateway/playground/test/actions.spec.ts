@@ -29,6 +29,7 @@ test("proposes an action from a question, which only a second person can approve
 
   propose(other);
   const approver = await open(APPROVER, "manufacturer/review/actions");
+  await expect(approver.locator(".target").first()).toContainText(lot);
   for (const [verdict, outcome] of [
     ["Approve", "succeeded"],
     ["Reject", "rejected"],

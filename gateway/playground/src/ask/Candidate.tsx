@@ -67,7 +67,6 @@ export function Candidate({ action }: { action: Action }) {
           <button type="button" class="button primary" disabled={task.busy} onClick={() => task.run(propose)}>
             Propose this action
           </button>
-          <span class="muted">Nothing has changed yet.</span>
         </div>
       )}
     </section>

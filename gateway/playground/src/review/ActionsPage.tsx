@@ -5,7 +5,7 @@ import { textOf } from "../result/cells";
 import { useWorkspace } from "../shell/workspace";
 import { Badge } from "../ui/Badge";
 import { Facts } from "../ui/Facts";
-import { moment, shortIri, words } from "../ui/format";
+import { moment, sentence, shortIri, words } from "../ui/format";
 import { Field, FormDialog } from "../ui/FormDialog";
 import { Listing } from "../ui/Listing";
 import { Page } from "../ui/Page";
@@ -13,6 +13,7 @@ import { Empty, Loaded } from "../ui/states";
 import { toast } from "../ui/toast";
 import { useLoad } from "../ui/useLoad";
 import { usePolling } from "../ui/usePolling";
+import { Target } from "./Target";
 
 interface Run {
   run: number;
@@ -53,7 +54,14 @@ function useTargets(): (run: Run) => string {
   return ({ targets }) => targets.map((iri) => shortIri(iri, base_iri)).join(", ");
 }
 
-function Waiting({ run, action, onReviewed }: { run: Run; action?: Action; onReviewed: () => void }) {
+interface WaitingProps {
+  run: Run;
+  action?: Action;
+  isFirst: boolean;
+  onReviewed: () => void;
+}
+
+function Waiting({ run, action, isFirst, onReviewed }: WaitingProps) {
   const { client, role } = useWorkspace();
   const targets = useTargets()(run);
   const [verdict, setVerdict] = useState<"Approve" | "Reject">();
@@ -74,8 +82,13 @@ function Waiting({ run, action, onReviewed }: { run: Run; action?: Action; onRev
       </header>
       <Facts
         facts={[
-          ["On", targets],
-          ...Object.entries(run.arguments ?? {}).map(([name, value]) => [name, textOf(value)] as const),
+          [
+            "On",
+            run.targets.map((iri) => <Target key={iri} iri={iri} startsOpen={run.targets.length === 1 && isFirst} />),
+          ],
+          ...Object.entries(run.arguments ?? {}).map(
+            ([name, value]) => [sentence(words(name)), textOf(value)] as const,
+          ),
           ["Proposed", `${moment(run.proposed_at)} by ${run.proposed_by}, as run ${run.run}`],
           ["Waits because", run.reasons.join("; ")],
         ]}
@@ -130,6 +143,7 @@ export function ActionsPage({ footnote }: { footnote?: string }) {
               <Waiting
                 key={run.run}
                 run={run}
+                isFirst={run === waiting[0]}
                 action={actions.find(({ name }) => name === run.action)}
                 onReviewed={runs.reload}
               />
