@@ -53,6 +53,8 @@ BEGIN
   LOOP
     EXECUTE format('DROP INDEX %s', old_index);
   END LOOP;
+EXCEPTION WHEN object_in_use THEN
+  NULL;  -- The caller's own statement reads the vectors. The index stays, with no rows to hold.
 END
 $$;
 
@@ -61,21 +63,21 @@ $$;
 CREATE FUNCTION coa_internal.index_vectors(in_namespace bigint, current_model text) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
-  needed record;
+  audience bigint;
+  dimensions integer;
+  pgvector record;
+  index_name text;
 BEGIN
-  FOR needed IN
-    SELECT a.id, dimensions, v.*, coa_internal.vector_index_name(a.id, current_model, dimensions) AS name
-    FROM coa_internal.audiences AS a,
-      LATERAL (SELECT cardinality(embedding) AS dimensions FROM coa_internal.embeddings
-               WHERE audience_id = a.id AND model = current_model OFFSET 255 LIMIT 1) AS e,
-      coa_internal.pgvector_for(dimensions) AS v
-    WHERE a.namespace_id = in_namespace AND v.type IS NOT NULL
-  LOOP
-    CONTINUE WHEN to_regclass('coa_internal.' || needed.name) IS NOT NULL;
+  FOR audience IN SELECT id FROM coa_internal.audiences WHERE namespace_id = in_namespace LOOP
+    dimensions := (SELECT cardinality(embedding) FROM coa_internal.embeddings
+                   WHERE audience_id = audience AND model = current_model OFFSET 255 LIMIT 1);
+    SELECT * INTO pgvector FROM coa_internal.pgvector_for(dimensions);
+    index_name := coa_internal.vector_index_name(audience, current_model, dimensions);
+    CONTINUE WHEN pgvector.type IS NULL OR to_regclass('coa_internal.' || index_name) IS NOT NULL;
     EXECUTE format('CREATE INDEX %I ON coa_internal.embeddings USING hnsw ((embedding::%s) %s) '
                    'WHERE audience_id = %s AND model = %L AND cardinality(embedding) = %s',
-                   needed.name, needed.type, needed.operator_class, needed.id, current_model, needed.dimensions);
-    PERFORM coa_internal.drop_vector_indexes(needed.id, needed.name);
+                   index_name, pgvector.type, pgvector.operator_class, audience, current_model, dimensions);
+    PERFORM coa_internal.drop_vector_indexes(audience, index_name);
   END LOOP;
 END
 $$;

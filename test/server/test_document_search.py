@@ -282,7 +282,9 @@ def test_pgvector_indexes_what_the_scan_would_find(space, scripted_model):
     )
     assert space.south.column(scans) == [1]
     space.south.execute("COMMIT")
-    space.db.execute("DROP EXTENSION vector CASCADE")
+    space.db.execute("BEGIN; SELECT coa.drop_document(name) FROM coa.documents")
+    assert space.db.column(scans) == []
+    space.db.execute("ROLLBACK; DROP EXTENSION vector CASCADE")
     assert space.south.column(query) == [78]
 
 
