@@ -11,6 +11,7 @@
 
 #include "base/error.h"
 #include "llm/limits.h"
+#include "text/trim.h"
 
 namespace coa::llm {
 namespace {
@@ -23,12 +24,7 @@ base::Error noKey(const Endpoint& endpoint, const std::string& detail) {
       .withHint("A superuser sees the model's options in the view coa.models.");
 }
 
-std::string trimmed(std::string_view text) {
-  constexpr std::string_view kBlank = " \t\r\n";
-  const std::size_t start = text.find_first_not_of(kBlank);
-  return start == std::string_view::npos ? ""
-                                         : std::string(text.substr(start, text.find_last_not_of(kBlank) - start + 1));
-}
+using text::trimmed;
 
 std::string variable(const char* name) {
   const char* value = std::getenv(name);

@@ -7,6 +7,7 @@
 #include "metric/allowlist.h"
 #include "metric/suggestion.h"
 #include "relational/traversal.h"
+#include "text/utc_offset.h"
 
 namespace coa::metric {
 namespace {
@@ -86,7 +87,7 @@ ExprPtr Calendar::inZone(const ExprPtr& time, TypeKind result) const {
   }
   // As a zone's name, +09:00 would lie west of Greenwich.
   const std::string& zone = *options_.zone;
-  const bool isOffset = zone.size() == 6 && (startsLike(zone, "+99:99") || startsLike(zone, "-99:99"));
+  const bool isOffset = text::utcOffset(zone).has_value();
   return rel::function("pg_catalog.timezone",
                        {rel::literal(zone, isOffset ? TypeKind::Interval : TypeKind::Text), time}, result);
 }

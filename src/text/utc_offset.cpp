@@ -22,4 +22,10 @@ std::optional<std::string> utcOffset(std::string_view zone) {
   return offset.front() + digits.insert(2, ":");
 }
 
+// An offset becomes a POSIX zone, whose sign is the opposite.
+std::string zoneSetting(const std::string& zone) {
+  const auto offset = utcOffset(zone);
+  return offset ? "<" + *offset + ">" + (offset->starts_with('+') ? "-" : "+") + offset->substr(1) : zone;
+}
+
 }  // namespace coa::text

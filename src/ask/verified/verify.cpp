@@ -8,6 +8,7 @@
 #include "ask/query/stored_values.h"
 #include "base/cancellation.h"
 #include "sparql/parser.h"
+#include "text/trim.h"
 #include "text/unicode.h"
 
 namespace coa::ask {
@@ -25,11 +26,11 @@ QueryLanguage languageOf(const std::string& query, const base::VersionInfo& info
   }
 }
 
-std::string trimmed(std::string_view text) {
+// Without what a file or psql adds around it.
+std::string asTyped(std::string_view text) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   text.remove_prefix(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
-  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
-  return std::string(text.substr(0, text.find_last_not_of(" \t\r\n;") + 1));
+  return text::trimmed(text.substr(0, text.find_last_not_of(" \t\r\n;") + 1));
 }
 
 double numberIn(const std::string& text) { return std::strtod(text.c_str(), nullptr); }
@@ -171,11 +172,11 @@ SavedQuestion verify(const std::string& question, const std::string& query, cons
     throw base::Error(sqlstate::kProgramLimitExceeded, "the query of a verified question cannot be longer than " +
                                                            std::to_string(limits::kVerifiedQueryBytes) + " bytes");
   }
-  SavedQuestion saved(trimmed(question));
+  SavedQuestion saved(asTyped(question));
   if (saved.tokens.size() == 0) {
     throw base::Error(sqlstate::kInvalidParameterValue, "argument \"question\" must not be blank");
   }
-  saved.query = {languageOf(trimmed(query), session.knowledge.version().info()), trimmed(query)};
+  saved.query = {languageOf(asTyped(query), session.knowledge.version().info()), asTyped(query)};
   if (saved.query.language == QueryLanguage::Sql) {
     saved.query.text = qualifiedSql(saved.query.text, session);
   }

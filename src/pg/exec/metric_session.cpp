@@ -8,6 +8,7 @@
 #include "pg/guard/deparse.h"
 #include "pg/guard/tree.h"
 #include "sqltext/subqueries.h"
+#include "text/utc_offset.h"
 
 extern "C" {
 #include <nodes/makefuncs.h>
@@ -71,12 +72,8 @@ schema::TablePtr GuardedCatalog::query(const std::string& sql, const schema::Exp
 
 void readMetricOptions(std::optional<std::string_view> json, metric::Query& query) {
   metric::readOptions(json.value_or("null"), query);
-  std::optional<std::string> zone = query.time.zone;
-  // As a setting, +09:00 would lie west of Greenwich.
-  if (zone && zone->size() == 6 && (*zone)[3] == ':' && (zone->starts_with('+') || zone->starts_with('-'))) {
-    zone->front() = zone->starts_with('+') ? '-' : '+';
-  }
-  const TimeZoneScope scope(zone);
+  const std::optional<std::string>& zone = query.time.zone;
+  const TimeZoneScope scope(zone ? std::optional(text::zoneSetting(*zone)) : std::nullopt);
   if (query.now) {
     query.now = canonicalTimestamp(*query.now, "now");
   }
