@@ -100,6 +100,16 @@ SET ROLE demo_headquarters;
 \set question 'Whom should we call in 부산?'
 SELECT :'question' AS question, status, answer, reading FROM coa.ask(:'question');
 
+\echo '== 5. Why did it change? The figures find the lot, and a quality bulletin says what is wrong with it'
+\echo
+RESET ROLE;
+\ir manufacturer/bulletins.sql
+SET ROLE demo_headquarters;
+\set question 'A딜러 클레임이 왜 늘었나?'
+SELECT :'question' AS question, status, answer FROM coa.ask(:'question');
+\set question 'How can a dealer appeal a denied claim?'
+SELECT :'question' AS question, status, answer FROM coa.ask(:'question');
+
 RESET ROLE;
 \pset expanded off
 \pset tuples_only off

@@ -44,6 +44,21 @@ std::string rowsJson(const Rows& result) {
   return "[" + list + "]";
 }
 
+std::string citationsJson(const Answer& answer) {
+  OrderedJson list = OrderedJson::array();
+  for (const Citation& citation : answer.citations) {
+    list.push_back({{"id", list.size() + 1},
+                    {"document", citation.document},
+                    {"chunk", citation.chunk},
+                    {"heading", valueOrNull(citation.heading)},
+                    {"page", valueOrNull(citation.page)},
+                    {"text", citation.text},
+                    {"quote", citation.quote},
+                    {"score", citation.score}});
+  }
+  return oneLine(list);
+}
+
 std::string traceJson(const std::vector<Step>& trace) {
   OrderedJson steps = OrderedJson::array();
   for (const Step& step : trace) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "ask/database.h"
+#include "ask/graph/graph.h"
 #include "reader/reader.h"
 
 namespace coa::ask {
@@ -21,6 +22,19 @@ struct Step {
   double milliseconds = 0;
   std::string detail;
   std::vector<std::string> choices;
+};
+
+// A passage of a document. Its number is its position among the answer's citations, from 1.
+struct Citation {
+  std::string document;
+  int chunk = 0;
+  std::optional<std::string> heading;
+  std::optional<int> page;
+  std::string text;
+  std::string quote;
+  double score = 0;
+  double relevance = 0;   // How much of the question it covers, from 0 to 1.
+  double similarity = 0;  // The cosine of their embeddings, if there are any.
 };
 
 // What one route makes of a question, and in the end what the caller gets.
@@ -42,7 +56,9 @@ struct Answer {
   std::vector<reader::ResultColumn> meanings;  // Of the columns, where the route knows.
   std::optional<Rows> result;                  // Unset when nothing ran.
   std::function<std::string(const Rows&)> sayResult;
-  std::optional<std::string> chart;
+  std::optional<std::string> chart;  // A route may set it, less its data.
+  std::vector<Citation> citations;
+  std::optional<Graph> graph;
   bool partial = false;
 };
 
@@ -66,6 +82,7 @@ std::string_view nameOf(Status status);
 
 std::string columnsJson(const Answer& answer);
 std::string rowsJson(const Rows& result);
+std::string citationsJson(const Answer& answer);
 std::string traceJson(const std::vector<Step>& trace);
 // One line, whatever the question holds.
 std::string logJson(const LogEntry& entry, const Answer& answer);

@@ -4,6 +4,7 @@
 
 #include "ask/action_request.h"
 #include "ask/chart.h"
+#include "ask/retrieval/sources.h"
 #include "ask/routes.h"
 #include "ask/tokens.h"
 #include "base/limits.h"
@@ -13,6 +14,8 @@ namespace coa::ask {
 namespace {
 
 constexpr double kLeastConfidence = 0.3;
+constexpr double kStrongConfidence = 0.6;
+constexpr double kClearLead = 0.1;
 
 struct Route {
   std::string name;
@@ -41,8 +44,21 @@ std::vector<Tier> tiersOf(Inquiry& inquiry) {
   for (const Strategy strategy : inquiry.options.strategies) {
     structured.routes.push_back(routeOf(inquiry, strategy));
   }
-  std::vector<Tier> tiers = {std::move(governed), std::move(structured)};
+  // A model would answer "why did it rise" with some query, so this comes before them.
+  Tier change{3, {{"change", [&](Answer& answer) { answerByChange(inquiry, answer); }}}};
+  Tier retrieved{3, {{"documents", [&](Answer& answer) { answerByRetrieval(inquiry, answer); }}}};
+  std::vector<Tier> tiers = {std::move(governed), std::move(change), std::move(structured), std::move(retrieved)};
+  if (inquiry.options.isStepOfAgent) {
+    tiers.pop_back();
+  } else if (inquiry.session.knowledge.version().info().number == 0 && inquiry.options.tier.value_or(3) == 3 &&
+             Sources(inquiry).hasDocuments()) {
+    tiers.erase(tiers.begin(), tiers.end() - 1);
+  }
   std::erase_if(tiers, [&](const Tier& tier) { return inquiry.options.tier.value_or(tier.number) != tier.number; });
+  if (inquiry.options.isAgentic) {
+    const auto place = std::ranges::find_if(tiers, [](const Tier& tier) { return tier.number > 1; });
+    tiers.insert(place, Tier{3, {{"agent", [&](Answer& answer) { answerByAgent(inquiry, answer); }}}});
+  }
   return tiers;
 }
 
@@ -57,7 +73,7 @@ class Router {
     }
     for (const Tier& tier : tiersOf(inquiry_)) {
       if (std::optional<Answer> answer = tier.comparesRoutes ? compareRoutes(tier) : followInOrder(tier)) {
-        return std::move(*answer);
+        return tier.number == 2 ? betterOfDocumentsAnd(std::move(*answer)) : std::move(*answer);
       }
     }
     const auto best = std::ranges::max_element(leftBehind_, {}, [](const Answer& answer) {
@@ -106,6 +122,27 @@ class Router {
     return answers.empty() ? std::nullopt : std::optional(compareAnswers(inquiry_, std::move(answers)));
   }
 
+  // An answer counts half where it found nothing, or where a model gave rows to a question that asks why or how.
+  Answer betterOfDocumentsAnd(Answer structured) {
+    const bool isBesideThePoint =
+        (structured.result && structured.result->rows.empty()) ||
+        (structured.route != nameOf(Strategy::Reader) && asksForExplanation(inquiry_.question, inquiry_.phrases));
+    const double strength = structured.confidence / (isBesideThePoint ? 2 : 1);
+    if (structured.status != Status::Answered || strength >= kStrongConfidence || inquiry_.options.tier ||
+        inquiry_.options.isStepOfAgent || !Sources(inquiry_).hasDocuments()) {
+      return structured;
+    }
+    Answer retrieved{.route = "documents", .tier = 3};
+    answerByRetrieval(inquiry_, retrieved);
+    const bool isBetter = retrieved.status == Status::Answered &&
+                          retrieved.confidence >= std::max(kStrongConfidence, strength + kClearLead);
+    inquiry_.finishStep(
+        "weigh", "ok",
+        (isBetter ? "the documents answer it better than " : "the documents have no better answer than ") +
+            structured.route);
+    return isBetter ? std::move(retrieved) : std::move(structured);
+  }
+
   // What each route had to say, once.
   Answer whyNot() const {
     Answer declined;
@@ -115,6 +152,14 @@ class Router {
       }
     };
     for (const Answer& left : leftBehind_) {
+      // That the reader does not know "why" is no news.
+      const auto asksWhy = [&](const std::string& word) { return asksForExplanation(word, inquiry_.phrases); };
+      const bool isForDocuments = inquiry_.hasDocuments.value_or(false) && !left.unknownWords.empty() &&
+                                  std::ranges::all_of(left.unknownWords, asksWhy);
+      if ((inquiry_.asksForChange || isForDocuments) && left.route == nameOf(Strategy::Reader)) {
+        continue;
+      }
+      declined.graph = left.graph ? left.graph : declined.graph;
       const bool wasWeak = left.status == Status::Answered;
       add(declined.sentence,
           wasWeak && !left.endsTier ? fill(inquiry_.phrases.tooDoubtful, {left.rationale}) : left.sentence);
@@ -146,10 +191,10 @@ void present(const Inquiry& inquiry, Answer& answer) {
     answer.sentence = answer.sayResult(*answer.result);
     cutRows(*answer.result, inquiry.options.maxRows);
     answer.partial |= answer.result->more;
-    answer.chart = chartOf(answer);
   } else if (answer.status == Status::Answered && answer.sentence.empty()) {
     answer.sentence = inquiry.phrases.notRun;
   }
+  answer.chart = inquiry.options.isStepOfAgent ? answer.chart : chartOf(answer);
   answer.sayResult = nullptr;
 }
 
@@ -170,6 +215,9 @@ void ask(std::string_view question, const Options& options, const Session& sessi
   }
   Inquiry inquiry(question, options, session, outcome.trace);
   inquiry.finishStep("catalog", "ok", "version " + std::to_string(session.knowledge.version().info().number));
+  if (options.isAgentic) {
+    chatModelFor(inquiry, "mode \"agentic\"");
+  }
   Answer answer{.sentence = std::string(inquiry.phrases.emptyQuestion)};
   if (Tokens(question).withoutFinalMarks().size() > 0) {
     answer = Router(inquiry, outcome.answer).route();

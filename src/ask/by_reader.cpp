@@ -10,6 +10,27 @@
 namespace coa::ask {
 namespace {
 
+reader::Caller callerOf(Database& database) {
+  constexpr std::size_t kAllRows = -1;
+  const auto lookUp = [&database](const std::string& sql,
+                                  int milliseconds) -> std::optional<std::vector<base::ResultRow>> {
+    try {
+      std::optional<Rows> found = database.run({sql}, kAllRows, milliseconds);
+      return found ? std::optional(std::move(found->rows)) : std::nullopt;
+    } catch (const BadQuery&) {
+      return std::nullopt;  // A view that fails on some row holds no value that can be found.
+    }
+  };
+  return {database.catalog(), lookUp};
+}
+
+// One reading serves both tiers.
+const reader::Reading& readOnce(Inquiry& inquiry) {
+  return inquiry.reading ? *inquiry.reading : inquiry.reading.emplace(readRequest(inquiry, requestOf(inquiry), "read"));
+}
+
+}  // namespace
+
 reader::Request requestOf(const Inquiry& inquiry) {
   const Options& options = inquiry.options;
   reader::Request request{.question = inquiry.question,
@@ -29,47 +50,32 @@ reader::Request requestOf(const Inquiry& inquiry) {
   return request;
 }
 
-reader::Caller callerOf(Database& database) {
-  constexpr std::size_t kAllRows = -1;
-  const auto lookUp = [&database](const std::string& sql,
-                                  int milliseconds) -> std::optional<std::vector<base::ResultRow>> {
-    try {
-      std::optional<Rows> found = database.run({sql}, kAllRows, milliseconds);
-      return found ? std::optional(std::move(found->rows)) : std::nullopt;
-    } catch (const BadQuery&) {
-      return std::nullopt;  // A view that fails on some row holds no value that can be found.
-    }
-  };
-  return {database.catalog(), lookUp};
+reader::Reading readRequest(Inquiry& inquiry, const reader::Request& request, const std::string& step) {
+  constexpr std::array kStatuses = {"ok", "ambiguous", "declined"};
+  reader::Reading reading =
+      reader::read(request, inquiry.session.knowledge.forReader(), callerOf(inquiry.session.database));
+  inquiry.finishLookUps(reading.lookUps);
+  inquiry.finishStep(step, kStatuses.at(static_cast<std::size_t>(reading.outcome)), reading.summary);
+  return reading;
 }
 
-// One reading serves both tiers.
-const reader::Reading& readOnce(Inquiry& inquiry) {
-  if (!inquiry.reading) {
-    constexpr std::array kStatuses = {"ok", "ambiguous", "declined"};
-    const reader::Reading& reading = inquiry.reading.emplace(
-        reader::read(requestOf(inquiry), inquiry.session.knowledge.forReader(), callerOf(inquiry.session.database)));
-    inquiry.finishLookUps(reading.lookUps);
-    inquiry.finishStep("read", kStatuses.at(static_cast<std::size_t>(reading.outcome)), reading.summary);
-  }
-  return *inquiry.reading;
-}
-
-}  // namespace
-
-void answerByReader(Inquiry& inquiry, int tier, Answer& answer) {
-  const reader::Reading& reading = readOnce(inquiry);
-  if (reading.outcome == reader::Outcome::Understood && reading.tier != tier) {
-    return;
-  }
+void tellReading(const reader::Reading& reading, Answer& answer) {
   answer.sentence = reading.sentence;
   answer.reading = reading.words;
   answer.confidence = reading.confidence;
   answer.rationale = reading.rationale;
   answer.choices = reading.choices;
   answer.unknownWords = reading.unknownWords;
+  answer.status = reading.outcome == reader::Outcome::Ambiguous ? Status::Clarify : Status::NoAnswer;
+}
+
+void answerByReader(Inquiry& inquiry, int tier, Answer& answer) {
+  const reader::Reading& reading = readOnce(inquiry);
+  if (reading.outcome == reader::Outcome::Understood && reading.tier != tier) {
+    return;
+  }
+  tellReading(reading, answer);
   if (reading.outcome != reader::Outcome::Understood) {
-    answer.status = reading.outcome == reader::Outcome::Ambiguous ? Status::Clarify : Status::NoAnswer;
     answer.route = nameOf(Strategy::Reader);
     answer.tier = reading.tier != 0 ? std::optional(reading.tier) : inquiry.options.tier;
     return;

@@ -167,7 +167,7 @@ std::optional<std::string> chartOf(const Answer& answer) {
   if (!answer.result || answer.result->rows.size() < 2 || answer.result->rows.size() > kMostPoints) {
     return std::nullopt;
   }
-  const std::optional<Spec> spec = ChartMaker(answer).make();
+  const std::optional<Spec> spec = answer.chart ? std::optional(Spec::parse(*answer.chart)) : ChartMaker(answer).make();
   if (!spec) {
     return std::nullopt;
   }

@@ -85,6 +85,7 @@ struct Statement {
   std::string sql;
   // Set for text that coa did not write itself: it passes the guard, and may read only this.
   std::optional<TableColumns> confinedTo;
+  bool isDispensable = false;  // Any failure but a cancellation or a denial is then a BadQuery.
 };
 
 struct Rows {

@@ -10,12 +10,11 @@
 #include "ask/knowledge.h"
 #include "ask/options.h"
 #include "ask/phrasebook.h"
+#include "ask/time_limit.h"
 
 namespace coa::ask {
 
 struct Slice;
-
-using Clock = std::chrono::steady_clock;
 
 // The server's side of one call.
 struct Session {
@@ -53,7 +52,10 @@ class Inquiry {
   std::optional<reader::Reading> reading;
   std::shared_ptr<const Slice> slice;
   std::string modelIsSpent;  // Why the model is not asked again, if so.
-  bool cutShort = false;     // A step ran out of time.
+  bool modelIsDown = false;  // Then not even to write from passages.
+  std::optional<bool> hasDocuments;
+  bool asksForChange = false;
+  bool cutShort = false;  // A step ran out of time.
 
  private:
   std::vector<Step>& trace_;

@@ -24,4 +24,14 @@ inline constexpr std::size_t kPromptExamples = 3;
 inline constexpr std::size_t kPromptTurns = 5;
 inline constexpr std::size_t kPromptNoteCharacters = 300;
 
+inline constexpr int kWalkDepth = 5;
+inline constexpr int kWalkFanOut = 1000;
+inline constexpr int kWalkEdges = 10000;
+inline constexpr std::size_t kChangeDimensions = 40;
+inline constexpr int kChangeJoins = 4;
+inline constexpr int kChangeMilliseconds = 20000;
+inline constexpr int kAgentSteps = 30;
+inline constexpr int kAgentBranches = 8;
+inline constexpr int kAgentMilliseconds = 120000;
+
 }  // namespace coa::limits

@@ -58,12 +58,6 @@ struct Given {
   }
 };
 
-// An offset becomes a POSIX zone, whose sign is the opposite.
-std::string zoneOf(const std::string& written) {
-  const auto offset = text::utcOffset(written);
-  return offset ? "<" + *offset + ">" + (offset->starts_with('+') ? "-" : "+") + offset->substr(1) : written;
-}
-
 // One value stands for a list of one. Nothing is copied, since copying recurses into whatever was sent.
 std::vector<const Json*> entriesOf(const Json& value) {
   if (!value.is_array()) {
@@ -102,19 +96,10 @@ void readStrategy(const Given& given, Options& options) {
   }
 }
 
-void readTier(const Given& given, Options& options) {
-  options.tier = given.integer(1, 3);
-  if (options.tier == 3) {
-    throw base::notSupported("tier 3").withHint("Tier 1 is governed metrics, and tier 2 structured queries.");
-  }
-}
-
-void readMode(const Given& given, Options& /*options*/) {
-  if (given.value == "agentic") {
-    throw base::notSupported("mode \"agentic\"");
-  }
-  if (given.value != "standard") {
-    throw given.invalid("\"standard\"");
+void readMode(const Given& given, Options& options) {
+  options.isAgentic = given.value == "agentic";
+  if (!options.isAgentic && given.value != "standard") {
+    throw given.invalid(R"("standard" or "agentic")");
   }
 }
 
@@ -172,42 +157,37 @@ void readSelection(const Given& given, Options& options) {
   }
 }
 
-using OptionReaders = std::map<std::string, void (*)(const Given&, Options&)>;
+template <class Target>
+using OptionReaders = std::map<std::string, void (*)(const Given&, Target&)>;
 
-const OptionReaders& optionReaders() {
-  static const OptionReaders kReaders = {
+const OptionReaders<Options>& optionReaders() {
+  static const OptionReaders<Options> kReaders = {
+      {"budget_ms", [](const Given& given, Options& to) { to.budgetMilliseconds = given.integer(1); }},
       {"conversation", [](const Given& given, Options& to) { to.conversation = given.integer<std::int64_t>(1); }},
       {"dimensions", readDimensions},
       {"execute", [](const Given& given, Options& to) { to.execute = given.flag(); }},
       {"history", readHistory},
+      {"max_branches",
+       [](const Given& given, Options& to) { to.maxBranches = given.integer(1, limits::kAgentBranches); }},
       {"max_rows", [](const Given& given, Options& to) { to.maxRows = given.integer(0); }},
+      {"max_steps", [](const Given& given, Options& to) { to.maxSteps = given.integer(1, limits::kAgentSteps); }},
       {"mode", readMode},
       {"now", [](const Given& given, Options& to) { to.now = given.string(); }},
       {"progress", [](const Given& given, Options& to) { to.progress = given.flag(); }},
+      {"search_ms", [](const Given& given, Options& to) { to.searchMilliseconds = given.integer(1); }},
       {"selection", readSelection},
       {"strategy", readStrategy},
-      {"tier", readTier},
-      {"time_zone", [](const Given& given, Options& to) { to.timeZone = zoneOf(given.string()); }},
+      {"tier", [](const Given& given, Options& to) { to.tier = given.integer(1, 3); }},
+      {"time_zone", [](const Given& given, Options& to) { to.timeZone = text::zoneSetting(given.string()); }},
       {"timeout_ms", [](const Given& given, Options& to) { to.timeoutMilliseconds = given.integer(1); }},
       {"verified", [](const Given& given, Options& to) { to.usesVerified = given.flag(); }},
+      {"walk_ms", [](const Given& given, Options& to) { to.walkMilliseconds = given.integer(1); }},
   };
   return kReaders;
 }
 
-base::Error unknownOption(const std::string& name) {
-  std::vector<std::string> known;
-  for (const auto& option : optionReaders()) {
-    known.push_back(option.first);
-  }
-  return base::Error(sqlstate::kInvalidParameterValue, "unknown option \"" + name + "\"")
-      .withHint(metric::suggestion(name, known, {}));
-}
-
-}  // namespace
-
-std::string_view nameOf(Strategy strategy) { return kStrategyNames.at(static_cast<std::size_t>(strategy)); }
-
-Options parseOptions(std::string_view json, Options defaults) {
+template <class Target>
+Target readOptions(std::string_view json, const OptionReaders<Target>& readers, Target options) {
   if (json.size() > limits::kAskOptionBytes) {
     throw base::Error(sqlstate::kProgramLimitExceeded,
                       "options are longer than " + std::to_string(limits::kAskOptionBytes) + " bytes");
@@ -216,15 +196,43 @@ Options parseOptions(std::string_view json, Options defaults) {
   if (!object.is_object() && !object.is_null()) {
     throw base::Error(sqlstate::kInvalidParameterValue, "options must be a JSON object");
   }
-  Options options = std::move(defaults);
   for (const auto& [name, value] : object.items()) {
-    const auto reader = optionReaders().find(name);
-    if (reader == optionReaders().end()) {
-      throw unknownOption(name);
+    const auto reader = readers.find(name);
+    if (reader == readers.end()) {
+      std::vector<std::string> known;
+      std::ranges::transform(readers, std::back_inserter(known), [](const auto& option) { return option.first; });
+      throw base::Error(sqlstate::kInvalidParameterValue, "unknown option \"" + name + "\"")
+          .withHint(metric::suggestion(name, known, {}));
     }
     if (!value.is_null()) {
       reader->second({name, value}, options);
     }
+  }
+  return options;
+}
+
+}  // namespace
+
+std::string_view nameOf(Strategy strategy) { return kStrategyNames.at(static_cast<std::size_t>(strategy)); }
+
+WalkOptions parseWalkOptions(std::string_view json) {
+  static const OptionReaders<WalkOptions> kReaders = {
+      {"fan_out", [](const Given& given, WalkOptions& to) { to.fanOut = given.integer(1, limits::kWalkFanOut); }},
+      {"max_edges", [](const Given& given, WalkOptions& to) { to.maxEdges = given.integer(1, limits::kWalkEdges); }},
+      {"timeout_ms", [](const Given& given, WalkOptions& to) { to.timeoutMilliseconds = given.integer(1); }},
+  };
+  return readOptions(json, kReaders, {});
+}
+
+Options parseOptions(std::string_view json, Options defaults) {
+  Options options = readOptions(json, optionReaders(), std::move(defaults));
+  if (options.isAgentic && options.tier) {
+    throw base::Error(sqlstate::kInvalidParameterValue, R"(option "tier" does not go with mode "agentic")")
+        .withHint("The model chooses among the tiers.");
+  }
+  if (options.isAgentic && !options.execute) {
+    throw base::Error(sqlstate::kInvalidParameterValue, R"(mode "agentic" does not go with "execute": false)")
+        .withHint("Each step needs the results of those before it.");
   }
   if (options.conversation && !options.history.empty()) {
     throw base::Error(sqlstate::kInvalidParameterValue, R"(options "conversation" and "history" exclude each other)")

@@ -36,9 +36,24 @@ struct Options {
   std::vector<Turn> history;  // Oldest first.
   std::vector<std::string> selection;
   std::optional<std::int64_t> conversation;
+  int searchMilliseconds = 5000;
+  int walkMilliseconds = 2000;
+  std::optional<int> budgetMilliseconds;  // Of an agent, or of the analysis of a change.
+  bool isAgentic = false;
+  bool isStepOfAgent = false;
+  int maxSteps = 8;
+  int maxBranches = 3;
+};
+
+// Of coa.traverse.
+struct WalkOptions {
+  std::size_t fanOut = 25;
+  std::size_t maxEdges = 500;
+  int timeoutMilliseconds = 30000;
 };
 
 // From a JSON object. A member that is null counts as absent.
 Options parseOptions(std::string_view json, Options defaults = {});
+WalkOptions parseWalkOptions(std::string_view json);
 
 }  // namespace coa::ask

@@ -11,6 +11,7 @@ namespace {
 
 constexpr Phrasebook kEnglishPhrases = {
     .script = "Latn",
+    .language = "the language of the question",
     .followUpWords = "and what how about only just now then same in for with instead please ,",
     .calendarWords =
         "i january february march april may june july august september october november december jan feb mar apr jun "
@@ -60,10 +61,47 @@ constexpr Phrasebook kEnglishPhrases = {
     .emptyResult = "It found nothing.",
     .strategiesAgree = "The strategies {0} gave the same rows.",
     .strategiesDiffer = "The strategies gave different rows: {0}.",
+
+    .explanationWords =
+        "why|how come|how do|how does|how should|how can|how to|how is|how are|explain|reason|cause|"
+        "caused|procedure|policy|mean|means|what happened",
+    .figureWords = "how many|how much|count|number of|total|sum|average|top|most|highest|lowest|per|list",
+    .howMany = "how many",
+    .numberWords =
+        "no|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|fifteen|twenty|thirty|forty|fifty|sixty|"
+        "ninety|"
+        "dozen|hundred|thousand|million",
+    .linkWords =
+        "linked|link|links|related|relate|relates|connected|connect|connects|connections|relationships|"
+        "associated|tell me about|know about|describe",
+    .aroundLinkWords =
+        "what|what's|which|how|is|are|do|does|we|you|to|with|of|the|a|an|and|show|me|everything|all|"
+        "this|this one|it|these|please|things",
+    .searched = "A search of the documents and the graph for: {0}",
+    .quoted = "{0}: \"{1}\" [{2}]",
+    .linked = "The links of {0} are {1}.",
+    .properties = "properties",
+    .inverse = "{0} of",
+    .noDocuments = "The namespace has no document that you may read.",
+    .noPassage = "No passage of the documents answers it.",
+    .searchFailed = "The documents could not be searched.",
+    .notFiltered = "The option \"dimensions\" does not filter documents or links.",
+    .fromLinks = "The question only names things and asks for their links, which were read from the data.",
+    .quotedFromPassages = "The passages are quoted as they stand. The best matches the question to {0}%.",
+    .writtenFromPassages =
+        "A language model wrote this from passages, and each that it cites exists. The best matches "
+        "the question to {0}%.",
+
+    .agentWrote = "A language model planned the steps, {0} in all, and wrote this from their results.",
+    .agentOwnFigures = "No step gave these figures: {0}.",
+    .agentDeclined = "The steps that the language model planned found no answer.",
+    .agentStopped = "The language model did not finish its steps.",
+    .agentLastStep = "The last result, for \"{0}\": {1}",
 };
 
 constexpr Phrasebook kKoreanPhrases = {
     .script = "Hang",
+    .language = "Korean",
     .followUpWords = "그럼 그러면 그리고 은 는 만 에서 의 요 어때 ,",
     .calendarWords = "q h",
     .nameEndings = "",
@@ -110,6 +148,33 @@ constexpr Phrasebook kKoreanPhrases = {
     .emptyResult = "결과가 비어 있습니다.",
     .strategiesAgree = "같은 결과를 낸 전략: {0}.",
     .strategiesDiffer = "서로 다른 결과를 낸 전략: {0}.",
+
+    .explanationWords = "왜|어째서|어떻게|이유*|원인*|절차*|방법*|정책*|규정*|의미*|뜻*|설명*",
+    .figureWords = "몇*|건수*|개수*|수는|총|합계*|평균*|상위|가장|목록*",
+    .linkWords = "연결*|관련*|연관*|관계*|대해*",
+    .aroundLinkWords =
+        "과|와|에|의|은|는|이|가|이랑|랑|것*|항목*|뭐*|무엇*|어떻게|어떤|되*|있*|알려*|보여*|설명*|줘|주세요|"
+        "이것*|이거*|모두|모든",
+    .searched = "문서와 그래프에서 찾은 내용: {0}",
+    .quoted = "{0}: \"{1}\" [{2}]",
+    .linked = "{0}에 연결된 항목은 다음과 같습니다. {1}.",
+    .properties = "속성",
+    .inverse = "{0}(역방향)",
+    .noDocuments = "읽을 수 있는 문서가 없습니다.",
+    .noPassage = "문서에서 답이 되는 구절을 찾지 못했습니다.",
+    .searchFailed = "문서는 검색하지 못했습니다.",
+    .notFiltered = "\"dimensions\" 옵션은 문서와 연결에는 적용되지 않습니다.",
+    .fromLinks = "질문이 대상과 그 연결만 묻고 있어 데이터에서 연결을 읽었습니다.",
+    .quotedFromPassages = "구절을 그대로 인용했습니다. 가장 가까운 구절은 질문과 {0}% 일치합니다.",
+    .writtenFromPassages =
+        "언어 모델이 구절을 바탕으로 작성했으며, 인용한 구절은 모두 존재합니다. 가장 가까운 구절은 질문과 "
+        "{0}% 일치합니다.",
+
+    .agentWrote = "언어 모델이 {0}단계를 계획하고 그 결과로 답을 작성했습니다.",
+    .agentOwnFigures = "어느 단계에서도 나오지 않은 수치: {0}.",
+    .agentDeclined = "언어 모델이 계획한 단계에서 답을 찾지 못했습니다.",
+    .agentStopped = "언어 모델이 단계를 끝내지 못했습니다.",
+    .agentLastStep = "마지막 결과(\"{0}\"): {1}",
 };
 
 }  // namespace

@@ -10,6 +10,7 @@ namespace coa::ask {
 
 struct Phrasebook {
   const char* script;              // Of ISO 15924.
+  std::string_view language;       // Its name, for a model.
   std::string_view followUpWords;  // Those around the value in "and in Peru?".
   std::string_view calendarWords;  // They have a capital, and are no name.
   std::string_view nameEndings;    // They make another word of a name, as in "Peruvian".
@@ -56,6 +57,32 @@ struct Phrasebook {
   std::string_view emptyResult;
   std::string_view strategiesAgree;
   std::string_view strategiesDiffer;
+
+  // These six are lists for MarkedText.
+  std::string_view explanationWords;
+  std::string_view figureWords;
+  std::string_view howMany;          // Where it stands before its noun,
+  std::string_view numberWords;      // as these do.
+  std::string_view linkWords;        // "What is linked to"
+  std::string_view aroundLinkWords;  // All else that such a question may have beside names.
+  std::string_view searched;         // The question.
+  std::string_view quoted;           // The document, its words, their number.
+  std::string_view linked;           // An entity, its neighbours.
+  std::string_view properties;
+  std::string_view inverse;  // A link.
+  std::string_view noDocuments;
+  std::string_view noPassage;
+  std::string_view searchFailed;
+  std::string_view notFiltered;
+  std::string_view fromLinks;
+  std::string_view quotedFromPassages;  // The best one's evidence, in percent.
+  std::string_view writtenFromPassages;
+
+  std::string_view agentWrote;  // How many steps.
+  std::string_view agentOwnFigures;
+  std::string_view agentDeclined;
+  std::string_view agentStopped;
+  std::string_view agentLastStep;  // Its input, its answer.
 };
 
 const Phrasebook& phrasebookFor(std::string_view question);

@@ -1,6 +1,7 @@
 #include "ask/tokens.h"
 
 #include <algorithm>
+#include <charconv>
 
 #include "text/unicode.h"
 #include "text/words.h"
@@ -74,6 +75,15 @@ std::optional<std::string> plainNumber(std::string_view typed) {
     whole.erase(end - 4, 1);
   }
   return allDigits(whole) ? std::optional(whole.append(typed.substr(point))) : std::nullopt;
+}
+
+std::optional<double> numberIn(const std::optional<std::string>& cell) {
+  double number = 0;
+  if (!cell) {
+    return std::nullopt;
+  }
+  std::from_chars(cell->data(), cell->data() + cell->size(), number);
+  return number;
 }
 
 bool startsWithDate(std::string_view text) {

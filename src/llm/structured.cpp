@@ -12,12 +12,12 @@ ChatRequest jsonRequest(const Prompt& prompt, const Json& data, const Json& repl
 
 std::vector<std::optional<base::Error>> askForObjects(
     Model& model, std::vector<ChatRequest> requests,
-    const std::function<void(std::size_t index, const Json& reply)>& read) {
+    const std::function<void(std::size_t index, const Json& reply)>& read, Deadline deadline) {
   std::vector<std::optional<base::Error>> errors(requests.size());
   std::vector<std::size_t> places(requests.size());
   std::iota(places.begin(), places.end(), 0);
   for (int round = 0; round < 2 && !requests.empty(); ++round) {
-    std::vector<ChatOutcome> outcomes = model.chatAll(requests, std::nullopt);
+    std::vector<ChatOutcome> outcomes = model.chatAll(requests, deadline);
     std::vector<ChatRequest> again;
     std::vector<std::size_t> placesAgain;
     for (std::size_t i = 0; i < outcomes.size(); ++i) {
@@ -42,6 +42,16 @@ std::vector<std::optional<base::Error>> askForObjects(
     places = std::move(placesAgain);
   }
   return errors;
+}
+
+std::optional<base::Error> askForObject(Model& model, ChatRequest request, Deadline deadline,
+                                        const std::function<void(const Json& reply)>& read) {
+  try {
+    const auto readOnly = [&](std::size_t /*index*/, const Json& reply) { read(reply); };
+    return askForObjects(model, {std::move(request)}, readOnly, deadline)[0];
+  } catch (const base::Error& error) {
+    return error;
+  }
 }
 
 base::Error unusableReply(const std::string& why) { return {http::kBadReply, "the model's reply " + why}; }

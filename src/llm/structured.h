@@ -17,7 +17,11 @@ ChatRequest jsonRequest(const Prompt& prompt, const Json& data, const Json& repl
 // and has one more try. Returns the error of each request that failed in the end.
 std::vector<std::optional<base::Error>> askForObjects(
     Model& model, std::vector<ChatRequest> requests,
-    const std::function<void(std::size_t index, const Json& reply)>& read);
+    const std::function<void(std::size_t index, const Json& reply)>& read, Deadline deadline = std::nullopt);
+
+// The same for one request. An endpoint that fails is an error like any other.
+std::optional<base::Error> askForObject(Model& model, ChatRequest request, Deadline deadline,
+                                        const std::function<void(const Json& reply)>& read);
 
 base::Error unusableReply(const std::string& why);
 // The member of a reply's object, which must be there and have the type.

@@ -20,6 +20,8 @@ class Binder final : public Translator {
 
   relational::ExprPtr bind(const Term& formula);
   relational::ExprPtr bind(const Metric& metric);
+  // The numerator and denominator of a bound formula that is a ratio or an average, before any rounding. Else none.
+  relational::Exprs partsOfRatio(const relational::ExprPtr& formula);
   // Those that the formulas use.
   Measures measuresOf(const relational::Exprs& formulas) const;
   bool asksToFill() const { return asksToFill_; }
@@ -57,6 +59,7 @@ class Binder final : public Translator {
   relational::ExprPtr total(const sqltext::Node& call);
   relational::ExprPtr conversion(const sqltext::Node& call);
   const Measure& onlyMeasure(const relational::ExprPtr& formula, const std::string& function) const;
+  relational::Exprs partsOfAverage(Measure average);
   relational::ExprPtr select(const Metric& metric);
   relational::ExprPtr add(Measure measure);
   relational::ExprPtr remember(Measure measure);

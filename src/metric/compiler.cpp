@@ -83,6 +83,13 @@ class QueryCompiler {
         throw std::move(error).withDetail("Metric \"" + metric.name + "\" needs it.");
       }
     }
+    const Exprs parts = query_.splitsRatio ? binder.partsOfRatio(metrics_[0].value) : Exprs();
+    const bool onlyAdds = query_.splitsRatio &&
+                          std::ranges::all_of(binder.measuresOf(parts.empty() ? valuesOf(metrics_) : parts),
+                                              [](const Measure* measure) { return measure->nature <= Nature::Sum; });
+    for (const ExprPtr& part : parts) {
+      metrics_.push_back({.name = metrics_.size() == 1 ? "numerator" : "denominator", .value = part});
+    }
     const Measure& first = *binder.measuresOf(valuesOf(metrics_))[0];
     listColumnsOfSelect(first);
     nameColumns(first);
@@ -105,7 +112,8 @@ class QueryCompiler {
     checkParameters();
     Compiled compiled{.relation = finish(std::move(grouped), having, std::move(order)),
                       .tables = {context_.tables.begin(), context_.tables.end()},
-                      .hasSelect = context_.hasSelect};
+                      .hasSelect = context_.hasSelect,
+                      .onlyAdds = onlyAdds};
     for (const rel::Output& output : compiled.relation->as<rel::Select>()->outputs) {
       const std::size_t i = compiled.columns.size();
       const auto repeats = [&](const Measure* measure) {

@@ -21,6 +21,8 @@ struct Compiled {
   std::vector<ResultColumn> columns;
   std::vector<schema::TableName> tables;  // All that the answer rests on, apart from those of a whole SELECT.
   bool hasSelect = false;
+  bool onlyAdds =
+      false;  // With splitsRatio: each aggregate is a sum or a count, or an average that was split into those.
   std::vector<std::string> rollups;  // The names of those that it reads.
 };
 

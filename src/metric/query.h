@@ -42,7 +42,8 @@ struct Query {
   std::vector<CheckedSql> checkedSql;  // The dimensions and the filter name one as checked_sql(index, dimensions...).
   bool sorted = true;                  // False leaves out the sort by dimensions, where `order` is empty.
   bool useRollups = true;
-  bool ofView = false;  // It gets no column that it does not name, and may hold parameters that it does not use.
+  bool splitsRatio = false;  // If the one metric is a ratio or an average, its numerator and denominator follow it.
+  bool ofView = false;       // It gets no column that it does not name, and may hold parameters that it does not use.
 };
 
 // An element of `metrics` or `dimensions`. Parts that it lacks are empty.

@@ -79,7 +79,7 @@ SELECT throws_ok(format('SELECT coa.ask(''cost'', %L)', options), state, NULL, o
 FROM (VALUES
   ('[]', '22023'), ('{"maxrows": 1}', '22023'), ('{"max_rows": -1}', '22023'), ('{"execute": "no"}', '22023'),
   ('{"timeout_ms": 1e30}', '22023'), ('{"now": "soon"}', '22023'), ('{"time_zone": "Mars/Olympus"}', '22023'),
-  ('{"tier": 4}', '22023'), ('{"tier": 3}', '0A000'), ('{"history": [1]}', '22023'),
+  ('{"tier": 4}', '22023'), ('{"mode": "agentic"}', '55000'), ('{"history": [1]}', '22023'),
   ('{"dimensions": {"region": []}}', '22023'), ('{"now": "infinity"}', '22023'), ('{"selection": 7}', '22023'),
   ('{"strategy": ["vkg", "best"]}', '22023'), ('{"mode": "fast"}', '22023'), ('{"conversation": 99}', '42704'),
   ('{"strategy": "vkg", "tier": 2}', '55000')

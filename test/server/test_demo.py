@@ -13,7 +13,7 @@ def test_demo_answers_each_role_from_its_own_rows(new_database):
     own_claims = database.value("SELECT count(*) FROM manufacturer.warranty_claims WHERE dealer_id = 1")
     counts = re.findall(r"question +\| 총 클레임 건수는\?\nstatus +\| answered\nanswer +\| \D*([\d,]+)", output)
     assert [int(count.replace(",", "")) for count in counts] == [3000, own_claims]
-    assert re.findall(r"status +\| (\w+)", output) == ["answered"] * 6 + ["no_answer", "answered"]
+    assert re.findall(r"status +\| (\w+)", output) == ["answered"] * 6 + ["no_answer"] + ["answered"] * 3
 
     headquarters, dealer = output.split("As headquarters")[1].split("== 4")[0].split("As dealer A")
     assert len(re.findall("[A-Z]딜러", headquarters)) == 5

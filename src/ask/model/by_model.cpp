@@ -74,7 +74,7 @@ class Attempts {
     } catch (const base::Error& error) {
       inquiry_.finishStep(step, "failed", error.message() + (error.detail().empty() ? "" : ". " + error.detail()));
       inquiry_.modelIsSpent = "the model has just failed";
-      inquiry_.cutShort = true;
+      inquiry_.cutShort = inquiry_.modelIsDown = true;
       giveUp(fill(inquiry_.phrases.modelDown, {error.message()}));
       return std::nullopt;
     }
@@ -194,14 +194,21 @@ class Attempts {
 
 }  // namespace
 
-void answerByModel(Inquiry& inquiry, Strategy strategy, Answer& answer) {
+llm::Model& chatModelFor(const Inquiry& inquiry, const std::string& user) {
   llm::Model* model = inquiry.session.database.model(llm::Purpose::Chat);
-  if (model == nullptr && !inquiry.asksReader()) {
+  if (model == nullptr) {
     throw base::Error(sqlstate::kObjectNotInPrerequisiteState,
-                      "strategy \"" + std::string(nameOf(strategy)) + "\" needs a chat model, and namespace \"" +
+                      user + " needs a chat model, and namespace \"" +
                           inquiry.session.knowledge.version().info().namespaceName + "\" has none")
         .withHint("An administrator can call coa.add_model and then coa.use_model.");
   }
+  return *model;
+}
+
+void answerByModel(Inquiry& inquiry, Strategy strategy, Answer& answer) {
+  llm::Model* model = inquiry.asksReader()
+                          ? inquiry.session.database.model(llm::Purpose::Chat)
+                          : &chatModelFor(inquiry, "strategy \"" + std::string(nameOf(strategy)) + '"');
   if (model == nullptr || !inquiry.modelIsSpent.empty()) {
     inquiry.finishStep(std::string(nameOf(strategy)), "skipped",
                        model == nullptr ? "the namespace has no chat model" : inquiry.modelIsSpent);

@@ -57,8 +57,8 @@ Datum answerDatum(FunctionCallInfo fcinfo, const ask::Outcome& outcome, std::int
       answer.result ? Field(jsonbDatum(ask::rowsJson(*answer.result))) : Field(),
       answer.sql ? Field(textDatum(*answer.sql)) : Field(),
       answer.sparql ? Field(textDatum(*answer.sparql)) : Field(),
-      Field(jsonbDatum("[]")),  // citations
-      Field(),                  // graph
+      Field(jsonbDatum(ask::citationsJson(answer))),
+      answer.graph ? Field(jsonbDatum(ask::graphJson(*answer.graph))) : Field(),
       answer.chart ? Field(jsonbDatum(*answer.chart)) : Field(),
       Field(BoolGetDatum(answer.partial)),
       Field(Int64GetDatum(version)),

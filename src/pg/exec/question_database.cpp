@@ -33,6 +33,11 @@ bool liesWithQuery(int code) {
   }
 }
 
+bool endsStatement(int code) {
+  return ERRCODE_TO_CATEGORY(code) == ERRCODE_OPERATOR_INTERVENTION ||
+         ERRCODE_TO_CATEGORY(code) == ERRCODE_TRANSACTION_ROLLBACK;
+}
+
 base::Error asOwnError(const ErrorData& data) {
   return base::Error(unpack_sql_state(data.sqlerrcode), data.message)
       .withDetail(data.detail != nullptr ? data.detail : "")
@@ -119,11 +124,14 @@ std::optional<ask::Rows> QuestionDatabase::run(const ask::Statement& statement, 
     trySql([&] { milliseconds ? runWithDeadline(*milliseconds, stream, &timedOut) : stream(); });
   } catch (const ask::BadQuery& fault) {
     throw ask::FailedRun(base::Error(fault));
-  } catch (const ServerError&) {
-    if (!timedOut) {
-      throw;
+  } catch (const ServerError& error) {
+    if (timedOut) {
+      return std::nullopt;
     }
-    return std::nullopt;
+    if (statement.isDispensable && !endsStatement(error.data()->sqlerrcode)) {
+      throw ask::FailedRun(asOwnError(*error.data()));
+    }
+    throw;
   }
   return result;
 }

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ask/answer.h"
+#include "llm/json.h"
+
+// Judging, quoting and citing passages.
+namespace coa::ask {
+
+// These two look in its text, its headings and its document's name.
+bool holdsName(const Citation& passage, std::string_view name);
+bool holdsSomeOf(const Citation& passage, std::string_view words);
+
+// From 0 to 1, by its words or by its meaning.
+double evidenceOf(const Citation& passage);
+inline constexpr double kLeastEvidence = 0.5;
+
+// The run of sentences with the most of the query's words, on one line.
+std::string quoteFrom(std::string_view passage, std::string_view query);
+
+// As a model is shown it. `id` is what it cites it by.
+llm::Json passageData(const Citation& passage, std::size_t id);
+
+// A text that cites passages as [1] or [1, 2].
+struct CitedText {
+  std::string text;
+  std::vector<Citation> citations;
+};
+
+// Keeps the passages that it cites, and numbers them anew from 1. Throws base::Error if it cites one that is not there.
+CitedText checkCitations(std::string_view text, const std::vector<Citation>& passages);
+
+}  // namespace coa::ask
