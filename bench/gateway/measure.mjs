@@ -16,8 +16,10 @@ const { Client } = require('@modelcontextprotocol/sdk/client/index.js');
 const { StdioClientTransport } = require('@modelcontextprotocol/sdk/client/stdio.js');
 
 const HIGHEST_RATIO = 3;
-const [WARM_UP, ROUNDS] = [200, 500];
-const [CLIENTS, REQUESTS_EACH] = [100, 30];
+const ROUNDS = Number(process.env.ROUNDS ?? 500);
+const WARM_UP = Math.ceil(ROUNDS / 2);
+const CLIENTS = 100;
+const REQUESTS_EACH = Math.ceil(ROUNDS / 20);
 const PASSWORD = 'secret';
 const options = { now: '2026-06-15' };
 const QUESTIONS = [

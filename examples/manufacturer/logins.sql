@@ -4,8 +4,8 @@
 
 \set ON_ERROR_STOP on
 
-ALTER ROLE demo_headquarters LOGIN PASSWORD :'password';
-ALTER ROLE demo_dealer_a LOGIN PASSWORD :'password';
-ALTER ROLE demo_dealer_b LOGIN PASSWORD :'password';
+-- The last of these comes with actions.sql.
+SELECT format('ALTER ROLE %I LOGIN PASSWORD %L', rolname, :'password') FROM pg_roles
+WHERE rolname IN ('demo_headquarters', 'demo_dealer_a', 'demo_dealer_b', 'demo_quality_manager') \gexec
 
 SELECT coa.grant_access('demo_headquarters', 'steward', namespace => 'manufacturer');

@@ -8,6 +8,7 @@ import { parseIntoClientConfig } from 'pg-connection-string';
 import { z } from 'zod';
 
 import type { Issuer } from './http/tokens.js';
+import { Json } from './json.js';
 import { messageOf } from './problem.js';
 
 export const USAGE = `Usage: coa-gateway mcp [URL] [OPTION...]     serve MCP on standard input and output
@@ -155,10 +156,11 @@ function issuerOf(options: Options): Issuer | undefined {
 
 function readRoleMap(path: string): [string, string][] {
   try {
-    const map: unknown = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path)));
-    const { data } = z.record(z.string(), z.string().min(1)).safeParse(map);
-    if (!data) throw new Error('expected an object such as {"value of the claim": "role"}');
-    return Object.entries(data);
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
+    const { success } = z.record(z.string(), z.string().min(1)).safeParse(JSON.parse(text));
+    if (!success) throw new Error('expected an object such as {"value of the claim": "role"}');
+    // In the file's order, which an object would not keep for keys that are numbers.
+    return [...new Json(text).members()].map(([value, role]) => [value, role.parse() as string]);
   } catch (error) {
     throw new Error(`--role-map ${path}: ${messageOf(error)}`);
   }

@@ -75,6 +75,26 @@ describe('what else an agent can do', () => {
     assert.equal((await gateway.json('chemist', `${LAB}/views/templates?built_in=false`)).rows.length, 90);
   });
 
+  it('walks the links that its role may see', async () => {
+    const given = {
+      startUri: 'https://coa.example/manufacturer/dealers/2',
+      maxDepth: 1,
+      direction: 'incoming',
+      maxResults: 3,
+    };
+    const pages = [
+      await call(headquarters, 'graph_traversal', given),
+      await call(headquarters, 'graph_traversal', { ...given, offset: 3 }),
+    ];
+    const rows = pages.flatMap((page) => page.rows);
+    assert.deepEqual(rows, (await call(headquarters, 'graph_traversal', { ...given, maxResults: 6 })).rows.slice(0, 6));
+    assert.deepEqual(
+      rows.map(({ object }) => object),
+      Array(6).fill(given.startUri),
+    );
+    assert.deepEqual((await call(dealer, 'graph_traversal', given)).rows, []);
+  });
+
   it('records a finding, but not without evidence', async () => {
     const statement = 'Dealer 1 has many claims';
     const { id } = await call(dealer, 'record_assertion', { statement, evidence: [{ metric: 'claim_count' }] });

@@ -42,6 +42,12 @@ describe('the package', () => {
     assert.doesNotMatch(readFileSync(join(SOURCE, 'package-lock.json'), 'utf8'), /"resolved"/);
   });
 
+  it('keeps the order of a role map', () => {
+    const args = 'serve --issuer https://id.example --audience coa --role-map'.split(' ');
+    const { issuer } = readSettings([...args, scratchFile('{"20": "clerk", "10": "boss"}')]);
+    assert.deepEqual(issuer.roles.flat(), ['20', 'clerk', '10', 'boss']);
+  });
+
   it('says what is wrong with a command line', async () => {
     await assert.rejects(run(PROGRAM, []), { code: 2, stderr: /must be mcp or serve\nTry coa-gateway --help/ });
     const bearer = 'serve --issuer https://id.example --audience coa --role-map';

@@ -127,9 +127,8 @@ export function fixture() {
       return client;
     },
 
-    async mcpOverHttp({ url }, role) {
+    async mcpOverHttp({ url }, role, headers = role ? { Authorization: basic(role) } : {}) {
       const { StreamableHTTPClientTransport } = await import('@modelcontextprotocol/sdk/client/streamableHttp.js');
-      const headers = role ? { Authorization: basic(role) } : {};
       return this.mcp(new StreamableHTTPClientTransport(new URL(`${url}/mcp`), { requestInit: { headers } }));
     },
 

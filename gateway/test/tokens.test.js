@@ -3,7 +3,7 @@ import { before, describe, it } from 'node:test';
 
 import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from 'jose';
 
-import { DEALER_A, fixture, HQ, MAKER, scratchFile } from './support.js';
+import { call, DEALER_A, fixture, HQ, MAKER, scratchFile } from './support.js';
 
 describe('signing in with a bearer token', () => {
   const db = fixture();
@@ -19,10 +19,10 @@ describe('signing in with a bearer token', () => {
       };
       response.writeHead(url in documents ? 200 : 500).end(JSON.stringify(documents[url]));
     });
-    const roles = { staff: HQ, 'dealer-a': DEALER_A, lab: 'chemist' };
+    const roles = { staff: HQ, 'dealer-a': DEALER_A, lab: 'chemist', quality: 'approver' };
     const roleMap = scratchFile(`\uFEFF${JSON.stringify(roles, null, 1).replaceAll('\n', '\r\n')}`);
     args = ['--issuer', issuer, '--audience', 'coa', '--role-claim', 'groups', '--role-map', roleMap];
-    const PGPASSFILE = scratchFile(`*:*:*:${HQ}:secret\n*:*:*:${DEALER_A}:secret\n`);
+    const PGPASSFILE = scratchFile([HQ, DEALER_A, 'approver'].map((role) => `*:*:*:${role}:secret\n`).join(''));
     gateway = await db.gateway([...args, '--advertise-issuer'], { PGPASSFILE });
   });
 
@@ -83,6 +83,27 @@ describe('signing in with a bearer token', () => {
     assert.match(error.detail, /password file/);
     const keyless = await db.gateway([...args, '--jwks-url', `${issuer}/broken`]);
     assert.match((await request(sign(), undefined, undefined, keyless)).error.message, /issuer's keys/);
+  });
+
+  it("lets another person approve an agent's action, but not its own user under a second role", async () => {
+    await db.sql(`SET coa.namespace = manufacturer;
+      CREATE ROLE approver LOGIN PASSWORD 'secret' IN ROLE ${HQ};
+      CREATE FUNCTION public.hold(target_key jsonb, arguments jsonb) RETURNS void LANGUAGE sql
+        AS $$ UPDATE manufacturer.lots SET status = 'I' WHERE id = (target_key ->> 'id')::integer $$;
+      SELECT coa.define_action('{name: hold, version: 1, target: Lot, execute: {function: public.hold}, irreversible: true,
+        blast_radius: {max_targets: 1}, approver: approver, promotion_gate: {min_shadow_days: 0, min_samples: 0}}');
+      SELECT coa.promote_action('hold')`);
+    const agent = await db.mcpOverHttp(gateway, null, { Authorization: `Bearer ${await sign({ groups: 'staff' })}` });
+    const [{ name }] = (await call(agent, 'list_actions')).rows;
+    const { run, status } = await call(agent, 'propose_action', { name, targets: ['lots/1'] });
+    assert.equal(status, 'awaiting_approval');
+
+    const verdict = { run, approve: true, options: { on_behalf_of: 'someone else' } };
+    const approve = (sub) => request(sign({ sub, groups: 'quality' }), `${MAKER}/functions/review_action`, verdict);
+    assert.equal((await approve('ann')).status, 403);
+    assert.equal((await approve('bob')).json.result, 'succeeded');
+    assert.equal((await call(agent, 'list_action_runs', { run })).rows[0].status, 'succeeded');
+    assert.equal(await db.value('SELECT status FROM manufacturer.lots WHERE id = 1'), 'I');
   });
 
   it('names its issuer when told to', async () => {

@@ -30,7 +30,7 @@ export class Tokens {
     if (claim === 'email' && [false, 'false'].includes(claims.email_verified as string)) {
       throw new Problem(403, "the issuer has not verified the token's email address", { sqlstate: '28000' });
     }
-    const held = [claims[claim]].flat();
+    const held = [claims[claim]].flat().map((value) => (typeof value === 'number' ? String(value) : value));
     const role = roles.find(([value]) => held.includes(value))?.[1];
     if (role === undefined)
       throw new Problem(403, `the token's claim "${claim}" is mapped to no role`, { sqlstate: '28000' });
