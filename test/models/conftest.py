@@ -18,6 +18,8 @@ server_suite = runpy.run_path(str(CHECKOUT / "test/server/conftest.py"))
 globals().update({name: fixture for name, fixture in server_suite.items() if not name.startswith("__")})
 
 HOME = CHECKOUT / "build/models"
+# conda-forge builds for any x86-64, so it works out half-precision numbers in software.
+SINGLE_PRECISION = ["--flash-attn", "off", "--cache-type-k", "f32", "--cache-type-v", "f32"]
 SERVER_OPTIONS = {
     "chat": ["--ctx-size", "8192", "--parallel", "2", "--kv-unified"],
     "embedding": ["--embeddings", "--ctx-size", "2048", "--ubatch-size", "512", "--batch-size", "512"],
@@ -43,6 +45,7 @@ def llama_server(purpose):
         "--model",
         os.environ[f"COA_{purpose.upper()}_GGUF"],
         *SERVER_OPTIONS[purpose],
+        *SINGLE_PRECISION,
     ]
     # Its threads spin while they wait for each other, so on a busy machine one is faster than two.
     command += ["--host", "127.0.0.1", "--port", str(port), "--threads", str(max(1, os.cpu_count() // 2))]

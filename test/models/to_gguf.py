@@ -11,7 +11,7 @@ from pathlib import Path
 import gguf
 import numpy as np
 from gguf.utility import SafetensorsLocal
-from huggingface_hub import snapshot_download
+from huggingface_hub import hf_hub_download
 
 FILES = ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"]
 
@@ -52,7 +52,7 @@ def describe_bert(writer, config, _folder, tokens):
 
 
 def convert(repository, output):
-    folder = Path(snapshot_download(repository, allow_patterns=FILES))
+    (folder,) = {Path(hf_hub_download(repository, name)).parent for name in FILES}
     config = json.loads((folder / "config.json").read_text("utf-8"))
     tokenizer = json.loads((folder / "tokenizer.json").read_text("utf-8"))
     tokens = sorted(tokenizer["model"]["vocab"], key=tokenizer["model"]["vocab"].get)
