@@ -20,6 +20,7 @@ endif
 EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" control/coa.control)
 SCRIPT = build/coa--$(EXTVERSION).sql
 CORE = build/core/libcoa_core.a
+EXTRACTOR = build/core/coa_extract
 SOURCES := $(sort $(shell find src))
 
 MODULE_big = coa
@@ -69,19 +70,19 @@ $(OBJS): %.o: %.cpp $(SERVER_STAMP) | $(XLOCALE)
 -include $(OBJS:.o=.d)
 
 # Directories are prerequisites too, so that removing a file counts as a change.
-$(shlib): $(CORE) $(filter-out %.cpp %.h,$(SOURCES))
+$(shlib): $(CORE) $(EXTRACTOR) $(filter-out %.cpp %.h,$(SOURCES))
 
-$(CORE): CMakeLists.txt $(filter-out src/pg/%,$(SOURCES))
+$(CORE) $(EXTRACTOR) &: CMakeLists.txt $(filter-out src/pg/%,$(SOURCES))
 	CXX='$(CXX)' cmake -S . -B build/core --log-level=WARNING $(if $(WERROR),-DCOA_WERROR=$(WERROR))
 	+cmake --build build/core --target coa_core coa_extract -- --no-print-directory
-	@touch $@
+	@touch $(CORE) $(EXTRACTOR)
 
 # The library looks for the program that reads documents beside itself.
 .PHONY: install-extractor uninstall-extractor
 install: install-extractor
 uninstall: uninstall-extractor
-install-extractor: $(CORE) installdirs
-	$(INSTALL_PROGRAM) build/core/coa_extract '$(DESTDIR)$(pkglibdir)/coa_extract'
+install-extractor: $(EXTRACTOR) installdirs
+	$(INSTALL_PROGRAM) $(EXTRACTOR) '$(DESTDIR)$(pkglibdir)/coa_extract'
 uninstall-extractor:
 	rm -f '$(DESTDIR)$(pkglibdir)/coa_extract'
 
