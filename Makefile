@@ -1,5 +1,5 @@
 # make, make install and make installcheck are PGXS's. The tasks below are described in docs/development.md.
-TASKS = demo psql bench bench-compile bench-discovery bench-documents bench-metrics bench-provenance \
+TASKS = demo psql bench bench-actions bench-compile bench-discovery bench-documents bench-metrics bench-provenance \
         bench-questions bench-scale bench-suites \
         test test-unit test-regress test-pgtap test-server test-metricflow test-models \
         gateway playground test-gateway test-playground bench-gateway lint-gateway \

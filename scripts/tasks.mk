@@ -52,6 +52,10 @@ bench-documents: $(COA_MANUAL)
 bench-provenance:
 	@scripts/provide test scripts/with-cluster sh -c 'exec "$${PYTHON:-/usr/bin/python3}" bench/provenance/run.py'
 
+bench-actions:
+	@PYTHONPATH=test/server COA_SETTINGS='fsync = on' scripts/provide test scripts/with-cluster \
+	  sh -c 'exec "$${PYTHON:-/usr/bin/python3}" bench/actions/run.py'
+
 bench-scale:
 	@scripts/provide build scripts/with-cluster bench/scale $(T)
 

@@ -8,16 +8,16 @@ import os
 import statistics
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 from support import CHECKOUT, Database
 
 ENTRIES = int(os.environ.get("ENTRIES", "1000000"))
-CALLS = 400
-LOTS = 400
+CALLS = 200
 PRECONDITIONS = [
     'ASK { ?target :status "N" }',
     "ASK { ?shipment :lot ?target }",
-    'ASK { FILTER NOT EXISTS { ?claim :shipment/:lot ?target ; :amount ?amount FILTER (?amount > 1000) } }',
+    "ASK { FILTER NOT EXISTS { ?claim :shipment/:lot ?target ; :amount ?amount FILTER (?amount > 1000) } }",
 ]
 # Copies of a real run and its entry, chained as a commit would chain them.
 GROW = """
@@ -45,7 +45,7 @@ def set_up(db: Database) -> None:
     for script in ("load", "semantics", "actions"):
         db.psql("-f", str(CHECKOUT / f"examples/manufacturer/{script}.sql"))
     db.execute("""
-        CREATE TABLE public.decisions (id bigserial PRIMARY KEY, at timestamptz DEFAULT now(), target text, verdict text);
+        CREATE TABLE public.decisions (id bigserial PRIMARY KEY, target text, verdict text);
         GRANT ALL ON public.decisions, public.decisions_id_seq TO demo_headquarters""")
     for count in (1, 3):
         action = {
@@ -58,18 +58,27 @@ def set_up(db: Database) -> None:
         db.execute("SELECT coa.define_action(%s)", [json.dumps(action)])
 
 
-def medians(*tasks: Callable[[str], None]) -> list[float]:
-    """In milliseconds. The tasks take turns, so that a change in the machine's load falls on all alike."""
-    times: list[list[float]] = [[] for _ in tasks]
+def timings(db: Database, *tasks: Callable[[str], None]) -> list[tuple[float, float]]:
+    """Each task's elapsed time and its backend's CPU time, in milliseconds. The tasks take turns."""
+    counters = Path(f"/proc/{db.connection.get_backend_pid()}/schedstat")
+
+    def clocks() -> tuple[float, float]:
+        return time.perf_counter() * 1e3, int(counters.read_text().split()[0]) / 1e6
+
+    elapsed: list[list[float]] = [[] for _ in tasks]
+    used: list[list[float]] = [[] for _ in tasks]
     for call in range(CALLS):
-        for task, taken in zip(tasks, times, strict=True):
-            start = time.perf_counter()
-            task(f"https://coa.example/manufacturer/lots/{1 + call % LOTS}")
-            taken.append((time.perf_counter() - start) * 1000)
-    return [statistics.median(taken) for taken in times]
+        for place, task in enumerate(tasks):
+            start = clocks()
+            task(f"https://coa.example/manufacturer/lots/{1 + call}")
+            end = clocks()
+            elapsed[place].append(end[0] - start[0])
+            used[place].append(end[1] - start[1])
+    # The kernel may book a call's CPU time a moment late, which a mean evens out.
+    return [(statistics.median(wall), statistics.mean(cpu[CALLS // 10 :])) for wall, cpu in zip(elapsed, used, strict=True)]
 
 
-def measure(db: Database, count: int, commit: str) -> list[float]:
+def measure(db: Database, count: int, commit: str) -> list[tuple[float, float]]:
     """Each side is one round trip and one transaction."""
     asks = "SELECT * FROM coa.sparql(%s, %s); " * count
 
@@ -82,7 +91,7 @@ def measure(db: Database, count: int, commit: str) -> list[float]:
         db.execute("SELECT * FROM coa.propose_action(%s, %s)", [f"check_{count}", [target]])
 
     db.execute(f"SET ROLE demo_headquarters; SET synchronous_commit = {commit}")
-    result = medians(by_hand, decide)
+    result = timings(db, by_hand, decide)
     db.execute("RESET ROLE")
     return result
 
@@ -91,22 +100,26 @@ def report(db: Database) -> None:
     entries = db.value("SELECT count(*) FROM coa_internal.audit_entries")
     for commit in ("on", "off"):
         for count in (1, 3):
-            by_hand, decision = measure(db, count, commit)
-            print(f"{entries:>13,}  {commit:>11}  {count:>13}  {by_hand:>10.3f}  {decision:>11.3f}  {decision / by_hand:>5.2f}")
+            pairs = zip(*measure(db, count, commit), strict=True)
+            cells = " | ".join(f"{by_hand:.2f} | {decision:.2f} | {decision / by_hand:.1f}" for by_hand, decision in pairs)
+            print(f"| {entries:,} | {commit} | {count} | {cells} |")
 
 
 def main() -> None:
     db = Database(os.environ["PGDATABASE"])
     set_up(db)
-    print("audit entries  sync commit  preconditions  by hand ms  decision ms  ratio")
+    print("| Entries | Flush | Preconditions | By hand, ms | Decision, ms | Ratio | CPU by hand | CPU | Ratio |")
+    print("|---:|---|---:|---:|---:|---:|---:|---:|---:|")
     report(db)
     db.execute(GROW, [ENTRIES])
-    db.execute("VACUUM ANALYZE")
+    db.execute("ANALYZE")
     db.execute("CHECKPOINT")
     report(db)
     start = time.perf_counter()
     ((valid, entries),) = db.rows("SELECT valid, entries FROM coa.verify_audit()")
-    print(f"verify_audit: {'valid' if valid else 'INVALID'}, {entries:,} entries in {time.perf_counter() - start:.1f} s")
+    print(
+        f"verify_audit: {'valid' if valid else 'INVALID'}, {entries:,} entries in {time.perf_counter() - start:.1f} s"
+    )
 
 
 if __name__ == "__main__":

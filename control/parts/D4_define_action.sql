@@ -108,14 +108,12 @@ BEGIN
       RETURN jsonb_build_object('reach', concat_ws(' | ', resolved ->> 'reach',
         coa_internal.resolve_link_path(space, resolved ->> 'class', declaration -> 'blast_radius' #>> keys)));
     WHEN keys[1] = 'parameters' THEN
-      PERFORM coa_internal.action_argument(keys[2], declaration #> keys, value)
-      FROM jsonb_path_query(declaration #> keys, '$.values[*]') AS value;
-      PERFORM coa_internal.action_argument(keys[2], declaration #> keys, declaration #> keys -> 'default')
-      WHERE declaration #> keys ? 'default';
-    WHEN part = 'trigger.arguments' THEN
-      PERFORM coa_internal.action_argument(key, declaration -> 'parameters' -> key, value)
-      FROM jsonb_each(declaration #> keys) WHERE declaration -> 'parameters' <> 'null';
-    WHEN declaration #> keys ? 'ask' AND jsonb_typeof(declaration #> keys) = 'object' THEN
+      PERFORM coa_internal.checked_parameter(space, keys[2], (declaration #> keys) - '{synonyms,description}'::text[]);
+    WHEN part = 'trigger.arguments' AND declaration -> 'parameters' <> 'null' THEN
+      PERFORM coa_internal.checked_arguments(space,
+        (SELECT coalesce(jsonb_object_agg(key, value - 'required'), '{}') FROM jsonb_each(declaration -> 'parameters')),
+        declaration #> keys);
+    WHEN part ~ '[.][0-9]+$' THEN  -- In a list of conditions.
       PERFORM coa_internal.check_condition(space.name, declaration #> keys ->> 'ask',
         coa_internal.trusted_path('{public}', coa_internal.caller(), coa_internal.caller()));
     ELSE

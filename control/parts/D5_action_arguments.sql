@@ -28,51 +28,9 @@ BEGIN
 END
 $$;
 
-CREATE FUNCTION coa_internal.is_valid_time(written text) RETURNS boolean
-LANGUAGE plpgsql STABLE AS $$
-BEGIN
-  RETURN written::timestamptz IS NOT NULL;
-EXCEPTION WHEN data_exception THEN
-  RETURN false;
-END
-$$;
-
-CREATE FUNCTION coa_internal.action_argument(name text, parameter jsonb, given jsonb) RETURNS jsonb
-LANGUAGE plpgsql STABLE AS $$
-DECLARE
-  type text := parameter ->> 'type';
-  written text COLLATE "C" := given #>> '{}';
-  fits boolean := jsonb_typeof(given) = CASE WHEN type IN ('integer', 'decimal') THEN 'number'
-                                             WHEN type = 'boolean' THEN type ELSE 'string' END;
-  wanted text;
-BEGIN
-  IF parameter IS NULL THEN
-    RAISE invalid_parameter_value USING MESSAGE = format('the action has no parameter "%s"', name);
-  END IF;
-  wanted := CASE
-    WHEN type = 'integer' AND NOT (fits AND written ~ '^-?[0-9]+(\.0*)?$') THEN 'a whole number'
-    WHEN type = 'date' AND NOT (fits AND written ~ '^[0-9]{4}-[0-9]{2}-[0-9]{2}$' AND coa_internal.is_valid_time(written))
-      THEN 'a date, such as "2026-03-14"'
-    WHEN type = 'dateTime'
-      AND NOT (fits AND written ~ '^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?(Z|[+-][0-9]{2}:[0-9]{2})$'
-               AND coa_internal.is_valid_time(written))
-      THEN 'a time with its offset, such as "2026-03-14T09:30:00Z"'
-    WHEN type = 'iri' AND NOT (fits AND written ~ E'^[A-Za-z][A-Za-z0-9+.-]*:[^\\x01-\\x20<>"{}|^`\\\\]*$') THEN 'an IRI'
-    WHEN NOT fits THEN 'a ' || type
-    WHEN NOT parameter -> 'values' @> jsonb_build_array(given) THEN 'one of ' || (parameter ->> 'values')
-    WHEN given < parameter -> 'minimum' THEN 'at least ' || (parameter ->> 'minimum')
-    WHEN given > parameter -> 'maximum' THEN 'at most ' || (parameter ->> 'maximum') END;
-  IF wanted IS NOT NULL THEN
-    RAISE invalid_parameter_value USING MESSAGE = format('argument "%s" must be %s', name, wanted),
-      DETAIL = format('It is %s.', left(given::text, 200));
-  END IF;
-  RETURN CASE type WHEN 'integer' THEN to_jsonb(trunc(given::numeric)) ELSE given END;
-END
-$$;
-
--- With the defaults filled in. An action that declares no parameters takes any object.
-CREATE FUNCTION coa_internal.checked_arguments(parameters jsonb, given jsonb) RETURNS jsonb
-LANGUAGE plpgsql STABLE AS $$
+-- With the defaults filled in, and checked as a template's are. An action that declares no parameters takes any object.
+CREATE FUNCTION coa_internal.checked_arguments(space coa_internal.namespaces, parameters jsonb, given jsonb)
+RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
 DECLARE
   checked jsonb := '{}';
   name text;
@@ -94,7 +52,8 @@ BEGIN
   FOR name, parameter IN SELECT * FROM jsonb_each(parameters) LOOP
     value := coalesce(nullif(given -> name, 'null'), parameter -> 'default');
     IF value IS NOT NULL THEN
-      checked := checked || jsonb_build_object(name, coa_internal.action_argument(name, parameter, value));
+      value := coa_internal.checked_argument(space, name, parameter, value);
+      checked := checked || jsonb_build_object(name, coalesce(value -> 'value', value));
     ELSIF parameter @> '{"required": true}' THEN
       RAISE invalid_parameter_value USING MESSAGE = format('argument "%s" is required', name),
         HINT = concat_ws(' ', format('Its type is %s.', parameter ->> 'type'), parameter ->> 'description');
@@ -104,7 +63,8 @@ BEGIN
 END
 $$;
 
--- The declared arguments as values for a condition's variables, in the form that coa.sparql takes.
+-- The declared arguments as values for a condition's variables, in the form that coa.sparql takes. Numbers go as text,
+-- so that they keep their digits.
 CREATE FUNCTION coa_internal.argument_terms(parameters jsonb, arguments jsonb) RETURNS jsonb
 LANGUAGE plpgsql IMMUTABLE AS $$
 BEGIN
@@ -112,11 +72,8 @@ BEGIN
     RETURN '{}';
   END IF;
   RETURN (
-    SELECT jsonb_object_agg(key, CASE type
-      WHEN 'string' THEN value
-      WHEN 'iri' THEN jsonb_build_object('type', 'uri', 'value', value)
-      ELSE jsonb_build_object('type', 'literal', 'value', value #>> '{}', 'datatype',
-        'xsd:' || type) END)
-    FROM jsonb_each(arguments), LATERAL (SELECT parameters -> key ->> 'type' AS type) AS declared);
+    SELECT jsonb_object_agg(key, CASE type WHEN 'iri' THEN jsonb_build_object('type', 'uri', 'value', value)
+      ELSE jsonb_build_object('type', 'literal', 'value', value, 'datatype', 'xsd:' || type) END)
+    FROM jsonb_each_text(arguments), LATERAL (SELECT parameters -> key ->> 'type' AS type) AS declared);
 END
 $$;

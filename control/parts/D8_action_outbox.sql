@@ -33,7 +33,8 @@ DECLARE
   stranded bigint[] := ARRAY(
     SELECT DISTINCT namespace_id FROM coa_internal.sendable_calls
     -- A call that was only just queued has a sender on its way.
-    WHERE NOT pg_is_in_recovery() AND due_at < greatest(clock_timestamp() - interval '1 s', pg_postmaster_start_time())
+    WHERE (attempts > 0 OR due_at < greatest(clock_timestamp() - interval '1 s', pg_postmaster_start_time()))
+      AND NOT pg_is_in_recovery()
       AND namespace_id NOT IN (
         SELECT objid::bigint FROM pg_locks
         WHERE locktype = 'advisory' AND objsubid = 25457
@@ -66,8 +67,7 @@ BEGIN
     RETURN;
   ELSIF call.due_at > clock_timestamp() THEN
     -- Short, since a new call may come meanwhile.
-    wait_ms := least(200, ceil(extract(epoch FROM call.due_at - clock_timestamp()) * 1000 + 1));
-    wait_ms := greatest(wait_ms, 0);
+    wait_ms := greatest(1, least(200, extract(epoch FROM call.due_at - clock_timestamp()) * 1000));
     RETURN;
   END IF;
 

@@ -74,7 +74,7 @@ BEGIN
     PERFORM coa_internal.refuse_unknown_action(known.space, wanted);
   END IF;
   targets := coa_internal.checked_targets((known.space).base_iri, targets);
-  arguments := coa_internal.checked_arguments((known.revision).declaration -> 'parameters', arguments);
+  arguments := coa_internal.checked_arguments(known.space, (known.revision).declaration -> 'parameters', arguments);
   IF options IS NOT NULL THEN
     PERFORM coa_internal.check_options(options, '{candidate,comment,on_behalf_of}'), coa_internal.text_option(options, 'comment');
     IF options ? 'candidate' THEN
@@ -87,21 +87,22 @@ BEGIN
 END
 $$;
 
--- The targets that a rule is for: those of its class that the caller sees, and that meet its conditions.
+-- The targets of the rule's class that the caller sees, and those of them that meet its conditions.
 CREATE FUNCTION coa_internal.targets_of_rule(space coa_internal.namespaces, revision coa_internal.action_revisions,
-                                             targets text[], arguments jsonb)
-RETURNS text[] LANGUAGE plpgsql STABLE AS $$
+                                             targets text[], arguments jsonb, OUT seen text[], OUT matched text[])
+LANGUAGE plpgsql STABLE AS $$
 DECLARE
   facts jsonb := coa_internal.observe(space.name, revision, coa_internal.caller(),
     jsonb_build_object('class', revision.checks -> 'class', 'required', revision.declaration #> '{trigger,when}'),
     targets, arguments);
-  left_out jsonb := (facts -> 'unseen') || jsonb_path_query_array(facts, '$.failed[*].targets[*]');
+  failed jsonb := jsonb_path_query_array(facts, '$.failed[*].targets[*]');
 BEGIN
   IF facts ? 'error' THEN
     PERFORM coa_internal.raise_error(facts -> 'error' || jsonb_build_object('detail',
       format('The rule of action "%s" cannot be checked.', revision.name)));
   END IF;
-  RETURN ARRAY(SELECT target FROM unnest(targets) AS target WHERE NOT left_out ? target);
+  seen := ARRAY(SELECT target FROM unnest(targets) AS target WHERE NOT facts -> 'unseen' ? target);
+  matched := ARRAY(SELECT target FROM unnest(seen) AS target WHERE NOT failed ? target);
 END
 $$;
 
@@ -111,24 +112,26 @@ DECLARE
   space coa_internal.namespaces := coa_internal.open_namespace(namespace, 'reader');
   rule record;
   arguments jsonb;
-  matched text[];
+  fitting record;
+  seen text[] := '{}';
 BEGIN
   PERFORM coa_internal.check_options(options, '{comment,on_behalf_of}'), coa_internal.text_option(options, 'comment'),
     coa_internal.require(event, 'event');
   targets := coa_internal.checked_targets(space.base_iri, targets);
-  payload := coa_internal.checked_arguments('null', payload);
+  payload := coa_internal.checked_arguments(space, 'null', payload);
   FOR rule IN
     SELECT a AS action, v AS revision, v.declaration -> 'parameters' AS parameters
     FROM coa_internal.actions AS a JOIN coa_internal.action_revisions AS v ON v.id = a.revision_id
     WHERE a.namespace_id = space.id AND v.declaration #>> '{trigger,event}' = event ORDER BY a.name
   LOOP
     -- An event may say more than one rule needs, and cannot override what the rule itself sets.
-    arguments := coa_internal.checked_arguments(rule.parameters,
+    arguments := coa_internal.checked_arguments(space, rule.parameters,
       (SELECT coalesce(jsonb_object_agg(key, value), '{}') FROM jsonb_each(payload)
        WHERE rule.parameters = 'null' OR rule.parameters ? key) || ((rule.revision).declaration #> '{trigger,arguments}'));
-    matched := coa_internal.targets_of_rule(space, rule.revision, targets, arguments);
-    CONTINUE WHEN matched = '{}';
-    RETURN NEXT coa_internal.start_run(space, rule.action, rule.revision, 'event', matched, arguments, options,
+    fitting := coa_internal.targets_of_rule(space, rule.revision, targets, arguments);
+    seen := seen || fitting.seen;
+    CONTINUE WHEN fitting.matched = '{}';
+    RETURN NEXT coa_internal.start_run(space, rule.action, rule.revision, 'event', fitting.matched, arguments, options,
                                      jsonb_build_object('event', event));
   END LOOP;
   -- A trigger that emits must not fail its statement because a rule was dropped.
@@ -137,6 +140,9 @@ BEGIN
       SELECT v.declaration #>> '{trigger,event}'
       FROM coa_internal.actions AS a JOIN coa_internal.action_revisions AS v ON v.id = a.revision_id
       WHERE a.namespace_id = space.id), 'An action names its event under "trigger".');
+  ELSIF NOT targets <@ seen THEN
+    RAISE WARNING 'no rule for the event "%" is about <%>', event, (SELECT min(t) FROM unnest(targets) AS t WHERE t <> ALL (seen))
+      USING DETAIL = 'It is of another class, or the caller sees no such row.';
   END IF;
 END
 $$;

@@ -172,7 +172,7 @@ BEGIN
 
   targets := coa_internal.checked_targets(space.base_iri, targets);
   BEGIN
-    arguments := coa_internal.checked_arguments(revision.declaration -> 'parameters',
+    arguments := coa_internal.checked_arguments(space, revision.declaration -> 'parameters',
       (SELECT jsonb_object_agg(key, coa_internal.typed_argument(revision.declaration -> 'parameters' -> key, value))
        FROM jsonb_each_text(request -> 'arguments')));
   EXCEPTION WHEN invalid_parameter_value THEN

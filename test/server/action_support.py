@@ -127,7 +127,9 @@ class Plant:
 
     def define_with_body(self, body, **changes):
         name = f"action_{next(action_numbers)}"
-        self.db.execute(f"CREATE FUNCTION ops.{name}(k jsonb, a jsonb) RETURNS void LANGUAGE plpgsql AS $f$BEGIN {body}; END$f$")
+        self.db.execute(
+            f"CREATE FUNCTION ops.{name}(k jsonb, a jsonb) RETURNS void LANGUAGE plpgsql AS $f$BEGIN {body}; END$f$"
+        )
         execute = {"function": f"ops.{name}", "role": "worker"}
         return self.define(name, **{"execute": execute, "ceiling_by_tier": AUTO} | changes)
 

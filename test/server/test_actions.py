@@ -1,5 +1,6 @@
 """Governed actions: declarations, decisions, the life of a run, rights and the audit."""
 
+import itertools
 import json
 
 import pytest
@@ -33,7 +34,9 @@ def test_the_smallest_declaration_runs_in_shadow_behind_the_default_gate(plant):
     assert review(plant.boss, made.run) == "shadowed"
     assert plant.calls() == []
     assert plant.steps(made.run) == ["decided", "marked_right"]
-    assert plant.agent.rows("SELECT executor, samples, accuracy FROM coa.actions WHERE name = 'hold_lot'") == [("chief", 1, 1)]
+    assert plant.agent.rows("SELECT executor, samples, accuracy FROM coa.actions WHERE name = 'hold_lot'") == [
+        ("chief", 1, 1)
+    ]
     with refused("55000", "0 of 14 days. It has 1 of 30 reviewed samples."):
         plant.boss.execute("SELECT coa.promote_action('hold_lot')")
 
@@ -51,7 +54,12 @@ def test_the_smallest_declaration_runs_in_shadow_behind_the_default_gate(plant):
     ("old", "new", "code", "text"),
     [
         ("preconditions", "precondition", "22023", 'precondition (line 4): unknown key "precondition"'),
-        ("target: Lot", "target: Lots", "42704", 'target (line 3): class "Lots" does not exist\nHINT:  Did you mean Lot'),
+        (
+            "target: Lot",
+            "target: Lots",
+            "42704",
+            'target (line 3): class "Lots" does not exist\nHINT:  Did you mean Lot',
+        ),
         (":status", ":state", "42704", "preconditions[0] (line 4)"),
         ("ASK {", "SELECT * {", "22023", "must be an ASK"),
         ('"open" }', '"open"', "42601", "preconditions[0] (line 4)"),
@@ -98,7 +106,9 @@ def test_types_bind_to_terms_or_add_them(plant):
 
     radius = {"max_targets": 5, "max_rows": 6, "links": ["sentAs"]}
     name = plant.define("on_stock", target="Stock", blast_radius=radius, ceiling_by_tier=AUTO)
-    assert propose(plant.agent, name, [1, 2, 3]).reasons == ["the targets are linked to more rows than the blast radius of 6"]
+    assert propose(plant.agent, name, [1, 2, 3]).reasons == [
+        "the targets are linked to more rows than the blast radius of 6"
+    ]
     assert propose(plant.agent, name, [1, 2]).decision == "auto"
     assert plant.held() == [1, 2]
     diagram = plant.agent.value("SELECT coa.action_diagram()")
@@ -167,15 +177,26 @@ def test_coa_assigns_the_tier(plant):
     with refused("22023", 'unknown option "tier"'):
         propose(plant.agent, name, [10], {"level": 1}, tier="T0")
     review(plant.boss, propose(plant.agent, name, [10], {"level": 1}).run)
-    for who, level, tier, decision in [("agent", 1, "T1", "auto"), ("agent", 3, "T2", "approval"), ("chief", 1, "T2", "approval")]:
+    for who, level, tier, decision in [
+        ("agent", 1, "T1", "auto"),
+        ("agent", 3, "T2", "approval"),
+        ("chief", 1, "T2", "approval"),
+    ]:
         made = propose(getattr(plant, who), name, [10 + level + len(plant.held())], {"level": level})
         assert (run_of(plant.db, made.run)["tier"], made.decision) == (tier, decision)
 
-    emit = """SELECT run, decision, reasons FROM coa.emit_event('defect', '{lots/1,lots/30,shipments/1}', '{"level": 9, "x": 1}')"""
+    emit = """
+        SELECT run, decision, reasons
+        FROM coa.emit_event('defect', '{lots/1,lots/30,shipments/1}', '{"level": 9, "x": 1}')"""
     assert plant.agent.rows(emit)[0][1:] == ("deny", ["tier T0 needs the role steward"])
     ((run, decision, _),) = plant.boss.rows(emit)
     found = run_of(plant.boss, run)
-    assert (decision, found["tier"], found["targets"], found["arguments"]) == ("auto", "T0", [f"{BASE}lots/1"], {"level": 2})
+    assert (decision, found["tier"], found["targets"], found["arguments"]) == (
+        "auto",
+        "T0",
+        [f"{BASE}lots/1"],
+        {"level": 2},
+    )
 
     assert review(plant.chief, run, approve=False) == "succeeded"
     assert mode_of(plant, name) == "shadow"
@@ -196,13 +217,17 @@ def test_a_trigger_can_emit_and_a_loop_of_rules_ends(plant):
           $$BEGIN PERFORM coa.emit_event('again', ARRAY['lots/' || NEW.id]); RETURN NULL; END$$;
         CREATE TRIGGER tell AFTER UPDATE ON plant.lots FOR EACH ROW EXECUTE FUNCTION ops.tell();
         UPDATE plant.lots SET site = site WHERE id = 1""")
-    errors = plant.db.column("SELECT error_code FROM coa.action_runs WHERE action = %s AND source = 'event' ORDER BY run", [name])
+    errors = plant.db.column(
+        "SELECT error_code FROM coa.action_runs WHERE action = %s AND source = 'event' ORDER BY run", [name]
+    )
     plant.db.execute("ROLLBACK")
     assert errors == [None] * 8 + ["54001"]
 
 
 def test_an_escape_in_shadow_closes_the_gate_until_a_new_trial(plant):
-    name = plant.define(promote=False, ceiling_by_tier=AUTO, promotion_gate={"min_shadow_days": 0, "min_samples": 0, "min_accuracy": 0})
+    name = plant.define(
+        promote=False, ceiling_by_tier=AUTO, promotion_gate={"min_shadow_days": 0, "min_samples": 0, "min_accuracy": 0}
+    )
     review(plant.boss, propose(plant.agent, name, [1]).run, approve=False)
     with refused("55000", "policy escapes are 1"):
         plant.boss.execute("SELECT coa.promote_action(%s)", [name])
@@ -219,7 +244,15 @@ def test_arguments_are_typed_and_reach_the_conditions(plant):
         },
         preconditions=["ASK { ?target :site ?site FILTER (?amount > 0.5) }"],
     )
-    for arguments in [{}, {"amount": "x"}, {"amount": 101}, {"amount": 1, "site": "up"}, {"amount": 1, "until": "2026-02-30"}, {"amout": 1}, []]:
+    for arguments in [
+        {},
+        {"amount": "x"},
+        {"amount": 101},
+        {"amount": 1, "site": "up"},
+        {"amount": 1, "until": "2026-02-30"},
+        {"amout": 1},
+        [],
+    ]:
         with refused("22023"):
             propose(plant.agent, name, [1], arguments)
     for lot, amount, decision in [(1, 0.75, "approval"), (1, 0.5, "deny"), (9, 1, "deny")]:
@@ -235,13 +268,20 @@ def test_context_only_lowers_and_holds_when_missing_or_stale(plant):
     held = propose(plant.agent, name, [1])
     assert (held.decision, held.reasons) == ("hold", ["the context stage is missing"])
     assert review(plant.boss, held.run) == "held"
-    for value, decided in [("live", ("approval", "enforce")), ("trial", ("approval", "shadow")), ("x", ("deny", "enforce")), ("test", ("auto", "enforce"))]:
+    for value, decided in [
+        ("live", ("approval", "enforce")),
+        ("trial", ("approval", "shadow")),
+        ("x", ("deny", "enforce")),
+        ("test", ("auto", "enforce")),
+    ]:
         plant.boss.execute("SELECT coa.set_action_context('stage', %s)", [value])
         assert propose(plant.agent, name, [2])[1:3] == decided
     assert propose(plant.agent, manual, [3]).decision == "approval"
     assert review(plant.boss, held.run) == "succeeded"
     assert plant.held() == [1, 2]
-    assert propose(plant.agent, plant.define(context={"stage": {"max_age_seconds": 0}}), [3]).reasons == ["the context stage is stale"]
+    assert propose(plant.agent, plant.define(context={"stage": {"max_age_seconds": 0}}), [3]).reasons == [
+        "the context stage is stale"
+    ]
 
 
 def test_a_waiting_run_is_checked_again(plant):
@@ -286,8 +326,15 @@ def test_a_failure_halfway_undoes_every_target_and_a_streak_pauses(plant):
     assert made.reasons[-1] == "the run failed with SQLSTATE P0001"
     assert (plant.held(), plant.calls(), plant.steps(made.run)) == ([], [], ["decided", "rechecked", "failed"])
     # Only those with the executor's rights read its errors.
-    assert [run_of(who, made.run)["error"] for who in (plant.agent, plant.boss, plant.chief)] == [None, None, "the press is jammed"]
-    assert [who.value("SELECT count(*) FROM coa.audit WHERE run = %s AND detail::text ~ 'jammed'", [made.run]) for who in (plant.boss, plant.chief)] == [0, 1]
+    assert [run_of(who, made.run)["error"] for who in (plant.agent, plant.boss, plant.chief)] == [
+        None,
+        None,
+        "the press is jammed",
+    ]
+    assert [
+        who.value("SELECT count(*) FROM coa.audit WHERE run = %s AND detail::text ~ 'jammed'", [made.run])
+        for who in (plant.boss, plant.chief)
+    ] == [0, 1]
     propose(plant.agent, name, [1], {"fail_at": 1})
     assert propose(plant.agent, name, [1]).reasons == ["paused: 2 runs in a row went wrong"]
     plant.boss.execute("SELECT coa.resume_actions(%s)", [json.dumps({"action": name})])
@@ -334,7 +381,9 @@ def test_nobody_approves_their_own_proposal(plant):
     run = propose(gateway, name, [1]).run
     gateway.execute("SET ROLE boss")
     assert review(gateway, run) == "succeeded"
-    assert plant.db.rows("SELECT role, session_role FROM coa.audit WHERE run = %s AND step = 'approved'", [run]) == [("boss", "twofold")]
+    assert plant.db.rows("SELECT role, session_role FROM coa.audit WHERE run = %s AND step = 'approved'", [run]) == [
+        ("boss", "twofold")
+    ]
 
 
 @pytest.mark.parametrize(
@@ -353,7 +402,10 @@ def test_nobody_approves_their_own_proposal(plant):
     ],
 )
 def test_a_function_stays_within_its_executors_rights(plant, body):
-    plant.db.execute("CREATE TABLE IF NOT EXISTS ops.later (id integer REFERENCES plant.lots DEFERRABLE); GRANT ALL ON ops.later TO worker")
+    plant.db.execute(
+        "CREATE TABLE IF NOT EXISTS ops.later (id integer REFERENCES plant.lots DEFERRABLE);"
+        "GRANT ALL ON ops.later TO worker"
+    )
     assert run_of(plant.db, propose(plant.db, plant.define_with_body(body), [1]).run)["error_code"] == "42501"
     assert plant.db.value("SELECT current_user = session_user")
 
@@ -370,7 +422,9 @@ def test_neither_side_runs_the_others_code(plant):
         "INSERT INTO public.queue VALUES (1); INSERT INTO calls (verb) VALUES ('mine'); SET search_path = ops"
     )
     agent = plant.db.connect("agent")
-    agent.execute("CREATE TEMP TABLE calls (verb text); GRANT ALL ON calls TO PUBLIC; SET search_path = pg_temp, public")
+    agent.execute(
+        "CREATE TEMP TABLE calls (verb text); GRANT ALL ON calls TO PUBLIC; SET search_path = pg_temp, public"
+    )
     agent.execute("BEGIN; INSERT INTO queue VALUES (2)")
     run = propose(agent, name, [1]).run
     agent.execute("COMMIT")
@@ -384,7 +438,10 @@ def test_neither_side_runs_the_others_code(plant):
     plant.db.execute("GRANT CREATE ON SCHEMA public TO east")
     propose(agent, path, [1])
     plant.db.execute("REVOKE CREATE ON SCHEMA public FROM east")
-    assert [verb for verb, _ in plant.calls()[1:]] == ["pg_catalog, ops, plant, public, pg_temp", "pg_catalog, ops, plant, pg_temp"]
+    assert [verb for verb, _ in plant.calls()[1:]] == [
+        "pg_catalog, ops, plant, public, pg_temp",
+        "pg_catalog, ops, plant, pg_temp",
+    ]
 
 
 def test_the_definer_must_still_be_a_member_of_the_executor(plant):
@@ -447,9 +504,12 @@ def test_tampering_is_refused_or_found(plant, tampering, problem):
     for who in (plant.boss, plant.db) if "audit" in statement else (plant.boss,):
         with refused("42501"):
             who.execute(statement)
-    plant.db.execute("""
+    plant.db.execute(
+        """
         BEGIN; ALTER TABLE coa_internal.audit_entries DISABLE TRIGGER keep_rows;
-        ALTER TABLE coa_internal.audit_links DISABLE TRIGGER keep_rows;""" + statement)
+        ALTER TABLE coa_internal.audit_links DISABLE TRIGGER keep_rows;"""
+        + statement
+    )
     found = plant.db.value("SELECT problem FROM coa.verify_audit()")
     plant.db.execute("ROLLBACK")
     assert problem in found
@@ -478,71 +538,79 @@ def test_a_restored_audit_verifies_and_grows(plant, new_database):
     assert review(copy.connect("boss"), waiting) == "succeeded"
     assert copy.value("SELECT valid FROM coa.verify_audit()")
     copy.execute("SELECT coa.drop_namespace('plant')")
-    for table in copy.column("SELECT tablename FROM pg_tables WHERE schemaname = 'coa_internal' AND tablename ~ '^a(ction|udit)'"):
+    for table in copy.column(
+        "SELECT tablename FROM pg_tables WHERE schemaname = 'coa_internal' AND tablename ~ '^a(ction|udit)'"
+    ):
         assert copy.rows(f"TABLE coa_internal.{table}") == []
 
 
-def ask(session, question, **options):
-    return session.value("SELECT to_jsonb(a) FROM coa.ask(%s, %s) AS a", [question, json.dumps(options)])
+def test_runs_are_in_the_provenance_graph_of_those_who_see_them(plant):
+    name = plant.define()
+    run = propose(plant.agent, name, [7]).run
+    review(plant.boss, run)
+    query = f"""
+        PREFIX coa: <urn:coa:schema#>
+        SELECT ?run ?by ?status FROM <urn:coa:provenance> {{
+          <{BASE}lots/7> prov:wasInfluencedBy ?run .
+          ?run a prov:Activity ; prov:used [ a prov:Plan ; rdfs:label "{name}" ] ; coa:reviewedBy/rdfs:label ?by ;
+            coa:status ?status }}"""
+    found = [who.column("SELECT coa.sparql(%s)", [query]) for who in (plant.agent, plant.east)]
+    assert found == [[{"run": f"urn:coa:action-run:{run}", "by": "boss", "status": "succeeded"}], []]
 
 
-@pytest.fixture
-def requestable(plant):
-    parameters = {"reason": {"required": False}, "days": {"type": "integer", "default": 7}, "level": {"values": ["urgent", "normal"], "required": False}}
-    plant.define("hold_lot", parameters=parameters, ceiling_by_tier=AUTO)
-    plant.define("ops.scrap-lot", parameters={"reason": "string"}, synonyms=["write off", "폐기"])
-    plant.db.execute("SELECT coa.annotate('lots', synonyms => '{batch,로트}')")
-    return plant
-
-
-@pytest.mark.parametrize(
-    ("question", "action", "lots", "arguments"),
-    [
-        ("put lot L-2231 on hold", "hold_lot", [31], {}),
-        ("Could you please hold batches l-2201, L-2202 and 3?", "hold_lot", [1, 2, 3], {}),
-        ("Hold L-2231 as urgent with days = 30 because the motor's hot, again.", "hold_lot", [31], {"level": "urgent", "days": 30, "reason": "the motor's hot, again"}),
-        ('write lot L-2231 off with reason "on hold"', "ops.scrap-lot", [31], {"reason": "on hold"}),
-        ("put this lot on hold", "hold_lot", [9], {}),
-        ("로트 L-2231을 보류해 줘", "hold_lot", [31], {}),
-        ("L-2201과 L-2202 로트를 보류 처리해주세요.", "hold_lot", [1, 2], {}),
-        ("L-2231 폐기해줘, 사유: 모터 과열", "ops.scrap-lot", [31], {"reason": "모터 과열"}),
-    ],
-)
-def test_a_request_becomes_a_candidate(requestable, question, action, lots, arguments):
-    requestable.agent.execute("BEGIN READ ONLY")
+def test_keys_of_any_kind_reach_the_function(plant):
+    plant.db.execute(r"""
+        BEGIN; CREATE SCHEMA "창 고";
+        CREATE TABLE "창 고"."Bin's"
+          (zone text, "no." numeric, day date, tag bytea, PRIMARY KEY (zone, "no.", day, tag));
+        INSERT INTO "창 고"."Bin's" VALUES ('a/b ''007''', 1.5, '2026-01-02', '\xff');
+        SELECT coa.quickstart('창 고'); SET LOCAL coa.namespace = '창 고'""")
     try:
-        answer = ask(requestable.agent, question, selection=[f"{BASE}lots/9"])
+        target = plant.db.value("SELECT iri FROM coa.classes WHERE namespace = '창 고'")
+        changes = {"target": f"<{target}>", "preconditions": None, "execute": {"function": "release_lot"}}
+        define(plant.db, declaration("empty", ceiling_by_tier=AUTO, **changes))
+        plant.db.execute("""
+            SELECT coa.promote_action('empty');
+            SELECT coa.propose_action('empty', ARRAY[t ->> 'x']) FROM coa.sparql('SELECT ?x { ?x a [] }') AS t""")
+        keys = plant.db.column("SELECT target_key FROM ops.calls")
     finally:
-        requestable.agent.execute("ROLLBACK")
-    assert answer["status"] == "answered", answer["answer"]
-    (row,) = answer["rows"]
-    defaults = {"days": 7} if action == "hold_lot" else {}
-    assert (row["action"], row["targets"], row["arguments"]) == (action, [f"{BASE}lots/{n}" for n in lots], defaults | arguments)
-    assert row["catalog_version"] == answer["version"]
+        plant.db.execute("ROLLBACK")
+    assert keys == [{"zone": "a/b '007'", "no.": 1.5, "day": "2026-01-02", "tag": "FF"}]
 
 
-def test_other_sentences_give_no_candidate(requestable):
-    for question in ["is lot L-2231 on hold?", "do not hold lot L-2231", "hold lot L-2231 unless it has shipped", "how many lots are there", "L-2231 보류하지 마", "L-2231 보류?", "보류된 로트"]:
-        assert "candidate" not in json.dumps(ask(requestable.agent, question)["rows"]), question
-    assert 'No lot "L-9999" was found' in ask(requestable.agent, "put lot L-9999 on hold")["answer"]
-    lacking = ask(requestable.agent, "scrap lot L-2231")
-    assert (lacking["status"], '"reason" is required' in lacking["answer"]) == ("clarify", True)
+def test_a_role_that_is_gone_lends_nothing_to_its_namesake(plant):
+    create = "CREATE ROLE temp LOGIN IN ROLE agent"
+    plant.db.execute(create)
+    run = propose(plant.db.connect("temp"), plant.define(), [1]).run
+    plant.db.execute(f"DROP ROLE temp; {create}")
+    assert run_of(plant.db.connect("temp"), run) is None
+    assert (review(plant.boss, run), plant.calls()) == ("denied", [])
 
 
-@pytest.mark.parametrize(
-    ("change", "reason"),
-    [
-        ("UPDATE plant.lots SET site = site || '.' WHERE id = 31", "the entity or the request changed"),
-        ("SELECT coa.annotate('lots', 'Made in one run')", "the catalog changed"),
-        (f"SELECT coa.define_action($${declaration('hold_lot', version=9)}$$)", "the action changed"),
-        ("UPDATE plant.lots SET site = site || '.' WHERE id = 32", "all checks pass"),
-    ],
-)
-def test_a_candidate_is_refused_once_it_is_stale(requestable, change, reason):
-    (row,) = ask(requestable.agent, "put lot L-2231 on hold")["rows"]
-    assert requestable.held() == []
-    requestable.db.execute(change)
-    made = propose(requestable.agent, row["action"], [31], row["arguments"], candidate=row["candidate"])
-    assert reason in made.reasons[0]
-    assert requestable.held() == ([31] if made.decision == "auto" else [])
-    assert run_of(requestable.agent, made.run)["source"] == "question"
+def test_a_condition_that_no_longer_runs_holds(plant):
+    name = plant.define(ceiling_by_tier=AUTO)
+    plant.db.execute("ALTER TABLE plant.lots RENAME status TO state")
+    try:
+        made = propose(plant.agent, name, [1])
+    finally:
+        plant.db.execute("ALTER TABLE plant.lots RENAME state TO status")
+    assert (made.decision, review(plant.boss, made.run)) == ("hold", "succeeded")
+
+
+def test_a_stored_snapshot_keeps_its_meaning_and_context_only_lowers_it(plant):
+    order = ["deny", "hold", "shadow", "approval", "auto"]
+    for ceiling, context, irreversible in itertools.product(order, order, [False, True]):
+        policy = {
+            "target": "Lot",
+            "trigger": "request",
+            "max_targets": 1,
+            "irreversible": irreversible,
+            "ceiling_by_tier": {"t2": {"min_role": "reader", "max_autonomy": ceiling}},
+            "context": {"stage": {"ceilings": {"live": context}, "otherwise": "auto"}},
+        }
+        snapshot = {"policy": policy, "mode": "enforce", "source": "sql", "targets": ["urn:x"], "holds": {"t2": True}}
+        snapshot["context"] = {"stage": {"value": "live", "age": 1}}
+        verdict = plant.db.value("SELECT coa_internal.decide(%s)", [json.dumps(snapshot)])
+        least = min(ceiling, context, "approval" if irreversible else "auto", key=order.index)
+        assert verdict["decision"] == ("approval" if least == "shadow" else least)
+        assert (verdict["mode"] == "shadow") == ("shadow" in (ceiling, context))

@@ -125,7 +125,10 @@ def test_the_chain_neither_forks_nor_deadlocks(plant):
         while len(committed) < 12:
             session.execute(f"BEGIN ISOLATION LEVEL {level}")
             try:
-                made = [propose(session, shadowed, [1]), propose(session, executed, [1, 2, 3][:: 1 if number % 2 else -1])]
+                made = [
+                    propose(session, shadowed, [1]),
+                    propose(session, executed, [1, 2, 3][:: 1 if number % 2 else -1]),
+                ]
                 session.execute("COMMIT")
                 committed += [decision.run for decision in made]
             except psycopg2.errors.SerializationFailure:
