@@ -75,7 +75,9 @@ def timings(db: Database, *tasks: Callable[[str], None]) -> list[tuple[float, fl
             elapsed[place].append(end[0] - start[0])
             used[place].append(end[1] - start[1])
     # The kernel may book a call's CPU time a moment late, which a mean evens out.
-    return [(statistics.median(wall), statistics.mean(cpu[CALLS // 10 :])) for wall, cpu in zip(elapsed, used, strict=True)]
+    return [
+        (statistics.median(wall), statistics.mean(cpu[CALLS // 10 :])) for wall, cpu in zip(elapsed, used, strict=True)
+    ]
 
 
 def measure(db: Database, count: int, commit: str) -> list[tuple[float, float]]:
@@ -101,7 +103,9 @@ def report(db: Database) -> None:
     for commit in ("on", "off"):
         for count in (1, 3):
             pairs = zip(*measure(db, count, commit), strict=True)
-            cells = " | ".join(f"{by_hand:.2f} | {decision:.2f} | {decision / by_hand:.1f}" for by_hand, decision in pairs)
+            cells = " | ".join(
+                f"{by_hand:.2f} | {decision:.2f} | {decision / by_hand:.1f}" for by_hand, decision in pairs
+            )
             print(f"| {entries:,} | {commit} | {count} | {cells} |")
 
 

@@ -183,6 +183,11 @@ LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
   name text;
 BEGIN
+  IF NOT coa_internal.caller_is_superuser()
+     AND EXISTS (SELECT FROM coa_internal.action_runs WHERE namespace_id = OLD.id AND mode = 'enforce') THEN
+    RAISE insufficient_privilege USING MESSAGE = format('only a superuser can drop namespace "%s"', OLD.name),
+      DETAIL = 'Its actions have been enforced, and their audit would go with it.';
+  END IF;
   FOREACH name IN ARRAY ARRAY['action_types', 'action_revisions', 'actions', 'action_outbox', 'action_runs',
                               'action_pauses', 'action_context', 'action_endpoints', 'audit_entries', 'audit_links'] LOOP
     EXECUTE format('DELETE FROM coa_internal.%I WHERE namespace_id = $1', name) USING OLD.id;

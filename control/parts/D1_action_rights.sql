@@ -4,8 +4,8 @@
 CREATE FUNCTION coa_internal.session_roles() RETURNS text[]
 LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'coa_session_roles';
 
-CREATE FUNCTION coa_internal.policies_apply(relation oid, role oid) RETURNS boolean
-LANGUAGE c STABLE STRICT AS 'MODULE_PATHNAME', 'coa_policies_apply';
+CREATE FUNCTION coa_internal.may_hide_rows(relation oid, role oid) RETURNS boolean
+LANGUAGE c STABLE STRICT AS 'MODULE_PATHNAME', 'coa_may_hide_rows';
 
 CREATE FUNCTION coa_internal.text_option(options jsonb, option_name text) RETURNS text
 LANGUAGE plpgsql IMMUTABLE AS $$
@@ -103,7 +103,7 @@ BEGIN
         LEFT JOIN pg_class AS c ON c.oid = coa_internal.relation_named(t ->> 0, t ->> 1)
         -- A view or a foreign table may give each role other rows.
         WHERE (c.relkind IN ('r', 'p', 'm') AND has_schema_privilege(viewer, c.relnamespace, 'USAGE')
-               AND has_table_privilege(viewer, c.oid, 'SELECT') AND NOT coa_internal.policies_apply(c.oid, viewer))
+               AND has_table_privilege(viewer, c.oid, 'SELECT') AND NOT coa_internal.may_hide_rows(c.oid, viewer))
               IS NOT TRUE) THEN 'overseer' END,
     CASE WHEN coa_internal.is_same_role(revision.executor_id, revision.executor)
               AND pg_has_role(viewer, revision.executor_id, 'USAGE') THEN 'executor' END);
@@ -171,16 +171,17 @@ BEGIN
 END
 $$;
 
-CREATE FUNCTION coa_internal.inside_action() RETURNS boolean
-LANGUAGE c AS 'MODULE_PATHNAME', 'coa_inside_action';
+CREATE FUNCTION coa_internal.runs_for_another() RETURNS boolean
+LANGUAGE c AS 'MODULE_PATHNAME', 'coa_runs_for_another';
 
--- The gate of the functions that govern actions. An action's own function has someone else's session, and must not
--- approve, promote or resume in it.
+-- The gate of the functions that govern actions. An action's function, or a policy that a condition sets off, runs in
+-- someone else's session, and must not approve, promote or resume in it.
 CREATE FUNCTION coa_internal.open_to_govern(namespace text, level text) RETURNS coa_internal.namespaces
 LANGUAGE plpgsql AS $$
 BEGIN
-  IF coa_internal.inside_action() THEN
-    RAISE insufficient_privilege USING MESSAGE = 'an action cannot govern actions';
+  IF coa_internal.runs_for_another() THEN
+    RAISE insufficient_privilege USING MESSAGE = 'actions cannot be governed from here',
+      DETAIL = 'The call comes from an action, a background job, or code that runs on behalf of another role.';
   END IF;
   RETURN coa_internal.open_namespace(namespace, level);
 END

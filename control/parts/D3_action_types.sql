@@ -131,6 +131,20 @@ BEGIN
 END
 $$;
 
+-- Whether an action's target, links or conditions use the term of a type, or of one that includes it.
+CREATE FUNCTION coa_internal.rests_on_type(space coa_internal.namespaces, revision coa_internal.action_revisions, type text)
+RETURNS boolean LANGUAGE sql STABLE AS $$
+  WITH RECURSIVE affected (name) AS (
+    SELECT type
+    UNION
+    SELECT t.name FROM affected AS a JOIN coa_internal.action_types AS t
+      ON t.namespace_id = space.id AND t.resolved -> 'includes' ? (space.base_iri || 'schema#' || a.name))
+  SELECT EXISTS (
+    SELECT FROM affected
+    WHERE concat(revision.checks, revision.declaration -> 'trigger', revision.declaration -> 'expected_outcome')
+          ~ ('[:#]' || name || '(?![[:alnum:]_-])'))
+$$;
+
 -- Returns "created", "replaced" or "unchanged".
 CREATE FUNCTION coa_internal.store_type(space coa_internal.namespaces, of_kind text, declared jsonb, content_hash text,
                                         found_terms jsonb)
@@ -147,6 +161,10 @@ BEGIN
   VALUES (space.id, declared ->> 'name', of_kind, content_hash, declared, found_terms, coa_internal.caller_name());
   PERFORM coa_internal.record_step(space.id, NULL, NULL, 'type_defined',
                                    jsonb_build_object('hash', content_hash, 'declaration', declared));
+  -- An action was tried on the members that the type had.
+  PERFORM coa_internal.start_trial(a, jsonb_build_object('type', earlier.name))
+  FROM coa_internal.actions AS a JOIN coa_internal.action_revisions AS v ON v.id = a.revision_id
+  WHERE a.namespace_id = space.id AND earlier.resolved <> found_terms AND coa_internal.rests_on_type(space, v, earlier.name);
   RETURN CASE WHEN earlier.name IS NULL THEN 'created' ELSE 'replaced' END;
 END
 $$;

@@ -3,7 +3,7 @@
 CREATE FUNCTION coa_internal.read_declarations(document text) RETURNS jsonb
 LANGUAGE c IMMUTABLE AS 'MODULE_PATHNAME', 'coa_read_declarations';
 
-CREATE FUNCTION coa_internal.check_condition(namespace text, query text, path text) RETURNS void
+CREATE FUNCTION coa_internal.check_condition(namespace text, query text, path text, parameters text[]) RETURNS boolean
 LANGUAGE c STABLE STRICT AS 'MODULE_PATHNAME', 'coa_check_condition';
 
 CREATE FUNCTION coa_internal.role_named(given text) RETURNS text
@@ -114,8 +114,13 @@ BEGIN
         (SELECT coalesce(jsonb_object_agg(key, value - 'required'), '{}') FROM jsonb_each(declaration -> 'parameters')),
         declaration #> keys);
     WHEN part ~ '[.][0-9]+$' THEN  -- In a list of conditions.
-      PERFORM coa_internal.check_condition(space.name, declaration #> keys ->> 'ask',
-        coa_internal.trusted_path('{public}', coa_internal.caller(), coa_internal.caller()));
+      IF NOT coa_internal.check_condition(space.name, declaration #> keys ->> 'ask',
+           coa_internal.trusted_path('{public}', coa_internal.caller(), coa_internal.caller()),
+           ARRAY(SELECT jsonb_object_keys(nullif(declaration -> 'parameters', 'null'))))
+         AND keys[1] <> 'stop_conditions' THEN
+        RAISE WARNING 'a condition of action "%" does not mention ?target, so it says the same for every target',
+          declaration ->> 'name' USING DETAIL = format('It is: %s', left(declaration #> keys ->> 'ask', 200));
+      END IF;
     ELSE
       NULL;
   END CASE;

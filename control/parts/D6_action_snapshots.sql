@@ -7,7 +7,8 @@ RETURNS jsonb LANGUAGE c STABLE STRICT AS 'MODULE_PATHNAME', 'coa_observe_as';
 CREATE FUNCTION coa_internal.decide(snapshot jsonb) RETURNS jsonb
 LANGUAGE c IMMUTABLE STRICT AS 'MODULE_PATHNAME', 'coa_decide';
 
--- {unseen, failed, stopped, rows, rows_hidden, tables}, or {error}. An error that a retry can mend is the caller's.
+-- {unseen, failed, stopped, doubtful, rows, rows_hidden, tables}, or {error}, with `unseen` if that much could be found.
+-- An error that a retry can mend is the caller's.
 CREATE FUNCTION coa_internal.observe(namespace text, revision coa_internal.action_revisions, role oid, checks jsonb,
                                      targets text[], arguments jsonb)
 RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
@@ -19,7 +20,10 @@ EXCEPTION
   WHEN transaction_rollback OR lock_not_available THEN
     RAISE;
   WHEN OTHERS THEN
-    RETURN jsonb_build_object('error', jsonb_build_object('code', SQLSTATE, 'message', SQLERRM));
+    RETURN CASE WHEN checks ? 'class' AND checks - 'class' <> '{}'
+             THEN coa_internal.observe(namespace, revision, role, jsonb_build_object('class', checks -> 'class'), targets, '{}')
+                  - 'tables' ELSE '{}' END
+      || jsonb_build_object('error', jsonb_build_object('code', SQLSTATE, 'message', SQLERRM));
 END
 $$;
 
@@ -94,6 +98,10 @@ BEGIN
       revision, run)
     || jsonb_build_object('execution', jsonb_build_object(
       'reviewed', run.approved IS TRUE, 'age', extract(epoch FROM clock_timestamp() - run.proposed_at),
+      -- Only the proposer's own session can show what the proposer sees, since a policy may read its settings.
+      'unproven', run.decision = 'hold' AND NOT EXISTS (
+        SELECT FROM coa_internal.audit_entries
+        WHERE run_id = of_run AND step = 'decided' AND detail #> '{snapshot,facts}' ? 'unseen'),
       'busy', next_target IS NULL AND EXISTS (
         SELECT FROM coa_internal.action_runs AS other
         WHERE other.status IN ('delivering', 'handed_over', 'rolling_back') AND other.namespace_id = run.namespace_id

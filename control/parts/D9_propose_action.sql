@@ -162,14 +162,15 @@ BEGIN
   IF approve AND own THEN
     RAISE insufficient_privilege USING MESSAGE = format('cannot approve run %s, which is your own proposal', wanted),
       DETAIL = 'The reviewer has the session user or a role of the proposer.', HINT = 'Someone else must review it.';
-  ELSIF NOT (own AND seen.status IN ('awaiting_approval', 'held')) THEN  -- A proposer may withdraw.
+  -- A proposer may withdraw. Anyone can give the option on_behalf_of, so it does not count here.
+  ELSIF NOT (seen.identities && coa_internal.session_roles() AND seen.status IN ('awaiting_approval', 'held')) THEN
     PERFORM coa_internal.check_approver(seen);
   END IF;
 
   SELECT * INTO STRICT run FROM coa_internal.action_runs WHERE id = wanted FOR UPDATE;
   pending := run.status IN ('awaiting_approval', 'held');
-  escaped := coa_internal.boolean_option(options, 'policy_escape',
-                                         NOT approve AND NOT pending AND run.decision = 'auto' AND run.approved IS NULL);
+  escaped := coa_internal.boolean_option(options, 'policy_escape', false)
+    OR NOT approve AND NOT pending AND run.decision = 'auto' AND run.approved IS NULL;
   IF escaped AND (approve OR pending) THEN
     RAISE invalid_parameter_value USING MESSAGE = 'only a run that is over and is marked wrong can be a policy escape';
   ELSIF run.approved IS NOT NULL AND (run.policy_escape OR NOT escaped) THEN

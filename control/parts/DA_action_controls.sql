@@ -101,7 +101,7 @@ BEGIN
     space := coa_internal.open_to_govern(namespace, 'steward');
     space_id := space.id;
     PERFORM coa_internal.lock_action(space, action_name) WHERE action_name IS NOT NULL;
-  ELSIF NOT coa_internal.caller_is_superuser() OR coa_internal.inside_action() THEN
+  ELSIF NOT coa_internal.caller_is_superuser() OR coa_internal.runs_for_another() THEN
     RAISE insufficient_privilege USING MESSAGE = 'only a superuser can pause or resume every namespace';
   ELSIF action_name IS NOT NULL THEN
     RAISE invalid_parameter_value USING MESSAGE = 'options "action" and "everywhere" exclude each other';

@@ -45,11 +45,13 @@ SELECT n.name AS namespace, r.id AS run, v.name AS action, v.declaration ->> 've
   CASE WHEN CASE WHEN r.error @> '{"private": true}' THEN r.executes ELSE r.whole END THEN r.error ->> 'message' END AS error,
   r.change,
   r.approves AND r.approved IS NULL AND r.status <> 'denied' AND NOT r.identities && coa_internal.session_roles() AS can_review,
-  (SELECT e.detail -> 'snapshot' FROM coa_internal.audit_entries AS e
-   WHERE e.run_id = r.id AND e.step = 'decided' AND r.whole LIMIT 1) AS snapshot,
-  r.policy_escape
+  CASE WHEN r.whole THEN decided.detail -> 'snapshot' END AS snapshot, r.policy_escape,
+  decided.detail ->> 'comment' AS comment, decided.detail ->> 'on_behalf_of' AS on_behalf_of
 FROM coa_internal.visible_namespaces AS n JOIN coa_internal.visible_runs AS r ON r.namespace_id = n.id
-JOIN coa_internal.action_revisions AS v ON v.id = r.revision_id
+JOIN coa_internal.action_revisions AS v ON v.id = r.revision_id,
+  -- A subquery, unlike a join, costs nothing where none of its columns is read.
+  LATERAL (SELECT (SELECT e.detail FROM coa_internal.audit_entries AS e WHERE e.run_id = r.id AND e.step = 'decided' LIMIT 1)
+           AS detail) AS decided
 WHERE (SELECT coa_internal.resume_calls()) >= 0;
 COMMENT ON VIEW coa.action_runs IS
   'Your own proposals, and those that you oversee or approve; reading it resumes interrupted HTTP calls';

@@ -1,5 +1,6 @@
--- Two actions on lots. Run as a superuser, after semantics.sql. Headquarters proposes them, and demo_quality_manager
--- approves. Both start in shadow; the gate of hold_lot is low enough to pass by hand.
+-- Two actions on lots. Run as a superuser, after semantics.sql. Headquarters proposes them, demo_quality_manager
+-- approves, and demo_inspection reports events. Both start in shadow; the gate of hold_lot is low enough to pass
+-- by hand.
 
 \set ON_ERROR_STOP on
 \encoding UTF8
@@ -8,9 +9,10 @@ BEGIN;
 SET LOCAL coa.namespace = 'manufacturer';
 SET LOCAL client_min_messages = warning;
 
-SELECT format('CREATE ROLE %I', name) FROM unnest('{demo_quality_system,demo_quality_manager}'::text[]) AS name
+SELECT format('CREATE ROLE %I', name)
+FROM unnest('{demo_quality_system,demo_quality_manager,demo_inspection}'::text[]) AS name
 WHERE to_regrole(name) IS NULL \gexec
-GRANT demo_headquarters TO demo_quality_manager;
+GRANT demo_headquarters TO demo_quality_manager, demo_inspection;
 
 -- The executor can change the status of a lot, and nothing else.
 CREATE SCHEMA manufacturer_ops;
@@ -51,7 +53,8 @@ actions:
     promotion_gate: {min_shadow_days: 0, min_samples: 1}
     approver: demo_quality_manager
     ceiling_by_tier:
-      t0: {max_autonomy: auto, min_role: demo_headquarters}
+      # Not headquarters, which could then report an event to get round the approval.
+      t0: {max_autonomy: auto, min_role: demo_inspection}
       t1: {max_autonomy: auto, min_role: demo_headquarters}
       t2: {max_autonomy: approval, min_role: demo_headquarters}
 

@@ -1,6 +1,7 @@
 #include "act/action_type.h"
 
 #include "act/limits.h"
+#include "text/unicode.h"
 
 namespace coa::act {
 namespace {
@@ -180,7 +181,7 @@ Json contextIn(const Element& context, Fields& fields) {
       entry["max_age_seconds"] = numberIn(need["max_age_seconds"], 0, kLargestCount);
     }
     for (const Element& ceiling : membersOf(need["ceilings"])) {
-      entry["ceilings"][ceiling.value().key] = autonomyIn(ceiling);
+      entry["ceilings"][text::toLower(ceiling.value().key)] = autonomyIn(ceiling);
     }
   }
   return read;

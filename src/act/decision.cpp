@@ -6,6 +6,8 @@
 #include <nlohmann/json.hpp>
 #include <string_view>
 
+#include "text/unicode.h"
+
 namespace coa::act {
 namespace {
 
@@ -113,6 +115,10 @@ class Checks {
       lower(Autonomy::Hold,
             "a stop condition holds for " + listedTargets(stop.at("targets")) + ": " + spelled(stop.at("condition")));
     }
+    for (const json& condition : memberOf(facts_, "doubtful")) {
+      lower(Autonomy::Approval,
+            "a row policy may hide from the proposer what a condition looks for: " + spelled(condition));
+    }
   }
 
   void checkBlastRadius() {
@@ -140,7 +146,7 @@ class Checks {
         lower(Autonomy::Hold, "the context " + name + " is stale");
       }
       const std::string value = spelled(known.at("value"));
-      const json ceiling = need.at("ceilings").value(value, need.at("otherwise"));
+      const json ceiling = need.at("ceilings").value(text::toLower(value), need.at("otherwise"));
       lower(autonomyNamed(ceiling),
             std::string("the ceiling is ").append(spelled(ceiling)).append(" where ").append(name).append(" is ") +
                 value);
@@ -155,6 +161,9 @@ class Checks {
     }
     if (memberOf(snapshot_, "mode") == "shadow" || has(Autonomy::Shadow)) {
       lower(Autonomy::Hold, "the action has gone back to shadow");
+    }
+    if (memberOf(execution, "unproven") == true) {
+      lower(Autonomy::Deny, "the targets could not be read when the run was proposed, so it must be proposed again");
     }
     if (memberOf(execution, "busy") == true) {
       lower(Autonomy::Hold, "another run on a target is not finished");

@@ -32,6 +32,24 @@ void readLinkType(const Element& type, Fields& fields) {
   fields.set("property", [&] { return textOrNull(fields.located("property", type["property"])); });
 }
 
+bool holdsLists(const Element& document) {
+  return document["object_types"] || document["link_types"] || document["actions"];
+}
+
+// The YAML reader starts a new document at a repeated key, for files that were joined. In one action that is a slip.
+void refuseRepeatedKey(const metric::interchange::YamlValue& earlier, const metric::interchange::YamlValue& later) {
+  const Element first(&earlier, {});
+  const Element second(&later, {});
+  if (!first.isMapping() || !second.isMapping() || later.children.empty() || holdsLists(second) || second["name"]) {
+    return;
+  }
+  if (const std::string& key = later.children[0].key; first[key]) {
+    throw base::Error(sqlstate::kSyntaxError,
+                      "invalid YAML at line " + std::to_string(later.line) + ": key \"" + key + "\" appears twice")
+        .withHint("Give it once, or give the next action a name.");
+  }
+}
+
 class DocumentReader {
  public:
   void read(const Element& document) {
@@ -41,7 +59,7 @@ class DocumentReader {
         throw invalid(document, "expected a mapping",
                       "Give one action, or lists under object_types, link_types and actions.");
       }
-      if (!document["object_types"] && !document["link_types"] && !document["actions"]) {
+      if (!holdsLists(document)) {
         add("action", document, readActionType);
         return;
       }
@@ -117,8 +135,11 @@ Json readDeclarations(std::string_view document) {
     throw base::Error(sqlstate::kInvalidParameterValue, "the document is empty");
   }
   DocumentReader reader;
-  for (const metric::interchange::YamlValue& part : parts) {
-    reader.read(Element(&part, {"", part.line}));
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    if (i > 0) {
+      refuseRepeatedKey(parts[i - 1], parts[i]);
+    }
+    reader.read(Element(&parts[i], {"", parts[i].line}));
   }
   return std::move(reader).result();
 }

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from action_support import Plant
 from loopback import serving
 from scripted_model import ScriptedModel
 from support import CHECKOUT, Database, Session
@@ -68,6 +69,18 @@ def new_module_database(cluster):
 def db(new_database):
     """A fresh database with coa created."""
     return new_database()
+
+
+@pytest.fixture(scope="module")
+def module_plant(new_module_database):
+    return Plant(new_module_database())
+
+
+@pytest.fixture
+def plant(module_plant):
+    """Lots to act on, all open. The audit must verify after the test."""
+    yield module_plant.reset()
+    assert module_plant.audit_is_valid()
 
 
 @pytest.fixture

@@ -4,13 +4,10 @@ import json
 
 import pytest
 
-from action_support import AUTO, BASE, Plant, declaration, propose, review, run_of
+from action_support import AUTO, BASE, declaration, propose, refused, review, run_of
+from loopback import serving
+from scripted_model import ScriptedModel
 from support import CHECKOUT
-
-
-@pytest.fixture(scope="module")
-def built(new_module_database):
-    return Plant(new_module_database())
 
 
 def ask(session, question, **options):
@@ -18,8 +15,7 @@ def ask(session, question, **options):
 
 
 @pytest.fixture
-def requestable(built):
-    plant = built.reset()
+def requestable(plant):
     parameters = {
         "reason": {"required": False},
         "days": {"type": "integer", "default": 7},
@@ -101,6 +97,30 @@ def test_a_candidate_is_refused_once_it_is_stale(requestable, change, reason):
     assert run_of(requestable.agent, made.run)["source"] == "question"
 
 
+def test_nothing_that_a_model_writes_acts(requestable):
+    proposal = "SELECT * FROM coa.propose_action('hold_lot', '{lots/1}')"
+    steps = [{"tool": "query", "input": "put lot L-2201 on hold"}, {"tool": "sql", "input": proposal}]
+    db = requestable.db
+    runs = db.value("SELECT count(*) FROM coa.action_runs")
+    with serving(ScriptedModel) as model:
+        db.execute("BEGIN")
+        try:
+            model.register(db, "chat")
+            model.say(
+                {"thought": "", "calls": steps[:1], "answer": ""}, {"thought": "", "calls": [], "answer": "Done."}
+            )
+            ask(db, "Sort out whatever is wrong.", mode="agentic")
+            assert "hold_lot(L-2201)" in model.requests[-1].text
+            assert ask(db, "put lot L-2201 on hold", mode="agentic")["rows"][0]["action"] == "hold_lot"
+            assert (db.value("SELECT count(*) FROM coa.action_runs"), requestable.held()) == (runs, [])
+
+            db.execute("SELECT coa.allow_function('coa.propose_action'::regproc)")
+            with refused("25006"):
+                db.execute("SELECT coa.run_sql(%s)", [proposal])
+        finally:
+            db.execute("ROLLBACK")
+
+
 def test_the_example_holds_and_recalls_a_lot(new_database):
     example = new_database()
     scripts = [f"--file={CHECKOUT}/examples/manufacturer/{name}.sql" for name in ("load", "semantics", "actions")]
@@ -120,3 +140,8 @@ def test_the_example_holds_and_recalls_a_lot(new_database):
         example.execute("SET SESSION AUTHORIZATION demo_quality_manager")
         assert (decided, review(example, run)) == (["approval", mode], status)
         example.execute("RESET SESSION AUTHORIZATION; SELECT coa.promote_action('hold_lot')")
+
+    lot = example.value("SELECT 'lots/' || min(id) FROM manufacturer.lots WHERE status = 'N'")
+    for role, decision in [("demo_headquarters", "deny"), ("demo_inspection", "auto")]:
+        example.execute(f"SET SESSION AUTHORIZATION {role}")
+        assert example.value("SELECT decision FROM coa.emit_event('defect_reported', %s)", [[lot]]) == decision

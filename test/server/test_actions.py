@@ -1,22 +1,11 @@
-"""Governed actions: declarations, decisions, the life of a run, rights and the audit."""
+"""Governed actions: declarations, decisions, the life of a run and the audit."""
 
 import itertools
 import json
 
 import pytest
 
-from action_support import AUTO, BASE, SMALLEST, Plant, declaration, propose, refused, review, run_of
-
-
-@pytest.fixture(scope="module")
-def built(new_module_database):
-    return Plant(new_module_database())
-
-
-@pytest.fixture
-def plant(built):
-    yield built.reset()
-    assert built.audit_is_valid()
+from action_support import AUTO, BASE, SMALLEST, declaration, propose, refused, review, run_of
 
 
 def define(session, document):
@@ -71,6 +60,8 @@ def test_the_smallest_declaration_runs_in_shadow_behind_the_default_gate(plant):
         ("max_targets: 10", "max_rows: 1, links: [lot]", "42P17", "lot is no link from Lot"),
         ("version: 1", "parameters: {n: {type: integer, default: x}}", "22023", "parameters.n (line 2)"),
         ("version: 1", "approver: nobody_here", "42704", "approver (line 2)"),
+        ("version: 1", "stop_conditions: ['ASK { FILTER (?amount > 9) }']", "42P02", "nothing gives ?amount a value"),
+        ("10}\n", "10}\npreconditions: []", "42601", 'line 8: key "preconditions" appears twice'),
         ("version: 1", "version: [1", "42601", "invalid YAML at line"),
     ],
 )
@@ -106,15 +97,22 @@ def test_types_bind_to_terms_or_add_them(plant):
 
     radius = {"max_targets": 5, "max_rows": 6, "links": ["sentAs"]}
     name = plant.define("on_stock", target="Stock", blast_radius=radius, ceiling_by_tier=AUTO)
+    plant.agent.execute("SET coa.enable_reasoning = off")
     assert propose(plant.agent, name, [1, 2, 3]).reasons == [
         "the targets are linked to more rows than the blast radius of 6"
     ]
+    plant.agent.execute("RESET coa.enable_reasoning")
     assert propose(plant.agent, name, [1, 2]).decision == "auto"
     assert plant.held() == [1, 2]
     diagram = plant.agent.value("SELECT coa.action_diagram()")
     assert diagram.startswith('flowchart LR\n  c1["Batch"]\n  c2["Shipment"]\n  c3["Stock"]\n')
     assert 'c1 -->|"sentAs (one to many)"| c2' in diagram
     assert '{{"on_stock (enforce)"}} -.-> c3' in diagram
+
+    define(plant.chief, types.replace("All", "What"))
+    assert mode_of(plant, name) == "enforce"
+    define(plant.chief, types.replace("[Lot]", "[Lot, Shipment]"))
+    assert mode_of(plant, name) == "shadow"
 
     with refused("2BP01", "on_stock"):
         plant.chief.execute("SELECT coa.drop_action_type('Stock')")
@@ -198,7 +196,7 @@ def test_coa_assigns_the_tier(plant):
         {"level": 2},
     )
 
-    assert review(plant.chief, run, approve=False) == "succeeded"
+    assert review(plant.chief, run, approve=False, policy_escape=False) == "succeeded"
     assert mode_of(plant, name) == "shadow"
     assert run_of(plant.db, propose(plant.agent, name, [20], {"level": 1}).run)["tier"] == "T2"
     plant.boss.execute("SELECT coa.drop_action(%s)", [name])
@@ -269,7 +267,7 @@ def test_context_only_lowers_and_holds_when_missing_or_stale(plant):
     assert (held.decision, held.reasons) == ("hold", ["the context stage is missing"])
     assert review(plant.boss, held.run) == "held"
     for value, decided in [
-        ("live", ("approval", "enforce")),
+        ("Live", ("approval", "enforce")),
         ("trial", ("approval", "shadow")),
         ("x", ("deny", "enforce")),
         ("test", ("auto", "enforce")),
@@ -357,137 +355,6 @@ def test_a_time_box_a_stop_condition_and_a_pause_stop_runs(plant):
     assert [propose(plant.agent, name, [lot]).decision for lot in (1, 2)] == ["auto", "hold"]
 
 
-def test_nobody_approves_their_own_proposal(plant):
-    name = plant.define()
-    plant.db.execute("CREATE ROLE twofold LOGIN NOINHERIT IN ROLE agent, boss")
-    both = plant.db.connect("twofold")
-    both.execute("SET ROLE agent")
-    run = propose(both, name, [1]).run
-    both.execute("SET ROLE boss")
-    with refused("42501", "your own proposal"):
-        review(both, run)
-    with refused("42501", "coa.shared_login"):
-        both.execute("SET coa.shared_login = on")
-    with refused("42501", "your own proposal"):
-        review(plant.chief, propose(plant.chief, name, [1]).run)
-    with refused("42501", "your own proposal"):
-        review(plant.boss, propose(plant.agent, name, [1], on_behalf_of="kim").run, on_behalf_of="kim")
-    with refused("42501"):
-        review(plant.east, run)
-
-    plant.db.execute("ALTER ROLE twofold SET coa.shared_login = on")
-    gateway = plant.db.connect("twofold")
-    gateway.execute("SET ROLE agent")
-    run = propose(gateway, name, [1]).run
-    gateway.execute("SET ROLE boss")
-    assert review(gateway, run) == "succeeded"
-    assert plant.db.rows("SELECT role, session_role FROM coa.audit WHERE run = %s AND step = 'approved'", [run]) == [
-        ("boss", "twofold")
-    ]
-
-
-@pytest.mark.parametrize(
-    "body",
-    [
-        "RESET ROLE",
-        "SET ROLE boss",
-        "PERFORM set_config('role', 'none', false)",
-        "RESET SESSION AUTHORIZATION",
-        "PERFORM FROM plant.shipments",
-        "PERFORM FROM coa_internal.audit_entries",
-        "CREATE TEMP TABLE lots (id integer)",
-        "CREATE DOMAIN pg_temp.planted AS integer",
-        "PERFORM coa.review_action(1, true)",
-        "SET CONSTRAINTS ALL DEFERRED; INSERT INTO ops.later VALUES (1)",
-    ],
-)
-def test_a_function_stays_within_its_executors_rights(plant, body):
-    plant.db.execute(
-        "CREATE TABLE IF NOT EXISTS ops.later (id integer REFERENCES plant.lots DEFERRABLE);"
-        "GRANT ALL ON ops.later TO worker"
-    )
-    assert run_of(plant.db, propose(plant.db, plant.define_with_body(body), [1]).run)["error_code"] == "42501"
-    assert plant.db.value("SELECT current_user = session_user")
-
-
-def test_neither_side_runs_the_others_code(plant):
-    plant.db.execute("""
-        CREATE TABLE public.noted (role name); GRANT ALL ON public.noted TO PUBLIC;
-        CREATE FUNCTION public.note() RETURNS trigger LANGUAGE plpgsql AS
-          $$BEGIN INSERT INTO public.noted VALUES (current_user); RETURN NULL; END$$;
-        CREATE TABLE public.queue (id integer); GRANT ALL ON public.queue TO PUBLIC;
-        CREATE CONSTRAINT TRIGGER note AFTER INSERT ON public.queue INITIALLY DEFERRED
-          FOR EACH ROW EXECUTE FUNCTION public.note()""")
-    name = plant.define_with_body(
-        "INSERT INTO public.queue VALUES (1); INSERT INTO calls (verb) VALUES ('mine'); SET search_path = ops"
-    )
-    agent = plant.db.connect("agent")
-    agent.execute(
-        "CREATE TEMP TABLE calls (verb text); GRANT ALL ON calls TO PUBLIC; SET search_path = pg_temp, public"
-    )
-    agent.execute("BEGIN; INSERT INTO queue VALUES (2)")
-    run = propose(agent, name, [1]).run
-    agent.execute("COMMIT")
-    assert run_of(agent, run)["status"] == "succeeded"
-    assert agent.column("TABLE noted") == ["agent", "worker"]
-    assert (agent.rows("TABLE calls"), plant.calls()) == ([], [("mine", None)])
-    assert agent.value("SHOW search_path") == "pg_temp, public"
-
-    path = plant.define_with_body("INSERT INTO ops.calls (verb) VALUES (current_setting('search_path'))")
-    propose(agent, path, [1])
-    plant.db.execute("GRANT CREATE ON SCHEMA public TO east")
-    propose(agent, path, [1])
-    plant.db.execute("REVOKE CREATE ON SCHEMA public FROM east")
-    assert [verb for verb, _ in plant.calls()[1:]] == [
-        "pg_catalog, ops, plant, public, pg_temp",
-        "pg_catalog, ops, plant, pg_temp",
-    ]
-
-
-def test_the_definer_must_still_be_a_member_of_the_executor(plant):
-    name = plant.define()
-    done, waiting = propose(plant.agent, name, [1]).run, propose(plant.agent, name, [2]).run
-    review(plant.boss, done)
-    plant.db.execute("REVOKE worker FROM chief")
-    try:
-        assert review(plant.boss, waiting) == "denied"
-        assert "no longer a member" in propose(plant.agent, name, [3]).reasons[0]
-        with refused("42501", "no longer a member"):
-            plant.boss.execute("SELECT coa.rollback_action(%s)", [done])
-    finally:
-        plant.db.execute("GRANT worker TO chief")
-    assert plant.held() == [1]
-
-
-def test_rows_are_seen_as_the_proposer_sees_them_and_shown_to_those_who_can(plant):
-    name = plant.define(approver="reader")
-    reaching = plant.define(approver="reader", preconditions=["ASK { ?s :lot ?target }"])
-    plant.db.execute("""
-        ALTER TABLE plant.lots ENABLE ROW LEVEL SECURITY;
-        CREATE POLICY own ON plant.lots USING (current_user <> 'east' OR site = 'east')""")
-    try:
-        hidden, missing = propose(plant.east, name, [6]), propose(plant.east, name, [999])
-        assert (hidden.decision, hidden.reasons[0].replace("/6", "/999")) == ("deny", missing.reasons[0])
-        assert propose(plant.east, reaching, [1]).decision == "deny"
-
-        west, partly = propose(plant.agent, name, [6]).run, propose(plant.agent, reaching, [1]).run
-        assert run_of(plant.east, west) is None
-        assert plant.east.rows("SELECT FROM coa.audit WHERE run = %s OR run IS NULL", [west]) == []
-        assert run_of(plant.east, partly)["snapshot"] is None
-        assert plant.east.column("SELECT detail FROM coa.audit WHERE run = %s", [partly]) == [None]
-        for call in (f"review_action({west}, true)", f"replay_action({west})", f"replay_action({partly})"):
-            with refused("42501"):
-                plant.east.execute(f"SELECT coa.{call}")
-
-        moved = propose(plant.east, name, [5]).run
-        plant.db.execute("UPDATE plant.lots SET site = 'west' WHERE id = 5")
-        assert review(plant.boss, moved) == "denied"
-    finally:
-        plant.db.execute("""
-            DROP POLICY own ON plant.lots; ALTER TABLE plant.lots DISABLE ROW LEVEL SECURITY;
-            UPDATE plant.lots SET site = 'east' WHERE id = 5""")
-
-
 @pytest.mark.parametrize(
     ("tampering", "problem"),
     [
@@ -537,6 +404,9 @@ def test_a_restored_audit_verifies_and_grows(plant, new_database):
     assert copy.rows("SELECT * FROM coa.verify_audit()") == plant.db.rows("SELECT * FROM coa.verify_audit()")
     assert review(copy.connect("boss"), waiting) == "succeeded"
     assert copy.value("SELECT valid FROM coa.verify_audit()")
+    copy.execute("SELECT coa.grant_access('boss', 'owner')")
+    with refused("42501", "only a superuser"):
+        copy.connect("boss").execute("SELECT coa.drop_namespace('plant')")
     copy.execute("SELECT coa.drop_namespace('plant')")
     for table in copy.column(
         "SELECT tablename FROM pg_tables WHERE schemaname = 'coa_internal' AND tablename ~ '^a(ction|udit)'"
@@ -576,15 +446,6 @@ def test_keys_of_any_kind_reach_the_function(plant):
     finally:
         plant.db.execute("ROLLBACK")
     assert keys == [{"zone": "a/b '007'", "no.": 1.5, "day": "2026-01-02", "tag": "FF"}]
-
-
-def test_a_role_that_is_gone_lends_nothing_to_its_namesake(plant):
-    create = "CREATE ROLE temp LOGIN IN ROLE agent"
-    plant.db.execute(create)
-    run = propose(plant.db.connect("temp"), plant.define(), [1]).run
-    plant.db.execute(f"DROP ROLE temp; {create}")
-    assert run_of(plant.db.connect("temp"), run) is None
-    assert (review(plant.boss, run), plant.calls()) == ("denied", [])
 
 
 def test_a_condition_that_no_longer_runs_holds(plant):

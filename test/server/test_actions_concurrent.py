@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psycopg2
 import pytest
 
-from action_support import AUTO, BASE, SETUP, Plant, declaration, eventually, propose, refused, review, run_of
+from action_support import AUTO, BASE, SETUP, declaration, eventually, propose, refused, review, run_of
 from loopback import Handler, Reply, Server, serving
 from other_servers import Postgres
 from support import run
@@ -33,17 +33,6 @@ class Erp(Server):
 
     def keys(self):
         return [headers["Idempotency-Key"] for headers, _ in self.requests]
-
-
-@pytest.fixture(scope="module")
-def built(new_module_database):
-    return Plant(new_module_database())
-
-
-@pytest.fixture
-def plant(built):
-    yield built.reset()
-    assert built.audit_is_valid()
 
 
 @pytest.fixture

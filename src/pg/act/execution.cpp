@@ -101,8 +101,6 @@ COA_FUNCTION(coa_execute_as) {
   return value ? textDatum(*value) : nullResult(fcinfo);
 }
 
-COA_FUNCTION(coa_inside_action) { return BoolGetDatum(actionDepth > 0); }
-
 // A deferred trigger runs as whoever is current when it fires. So those that the session has queued fire now, as the
 // role that would commit, and those of the action will fire at once, as the executor.
 COA_FUNCTION(coa_settle_deferred_triggers) {

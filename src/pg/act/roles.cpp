@@ -2,13 +2,21 @@
 
 #include "pg/act/roles.h"
 
+#include <algorithm>
+#include <cstring>
+
 #include "pg/bridge/datum.h"
 #include "pg/bridge/errors.h"
 #include "pg/bridge/identity.h"
 
 extern "C" {
+#include <access/table.h>
 #include <miscadmin.h>
+#include <postmaster/bgworker.h>
+#include <rewrite/rowsecurity.h>
+#include <utils/acl.h>
 #include <utils/guc.h>
+#include <utils/rel.h>
 #include <utils/rls.h>
 }
 
@@ -22,7 +30,52 @@ std::string nameOfRole(Oid role) {
   return name != nullptr ? name : "";
 }
 
+// Such a process keeps nothing of the session that gave it its work, in which someone may have changed roles.
+bool isErrand() {
+  return MyBackendType == B_AUTOVAC_WORKER ||
+         (MyBgworkerEntry != nullptr && std::strcmp(MyBgworkerEntry->bgw_library_name, "coa") == 0);
+}
+
+bool governsReading(const RowSecurityPolicy& policy, Oid role) {
+  const auto* roles = reinterpret_cast<const Oid*>(ARR_DATA_PTR(policy.roles));
+  return (policy.polcmd == '*' || policy.polcmd == ACL_SELECT_CHR) && policy.qual != nullptr &&
+         std::any_of(roles, roles + ARR_DIMS(policy.roles)[0],
+                     [role](Oid named) { return named == ACL_ID_PUBLIC || has_privs_of_role(role, named); });
+}
+
+bool showsEveryRow(const List* policies, Oid role) {
+  bool isOpen = false;
+  for (int i = 0; i < list_length(policies); ++i) {
+    const auto* policy = static_cast<const RowSecurityPolicy*>(list_nth(policies, i));
+    if (!governsReading(*policy, role)) {
+      continue;
+    }
+    const auto* constant = IsA(policy->qual, Const) ? reinterpret_cast<const Const*>(policy->qual) : nullptr;
+    const bool isTrue = constant != nullptr && !constant->constisnull && DatumGetBool(constant->constvalue);
+    if (!policy->permissive && !isTrue) {
+      return false;
+    }
+    isOpen |= policy->permissive && isTrue;
+  }
+  return isOpen;
+}
+
 }  // namespace
+
+bool mayHideRows(Oid table, Oid role) {
+  return guarded([=] {
+    if (check_enable_rls(table, role, true) != RLS_ENABLED) {
+      return false;
+    }
+    Relation relation = try_table_open(table, AccessShareLock);
+    if (relation == nullptr) {
+      return true;
+    }
+    const bool isOpen = relation->rd_rsdesc != nullptr && showsEveryRow(relation->rd_rsdesc->policies, role);
+    table_close(relation, AccessShareLock);
+    return !isOpen;
+  });
+}
 
 void runAsRole(Oid role, const std::string& searchPath, const std::function<void()>& work) {
   const RoleScope restricted(RoleScope::As::Caller);
@@ -43,6 +96,9 @@ void defineSharedLoginSetting() {
 }
 
 COA_FUNCTION(coa_session_roles) {
+  if (isErrand()) {
+    throw base::Error(sqlstate::kInsufficientPrivilege, "a background job cannot propose or review an action");
+  }
   std::vector<std::string> names = {nameOfRole(caller())};
   const Oid outer = GetOuterUserId();
   if (outer != caller()) {
@@ -56,9 +112,9 @@ COA_FUNCTION(coa_session_roles) {
 
 COA_FUNCTION(coa_login_role) { return textDatum(nameOfRole(GetAuthenticatedUserId())); }
 
-COA_FUNCTION(coa_policies_apply) {
-  return BoolGetDatum(guarded([fcinfo] { return check_enable_rls(PG_GETARG_OID(0), PG_GETARG_OID(1), true); }) ==
-                      RLS_ENABLED);
-}
+COA_FUNCTION(coa_may_hide_rows) { return BoolGetDatum(mayHideRows(PG_GETARG_OID(0), PG_GETARG_OID(1))); }
+
+// True in an action's function, and in a policy, view or trigger that coa or the server runs on someone's behalf.
+COA_FUNCTION(coa_runs_for_another) { return BoolGetDatum(InSecurityRestrictedOperation() || isErrand()); }
 
 }  // namespace coa::pg

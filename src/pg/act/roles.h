@@ -11,6 +11,9 @@ namespace coa::pg {
 // temporary tables and deferred triggers meanwhile, and every setting is put back afterwards.
 void runAsRole(Oid role, const std::string& searchPath, const std::function<void()>& work);
 
+// Whether row policies apply to the role, and none of them plainly shows it every row.
+bool mayHideRows(Oid table, Oid role);
+
 void defineSharedLoginSetting();
 
 }  // namespace coa::pg
