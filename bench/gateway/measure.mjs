@@ -31,7 +31,7 @@ const QUESTIONS = [
 const closers = [];
 
 async function startGateway() {
-  const gateway = spawn(fileURLToPath(PROGRAM), ['serve', '--port', '0', '--rate-limit', '1000000'], {
+  const gateway = spawn(fileURLToPath(PROGRAM), ['serve', '--port', '0'], {
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   closers.push(() => gateway.kill());

@@ -3,10 +3,9 @@
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 
-import type pg from 'pg';
-import { parseIntoClientConfig } from 'pg-connection-string';
 import { z } from 'zod';
 
+import { type Server, serverOf } from './database/server.js';
 import type { Issuer } from './http/tokens.js';
 import { Json } from './json.js';
 import { messageOf } from './problem.js';
@@ -30,7 +29,7 @@ Options of serve:
   --trust-proxy ADDRESS  believe X-Forwarded-For from this address or subnet; can be repeated
   --allow-origin ORIGIN  let pages of this origin call the gateway; can be repeated
   --max-body MB          largest request (16)
-  --rate-limit N         most requests a minute for each role (1200)
+  --rate-limit N         most requests a minute for each role (12000)
   --recheck SECONDS      how soon a changed password or a lost LOGIN takes effect (60)
   --issuer URL           accept the bearer tokens of this OpenID Connect issuer
   --audience TEXT        that name this audience
@@ -41,7 +40,7 @@ Options of serve:
 
 export interface Settings {
   command: 'mcp' | 'serve';
-  server: pg.ClientConfig;
+  server: Server;
   connections: number;
   timeoutSeconds: number;
   maxResultBytes: number;
@@ -84,7 +83,7 @@ const OPTIONS = z.object({
   'trust-proxy': z.array(z.string()).default([]),
   'allow-origin': z.array(origin).default([]),
   'max-body': whole(1, 256).default(16),
-  'rate-limit': whole(1, 1e9).default(1200),
+  'rate-limit': whole(1, 1e9).default(12_000),
   recheck: whole(1, DAY_SECONDS).default(60),
   issuer: webAddress.optional(),
   audience: z.string().min(1).optional(),
@@ -121,7 +120,7 @@ export function readSettings(args: string[]): Settings {
   }
   return {
     command,
-    server: url === undefined ? {} : parseIntoClientConfig(url),
+    server: serverOf(url),
     connections: options.connections,
     timeoutSeconds: options.timeout,
     maxResultBytes: options['max-result'] * 2 ** 20,

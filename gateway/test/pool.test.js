@@ -1,9 +1,37 @@
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
+import { pipeline } from 'node:stream';
 import { before, describe, it } from 'node:test';
+import { TLSSocket } from 'node:tls';
 
-import { DEALER_A, DEALER_B, fixture, HQ, LAB, MAKER, scratch, until } from './support.js';
+import { Connection } from '../dist/server/database/connection.js';
+import { Login } from '../dist/server/database/login.js';
+import { serverOf } from '../dist/server/database/server.js';
+import { certificate, DEALER_A, DEALER_B, fixture, HQ, LAB, MAKER, scratch, until } from './support.js';
 
 const OVENS = { body: { query: 'SELECT id FROM ovens' } };
+
+const SSL_REQUEST = Buffer.from('0000000804d2162f', 'hex');
+
+// The cluster has only a Unix socket. This gives it a port, with TLS if there is a certificate, and notes which was used.
+async function frontOfCluster(files) {
+  const front = createServer(async (client) => {
+    const [first] = await once(client, 'data');
+    const cluster = connect(`${process.env.PGHOST}/.s.PGSQL.${process.env.PGPORT}`);
+    front.wasEncrypted = Boolean(files) && first.equals(SSL_REQUEST);
+    if (front.wasEncrypted) {
+      client.write('S');
+      client = new TLSSocket(client, { isServer: true, cert: readFileSync(files.cert), key: readFileSync(files.key) });
+    } else {
+      cluster.write(first);
+    }
+    pipeline(client, cluster, client, () => undefined);
+  });
+  await once(front.listen(0, '127.0.0.1').unref(), 'listening');
+  return front;
+}
 
 describe('connections', () => {
   const db = fixture();
@@ -71,6 +99,35 @@ describe('connections', () => {
       await waiting(1);
       await Promise.all([gateway.stop(), dropped, waiting(0)]);
     });
+  });
+
+  it('reads sslmode and its certificates as psql does', async () => {
+    const [own, other] = [certificate(), certificate()];
+    const [secure, plain] = await Promise.all([frontOfCluster(own), frontOfCluster()]);
+    for (const [front, search, env, expected] of [
+      [secure, '', {}, 'TLS'],
+      [plain, '', {}, 'plain'],
+      [plain, '', { PGSSLMODE: 'prefer' }, 'plain'],
+      [plain, '?sslmode=require', {}, 'refused'],
+      [secure, '', { PGSSLMODE: 'require' }, 'TLS'],
+      [secure, '?sslmode=disable', { PGSSLMODE: 'require' }, 'plain'],
+      [secure, '?sslmode=verify-full', { PGSSLROOTCERT: own.cert }, 'TLS'],
+      [secure, '?sslmode=verify-ca', { PGSSLROOTCERT: other.cert }, 'refused'],
+      [secure, '?sslrootcert=system', {}, 'refused'],
+      [plain, `?host=${process.env.PGHOST}&port=${process.env.PGPORT}`, { PGSSLMODE: 'require' }, 'plain'],
+    ]) {
+      const server = serverOf(`postgresql://localhost:${front.address().port}/${db.name}${search}`, env);
+      const outcome = await Connection.open(server, Login.configured(HQ, 'secret')).then(
+        (connection) => connection.close().then(() => (front.wasEncrypted ? 'TLS' : 'plain')),
+        () => 'refused',
+      );
+      assert.equal(outcome, expected, search + JSON.stringify(env));
+    }
+    assert.throws(() => serverOf(undefined, { PGSSLMODE: 'required' }), /sslmode must be one of/);
+  });
+
+  it("sends every role to psql's database where none is named", () => {
+    assert.equal(serverOf(undefined, { PGUSER: 'shop' }).config.database, 'shop');
   });
 
   it('says that the database is down, and not that the password is wrong', async () => {

@@ -1,12 +1,11 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import http from 'node:http';
 import https from 'node:https';
 import { before, describe, it } from 'node:test';
 
-import { basic, DEALER_A, DEALER_B, fixture, HQ, MAKER, scratchFile, until } from './support.js';
+import { basic, certificate, DEALER_A, DEALER_B, fixture, HQ, LAB, MAKER, until } from './support.js';
 
 const SESSION = '/api/v1/session';
 
@@ -102,6 +101,22 @@ describe('signing in with a password', () => {
     assert.equal((await gateway.request(null, SESSION, { headers })).status, 401);
   });
 
+  it('checks a password again while the role has all its connections in use', async () => {
+    const small = await db.gateway(['--connections', '2', '--recheck', '1']);
+    const logins = () =>
+      db.value("SELECT max(backend_start)::text FROM pg_stat_activity WHERE datname = $1 AND usename = 'chemist'", [
+        db.name,
+      ]);
+    const { stuck } = await db.withOvensLocked(async (waiting) => {
+      const stuck = small.request('chemist', `${LAB}/sql`, { body: { query: 'TABLE ovens' } });
+      await waiting(1);
+      const first = await logins();
+      await until(async () => (await small.json('chemist', SESSION)) && (await logins()) !== first);
+      return { stuck };
+    });
+    assert.equal((await stuck).status, 200);
+  });
+
   it('stops checking passwords after ten failures from an address, but not its sessions', async () => {
     const from = { 'X-Forwarded-For': '192.0.2.1' };
     const session = await signIn(DEALER_B);
@@ -150,10 +165,7 @@ describe('signing in with a password', () => {
   });
 
   it("limits each role's rate, over HTTPS too", async () => {
-    const [cert, key] = [scratchFile(''), scratchFile('')];
-    const request =
-      'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1';
-    execFileSync('openssl', [...request.split(' '), '-out', cert, '-keyout', key], { stdio: 'pipe' });
+    const { cert, key } = certificate();
     const { url } = await db.gateway(['--rate-limit', '2', '--tls-cert', cert, '--tls-key', key]);
     const statuses = [];
     for (const role of [HQ, HQ, HQ, DEALER_A]) {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, writeFileSync } from 'node:fs';
@@ -26,6 +26,15 @@ export function scratchFile(content) {
   const path = join(scratch, randomUUID());
   writeFileSync(path, content, { mode: 0o600 });
   return path;
+}
+
+// The files of a self-signed certificate for 127.0.0.1 and localhost.
+export function certificate() {
+  const [cert, key] = [scratchFile(''), scratchFile('')];
+  const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -addext';
+  const names = 'subjectAltName=IP:127.0.0.1,DNS:localhost';
+  execFileSync('openssl', [...request.split(' '), names, '-out', cert, '-keyout', key], { stdio: 'pipe' });
+  return { cert, key };
 }
 
 export async function until(condition) {

@@ -7,11 +7,14 @@ import pgpass from 'pgpass';
 
 import { messageOf, Problem, problemOf } from '../problem.js';
 import { type Login, wrongCredentials } from './login.js';
+import type { Server } from './server.js';
 
 const CONNECT_TIMEOUT_MS = 10_000;
 const CANCEL_INTERVAL_MS = 250;
 const CANCEL_ATTEMPTS = 20;
 const CANCEL_REQUEST_CODE = 80877102;
+// The driver's words, which come with no code.
+const NO_TLS = 'The server does not support SSL connections';
 const AS_TEXT = { getTypeParser: () => (text: string) => text };
 
 export interface Notice {
@@ -39,13 +42,13 @@ export class Connection {
     client.on('error', () => (this.usable = false));
   }
 
-  static async open(server: pg.ClientConfig, login: Login): Promise<Connection> {
+  static async open(server: Server, login: Login): Promise<Connection> {
     const password = { asked: false };
     const client: pg.Client = new pg.Client({
       fallback_application_name: 'coa-gateway',
       connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
       keepAlive: true,
-      ...server,
+      ...server.config,
       user: login.role,
       password: () => {
         password.asked = true;
@@ -58,6 +61,9 @@ export class Connection {
       if (login.passwordIsProof && !password.asked) throw passwordNotChecked(login);
     } catch (error) {
       client.connection.stream.destroy();
+      if (server.tlsIsOptional && messageOf(error) === NO_TLS) {
+        return Connection.open({ ...server, config: { ...server.config, ssl: false } }, login);
+      }
       throw problemOfLogin(error, login);
     }
     return connection;

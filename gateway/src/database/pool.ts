@@ -1,10 +1,9 @@
 // A bounded set of connections for many logins. A connection is reused by its own login or closed, never handed over.
 
-import type pg from 'pg';
-
 import { Problem } from '../problem.js';
 import { Connection } from './connection.js';
 import type { Login } from './login.js';
+import type { Server } from './server.js';
 
 const MOST_WAITING_PER_ROLE = 500;
 const IDLE_MS = 5 * 60_000;
@@ -25,7 +24,7 @@ export class Pool {
   private closed = false;
 
   constructor(
-    private readonly server: pg.ClientConfig,
+    private readonly server: Server,
     private readonly size: number,
   ) {}
 
@@ -105,7 +104,8 @@ export class Pool {
     let lowest = Infinity;
     for (const waiter of this.waiting) {
       const held = this.busyByRole.get(waiter.login.role) ?? 0;
-      if (held === 0) return waiter;
+      // A check of a password is brief, and all of the role's requests wait for it, cancellations too.
+      if (held === 0 || waiter.fresh) return waiter;
       if (held >= this.size / 2) continue;
       const cost = held + (this.idleFor(waiter.login) ? 0 : 0.5);
       if (cost < lowest) [next, lowest] = [waiter, cost];

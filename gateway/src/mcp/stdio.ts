@@ -1,5 +1,3 @@
-import { userInfo } from 'node:os';
-
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 
 import type { Database } from '../database/caller.js';
@@ -9,11 +7,7 @@ import { createServer } from './server.js';
 
 // Returns the function that stops it, which cancels the calls under way.
 export async function serve({ server }: Settings, database: Database): Promise<() => void> {
-  const { PGUSER, PGPASSWORD } = process.env;
-  // What a URL leaves out is an empty string.
-  const role = [server.user, PGUSER].find(Boolean) ?? userInfo().username;
-  const password = [server.password as string | undefined, PGPASSWORD].find(Boolean);
-  const mcp = createServer(database, Login.configured(role, password));
+  const mcp = createServer(database, Login.configured(server.user, server.password));
   await mcp.connect(new StdioServerTransport());
   return () => void mcp.close();
 }
