@@ -11,6 +11,19 @@ import { namespaceId, page, pageOfView, paging, rangeOf, tool } from './tool.js'
 const METRIC_COLUMNS = ['name', 'description', 'synonyms', 'expression', 'filter', 'time_column', 'unit', 'parameters'];
 const DIRECTIONS = { outgoing: 'out', incoming: 'in', both: 'both' };
 const PAGES_NEED_ORDER = 'Each page runs the query again, so give it an ORDER BY.';
+// The most that coa.traverse takes.
+const MOST_EDGES = 10_000;
+
+const link = z.looseObject({
+  depth: z.int(),
+  subject: z.string(),
+  subject_label: shapes.text,
+  predicate: z.string(),
+  predicate_label: shapes.text,
+  object: z.string(),
+  object_label: shapes.text,
+  truncated: z.boolean().describe('Whether links like this one were left out. A higher fanOut follows more'),
+});
 
 export const queryTools = [
   tool({
@@ -92,19 +105,12 @@ export const queryTools = [
       namespaceId,
       ...paging,
     },
-    output: page(
-      z.looseObject({
-        depth: z.int(),
-        subject: z.string(),
-        predicate: z.string(),
-        object: z.string(),
-        truncated: z.boolean().describe('Whether links like this one were left out'),
-      }),
-    ),
-    run({ startUri: iri, maxDepth: depth, direction, fanOut, namespaceId: namespace, ...input }, { caller }) {
-      const options = { fan_out: fanOut, max_edges: input.offset + input.maxResults + 1 };
+    output: { ...page(link), notices: shapes.notices },
+    async run({ startUri: iri, maxDepth: depth, direction, fanOut, namespaceId: namespace, ...input }, { caller }) {
+      const options = { fan_out: fanOut, max_edges: Math.min(input.offset + input.maxResults + 1, MOST_EDGES) };
       const given = { iri, depth, direction: DIRECTIONS[direction], options };
-      return callForPage(caller, { name: 'traverse', namespace, arguments: given }, rangeOf(input));
+      const links = await callForPage(caller, { name: 'traverse', namespace, arguments: given }, rangeOf(input));
+      return { ...links, notices: caller.notices };
     },
   }),
 ];

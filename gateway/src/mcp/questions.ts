@@ -12,6 +12,8 @@ import { schemaOf, schemaShape } from './schema.js';
 import { maxResults, namespaceId, offset, page, tool } from './tool.js';
 
 const CLASSES_FOR_A_QUESTION = 10;
+// The most that coa.search_passages takes.
+const MOST_PASSAGES = 1000;
 
 const NEXT_BY_STATUS: Record<string, string> = {
   clarify: 'Ask again in other words, or with the number of a choice as the query and this question last in history.',
@@ -134,10 +136,12 @@ export const questionTools = [
         .describe("The least relevance, from 0 to 1: the share of the query's words that a passage has"),
       documents: z.array(z.string()).optional().describe('Search only the documents of these names'),
     },
-    output: page(shapes.passage),
-    run({ query, namespaceId: namespace, topK: limit, offset, minScore, documents }, { caller }) {
-      const given = { query, top_k: offset + limit + 1, options: { min_relevance: minScore, documents } };
-      return callForPage(caller, { name: 'search_passages', namespace, arguments: given }, { limit, offset });
+    output: { ...page(shapes.passage), notices: shapes.notices },
+    async run({ query, namespaceId: namespace, topK: limit, offset, minScore, documents }, { caller }) {
+      const wanted = Math.min(offset + limit + 1, MOST_PASSAGES);
+      const given = { query, top_k: wanted, options: { min_relevance: minScore, documents } };
+      const call = { name: 'search_passages', namespace, arguments: given };
+      return { ...(await callForPage(caller, call, { limit, offset })), notices: caller.notices };
     },
   }),
 ];
