@@ -19,6 +19,21 @@ test("answers each role from its own rows, with the reading, chart, table and SQ
   }
 });
 
+test("explains a change with a chart, a graph and passages that open from the text", async ({ open }) => {
+  const page = await open(DEALER, "manufacturer/ask");
+  const turn = await ask(page, "A딜러 클레임이 왜 늘었나?");
+  await expect(turn.locator(".answer")).toContainText("L-2231");
+  await expect(turn.locator(".mark-rect.role-mark path").first()).toBeVisible();
+  await button(turn, "Source 1").first().click();
+  await expect(turn.getByRole("blockquote").first()).toBeVisible();
+  await expect(turn.getByRole("region", { name: "Sources" })).toContainText("QB-107");
+
+  const graph = await openTab(turn, "Graph");
+  await expect(graph.locator("canvas").first()).toBeVisible();
+  await graph.getByLabel("Entity to ask about").selectOption("L-2231");
+  await expect((await ask(page, "lot number of this lot")).getByRole("cell")).toHaveText("L-2231");
+});
+
 test("answers every question that it suggests", async ({ open }) => {
   const page = await open(DEALER, "manufacturer/ask");
   await expect(page.locator(".starters button")).toHaveCount(6);

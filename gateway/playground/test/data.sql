@@ -4,6 +4,7 @@ CREATE EXTENSION coa;
 \set claims 2000
 \ir ../../../examples/manufacturer/load.sql
 \ir ../../../examples/manufacturer/semantics.sql
+\ir ../../../examples/manufacturer/bulletins.sql
 \ir ../../../examples/manufacturer/actions.sql
 \ir ../../../examples/manufacturer/logins.sql
 

@@ -77,7 +77,7 @@ test("publishes a proposal that breaks a metric only when told to", async ({ ope
   await button(page, "Publish despite the errors…").click();
   await button(page.getByRole("dialog"), "Publish").click();
   await page.getByRole("table", { name: "Proposals" }).getByRole("link").first().click();
-  await expect(page.getByRole("row", { name: "removed" }).first()).toContainText("endDate");
+  await expect(page.getByRole("row", { name: "endDate" })).toContainText("removed");
   expect(sql("SELECT forced FROM coa.versions WHERE namespace = 'legacy' AND is_current")).toBe("t");
 });
 
