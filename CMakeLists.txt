@@ -50,7 +50,26 @@ if(COA_FUZZ)
   # libstdc++ 12 uses a deprecated function in its own stable_sort, for which Clang blames the caller.
   add_compile_options(${sanitizers} -D_GLIBCXX_ASSERTIONS -Wno-deprecated-declarations)
 endif()
-add_library(coa_core STATIC ${core_sources} pg_query_isolated.o)
+
+# Each directory of src/reader/languages is a language of questions. English comes first, as the others fall back on it.
+file(GLOB languages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src/reader/languages src/reader/languages/*)
+list(PREPEND languages en)
+list(REMOVE_DUPLICATES languages)
+foreach(language IN LISTS languages)
+  file(GLOB files CONFIGURE_DEPENDS src/reader/languages/${language}/*.txt)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  foreach(file IN LISTS files)
+    file(READ ${file} text)
+    string(APPEND language_texts "R\"text(${text}\n)text\"\n")
+  endforeach()
+  string(APPEND language_texts ",\n")
+endforeach()
+file(CONFIGURE OUTPUT language_texts.cpp @ONLY CONTENT [[
+#include "reader/language/language.h"
+std::vector<std::string_view> coa::reader::languageTexts() { return {@language_texts@}; }
+]])
+
+add_library(coa_core STATIC ${core_sources} ${PROJECT_BINARY_DIR}/language_texts.cpp pg_query_isolated.o)
 # Most of a file's time goes to the standard headers, so the files of a directory are compiled together, in batches that
 # depend only on their names.
 foreach(source IN LISTS core_sources)

@@ -14,9 +14,6 @@
 namespace coa::reader {
 namespace {
 
-// A reading that costs this much more than the best is no rival.
-constexpr double kRivalry = 0.6;
-
 std::chrono::sys_days dayOfText(std::string_view now) {
   std::array<int, 3> parts = {1970, 1, 1};
   const char* at = now.data();
@@ -91,8 +88,10 @@ std::vector<int> columnsCalled(const Model& model, const std::vector<int>& table
 // Whether some word is that symbol and nothing that can be left out.
 bool isOnlyEver(const std::vector<Leaf>& leaves, int wanted) {
   return std::ranges::any_of(leaves, [&](const Leaf& leaf) {
-    return leaf.symbol == wanted && std::ranges::none_of(leaves, [&](const Leaf& other) {
-             return other.begin == leaf.begin && (other.symbol == symbol::Skip || other.end > leaf.end);
+    return leaf.symbol == wanted && !leaf.meaning.words.sense.has(Vague) &&
+           std::ranges::none_of(leaves, [&](const Leaf& other) {
+             return (other.begin == leaf.begin && (other.symbol == symbol::Skip || other.end > leaf.end)) ||
+                    (other.begin == leaf.end && other.meaning.words.sense.grain != Grain::None);
            });
   });
 }
@@ -116,6 +115,54 @@ void dropLoosePronouns(std::vector<Leaf>& leaves) {
   });
 }
 
+// "Refund order 12" and "Create a ticket" name no refund and no time of creation.
+void dropCommand(const Question& question, std::vector<Leaf>& leaves) {
+  const int polite = grammarOf(*question.language).find("Polite");
+  int at = 0;
+  for (bool moved = true; std::exchange(moved, false);) {
+    for (const Leaf& leaf : leaves) {
+      if (leaf.begin == at &&
+          (leaf.symbol == polite || (leaf.symbol == symbol::Skip && !leaf.meaning.words.sense.has(Opens)))) {
+        at = leaf.end;
+        moved = true;
+      }
+    }
+  }
+  if (at == question.size() || !lore().commands.contains(question.tokens[at].folded)) {
+    return;
+  }
+  const bool hasObject = std::ranges::any_of(leaves, [&](const Leaf& leaf) {
+    const bool isNamed =
+        leaf.evidence == Evidence::StoredValue || (leaf.symbol == symbol::Thing && !leaf.meaning.frame->isPlural);
+    return leaf.begin == at + 1 &&
+           (isNamed || (leaf.meaning.words.sense.has(Opens) && !question.tokens[at + 1].isSymbol));
+  });
+  const bool hasNumber = std::ranges::any_of(leaves, [&](const Leaf& leaf) {
+    return leaf.begin == at + 2 && (leaf.symbol == symbol::Num || leaf.evidence == Evidence::StoredValue);
+  });
+  const bool hasArticle = std::ranges::any_of(
+      leaves, [&](const Leaf& leaf) { return leaf.begin == at + 1 && leaf.symbol == symbol::Skip; });
+  std::erase_if(leaves, [&](const Leaf& leaf) {
+    return leaf.begin == at && leaf.end == at + 1 && !leaf.target.empty() &&
+           (leaf.evidence >= Evidence::Form || (hasObject && (hasArticle || hasNumber)));
+  });
+}
+
+// "that country", after the question has spoken of a country.
+void addEchoes(const Question& question, std::vector<Leaf>& leaves) {
+  std::vector<Leaf> echoes;
+  for (const Leaf& pointer : leaves) {
+    for (const Leaf& noun : std::span(leaves).first(pointer.symbol == symbol::ThisOne ? leaves.size() : 0)) {
+      if (noun.begin == pointer.end && (noun.symbol == symbol::Thing || noun.symbol == symbol::Field) &&
+          std::ranges::count(std::span(question.tokens).first(pointer.begin), question.tokens[noun.end - 1].key,
+                             &Token::key) > 0) {
+        echoes.push_back({pointer.begin, noun.end, symbol::Again, {}, {0.1, 0.1}});
+      }
+    }
+  }
+  std::ranges::move(echoes, std::back_inserter(leaves));
+}
+
 // "only Retail" and "and last year?" mean nothing without the question before them.
 bool isFragment(const Candidate& candidate) {
   const Frame& frame = *candidate.frame;
@@ -132,11 +179,28 @@ std::size_t choiceIn(std::string_view text) {
   return isOne && text[at] >= '1' && text[at] <= '0' + static_cast<int>(kMostChoices) ? text[at] - '0' : 0;
 }
 
+std::optional<Frame> rowsOfClass(const Model& model, const std::string& iri) {
+  if (const auto table = std::ranges::find(model.tables, iri, &Table::classIri); table != model.tables.end()) {
+    return thingOf(static_cast<int>(table - model.tables.begin()));
+  }
+  const auto defined =
+      std::ranges::find_if(model.classes, [&](const DefinedClass& own) { return own.term.iri == iri; });
+  if (defined == model.classes.end()) {
+    return std::nullopt;
+  }
+  Frame frame = thingOf(defined->table);
+  frame.conditions.push_back(
+      {.kind = ConditionKind::InClass, .subject = {.id = static_cast<int>(defined - model.classes.begin())}});
+  return frame;
+}
+
 // What a stored code means stands for that code.
 Frame dimensionFrame(const Model& model, int column, std::vector<std::string> values) {
   for (std::string& value : values) {
     for (const auto& [code, meanings] : model.columns[column].said.meanings) {
-      value = hasWord(meanings, value) ? code : value;
+      const auto isIt = [&](const std::string& meaning) { return text::foldCase(meaning) == text::foldCase(value); };
+      value =
+          !model.columns[column].said.meanings.contains(value) && std::ranges::any_of(meanings, isIt) ? code : value;
     }
   }
   return valueFrame(model, column, values);
@@ -189,10 +253,9 @@ Interpreter::Interpreter(const Request& request, const Vocabulary& vocabulary, c
       values_(model_, caller),
       today_(dayOfText(request.now)) {}
 
-void Interpreter::findNames(Interpretation& interpretation, const std::vector<const Language*>& languages,
-                            const std::set<int>& given) const {
+void Interpreter::findNames(Interpretation& interpretation, const std::set<int>& given) const {
   const Question& question = interpretation.question;
-  interpretation.leaves = commonLeaves(question, grammarOf(*languages.front()));
+  interpretation.leaves = commonLeaves(question, grammarOf(*interpretation.question.language));
   const WordOptions options = wordOptions(question, vocabulary_);
   interpretation.tables = tablesInScope(options, vocabulary_, given);
   interpretation.mentioned = given;
@@ -241,7 +304,7 @@ void Interpreter::settleFlags(Interpretation& interpretation) {
       continue;
     }
     const int id = leaf.meaning.frame->conditions.back().subject.id;
-    if (const ValueKind kind = model_.columns[id].kind; kind != ValueKind::Boolean) {
+    if (const ValueKind kind = model_.columns[id].kind; kind != ValueKind::Boolean && kind != ValueKind::Time) {
       const std::string yes = kind == ValueKind::Number ? "1" : kind == ValueKind::Text ? values_.shapeOf(id).yes : "";
       leaf.meaning = meaningOf(valueFrame(model_, id, {yes}));
       leaf.symbol = yes.empty() ? -1 : leaf.symbol;
@@ -256,17 +319,18 @@ Interpretation Interpreter::link(const std::string& text, const std::set<int>& g
     interpretation.isTooComplex = true;
     return interpretation;
   }
-  const std::vector<const Language*> languages = languagesOf(text);
-  findNames(interpretation, languages, given);
+  findNames(interpretation, given);
   const std::vector<Leaf> stored =
       values_.find(interpretation.question, interpretation.leaves, interpretation.tables, interpretation.mentioned);
   std::ranges::copy(stored, std::back_inserter(interpretation.leaves));
-  if (correctSlips(interpretation, grammarOf(*languages.front()))) {
-    findNames(interpretation, languages, given);
+  if (correctSlips(interpretation, grammarOf(*interpretation.question.language))) {
+    findNames(interpretation, given);
     std::ranges::copy(stored, std::back_inserter(interpretation.leaves));
   }
   settleFlags(interpretation);
   dropLoosePronouns(interpretation.leaves);
+  dropCommand(interpretation.question, interpretation.leaves);
+  addEchoes(interpretation.question, interpretation.leaves);
   for (const Leaf& leaf : stored) {
     // A verb that is also a stored category says more than that two things are linked.
     for (Leaf& verb : interpretation.leaves) {
@@ -282,10 +346,17 @@ Interpretation Interpreter::link(const std::string& text, const std::set<int>& g
   return interpretation;
 }
 
-// Nothing unless all of them are rows of one table.
+// Nothing unless it is one class, or rows of one table.
 std::optional<Frame> Interpreter::selectedRows() const {
+  if (request_.selection.empty()) {
+    return std::nullopt;
+  }
+  if (std::optional<Frame> all =
+          request_.selection.size() == 1 ? rowsOfClass(model_, request_.selection[0]) : std::nullopt) {
+    return all;
+  }
   const auto table = std::ranges::find_if(model_.tables, [&](const Table& own) {
-    return !own.rowPrefix.empty() && !own.key.empty() && !request_.selection.empty() &&
+    return !own.rowPrefix.empty() && !own.key.empty() &&
            std::ranges::all_of(request_.selection,
                                [&](const std::string& iri) { return iri.starts_with(own.rowPrefix); });
   });
@@ -328,7 +399,8 @@ void Interpreter::addReferences(Interpretation& interpretation, const FramePtr& 
           (!table.isJunction && !table.words.empty() && lore().people.contains(table.words.back()))) {
         Frame person = thingOf(id);
         person.isSomeone = true;
-        add(leaf.meaning.words.sense.has(Quantity) ? symbol::Thing : symbol::Person, std::move(person), {0.3, 0.25});
+        add(leaf.meaning.words.sense.has(Quantity) ? symbol::Thing : symbol::Person, std::move(person),
+            {0.3, leaf.meaning.words.sense.has(Quantity) ? 0.4 : 0.25});
       }
     }
     if (leaf.symbol == symbol::Them && earlier) {
@@ -341,11 +413,13 @@ void Interpreter::addReferences(Interpretation& interpretation, const FramePtr& 
   std::ranges::move(added, std::back_inserter(interpretation.leaves));
 }
 
-bool Interpreter::applyDimension(const Context& context, const Dimension& dimension, Frame& frame) const {
+bool Interpreter::applyDimension(const Context& context, const Dimension& dimension, Frame& frame) {
   std::vector<Priced<Frame>> ways;
   for (const int column : columnsCalled(model_, context.routes.tables(), dimension.name)) {
-    std::ranges::move(attach(context, frame, restrictionBy(dimensionFrame(model_, column, dimension.values))),
-                      std::back_inserter(ways));
+    std::ranges::move(
+        attach(context, frame,
+               restrictionBy(dimensionFrame(model_, column, values_.spellingsOf(column, dimension.values)))),
+        std::back_inserter(ways));
   }
   std::ranges::stable_sort(ways, {}, [](const Priced<Frame>& way) { return way.price.cost; });
   if (ways.empty() || dimension.values.empty() || ways[0].price.doubt >= 0.7 ||
@@ -370,17 +444,30 @@ void Interpreter::findCandidates(Interpretation& interpretation, const FramePtr&
                         earlier};
   const std::optional<Frame> them = earlier ? rowsOf(context, *earlier) : std::nullopt;
   addReferences(interpretation, them ? std::make_shared<const Frame>(*them) : nullptr);
+  // Most questions have a reading that is far cheaper than their others, and a parse that leaves the dear ones out is
+  // much quicker. Follow-ups and facets may have a part that lowers the cost, so nothing can be left out of them.
+  constexpr double kSlack = 0.9;
+  const bool mayBound = !earlier && std::ranges::count(interpretation.leaves, symbol::Facet, &Leaf::symbol) == 0;
+  if (!mayBound || !parseWithin(kSlack, context, interpretation, isCurrent)) {
+    parseWithin(kNever, context, interpretation, isCurrent);
+  }
+}
+
+// False when a reading that was left out could be the best, or near it.
+bool Interpreter::parseWithin(double slack, const Context& context, Interpretation& interpretation, bool isCurrent) {
+  interpretation.candidates.clear();
   const Question& question = interpretation.question;
-  const Parses parses =
-      parse(grammarOf(languageOf(question.phrase.text)), context, question.size(), interpretation.leaves);
+  const Parses parses = parse(grammarOf(*question.language), context, question.size(), interpretation.leaves, slack);
   interpretation.isTooComplex = parses.gaveUp;
   const bool saysBoth = std::ranges::any_of(interpretation.leaves, [](const Leaf& leaf) {
     return leaf.symbol == symbol::Skip && leaf.meaning.words.sense.has(Both);
   });
+  const bool saysList =
+      std::ranges::any_of(interpretation.leaves, [](const Leaf& leaf) { return leaf.meaning.words.sense.has(Lists); });
   std::map<std::uint64_t, Candidate> bySignature;
   double best = kNever;
   for (const Parse& parse : parses.all) {
-    if (parse.price.cost > best + kRivalry) {
+    if (parse.price.cost > best + kClearLead) {
       break;
     }
     Frame frame = *parse.frame;
@@ -391,7 +478,7 @@ void Interpreter::findCandidates(Interpretation& interpretation, const FramePtr&
       interpretation.unknownDimension = best == kNever ? std::optional(failed->name) : std::nullopt;
       break;
     }
-    std::optional<Finished> finished = finish(context, std::move(frame), {.saysBoth = saysBoth});
+    std::optional<Finished> finished = finish(context, std::move(frame), {.saysBoth = saysBoth, .saysList = saysList});
     if (!finished) {
       continue;
     }
@@ -411,6 +498,7 @@ void Interpreter::findCandidates(Interpretation& interpretation, const FramePtr&
   }
   std::ranges::stable_sort(interpretation.candidates, {},
                            [](const Candidate& candidate) { return candidate.price.cost; });
+  return parses.gaveUp || parses.bound == kNever || best + kClearLead <= parses.bound;
 }
 
 // A question that stands on its own owes nothing to those before it.

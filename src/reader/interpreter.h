@@ -21,6 +21,8 @@ struct Candidate {
 };
 
 inline constexpr std::size_t kMostChoices = 4;
+// A reading that costs this much more than the best is no rival.
+inline constexpr double kClearLead = 0.3;
 
 // Whether it is as good a reading as the best.
 inline bool isTied(const Candidate& candidate, const Candidate& best) {
@@ -57,13 +59,13 @@ class Interpreter {
 
  private:
   Interpretation interpretTurn(std::size_t turn, std::size_t depth);
-  void findNames(Interpretation& interpretation, const std::vector<const Language*>& languages,
-                 const std::set<int>& given) const;
+  void findNames(Interpretation& interpretation, const std::set<int>& given) const;
   bool correctSlips(Interpretation& interpretation, const Grammar& grammar) const;
   void settleFlags(Interpretation& interpretation);
   void addReferences(Interpretation& interpretation, const FramePtr& earlier) const;
   std::optional<Frame> selectedRows() const;
-  bool applyDimension(const Context& context, const Dimension& dimension, Frame& frame) const;
+  bool applyDimension(const Context& context, const Dimension& dimension, Frame& frame);
+  bool parseWithin(double slack, const Context& context, Interpretation& interpretation, bool isCurrent);
   void findCandidates(Interpretation& interpretation, const FramePtr& earlier, bool isCurrent);
 
   const Request& request_;

@@ -27,6 +27,9 @@ ColumnRole roleOf(const Model& model, const Query& query, const Term& term) {
     return ColumnRole::Measure;
   }
   const Column& column = model.columns[term.id];
+  if (term.grain > Grain::Year) {
+    return hasTerm(query.groups, term) ? ColumnRole::Category : ColumnRole::Attribute;
+  }
   if (column.isTime || (column.isMeasure() && !hasTerm(query.groups, term))) {
     return column.isTime ? ColumnRole::Time : ColumnRole::Measure;
   }
@@ -45,7 +48,7 @@ class Verdict {
         model_(knowledge.vocabulary().model()),
         interpreter_(request, knowledge.vocabulary(), caller),
         found_(interpreter_.interpret()),
-        language_(languageOf(found_.question.phrase.text)),
+        language_(*found_.question.language),
         wording_(model_, language_) {}
 
   Reading give() && {
@@ -94,15 +97,39 @@ class Verdict {
 
   void nameUnknownWords() {
     constexpr std::size_t kMostLookedUp = 2;
+    constexpr std::size_t kMostNear = 3;
     std::vector<std::string> nearest;
     for (const std::string& word : reading_.unknownWords | std::views::take(kMostLookedUp)) {
       std::vector<std::string> known = knownNames();
       std::ranges::move(interpreter_.values().valuesLike(word, found_.tables), std::back_inserter(known));
-      std::ranges::copy_if(text::nearestNames(word, known), std::back_inserter(nearest),
-                           [&](const std::string& name) { return !hasWord(nearest, name); });
+      // With the word itself among them, no name is given that is only the least remote.
+      known.push_back(word);
+      std::ranges::copy_if(text::nearestNames(word, known, kMostNear + 1), std::back_inserter(nearest),
+                           [&](const std::string& name) { return name != word && !hasWord(nearest, name); });
     }
     refuse(interpreter_.values().lookUps().cutShort ? "unknownSoFar" : "unknown", {inQuotes(reading_.unknownWords)});
-    reading_.sentence += nearest.empty() ? "" : " " + say(language_, "nearest", {inQuotes(nearest)});
+    reading_.sentence += nearest.empty() ? whatIsKnown() : " " + say(language_, "nearest", {inQuotes(nearest)});
+  }
+
+  // Where no name is like the word, the nearest are the columns of the first table that the question names.
+  std::string whatIsKnown() const {
+    constexpr std::size_t kMostColumns = 10;
+    const auto named = std::ranges::find_if(found_.leaves, [](const Leaf& leaf) {
+      return leaf.symbol == symbol::Thing && leaf.evidence <= Evidence::Synonym;
+    });
+    if (named == found_.leaves.end()) {
+      return "";
+    }
+    const int root = named->meaning.frame->root;
+    const schema::TablePtr live = caller_.catalog.table(model_.tables[root].name);
+    std::vector<std::string> labels;
+    for (const int id : model_.tables[root].columns) {
+      const std::optional<int> index = live ? live->find(model_.columns[id].name) : std::nullopt;
+      if (index && live->columns[*index].readable && !model_.columns[id].isIdentifier && labels.size() < kMostColumns) {
+        labels.push_back(wording_.labelOf(columnTerm(id)));
+      }
+    }
+    return labels.empty() ? "" : " " + say(language_, "knownOf", {wording_.labelOf(rowAt({}, root)), inQuotes(labels)});
   }
 
   void decline() {
@@ -208,19 +235,19 @@ class Verdict {
   }
 
   double confidenceOf(const Candidate& best) {
-    constexpr double kClearLead = 0.3;
     const double lead = found_.candidates.size() > 1 ? found_.candidates[1].price.cost - best.price.cost : kClearLead;
     const auto slips = static_cast<double>(std::ranges::count_if(found_.question.tokens, &Token::isCorrected));
     // A reading that is dear for its joins and constructions alone is more often wrong too.
     const double strain = std::max(0.0, best.price.cost - (usesMetrics(best.query) ? 1.4 : 1.05));
     const double doubt = best.price.doubt + 0.25 * slips + 1.2 * strain + 1.5 * std::max(0.0, kClearLead - lead) +
                          (interpreter_.values().lookUps().cutShort ? 0.3 : 0);
-    return std::round(95 * std::exp(-doubt)) / 100;
+    return std::round(95 * std::exp(-1.2 * doubt)) / 100;
   }
 
   void accept(const Candidate& best) {
     const Query& query = best.query;
-    reading_.words = say(language_, "reading", {wording_.ofQuery(query)});
+    const std::string said = wording_.ofQuery(query);
+    reading_.words = say(language_, "reading", {said});
     reading_.words[0] =
         text::isAscii(reading_.words.substr(0, 1)) ? text::toUpper(reading_.words.substr(0, 1))[0] : reading_.words[0];
     constexpr double kChosen = 0.9;
@@ -234,7 +261,7 @@ class Verdict {
       return;
     }
     if (reading_.confidence < kLeastConfidence && !request_.tier) {
-      refuse("unsure", {wording_.ofQuery(query)});
+      refuse("unsure", {said});
       return;
     }
     try {
@@ -257,8 +284,9 @@ class Verdict {
     }
     reading_.outcome = Outcome::Understood;
     reading_.meaning = std::make_shared<const Query>(query);
-    reading_.singleRow = query.grouped && (query.groups.empty() || query.outputs[0].overGroups != Aggregate::None);
-    reading_.summary = Wording(model_, *languages().front()).ofQuery(query);
+    reading_.singleRow = query.asksWhether ||
+                         (query.grouped && (query.groups.empty() || query.outputs[0].overGroups != Aggregate::None));
+    reading_.summary = &language_ == languages().front() ? said : Wording(model_, *languages().front()).ofQuery(query);
   }
 
   const Request& request_;
@@ -323,6 +351,9 @@ Reading read(const Request& request, Knowledge& knowledge, const Caller& caller)
 std::string sayResult(const Reading& reading, const std::vector<base::ResultRow>& rows, bool more) {
   constexpr std::size_t kMostSaid = 5;
   const Language& language = languageCoded(reading.language);
+  if (reading.meaning && reading.meaning->asksWhether && rows.size() == 1) {
+    return say(language, rows[0].cells[0].value_or("").starts_with('t') ? "yes" : "no");
+  }
   std::vector<std::string> parts;
   if (rows.size() == 1 && !more && reading.columns.size() <= kMostSaid) {
     for (std::size_t i = 0; i < reading.columns.size(); ++i) {

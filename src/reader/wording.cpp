@@ -9,9 +9,18 @@
 #include "text/words.h"
 
 namespace coa::reader {
+namespace {
+
+std::string keyOfFormula(const Term& term) {
+  return term.operation == kElapsed ? std::string(unitName(term.id)) : std::string(1, term.operation);
+}
+
+}  // namespace
 
 std::string Wording::inLanguage(const std::string& label, const std::vector<std::string>& synonyms) const {
-  const auto fits = [&](const std::string& name) { return text::usesScript(name, language_.script); };
+  const auto fits = [&](const std::string& name) {
+    return synonyms.empty() || text::usesScript(name, language_.script.c_str());
+  };
   const auto synonym = std::ranges::find_if(synonyms, fits);
   std::string name = fits(label) || synonym == synonyms.end() ? label : *synonym;
   std::ranges::replace(name, '_', ' ');
@@ -51,6 +60,12 @@ std::string Wording::withAggregates(const Term& term, std::string text) const {
 }
 
 std::string Wording::labelOf(const Term& term) const {
+  const Condition* test = term.filter.empty() ? nullptr : &term.filter.back();
+  const bool isNamed = test != nullptr && test->op == Op::Equal && !test->negated && test->values.size() == 1;
+  return plainLabelOf(term) + (isNamed ? " (" + ofConstant(test->subject, test->values[0]) + ")" : "");
+}
+
+std::string Wording::plainLabelOf(const Term& term) const {
   switch (term.kind) {
     case TermKind::Metric: {
       const metric::Definition& definition = model_.metrics[term.id].definition;
@@ -59,8 +74,8 @@ std::string Wording::labelOf(const Term& term) const {
     case TermKind::Column:
       return withAggregates(term, inLanguage(model_.columns[term.id].label, model_.columns[term.id].said.synonyms));
     case TermKind::Formula:
-      return withAggregates(
-          term, say(language_, std::string(1, term.operation), {labelOf(term.operands[0]), labelOf(term.operands[1])}));
+      return withAggregates(term,
+                            say(language_, keyOfFormula(term), {labelOf(term.operands[0]), labelOf(term.operands[1])}));
     default:
       return withAggregates(term, ofTable(term.id));
   }
@@ -77,7 +92,7 @@ std::string Wording::ofTerm(int root, const Term& term, const Path& home) const 
     const Column& column = model_.columns[term.id];
     text = say(language_, "column", {inLanguage(column.label, column.said.synonyms), ofPlace(root, term.path, home)});
   } else if (term.kind == TermKind::Formula) {
-    text = say(language_, std::string(1, term.operation),
+    text = say(language_, keyOfFormula(term),
                {ofTerm(root, term.operands[0], home), ofTerm(root, term.operands[1], home)});
   } else {
     text = ofPlace(root, term.path, home);
@@ -125,9 +140,10 @@ std::string Wording::ofTest(int root, const Condition& test, const Path& home) c
   std::vector<std::string> values;
   std::ranges::transform(test.values, std::back_inserter(values),
                          [&](const Constant& value) { return ofConstant(test.subject, value); });
-  const std::string other = test.query               ? "[" + ofQuery(*test.query) + "]"
-                            : test.op == Op::Between ? say(language_, "period", {values[0], values[1]})
-                                                     : text::joinWords(values, say(language_, "or"));
+  const std::string other = test.query && !test.within.empty() ? say(language_, "own", {ofQuery(*test.query)})
+                            : test.query                       ? "[" + ofQuery(*test.query) + "]"
+                            : test.op == Op::Between           ? say(language_, "period", {values[0], values[1]})
+                                                     : text::joinWords(values, " " + say(language_, "or") + " ");
   return say(language_, key, {ofTerm(root, test.subject, home), other});
 }
 
@@ -170,7 +186,7 @@ std::string Wording::ofConditions(int root, const Conditions& conditions, const 
       parts.push_back(ofCondition(root, condition, home));
     }
   }
-  return text::joinWords(parts, say(language_, separator));
+  return text::joinWords(parts, " " + say(language_, separator) + " ");
 }
 
 std::string Wording::ofQuery(const Query& query) const {
@@ -199,9 +215,13 @@ std::string Wording::ofQuery(const Query& query) const {
     const bool isSaid = key.term.isAggregated() && hasTerm(query.outputs, key.term);
     add(key.descending ? "descending" : "ascending", isSaid ? labelOf(key.term) : ofTerm(query.root, key.term, home));
   }
-  add(query.withTies ? "firstWithTies" : "first", query.limit == 0 ? "" : std::to_string(query.limit));
+  add(query.nth > 0    ? "nth"
+      : query.withTies ? "firstWithTies"
+                       : "first",
+      query.limit == 0 ? "" : std::to_string(std::max(query.nth, query.limit)));
+  add("rounded", query.decimals ? std::to_string(*query.decimals) : "");
   add("partition", ofTerms(query.root, query.partition, home));
-  return text;
+  return query.asksWhether ? say(language_, "whether", {text}) : text;
 }
 
 }  // namespace coa::reader

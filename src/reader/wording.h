@@ -17,6 +17,7 @@ class Wording {
   std::string labelOf(const Term& term) const;
 
  private:
+  std::string plainLabelOf(const Term& term) const;
   std::string inLanguage(const std::string& label, const std::vector<std::string>& synonyms) const;
   std::string ofTable(int table) const;
   std::string ofPlace(int root, const Path& path, const Path& home) const;

@@ -27,6 +27,7 @@ LIBRARY = """
     SELECT coa.set_filter('members', 'not is_deleted');
     SELECT coa.create_metric('income', 'sum(loans.fee)', time_column => 'loans.loan_date');
     SELECT coa.create_metric('net_income', 'sum(loans.fee) - count(loans.id)', time_column => 'loans.loan_date');
+    SELECT coa.create_dimension('members.cohort', $$CASE WHEN members.age >= 50 THEN 'senior' ELSE 'junior' END$$);
     CREATE ROLE clerk LOGIN; SELECT coa.grant_access('clerk', 'reader');
     GRANT USAGE ON SCHEMA library TO clerk; GRANT SELECT (id, name, town, is_deleted) ON members TO clerk"""
 
@@ -36,6 +37,11 @@ def library(new_module_database):
     database = new_module_database()
     database.execute(LIBRARY)
     return database
+
+
+@pytest.fixture(scope="module")
+def styles(new_module_database):
+    return new_module_database()
 
 
 def ask(session, question, **options):
@@ -73,6 +79,13 @@ def test_sample_databases_straight_after_quickstart(db, shared, name):
     assert faults_in(db, name) == []
 
 
+@pytest.mark.parametrize("name", ["clinic", "freight", "gallery", "helpdesk", "league", "market"])
+def test_schemas_in_other_styles(styles, name):
+    styles.psql("-f", CHECKOUT / f"test/server/questions/{name}.sql")
+    styles.execute("ANALYZE; SELECT coa.quickstart(%s)", [name])
+    assert faults_in(styles, name) == []
+
+
 @pytest.mark.parametrize(
     ("question", "options", "tier", "rows"),
     [
@@ -96,6 +109,16 @@ def test_sample_databases_straight_after_quickstart(db, shared, name):
         ("How many branches are there?", {"history": ["income this year"]}, 2, [(2,)]),
         ("How many loans does this one have?", {"selection": ["https://coa.example/library/members/2"]}, 2, [(3,)]),
         ("income", {"dimensions": {"branches.name": ["Harbour"]}}, 1, [(11,)]),
+        ("income", {"dimensions": {"branches.name": ["HARBOUR"]}}, 1, [(11,)]),
+        ("How many of these are there?", {"selection": ["https://coa.example/library/schema#Loan"]}, 2, [(5,)]),
+        ("income by cohort", {}, 1, [("junior", 3), ("senior", 28)]),
+        ("income from senior members", {}, 1, [(28,)]),
+        ("How many senior members are there?", {}, 2, [(2,)]),
+        ("name and cohort of members in Perth", {}, 2, [("Bo", "senior")]),
+        ("income this year vs last year", {}, 1, [(7, 24)]),
+        ("income on weekends", {}, 1, [(11,)]),
+        ("income by day of the week", {}, 1, [("Monday", 16), ("Wednesday", 4), ("Saturday", 11)]),
+        ("Which branch has the second highest income?", {}, 1, [("Harbour", 11)]),
     ],
 )
 def test_answers(library, question, options, tier, rows):
@@ -111,7 +134,8 @@ def test_answers(library, question, options, tier, rows):
         ("What is the age of Ghost?", ['"Ghost"']),
         ("How many loans does this one have?", ["selection"]),
         ("How many loans are staffed?", ["not sure"]),
-        ("share of income by branch", []),
+        ("share of income", []),
+        ("Are loans in Oban?", []),
         ("and last year?", []),
         ("members " * 400, ["too long"]),
     ],
@@ -120,6 +144,23 @@ def test_declines(library, question, said):
     answer = ask(library, question)
     assert (answer["status"], answer["sql"]) == ("no_answer", None)
     assert all(part in answer["answer"] for part in said), answer["answer"]
+
+
+def test_an_unknown_word_is_shown_only_names_that_are_near(library):
+    said = ask(library, "What is the salary of members?")["answer"]
+    assert "nearest" not in said
+    assert said.endswith('Of member I know "name", "town", "age", "pin", "is deleted".')
+    assert "pin" not in ask(library.connect("clerk"), "What is the salary of members?")["answer"]
+
+
+def test_the_shares_of_a_metric(library):
+    rows = values_of(ask(library, "percentage of income by branch"))
+    assert rows == [("Harbour", pytest.approx(1100 / 31)), ("O'Neill 100%", pytest.approx(2000 / 31))]
+
+
+@pytest.mark.parametrize(("question", "said"), [("Does Bo have any loans?", "Yes."), ("Is Cy in Perth?", "No.")])
+def test_yes_or_no(library, question, said):
+    assert ask(library, question)["answer"] == said
 
 
 def test_two_joins_that_differ_are_a_choice(library):

@@ -18,6 +18,9 @@ Words ownWordsOf(const Column& column, const Table& table) {
 }
 
 void findUnit(Column& column) {
+  for (const std::string& word : column.words) {
+    column.scale = lore().scales.contains(word) ? lore().scales.at(word) : column.scale;
+  }
   const Words described = wordsOf(column.said.description);
   for (const Words* words : {&std::as_const(column.words), &described}) {
     for (const std::string& word : *words) {
@@ -31,10 +34,15 @@ void findUnit(Column& column) {
 void classifyTime(Column& column, const Table& table) {
   Words own = ownWordsOf(column, table);
   const bool dated = column.kind == ValueKind::Text && hasAnyOf(own, lore().times);
-  column.isYear = !column.isReference && column.kind != ValueKind::Time && hasAnyOf(own, lore().years) &&
+  const bool isSpan =
+      std::ranges::any_of(lore().spans, [name = text::foldCase(column.name)](const std::string& plural) {
+        return name.find(plural) != std::string::npos;
+      });
+  column.isYear = !isSpan && !column.isReference && column.kind != ValueKind::Time && hasAnyOf(own, lore().years) &&
                   (lore().years.contains(own.back()) || lore().years.contains(own.front())) &&
                   !hasAnyOf(own, lore().counts);
   column.isTime = column.kind == ValueKind::Time || column.isYear || dated;
+  column.isBirth = column.isTime && (hasAnyOf(own, lore().births) || lore().births.contains(glued(own)));
   if (!column.isTime) {
     return;
   }
@@ -133,6 +141,13 @@ void classifyColumns(Model& model) {
     table.isJunction = table.parents.size() >= 2 && payload <= 1;
     table.isAside = table.parents.empty() && table.children.empty() && table.key.empty() && !model.links.empty();
     findNames(model, table);
+    table.isLookup = table.parents.empty() && table.children.size() == 1 && table.columns.size() == 2 && payload == 1 &&
+                     model.columns[table.columns[1]].kind == ValueKind::Text &&
+                     (table.shown.empty() || model.columns[table.columns[0]].kind == ValueKind::Text);
+    if (table.isLookup && table.shown.empty()) {
+      table.shown = {table.columns[1]};
+      model.columns[table.columns[1]].isName = true;
+    }
   }
   for (Link& link : model.links) {
     classifyLink(model, link);

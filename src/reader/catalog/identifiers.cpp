@@ -40,7 +40,7 @@ class WordCutter {
   static constexpr std::size_t kLongest = 40;
 
   Words cut(const std::string& word) const {
-    if (isCommon(word) || word.size() > kLongest || !text::isAscii(word)) {
+    if (isCommon(word) || lore().units.contains(word) || word.size() > kLongest || !text::isAscii(word)) {
       return {word};
     }
     std::vector<std::optional<Words>> best(word.size() + 1);
@@ -77,6 +77,15 @@ class WordCutter {
         if (endings->contains(word.substr(start))) {
           return {word.substr(0, start), word.substr(start)};
         }
+      }
+    }
+    constexpr std::size_t kShortestRest = 5;
+    for (std::size_t at = 2; at + 2 < word.size(); ++at) {
+      const std::string start = word.substr(0, at);
+      const std::string end = text::singular(word.substr(at));
+      if ((lore().starts.contains(start) && end.size() >= kShortestRest) ||
+          (lore().ends.contains(end) && at >= kShortestRest)) {
+        return {start, end};
       }
     }
     return {word};
@@ -144,6 +153,26 @@ void spellOutLeftovers(Model& model, const Table& table, const WordCutter& cutte
   }
 }
 
+// A label spells out each short word alone, and may take "doc" among doctors for "document".
+void mendLabel(Column& column, const Table& table) {
+  const Words written = wordsOf(column.name);
+  if (written.size() < 2 || column.words.size() < 2) {
+    return;
+  }
+  const auto full =
+      std::ranges::find_if(table.words, [&](const std::string& own) { return own.starts_with(written[0]); });
+  const Words before = column.words;
+  if (full != table.words.end() && !lore().dictionary.contains(written[0]) && column.words[0] != written[0] &&
+      column.words[0].starts_with(written[0])) {
+    column.words[0] = *full;
+  }
+  if (const auto pair = lore().abbreviations.find(written[written.size() - 2] + written.back());
+      pair != lore().abbreviations.end() && pair->second.size() == 2) {
+    std::ranges::copy(pair->second, column.words.end() - 2);
+  }
+  column.label = column.words == before ? column.label : text::joinWords(column.words, " ");
+}
+
 }  // namespace
 
 bool isWordOfTable(const std::string& word, const Table& table) {
@@ -181,6 +210,7 @@ void spellOutNames(Model& model) {
         name->front() = *full;
       }
     }
+    std::ranges::for_each(table.columns, [&](int id) { mendLabel(model.columns[id], table); });
   }
 }
 

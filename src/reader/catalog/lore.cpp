@@ -6,38 +6,36 @@
 #include <memory>
 #include <new>
 
+#include "base/error.h"
 #include "text/unicode.h"
 #include "text/words.h"
 
 namespace coa::reader {
 namespace {
 
-std::string snowballStem(std::string word) {
+std::string snowballStem(const std::string& word, const Language& language) {
   using Stemmer = std::unique_ptr<sb_stemmer, decltype(&sb_stemmer_delete)>;
-  static const std::vector<Stemmer> kStemmers = [] {
-    std::vector<Stemmer> stemmers;
-    for (const Language* language : languages()) {
-      if (language->stemmer != nullptr) {
-        stemmers.emplace_back(sb_stemmer_new(language->stemmer, "UTF_8"), sb_stemmer_delete);
-      }
+  static std::map<std::string, Stemmer> stemmers;
+  const std::string& name = (language.stemmer.empty() ? *languages().front() : language).stemmer;
+  auto found = stemmers.find(name);
+  if (found == stemmers.end()) {
+    Stemmer made(sb_stemmer_new(name.c_str(), "UTF_8"), sb_stemmer_delete);
+    if (!made) {
+      throw base::Error(sqlstate::kInternalError, "could not start the stemmer \"" + name + "\"");
     }
-    return stemmers;
-  }();
-  for (const Stemmer& stemmer : kStemmers) {
-    const auto* letters = reinterpret_cast<const sb_symbol*>(word.data());
-    const sb_symbol* stem = stemmer ? sb_stemmer_stem(stemmer.get(), letters, static_cast<int>(word.size())) : nullptr;
-    if (stem == nullptr) {
-      throw std::bad_alloc();
-    }
-    word.assign(reinterpret_cast<const char*>(stem), sb_stemmer_length(stemmer.get()));
+    found = stemmers.emplace(name, std::move(made)).first;
   }
-  return word;
+  const auto* letters = reinterpret_cast<const sb_symbol*>(word.data());
+  const sb_symbol* stem = sb_stemmer_stem(found->second.get(), letters, static_cast<int>(word.size()));
+  if (stem == nullptr) {
+    throw std::bad_alloc();
+  }
+  return {reinterpret_cast<const char*>(stem), static_cast<std::size_t>(sb_stemmer_length(found->second.get()))};
 }
 
-void addWordList(WordSet& set, std::string_view list) {
-  for (const std::string_view phrase : partsOf(list)) {
-    set.insert(glued(wordsOf(phrase)));
-  }
+bool hasEnding(const std::string& word, const WordSet& endings) {
+  return std::ranges::any_of(
+      endings, [&](const std::string& ending) { return word.size() > ending.size() + 1 && word.ends_with(ending); });
 }
 
 // "a=b" as a and b.
@@ -47,85 +45,130 @@ std::pair<std::string_view, std::string_view> sidesOf(std::string_view entry, ch
 }
 
 // In "a|b|c" each stands for the others. In "a|b>c|d" the first two stand for the last two, and not the reverse.
-void addSynonyms(CommonLore& common, std::string_view group) {
+void addSynonyms(CommonLore& common, std::string_view group, const Language& language) {
   const bool oneWay = group.find('>') != std::string_view::npos;
+  const bool translates = oneWay && &language != languages().front();
   const auto [from, to] = oneWay ? sidesOf(group, '>') : std::pair(group, group);
   for (const std::string_view phrase : partsOf(from)) {
     const Words words = wordsOf(phrase);
     common.dictionary.insert(words.begin(), words.end());
+    const std::string key = glued(words);
+    const std::string stem = translates && !language.stemmer.empty() ? snowballStem(key, language) : key;
     for (const std::string_view other : partsOf(to)) {
       if (other != phrase) {
-        const bool translates = text::isAscii(phrase) != text::isAscii(other);
-        (translates ? common.translations : common.synonyms)[glued(words)].push_back(wordsOf(other));
+        (translates ? common.translations : common.synonyms)[key].push_back(wordsOf(other));
+      }
+      if (stem != key) {
+        common.translations[stem].push_back(wordsOf(other));
       }
     }
   }
 }
 
-void addAliases(CommonLore& common, const Lore& own) {
-  for (const Alias& alias : own.aliases) {
-    for (const std::string_view phrase : partsOf(alias.phrases)) {
-      for (const std::string_view stored : partsOf(alias.stored)) {
-        common.aliases[glued(wordsOf(phrase))].push_back({std::string(stored), alias.notion});
-      }
+void addAliases(CommonLore& common, const Entry& entry) {
+  const auto [phrases, values] = sidesOf(entry.value, '>');
+  for (const std::string_view phrase : partsOf(phrases)) {
+    for (const std::string_view stored : partsOf(values)) {
+      common.aliases[glued(wordsOf(phrase))].push_back({std::string(stored), entry.notion});
     }
   }
-  for (const std::string_view place : partsOf(own.places)) {
-    const auto [names, others] = sidesOf(place);
-    for (const std::string_view list : {names, others}) {
-      for (const std::string_view phrase : partsOf(list, ',')) {
-        std::vector<StoredAlias>& aliases = common.aliases[glued(wordsOf(phrase))];
-        for (const std::string_view stored : {names, others}) {
-          std::ranges::transform(partsOf(stored, ','), std::back_inserter(aliases),
-                                 [](std::string_view name) { return StoredAlias{std::string(name)}; });
-        }
+}
+
+void addPlace(CommonLore& common, std::string_view names, std::string_view others) {
+  for (const std::string_view list : {names, others}) {
+    for (const std::string_view phrase : partsOf(list, ',')) {
+      std::vector<StoredAlias>& aliases = common.aliases[glued(wordsOf(phrase))];
+      for (const std::string_view stored : {names, others}) {
+        std::ranges::transform(partsOf(stored, ','), std::back_inserter(aliases),
+                               [](std::string_view name) { return StoredAlias{std::string(name)}; });
       }
     }
   }
 }
 
-void addLore(CommonLore& common, const Lore& own) {
-  for (const auto& [set, list] :
-       {std::pair(&common.connectives, own.connectives), std::pair(&common.tableEndings, own.tableEndings),
-        std::pair(&common.columnEndings, own.columnEndings), std::pair(&common.generic, own.generic),
-        std::pair(&common.identifiers, own.identifiers), std::pair(&common.names, own.names),
-        std::pair(&common.counts, own.counts), std::pair(&common.additive, own.additive),
-        std::pair(&common.years, own.years), std::pair(&common.times, own.times),
-        std::pair(&common.ownTimes, own.ownTimes), std::pair(&common.sideTimes, own.sideTimes),
-        std::pair(&common.flags, own.flags), std::pair(&common.people, own.people),
-        std::pair(&common.states, own.states), std::pair(&common.dictionary, own.nouns)}) {
-    addWordList(*set, list);
-    addWordList(common.dictionary, list);
-  }
-  for (const std::string_view entry : partsOf(own.abbreviations)) {
-    common.abbreviations[glued(wordsOf(sidesOf(entry).first))] = wordsOf(sidesOf(entry).second);
-  }
-  for (const std::string_view group : own.synonyms) {
-    addSynonyms(common, group);
-  }
-  for (const std::string_view group : own.forms) {
-    const std::vector<std::string_view> forms = partsOf(group);
-    for (const std::string_view form : forms) {
-      common.roots[snowballStem(glued(wordsOf(form)))] = snowballStem(std::string(forms.front()));
+WordSet* wordSetNamed(CommonLore& common, std::string_view name) {
+  static const std::map<std::string_view, WordSet CommonLore::*> kSets = {
+      {"nouns", &CommonLore::dictionary},
+      {"connectives", &CommonLore::connectives},
+      {"tableEndings", &CommonLore::tableEndings},
+      {"columnEndings", &CommonLore::columnEndings},
+      {"generic", &CommonLore::generic},
+      {"identifiers", &CommonLore::identifiers},
+      {"names", &CommonLore::names},
+      {"counts", &CommonLore::counts},
+      {"additive", &CommonLore::additive},
+      {"intensive", &CommonLore::intensive},
+      {"years", &CommonLore::years},
+      {"times", &CommonLore::times},
+      {"ownTimes", &CommonLore::ownTimes},
+      {"sideTimes", &CommonLore::sideTimes},
+      {"births", &CommonLore::births},
+      {"extremes", &CommonLore::extremes},
+      {"starts", &CommonLore::starts},
+      {"ends", &CommonLore::ends},
+      {"flags", &CommonLore::flags},
+      {"states", &CommonLore::states},
+      {"people", &CommonLore::people},
+      {"pastEndings", &CommonLore::pastEndings},
+      {"pastForms", &CommonLore::pastForms},
+      {"ongoingEndings", &CommonLore::ongoingEndings},
+      {"denials", &CommonLore::denials},
+      {"commands", &CommonLore::commands}};
+  return kSets.contains(name) ? &(common.*kSets.at(name)) : nullptr;
+}
+
+// One of the parts of an entry, which is a word or "word=meaning".
+void addPiece(CommonLore& common, const Entry& entry, std::string_view piece, const Language& language) {
+  const std::string_view word = sidesOf(piece).first;
+  const std::string_view meaning = sidesOf(piece).second;
+  const std::string key = glued(wordsOf(word));
+  if (WordSet* set = wordSetNamed(common, entry.head)) {
+    set->insert(key);
+    if (set != &common.pastEndings && set != &common.pastForms && set != &common.ongoingEndings &&
+        set != &common.denials && set != &common.commands && set != &common.starts) {
+      common.dictionary.insert(key);
     }
-  }
-  for (const std::string_view entry : partsOf(own.events)) {
-    const std::string stem = snowballStem(std::string(sidesOf(entry).first));
-    for (const std::string_view noun : partsOf(sidesOf(entry).second, ',')) {
+  } else if (entry.head == "abbreviations") {
+    common.abbreviations[key] = wordsOf(meaning);
+  } else if (entry.head == "forms") {
+    common.roots[snowballStem(key, language)] = snowballStem(std::string(partsOf(entry.value).front()), language);
+  } else if (entry.head == "events") {
+    const std::string stem = snowballStem(key, language);
+    std::ranges::for_each(partsOf(meaning, ','), [&](std::string_view noun) {
       common.events[common.roots.contains(stem) ? common.roots.at(stem) : stem].emplace_back(noun);
+    });
+  } else if (entry.head == "places") {
+    addPlace(common, word, meaning);
+  } else if (entry.head == "nameParts") {
+    common.nameParts.push_back(key);
+  } else if (entry.head == "spans") {
+    common.spans.emplace_back(word);
+  } else if (entry.head == "truths") {
+    common.truths.emplace(word, meaning);
+  } else if (entry.head == "scales") {
+    common.scales[key] = std::stod(std::string(meaning));
+  } else if (entry.head == "twins") {
+    const int group = static_cast<int>(common.twins.size());
+    std::ranges::for_each(partsOf(word, ','), [&](std::string_view twin) { common.twins.emplace(twin, group); });
+  } else if (entry.head == "units") {
+    const auto [dimension, size] = sidesOf(meaning, ':');
+    for (const std::string_view unit : partsOf(word, ',')) {
+      common.units[glued(wordsOf(unit))] = {dimension, std::stod(std::string(size))};
     }
+  } else {
+    throw base::Error(sqlstate::kInternalError, "a language has lore of an unknown kind, " + std::string(entry.head));
   }
-  addAliases(common, own);
-  for (const std::string_view part : partsOf(own.nameParts)) {
-    common.nameParts.push_back(glued(wordsOf(part)));
-  }
-  for (const std::string_view entry : partsOf(own.truths)) {
-    common.truths.emplace(sidesOf(entry));
-  }
-  for (const std::string_view entry : partsOf(own.units)) {
-    const auto [dimension, size] = sidesOf(sidesOf(entry).second, ':');
-    for (const std::string_view word : partsOf(sidesOf(entry).first, ',')) {
-      common.units[glued(wordsOf(word))] = {dimension, std::stod(std::string(size))};
+}
+
+void addLore(CommonLore& common, const Language& language) {
+  for (const Entry& entry : language.lore) {
+    if (entry.head == "synonyms") {
+      addSynonyms(common, entry.value, language);
+    } else if (entry.head == "aliases") {
+      addAliases(common, entry);
+    } else {
+      std::ranges::for_each(partsOf(entry.value),
+                            [&](std::string_view piece) { addPiece(common, entry, piece, language); });
     }
   }
 }
@@ -156,8 +199,14 @@ std::string glued(const Words& words) {
   return out;
 }
 
-std::string stemOf(const std::string& word) {
-  std::string stem = snowballStem(word);
+bool isPastForm(const std::string& word) {
+  return hasEnding(word, lore().pastEndings) || lore().pastForms.contains(word);
+}
+
+bool isOngoingForm(const std::string& word) { return hasEnding(word, lore().ongoingEndings); }
+
+std::string stemOf(const std::string& word, const Language& language) {
+  std::string stem = snowballStem(word, language);
   const auto root = lore().roots.find(stem);
   return root == lore().roots.end() ? stem : root->second;
 }
@@ -172,7 +221,7 @@ const CommonLore& lore() {
   static const CommonLore kLore = [] {
     CommonLore common;
     for (const Language* language : languages()) {
-      addLore(common, language->lore);
+      addLore(common, *language);
     }
     return common;
   }();

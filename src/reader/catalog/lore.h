@@ -18,7 +18,11 @@ using WordSet = std::unordered_set<std::string>;
 Words wordsOf(std::string_view phrase);
 // Without spaces, so that "post code" is "postcode".
 std::string glued(const Words& words);
-std::string stemOf(const std::string& word);
+std::string stemOf(const std::string& word, const Language& language = *languages().front());
+// "shipped", "paid"
+bool isPastForm(const std::string& word);
+// "shipping"
+bool isOngoingForm(const std::string& word);
 bool hasWord(const Words& words, std::string_view word);
 bool hasAnyOf(const Words& words, const WordSet& set);
 
@@ -36,14 +40,18 @@ struct UnitOfMeasure {
 struct CommonLore {
   WordSet dictionary;
   std::unordered_map<std::string, Words> abbreviations;
-  // These three are keyed by glued words.
+  // These three are keyed by glued words, and translations by their stem as well.
   std::unordered_map<std::string, std::vector<Words>> synonyms;
   std::unordered_map<std::string, std::vector<Words>> translations;
   std::unordered_map<std::string, std::vector<StoredAlias>> aliases;
   std::unordered_map<std::string, Words> events;       // From the stem of a verb to the nouns for what it does.
   std::unordered_map<std::string, std::string> roots;  // From one form of a word to the stem that all its forms share.
   WordSet connectives, tableEndings, columnEndings, generic, identifiers, names, counts, additive;
-  WordSet years, times, ownTimes, sideTimes, flags, states, people;
+  WordSet years, times, ownTimes, sideTimes, flags, states, people, births, intensive, extremes, starts, ends;
+  std::vector<std::string> spans;
+  WordSet pastEndings, pastForms, ongoingEndings, denials, commands;
+  std::unordered_map<std::string, int> twins;  // Words with one number say the same twice in one name.
+  std::unordered_map<std::string, double> scales;
   std::vector<std::string> nameParts;
   std::map<std::string, std::string> truths;
   std::unordered_map<std::string, UnitOfMeasure> units;

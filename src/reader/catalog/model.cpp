@@ -26,6 +26,25 @@ ValueKind kindOf(const ontology::PropertyShape& shape) {
   return type == "string" && !shape.sqlType.ends_with("]") ? ValueKind::Text : ValueKind::Other;
 }
 
+// The texts that the branches of a CASE give.
+std::vector<std::string> outcomesOf(const std::string& expression) {
+  std::vector<std::string> outcomes;
+  for (std::size_t end = 0, open = expression.find('\''); open != std::string::npos;
+       open = expression.find('\'', end)) {
+    const Words before = wordsOf(std::string_view(expression).substr(end, open - end));
+    std::string literal;
+    for (end = open; end < expression.size() && expression[end] == '\'';) {
+      const std::size_t close = std::min(expression.find('\'', end + 1), expression.size());
+      literal += (end == open ? "" : "'") + expression.substr(end + 1, close - end - 1);
+      end = close + 1;
+    }
+    if (!before.empty() && (before.back() == "then" || before.back() == "else")) {
+      outcomes.push_back(std::move(literal));
+    }
+  }
+  return outcomes;
+}
+
 class ModelBuilder {
  public:
   explicit ModelBuilder(const base::Version& version) : version_(version) {}
@@ -49,6 +68,7 @@ class ModelBuilder {
     spellOutNames(model_);
     classifyColumns(model_);
     addMetrics();
+    addComputedDimensions();
     return std::move(model_);
   }
 
@@ -178,6 +198,27 @@ class ModelBuilder {
         model_.columns[time].isTime = model_.columns[time].isOwnTime = true;
       }
       model_.metrics.push_back({definition, fact, time});
+    }
+  }
+
+  void addComputedDimensions() {
+    for (const base::Item& item : version_.items(base::item_kind::kDimension)) {
+      base::checkpoint();
+      const metric::ComputedDimension dimension = metric::dimensionFrom(item.definition);
+      if (!tables_.contains(dimension.table)) {
+        continue;
+      }
+      Column column{.table = tables_.at(dimension.table),
+                    .name = dimension.name,
+                    .label = dimension.name,
+                    .said = {.description = dimension.description.value_or(""), .synonyms = dimension.synonyms},
+                    .words = wordsOf(dimension.name),
+                    .isComputed = true};
+      for (const std::string& outcome : outcomesOf(dimension.expression)) {
+        column.said.meanings[outcome] = {outcome};
+      }
+      column.kind = column.said.meanings.empty() ? ValueKind::Other : ValueKind::Text;
+      model_.columns.push_back(std::move(column));
     }
   }
 

@@ -32,6 +32,9 @@ struct Column {
   bool isName = false;        // Of its own table's rows.
   bool isFlag = false;
   bool isYear = false;
+  bool isBirth = false;
+  bool isComputed = false;   // A dimension that only the metric compiler can spell out. Its table does not list it.
+  double scale = 1;          // 1000 where it is in thousands.
   bool isTime = false;       // By its type or its name.
   bool isOwnTime = false;    // The time of the row as a whole, whatever verb is used for it.
   double timeCost = kNever;  // Of taking it for a period that names no column.
@@ -55,7 +58,8 @@ struct Table {
   std::optional<ontology::Condition> filter;
   int rowCountMetric = -1;
   bool isJunction = false;
-  bool isAside = false;  // It has no key and no links where others do, as a report or a staging table.
+  bool isLookup = false;  // It only spells out a code of one other table.
+  bool isAside = false;   // It has no key and no links where others do, as a report or a staging table.
 };
 
 struct Link {

@@ -37,6 +37,9 @@ Route extended(const Model& model, Route route, Hop hop) {
     return model.links[other].parent == link.parent && model.links[other].role.empty();
   });
   route.cost += !link.role.empty() && hasPlainTwin ? 0.3 : 0;
+  const auto twins =
+      std::ranges::count(child.parents, link.parent, [&](int other) { return model.links[other].parent; });
+  route.cost += twins > 1 && !link.role.empty() && !child.isJunction ? 0.07 : 0;
   route.path += hop;
   return route;
 }

@@ -22,7 +22,16 @@ std::size_t headOf(const Words& words) {
                     : !lore().connectives.contains(words[head + 1]))) {
     ++head;
   }
-  return head;
+  // "minutes played", "income thousands"
+  return head > 0 && ((head == 1 && isPastForm(words[head])) || lore().scales.contains(words[head])) ? head - 1 : head;
+}
+
+// "state province" says one thing twice.
+bool hasTwinIn(const std::string& word, const Words& words) {
+  const auto& twins = lore().twins;
+  return twins.contains(word) && std::ranges::any_of(words, [&](const std::string& other) {
+           return other != word && twins.contains(other) && twins.at(other) == twins.at(word);
+         });
 }
 
 std::vector<NamePart> partsOfColumn(const Column& column, const Table& table) {
@@ -34,7 +43,9 @@ std::vector<NamePart> partsOfColumn(const Column& column, const Table& table) {
       parts.push_back({.omission = 0, .suffices = false});
     } else if (isWordOfTable(word, table) && column.words.size() > 1) {
       parts.push_back({.omission = 0.04, .suffices = false});
-    } else if (lore().units.contains(word) && i > 0) {
+    } else if (lore().scales.contains(word) && i > 0) {
+      parts.push_back({.omission = 0.05, .suffices = false});
+    } else if ((lore().units.contains(word) && i > 0) || hasTwinIn(word, column.words)) {
       parts.push_back({.omission = 0.05});
     } else if (lore().columnEndings.contains(word) || lore().units.contains(word)) {
       const bool bare = lore().counts.contains(word) && column.words.size() > 1;
@@ -43,6 +54,11 @@ std::vector<NamePart> partsOfColumn(const Column& column, const Table& table) {
     } else {
       parts.push_back({.omission = i == head ? kNever : 0.45});
     }
+  }
+  // All of "area code" are words of its table, "area code state".
+  if (std::ranges::none_of(parts, &NamePart::suffices) && !parts.empty()) {
+    parts[head] = {};
+    parts.front().omission = kNever;
   }
   return parts;
 }
@@ -55,24 +71,33 @@ Words coreOf(const Table& table) {
   return core;
 }
 
-std::vector<NamePart> partsOfTable(const Table& table, const WordSet& wholeNames, const WordSet& tableNames) {
+std::string headWordOf(const Table& table) {
+  const Words core = coreOf(table);
+  return core.empty() ? "" : core[headOf(core)];
+}
+
+std::vector<NamePart> partsOfTable(const Table& table, const WordSet& wholeNames, const WordSet& tableNames,
+                                   bool sharesHead) {
   const Words core = coreOf(table);
   const std::size_t head = headOf(core);
-  const double omissionOfHead = table.isJunction || core.size() == 1 ? kNever : 0.8;
   const double omissionOfEnding = wholeNames.contains(glued(core)) ? kNever : 0.1;
+  const double omissionOfQualifier = sharesHead ? 0.3 : 0.18;
   std::vector<NamePart> parts;
   for (std::size_t i = 0; i < table.words.size(); ++i) {
     const std::string& word = table.words[i];
     if (table.words.size() > 1 && lore().connectives.contains(word)) {
       parts.push_back({.omission = 0, .suffices = false});
-    } else if (i >= core.size() || (i != head && lore().tableEndings.contains(word))) {
+    } else if (i == 0 && i != head && lore().tableEndings.contains(word)) {
+      parts.push_back(
+          {.omission = wholeNames.contains(glued({core.begin() + 1, core.end()})) ? kNever : 0.1, .suffices = false});
+    } else if (i >= core.size()) {
       parts.push_back({.omission = omissionOfEnding + (lore().names.contains(word) ? 0.3 : 0), .suffices = false});
     } else if (tableNames.contains(word) && core.size() > 1) {
       // "invoice lines" are "lines", but "domain authors" are not "authors".
       parts.push_back({.omission = i == head || table.isJunction ? kNever : 0.25, .suffices = i == head});
       parts.front().omission = i == head ? kNever : parts.front().omission;
     } else {
-      parts.push_back({.omission = i == head ? omissionOfHead : 0.3});
+      parts.push_back({.omission = i == head ? kNever : omissionOfQualifier});
     }
   }
   return parts;
@@ -89,6 +114,7 @@ Vocabulary::Vocabulary(const base::Version& version) : model_(modelOf(version)) 
   for (const Table& table : model_.tables) {
     tableNames_.insert(glued(table.words));
     wholeNames_.insert(glued(table.words));
+    ++heads_[headWordOf(table)];
     tableNames_.insert(glued(coreOf(table)));
   }
   for (int id = 0; id < std::ssize(model_.tables); ++id) {
@@ -124,7 +150,12 @@ int Vocabulary::intern(const std::string& word) {
     words_.push_back(word);
     postings_.emplace_back();
     titles_.emplace_back();
-    stems_[stemOf(word)].push_back(entry->second);
+    for (const Language* language : languages()) {
+      std::vector<int>* alike = language->stemmer.empty() ? nullptr : &stems_[stemOf(word, *language)];
+      if (alike != nullptr && (alike->empty() || alike->back() != entry->second)) {
+        alike->push_back(entry->second);
+      }
+    }
     starts_[word.substr(0, kLettersOfStart)].push_back(entry->second);
   }
   return entry->second;
@@ -170,7 +201,8 @@ void Vocabulary::addSynonyms(Name name, const ontology::Words& said) {
 void Vocabulary::addTable(int id) {
   const Table& table = model_.tables[id];
   Name name{.kind = NameKind::Table, .table = id, .target = id, .text = table.label};
-  add(name, table.words, partsOfTable(table, wholeNames_, tableNames_));
+  add(name, table.words,
+      partsOfTable(table, wholeNames_, tableNames_, !table.words.empty() && heads_[headWordOf(table)] > 1));
   if (const Words written = wordsOfName(table.name.name); written != table.words) {
     add(name, written);
   }
@@ -193,7 +225,10 @@ void Vocabulary::addColumn(int id) {
   // By the bare name of what it refers to, people mean that thing and not its number.
   name.cost =
       column.isReference && column.kind == ValueKind::Number && !hasAnyOf(column.words, lore().identifiers) ? 0.45 : 0;
-  name.cost = std::max(name.cost, tableNames_.contains(glued(column.words)) ? 0.25 : 0);
+  name.cost = std::max(name.cost, tableNames_.contains(glued(column.words)) ||
+                                          (column.isReference && heads_.contains(glued(column.words)))
+                                      ? 0.25
+                                      : 0);
   const std::vector<NamePart> parts = partsOfColumn(column, table);
   add(name, column.words, parts);
   if (const Words written = wordsOfName(column.name); written != column.words) {
@@ -210,6 +245,10 @@ void Vocabulary::addColumn(int id) {
     dated.emplace_back("date");
     more.emplace_back();
     add(name, dated, more);
+  }
+  const auto isAge = [&](int other) { return hasWord(model_.columns[other].words, "age"); };
+  if (column.isBirth && !column.isYear && std::ranges::none_of(table.columns, isAge)) {
+    add({.kind = NameKind::Age, .table = column.table, .target = id, .cost = 0.1, .text = column.label}, {"age"});
   }
   if (column.isFlag) {
     name.kind = NameKind::Flag;

@@ -19,6 +19,7 @@ enum class NameKind : std::uint8_t {
   Metric,
   Counted,  // What a metric counts: "visits", from "number of visits".
   Column,
+  Age,    // Of a date of birth.
   Shown,  // "name", for whatever the table's rows are called by.
   Facet,  // The word that some of a table's columns start with: "billing".
   Flag,
@@ -79,8 +80,9 @@ class Vocabulary {
   Model model_;
   std::vector<Name> names_;
   Words words_;
-  WordSet wholeNames_;  // Of tables,
-  WordSet tableNames_;  // and the same without their endings too.
+  WordSet wholeNames_;                          // Of tables,
+  WordSet tableNames_;                          // and the same without their endings too.
+  std::unordered_map<std::string, int> heads_;  // How many tables have the word as their noun.
   std::unordered_map<std::string, int> ids_;
   std::unordered_map<std::string, std::vector<int>> stems_;
   std::unordered_map<std::string, std::vector<int>> starts_;

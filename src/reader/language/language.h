@@ -8,11 +8,13 @@
 #include <string_view>
 #include <vector>
 
-// All that is particular to a language is data: its function words, grammar, general knowledge and sentences.
+// All that is particular to a language is text under languages/: its function words, grammar, general knowledge and
+// sentences. docs/reader-languages.md has the format.
 namespace coa::reader {
 
 enum class Aggregate : std::uint8_t { None, Count, Sum, Average, Minimum, Maximum, Median };
-enum class Grain : std::uint8_t { None, Hour, Day, Week, Month, Quarter, Half, Year };
+// Those after Year are no lengths of time, but other things that a time tells.
+enum class Grain : std::uint8_t { None, Hour, Day, Week, Month, Quarter, Half, Year, Weekday, HourOfDay, Age };
 enum class Op : std::uint8_t { Equal, Less, AtMost, Greater, AtLeast, Between, Contains, StartsWith, EndsWith, Known };
 
 // What function words add to the phrase that they are in.
@@ -24,15 +26,15 @@ enum Trait : std::uint32_t {
   Dated = 1U << 4,     // A verb for an event that has a date of its own: "delivered".
   Participle = 1U << 5,
   Having = 1U << 6,
-  Agent = 1U << 7,  // "by"
-  Distinct = 1U << 8,
+  Agent = 1U << 7,       // "by"
+  Lists = 1U << 8,       // Asks for rows, and not for a figure.
   Quantity = 1U << 9,    // "most" and "more", as against "highest" and "higher".
   Temporal = 1U << 10,   // Compares times only.
   Anaphoric = 1U << 30,  // "their", which needs a noun before it.
   Rolling = 1U << 11,    // A period that ends today.
   Identity = 1U << 12,   // Says which rows the same thing is: "named", "except".
   Both = 1U << 13,
-  Percent = 1U << 14,
+  Vague = 1U << 14,        // "that" and "it", which seldom point at a selection.
   Suffix = 1U << 15,       // Clings to the word before it.
   Initial = 1U << 16,      // Starts a word.
   Numeric = 1U << 17,      // Goes with numbers only,
@@ -68,64 +70,40 @@ struct WordGroup {
   double cost = 0;
 };
 
-// Words for a stored value. With a notion, only in columns that have it.
-struct Alias {
-  std::string_view phrases;
-  std::string_view stored;
+// A line of a language's text: "head (notion) = value".
+struct Entry {
+  std::string_view head;
   std::string_view notion;
-};
-
-// What speakers know about the words that tables and columns are named with. Each list is separated by "|".
-struct Lore {
-  std::string_view nouns;          // For cutting up names such as "postalcode".
-  std::string_view abbreviations;  // "qty=quantity"
-  std::vector<std::string_view> synonyms;
-  std::vector<std::string_view> forms;  // Of one word, where stemming does not find them.
-  std::string_view events;              // "buy=purchase,order": a verb, and the tables that may record it.
-  std::vector<Alias> aliases;
-  std::string_view places;  // "france=french,프랑스": a stored name, then other words for it.
-
-  std::string_view connectives;  // May be left out of a name, or put inside it.
-  std::string_view tableEndings;
-  std::string_view columnEndings;  // Say what sort of value it is, and may be left out.
-  std::string_view generic;        // Mean nothing without their table.
-  std::string_view identifiers;
-  std::string_view names;
-  std::string_view nameParts;  // In order: "first name|last name".
-  std::string_view counts;
-  std::string_view additive;  // Measures that are added up unless the question says otherwise.
-  std::string_view years;
-  std::string_view times;
-  std::string_view ownTimes;   // Of the row itself: "created".
-  std::string_view sideTimes;  // Never meant unless named: "updated".
-  std::string_view people;     // What "who" may ask for.
-  std::string_view flags;
-  std::string_view states;  // Name a flag even when it is a number.
-  std::string_view truths;  // "yes=no"
-  std::string_view units;   // "minute=time:60"
+  std::string_view value;
 };
 
 struct Language {
-  std::string_view code;
-  const char* script;   // Of ISO 15924.
-  const char* stemmer;  // Snowball's name for it, or null.
+  std::string code;
+  std::string script;   // Of ISO 15924.
+  std::string stemmer;  // Snowball's name for it. Empty borrows that of the first language.
   std::vector<WordGroup> words;
   std::string_view verbs;       // Each in any form. They are the symbol Verb,
   std::string_view datedVerbs;  // and these are Dated as well.
   std::string_view skilledVerbs;
-  std::string_view participleEndings;
-  std::string_view rules;  // docs/reader.md has their syntax.
-  Lore lore;
+  std::vector<std::string_view> rules;
+  std::vector<Entry> lore;  // What speakers know about the words that tables and columns are named with.
   std::map<std::string_view, std::string_view> sentences;
 };
 
+// The result refers to the text.
+Language parseLanguage(std::string_view text);
+std::uint32_t traitNamed(std::string_view name);
+// One for each directory of languages/, English first. The build writes this function.
+std::vector<std::string_view> languageTexts();
+// Only before the first question. The text has to outlive the last.
+void addLanguage(std::string_view text);
+
 std::span<const Language* const> languages();
-// Those whose script the question uses, likeliest first. Never empty.
-std::vector<const Language*> languagesOf(std::string_view question);
-inline const Language& languageOf(std::string_view question) { return *languagesOf(question).front(); }
+const Language& languageOf(std::string_view question);
 
 // {0}, {1} and {2} are arguments. {a/b} is "a" after a closed syllable, and otherwise "b".
 std::string fill(std::string_view sentence, std::initializer_list<std::string_view> arguments = {});
+// In the first language, where this one lacks the sentence.
 std::string say(const Language& language, std::string_view key, std::initializer_list<std::string_view> arguments = {});
 
 // The parts that are not empty, without the spaces around them.

@@ -41,8 +41,17 @@ bool periodsAsYears(Condition& test) {
 }
 
 bool convertUnit(const Context& context, const Term& subject, Constant& number) {
+  if (subject.kind == TermKind::Column && subject.aggregate != Aggregate::Count &&
+      context.columnOf(subject).scale > 1 && number.low >= context.columnOf(subject).scale) {
+    return false;  // It may or may not be in the column's thousands.
+  }
   if (number.unit.empty()) {
     return true;
+  }
+  if (subject.operation == kElapsed) {
+    const std::optional<int> seconds = secondsIn(number.unit);
+    number = numberConstant(number.low * seconds.value_or(0) / subject.id);
+    return seconds.has_value();
   }
   if (subject.kind != TermKind::Column || subject.aggregate == Aggregate::Count) {
     return number.unit == "money" && subject.kind != TermKind::Row;
@@ -77,9 +86,12 @@ bool fitNumbers(const Context& context, Condition& test) {
 bool ageAsBirth(const Context& context, Condition& test) {
   constexpr double kOldest = 150;
   const double age = test.values[0].low;
-  if (test.op == Op::Between || age != std::floor(age) || age < 0 || age > kOldest ||
-      context.columnOf(test.subject).kind != ValueKind::Time) {
+  if (age != std::floor(age) || age < 0 || age > kOldest || !isDate(context, test.subject)) {
     return false;
+  }
+  if (test.op == Op::Between) {
+    test.subject.grain = Grain::Age;
+    return true;
   }
   const auto dayAfterTurning = [&](double years) {
     return monthsAfter(context.today, -12 * static_cast<int>(years)) + chrono::days(1);
@@ -88,23 +100,55 @@ bool ageAsBirth(const Context& context, Condition& test) {
   return true;
 }
 
+// "older than 30 days" is from before the day that was 30 days ago.
+bool ageAsDay(const Context& context, Condition& test) {
+  constexpr double kMost = 5000;
+  const Constant& age = test.values[0];
+  const bool inYears = age.unit == "year";
+  const int days = secondsIn(age.unit).value_or(0) / 86400;
+  if (test.op == Op::Equal || test.op > Op::AtLeast || (days == 0 && !inYears) || age.low < 0 ||
+      age.low > (inYears ? 500 : kMost) || age.low != std::floor(age.low)) {
+    return false;
+  }
+  const int steps = static_cast<int>(age.low);
+  const chrono::sys_days day =
+      inYears ? monthsAfter(context.today, -12 * steps) : context.today - chrono::days(days * steps);
+  test.values = {periodConstant(day, day + chrono::days(1))};
+  return true;
+}
+
+// `column` is null for a count or a formula.
+bool fitNumber(const Context& context, Condition& test, const Comparison& comparison, const Column* column) {
+  if (column != nullptr && column->isBirth && test.subject.grain == Grain::None &&
+      comparison.notion.starts_with("age")) {
+    return (test.values[0].unit.empty() || test.values[0].unit == "year") && ageAsBirth(context, test);
+  }
+  if (comparison.notion.starts_with("age") && isDate(context, test.subject)) {
+    return ageAsDay(context, test);
+  }
+  if (test.op == Op::Equal && test.subject.isPlain() && column->kind == ValueKind::Text &&
+      test.subject.grain == Grain::None && test.values[0].unit.empty() &&
+      (column->isIdentifier || column->isYear || context.shapeOf(test.subject.id).holds == Holds::Numbers)) {
+    return !column->isYear || test.values[0].low > 1000;
+  }
+  return test.op < Op::Contains && (!comparison.isTemporal || isTime(context, test.subject)) &&
+         (column == nullptr || !column->isYear || test.values[0].low > 1000) && fitNumbers(context, test);
+}
+
 bool fitConstants(const Context& context, Condition& test, const Comparison& comparison) {
   const bool isColumn = test.subject.kind == TermKind::Column && test.subject.aggregate != Aggregate::Count;
   const Column* column = isColumn ? &context.columnOf(test.subject) : nullptr;
   switch (test.values[0].kind) {
     case ConstantKind::Text:
+      if (test.values[0].unit == kWeekday) {
+        const bool fits = test.op == Op::Equal && test.subject.isPlain() && test.subject.grain == Grain::None &&
+                          isDate(context, test.subject);
+        test.subject.grain = Grain::Weekday;
+        return fits;
+      }
       return test.op >= Op::Contains && test.subject.isPlain() && column->kind == ValueKind::Text;
     case ConstantKind::Number:
-      if (column != nullptr && hasWord(column->words, "birth") && comparison.notion.starts_with("age")) {
-        return ageAsBirth(context, test);
-      }
-      if (test.op == Op::Equal && test.subject.isPlain() && column->kind == ValueKind::Text &&
-          test.values[0].unit.empty() &&
-          (column->isIdentifier || column->isYear || context.shapeOf(test.subject.id).holds == Holds::Numbers)) {
-        return !column->isYear || test.values[0].low > 1000;
-      }
-      return test.op < Op::Contains && (!comparison.isTemporal || isTime(context, test.subject)) &&
-             (column == nullptr || !column->isYear || test.values[0].low > 1000) && fitNumbers(context, test);
+      return fitNumber(context, test, comparison, column);
     case ConstantKind::Period:
       if (!isTime(context, test.subject) || test.op >= Op::Contains ||
           (test.subject.grain != Grain::None && test.subject.grain != Grain::Year)) {
@@ -163,9 +207,29 @@ std::optional<Frame> yardstickOf(const Context& context, const Term& subject, co
   return frame;
 }
 
+// The column of the subject's own table that says which one of those a row belongs to.
+std::optional<Term> keyOf(const Context& context, const Term& subject, const Frame& within) {
+  const Model& model = context.model;
+  if (!subject.isPlain() || !within.isBare() || within.outputs.size() != 1) {
+    return std::nullopt;
+  }
+  const int table = context.columnOf(subject).table;
+  if (within.outputs[0].isPlain()) {
+    return within.root == table ? std::optional(within.outputs[0]) : std::nullopt;
+  }
+  const std::vector<int>& links = model.tables[table].parents;
+  const auto leadsThere = [&](int link) {
+    return model.links[link].parent == within.root && model.links[link].from.size() == 1;
+  };
+  if (!within.isThing() || std::ranges::count_if(links, leadsThere) != 1) {
+    return std::nullopt;
+  }
+  return columnTerm(model.links[*std::ranges::find_if(links, leadsThere)].from[0]);
+}
+
 bool fitOther(const Context& context, Condition& test, const Comparison& comparison) {
   if (comparison.other && comparison.other->isBare() && comparison.other->outputs[0].isPlain()) {
-    return fitColumn(context, test, comparison.other->outputs[0]);
+    return !comparison.within && fitColumn(context, test, comparison.other->outputs[0]);
   }
   if (test.op > Op::AtLeast || (!makeNumeric(context, test.subject) && !isTime(context, test.subject))) {
     return false;
@@ -175,6 +239,17 @@ bool fitOther(const Context& context, Condition& test, const Comparison& compari
       yardstick ? finish(context, *std::move(yardstick), {.isInner = true}) : std::nullopt;
   if (!finished || (!finished->query.groups.empty() && finished->query.outputs[0].overGroups == Aggregate::None)) {
     return false;
+  }
+  if (comparison.within) {
+    std::optional<Term> key = keyOf(context, test.subject, *comparison.within);
+    Query& query = finished->query;
+    if (!key || !query.groups.empty() || query.root != context.columnOf(*key).table) {
+      return false;
+    }
+    query.groups.push_back(*key);
+    query.outputs.push_back(*key);
+    key->path = test.subject.path;
+    test.within = {*std::move(key)};
   }
   test.query = std::make_shared<const Query>(std::move(finished->query));
   return true;
@@ -192,6 +267,12 @@ Constant periodConstant(chrono::sys_days first, chrono::sys_days end) {
   return {.kind = ConstantKind::Period,
           .low = static_cast<double>(first.time_since_epoch().count()),
           .high = static_cast<double>(end.time_since_epoch().count())};
+}
+
+std::optional<int> secondsIn(std::string_view unit) {
+  const auto found = lore().units.find(std::string(unit));
+  const bool isTime = found != lore().units.end() && found->second.dimension == "time" && found->second.size >= 1;
+  return isTime ? std::optional(static_cast<int>(found->second.size)) : std::nullopt;
 }
 
 std::string dayText(double day) {
@@ -214,7 +295,7 @@ std::optional<Condition> testOf(const Context& context, Term subject, Comparison
     return std::nullopt;
   }
   if (!comparison.notion.empty() && subject.kind == TermKind::Column && subject.aggregate != Aggregate::Count) {
-    const std::optional<Implied> fit = fitOf(context.model, subject.id, comparison.notion);
+    const std::optional<Implied> fit = fitOf(context.model, subject, comparison.notion);
     if (!fit && !comparison.notion.ends_with("@any")) {
       return std::nullopt;
     }
@@ -241,7 +322,8 @@ std::uint64_t hashOf(const Comparison& comparison) {
   for (const Constant& value : comparison.values) {
     hash = mixed(hash, hashOf(value));
   }
-  return mixed(hash, comparison.other ? hashOf(*comparison.other) : 0);
+  return mixed(mixed(hash, comparison.other ? hashOf(*comparison.other) : 0),
+               comparison.within ? hashOf(*comparison.within) : 0);
 }
 
 }  // namespace coa::reader

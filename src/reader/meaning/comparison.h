@@ -16,11 +16,14 @@ struct Comparison {
   std::vector<Constant> values;
   Aggregate ofSubject = Aggregate::None;  // "above average"
   FramePtr other;                         // "above the average age", "older than Kim"
+  FramePtr within;                        // "of their department"
 };
 
 Constant numberConstant(double value);
 Constant periodConstant(std::chrono::sys_days first, std::chrono::sys_days end);
 std::string dayText(double day);
+// Nothing, for a unit that is no fixed length of time.
+std::optional<int> secondsIn(std::string_view unit);
 std::chrono::sys_days monthsAfter(std::chrono::sys_days day, int months);
 
 // Nothing, when the subject is not of a sort that can be compared so.

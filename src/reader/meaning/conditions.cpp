@@ -2,34 +2,11 @@
 
 #include <algorithm>
 
+#include "reader/meaning/finish.h"
 #include "reader/meaning/phrase.h"
 
 namespace coa::reader {
 namespace {
-
-// The frame's one output is tested, and no longer shown.
-std::optional<Frame> tested(const Context& context, Frame frame, const Comparisons& comparisons) {
-  if (frame.outputs[0].isAggregated()) {
-    seal(frame);
-  }
-  std::vector<Conditions> tests;
-  for (const Comparison& comparison : comparisons.parts) {
-    std::optional<Condition> test = testOf(context, frame.outputs[0], comparison);
-    if (!test) {
-      return std::nullopt;
-    }
-    tests.push_back({*std::move(test)});
-  }
-  if (comparisons.any) {
-    frame.conditions.push_back(alternativesOf(std::move(tests)));
-  } else {
-    std::ranges::for_each(tests, [&](Conditions& test) { addConditions(frame.conditions, std::move(test)); });
-  }
-  frame.thing = frame.outputs[0].isAggregated() ? frame.outputs[0].path : mainPathOf(frame);
-  frame.outputs.clear();
-  frame.distinct = frame.isLoose = false;
-  return frame;
-}
 
 bool isOneOutput(const Frame& frame) {
   return frame.outputs.size() == 1 && frame.groups.empty() && frame.order.empty();
@@ -43,7 +20,7 @@ void test(const Step& step) {
     const Constant* number = step.constant(1, ConstantKind::Number);
     const bool isYear =
         number != nullptr && number->low >= 1900 && number->low <= 2100 && !isTime(step.context, field.outputs[0]);
-    if (std::optional<Frame> frame = tested(step.context, field, step.comparisons(1))) {
+    if (std::optional<Frame> frame = testedBy(step.context, field, step.comparisons(1))) {
       step.give(*std::move(frame),
                 isYear && !step.sense().has(Copula) ? Price{0.8, field.isLoose ? 1.5 : 0.2} : Price{});
     }
@@ -70,7 +47,7 @@ void testAmount(const Step& step) {
       first.op == Op::Equal && !first.values.empty() && first.values[0].low >= 1900 && first.values[0].low <= 2100;
   Frame counted = step.frame(0);
   if (!isYear && first.notion.empty() && count(step.context, counted)) {
-    if (std::optional<Frame> frame = tested(step.context, std::move(counted), comparisons)) {
+    if (std::optional<Frame> frame = testedBy(step.context, std::move(counted), comparisons)) {
       step.give(*std::move(frame), {first.op == Op::Equal ? 0.15 : 0});
     }
   }
@@ -79,12 +56,18 @@ void testAmount(const Step& step) {
 // "a greater weight than 10", "above-average weight", "more orders than 3"
 void testSplit(const Step& step) {
   const Sense& sense = step.sense();
-  Comparisons comparisons = step.has(1) ? step.comparisons(1) : Comparisons{{Comparison{.ofSubject = sense.aggregate}}};
+  const FramePtr other = step.has(1) ? step.arguments[1]->frame : nullptr;
+  if (other && !other->isField() && (!other->isThing() || other->isBare())) {
+    return;
+  }
+  Comparisons comparisons = step.has(1) && !other
+                                ? step.comparisons(1)
+                                : Comparisons{{Comparison{.ofSubject = sense.aggregate, .other = other}}};
   comparisons.parts[0].op = sense.direction == 0 ? sense.op : sense.direction > 0 ? Op::Greater : Op::Less;
   comparisons.parts[0].notion = sense.notion;
   Frame frame = step.frame(0);
   if (isOneOutput(frame) && !frame.pick && (!frame.isThing() || count(step.context, frame))) {
-    if (std::optional<Frame> made = tested(step.context, std::move(frame), comparisons)) {
+    if (std::optional<Frame> made = testedBy(step.context, std::move(frame), comparisons)) {
       step.give(*std::move(made));
     }
   }
@@ -100,19 +83,25 @@ void implyTest(const Step& step) {
   const Comparisons& comparisons = step.comparisons(0);
   const Comparison& first = comparisons.parts[0];
   const Constant* value = first.values.empty() ? nullptr : first.values.data();
-  const bool isPeriod = value != nullptr && value->kind == ConstantKind::Period;
+  const bool isPeriod = value != nullptr && (value->kind == ConstantKind::Period || value->unit == kWeekday);
+  if (isPeriod && !step.sense().notion.empty()) {
+    return;
+  }
   std::string_view notion = !step.sense().notion.empty() ? step.sense().notion : first.notion;
   if (notion.empty()) {
     notion = isPeriod ? "@time" : value != nullptr && value->unit == "money" ? "price amount total cost salary" : "";
   }
+  if (notion.empty() && value != nullptr && secondsIn(value->unit)) {
+    notion = "duration length runtime";
+  }
   // "singers over 40"
   const bool isAge = notion.empty() && value != nullptr && first.op > Op::Equal && first.op <= Op::Between &&
-                     value->unit.empty() && value->low < 120;
-  notion = isAge ? "age" : notion;
+                     value->unit.empty() && value->low >= 10 && value->low < 120;
+  notion = isAge ? "age -birth" : notion;
   for (const Implied& implied : impliedBy(step.context, notion)) {
     Comparisons own = comparisons;
     std::ranges::for_each(own.parts, [&](Comparison& part) { part.notion = isPeriod ? part.notion : notion; });
-    if (std::optional<Frame> frame = tested(step.context, fieldOf(step.context.model, implied.column), own)) {
+    if (std::optional<Frame> frame = testedBy(step.context, fieldOf(step.context.model, implied.column), own)) {
       frame->isLoose = !isPeriod;
       if (isPeriod) {
         markTime(step.context, *frame, implied.column);
@@ -158,6 +147,57 @@ void valued(const Step& step) {
   step.give(std::move(frame));
 }
 
+// "in the same town as Kim"
+void sameAs(const Step& step) {
+  const Frame& field = step.frame(0);
+  const Frame& other = step.frame(1);
+  if (field.outputs.size() != 1 || field.outputs[0].isAggregated() || !field.isBare() || !other.isThing() ||
+      other.isBare()) {
+    return;
+  }
+  for (Priced<Frame>& theirs : attach(step.context, field, restrictionBy(other))) {
+    if (std::optional<Finished> finished = finish(step.context, std::move(theirs.value), {.isInner = true})) {
+      Frame frame = conditionOn(field.root, {.kind = ConditionKind::Among,
+                                             .owner = field.outputs[0],
+                                             .query = std::make_shared<const Query>(std::move(finished->query))});
+      step.give(std::move(frame), theirs.price);
+    }
+  }
+}
+
+// "whose home address differs from their postal address"
+void alike(const Step& step) {
+  const Model& model = step.context.model;
+  std::vector<Term> columns;
+  for (const Frame* side : {&step.frame(0), &step.frame(1)}) {
+    if (side->isThing() && side->port.size() == 1 && side->conditions.size() == 2 &&
+        linkOf(model, side->port[0]).from.size() == 1) {
+      columns.push_back(columnTerm(linkOf(model, side->port[0]).from[0]));
+    } else if (side->isField() && side->isBare() && side->outputs[0].isPlain() &&
+               side->outputs[0].grain == Grain::None) {
+      columns.push_back(columnTerm(side->outputs[0].id));
+    } else {
+      return;
+    }
+  }
+  const Column& left = step.context.columnOf(columns[0]);
+  const Column& right = step.context.columnOf(columns[1]);
+  if (&left != &right && left.table == right.table && left.kind == right.kind && left.kind != ValueKind::Other &&
+      left.isIdentifier == right.isIdentifier) {
+    step.give(conditionOn(
+        left.table, {.kind = ConditionKind::Test,
+                     .negated = step.sense().has(Negated),
+                     .subject = {.kind = TermKind::Formula, .operation = kCompared, .operands = std::move(columns)}}));
+  }
+}
+
+// "refereed by Nash"
+void valuedAsVerb(const Step& step) {
+  if (step.frame(0).isVerbal) {
+    valued(step);
+  }
+}
+
 void denyValue(const Step& step) {
   Frame frame = step.frame(0);
   if (frame.conditions.size() == 2) {
@@ -178,15 +218,18 @@ std::optional<int> signOf(const Context& context, Term& term, const Sense& sense
     return 1;
   }
   const std::optional<Implied> fit =
-      term.kind == TermKind::Column ? fitOf(context.model, term.id, sense.notion) : std::nullopt;
+      term.kind == TermKind::Column ? fitOf(context.model, term, sense.notion) : std::nullopt;
   return fit ? std::optional(fit->sign) : sense.notion.ends_with("@any") ? std::optional(1) : std::nullopt;
 }
 
-void rankBy(Frame& frame, bool descending) {
+// The words carry the place, as in "second highest".
+int nthIn(const Sense& sense) { return sense.number > 1 ? static_cast<int>(sense.number) : 0; }
+
+void rankBy(Frame& frame, int sign, const Sense& sense) {
   if (frame.outputs[0].isAggregated()) {
     seal(frame);
   }
-  frame.pick = Pick{{frame.outputs[0], descending}};
+  frame.pick = Pick{.key = {frame.outputs[0], sign * sense.direction > 0}, .nth = nthIn(sense)};
   frame.thing = frame.outputs[0].path;
   frame.outputs.clear();
   frame.distinct = false;
@@ -206,9 +249,14 @@ bool takeLimit(const Step& step, std::size_t argument, Frame& frame) {
 void best(const Step& step) {
   Frame frame = step.frame(0);
   const Sense& sense = step.sense();
+  const auto isNumberAsText = [&](Term& term) {
+    return term.isPlain() && !step.context.columnOf(term).isIdentifier && !isTime(step.context, term) &&
+           !frame.distinct && step.context.columnOf(term).scale > 1 && makeNumeric(step.context, term) && term.asNumber;
+  };
   if (!isOneOutput(frame) || frame.pick || !takeLimit(step, 1, frame) ||
-      (sense.has(Quantity) && !frame.outputs[0].isAggregated() && !count(step.context, frame)) || frame.isThing() ||
-      frame.outputs[0].overGroups != Aggregate::None) {
+      (sense.has(Quantity) && !frame.outputs[0].isAggregated() && !isNumberAsText(frame.outputs[0]) &&
+       !count(step.context, frame)) ||
+      frame.isThing() || frame.outputs[0].overGroups != Aggregate::None) {
     return;
   }
   const Term& key = frame.outputs[0];
@@ -217,7 +265,7 @@ void best(const Step& step) {
       key.isPlain() && ((sense.notion.empty() && fitOf(step.context.model, key.id, "rank ranking")) ||
                         (frame.isLoose && step.context.columnOf(key).isIdentifier));
   if (const std::optional<int> sign = signOf(step.context, frame.outputs[0], sense)) {
-    rankBy(frame, *sign * sense.direction > 0);
+    rankBy(frame, *sign, sense);
     frame.isLoose = false;
     step.give(std::move(frame), {0, isUnclear ? 1.3 : 0});
   }
@@ -228,7 +276,7 @@ void implyBest(const Step& step) {
   for (const Implied& implied : impliedBy(step.context, step.sense().notion)) {
     Frame frame = fieldOf(step.context.model, implied.column);
     if (makeNumeric(step.context, frame.outputs[0]) || isTime(step.context, frame.outputs[0])) {
-      rankBy(frame, implied.sign * step.sense().direction > 0);
+      rankBy(frame, implied.sign, step.sense());
       frame.isLoose = true;
       step.give(std::move(frame), {implied.cost, implied.cost / 2});
     }
@@ -247,6 +295,18 @@ void implyBestOf(const Step& step) {
   }
 }
 
+// "the largest hall by area", "the first agent to be hired"
+void bestBy(const Step& step) {
+  std::vector<Priced<Meaning>> picks;
+  best({step.context, step.words, {step.arguments[1]}, picks});
+  for (const Priced<Meaning>& pick : step.frame(0).outputs.size() == 1 && !step.frame(0).outputs[0].isAggregated()
+                                         ? picks
+                                         : std::vector<Priced<Meaning>>()) {
+    step.giveAll(attach(step.context, step.frame(0), {.kind = ModifierKind::Restriction, .frame = pick.value.frame}),
+                 pick.price);
+  }
+}
+
 // "the highest price", as a value.
 void extreme(const Step& step) {
   Frame frame = step.frame(0);
@@ -258,7 +318,17 @@ void extreme(const Step& step) {
   if (term.isPlain() && step.context.columnOf(term).isIdentifier && frame.isLoose) {
     return;
   }
-  if (const std::optional<int> sign = signOf(step.context, term, step.sense())) {
+  const std::optional<int> sign = signOf(step.context, term, step.sense());
+  if (sign && nthIn(step.sense()) > 0) {
+    if (!term.isAggregated()) {
+      term.isTally = false;
+      frame.pick = Pick{{term, *sign * step.sense().direction > 0},
+                        rowAt(term.path, tableAt(step.context.model, frame.root, term.path)),
+                        nthIn(step.sense())};
+      frame.distinct = true;
+      step.give(std::move(frame));
+    }
+  } else if (sign) {
     const Price price{term.isAggregated() || term.grain != Grain::None ? 0.8 : 0};
     (term.isAggregated() ? term.overGroups : term.aggregate) =
         *sign * step.sense().direction > 0 ? Aggregate::Maximum : Aggregate::Minimum;
@@ -280,7 +350,7 @@ void commonest(const Step& step) {
     Frame frame = field;
     Term counted = rowAt(path, tableAt(model, field.root, path));
     counted.aggregate = Aggregate::Count;
-    frame.pick = Pick{{std::move(counted), step.sense().direction > 0}, owner};
+    frame.pick = Pick{{std::move(counted), step.sense().direction > 0}, owner, nthIn(step.sense())};
     step.give(std::move(frame), price);
   };
   if (!owner.isRow()) {
@@ -338,7 +408,7 @@ void group(const Step& step) {
 bool takeGrain(const Context& context, Term& term, Grain grain) {
   const Column& column = context.columnOf(term);
   term.grain = column.isYear ? Grain::None : grain;
-  return grain != Grain::Half && (column.isYear ? grain == Grain::Year : column.kind == ValueKind::Time);
+  return grain != Grain::Half && (column.isYear ? grain == Grain::Year : isDate(context, columnTerm(term.id)));
 }
 
 // "month", "the year of the order date"
@@ -363,8 +433,11 @@ void timePart(const Step& step) {
 // "how old", "when"
 void implyField(const Step& step) {
   for (const Implied& implied : impliedBy(step.context, step.sense().notion)) {
-    if (implied.sign > 0) {
+    const bool isAge = implied.sign < 0 && step.context.model.columns[implied.column].isBirth &&
+                       isDate(step.context, columnTerm(implied.column));
+    if (implied.sign > 0 || isAge) {
       Frame frame = fieldOf(step.context.model, implied.column);
+      frame.outputs[0].grain = isAge ? Grain::Age : Grain::None;
       frame.outputs[0].isTally = step.sense().has(Quantity);
       step.give(std::move(frame), {implied.cost, implied.cost / 2});
     }
@@ -372,6 +445,29 @@ void implyField(const Step& step) {
 }
 
 }  // namespace
+
+std::optional<Frame> testedBy(const Context& context, Frame frame, const Comparisons& comparisons) {
+  if (frame.outputs[0].isAggregated()) {
+    seal(frame);
+  }
+  std::vector<Conditions> tests;
+  for (const Comparison& comparison : comparisons.parts) {
+    std::optional<Condition> test = testOf(context, frame.outputs[0], comparison);
+    if (!test) {
+      return std::nullopt;
+    }
+    tests.push_back({*std::move(test)});
+  }
+  if (comparisons.any) {
+    frame.conditions.push_back(alternativesOf(std::move(tests)));
+  } else {
+    std::ranges::for_each(tests, [&](Conditions& test) { addConditions(frame.conditions, std::move(test)); });
+  }
+  frame.thing = frame.outputs[0].isAggregated() ? frame.outputs[0].path : mainPathOf(frame);
+  frame.outputs.clear();
+  frame.distinct = frame.isLoose = false;
+  return frame;
+}
 
 std::vector<NamedAction> conditionActions() {
   return {{"test", test},
@@ -383,6 +479,10 @@ std::vector<NamedAction> conditionActions() {
           {"implyBestOf", implyBestOf},
           {"denyValue", denyValue},
           {"best", best},
+          {"bestBy", bestBy},
+          {"sameAs", sameAs},
+          {"alike", alike},
+          {"valuedAsVerb", valuedAsVerb},
           {"implyBest", implyBest},
           {"extreme", extreme},
           {"commonest", commonest},

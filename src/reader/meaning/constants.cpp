@@ -209,6 +209,7 @@ void compare(const Step& step) {
   if (!step.has(0) || step.arguments[0]->frame) {
     made.other = step.has(0) ? step.arguments[0]->frame : nullptr;
     made.ofSubject = sense.aggregate;
+    made.within = step.has(1) ? step.arguments[1]->frame : nullptr;
     const Frame* other = made.other.get();
     if (other == nullptr || other->isField() || (other->isThing() && !other->isBare())) {
       step.give(Comparisons{{std::move(made)}});

@@ -18,6 +18,9 @@ std::optional<Implied> fitAmong(const Model& model, int column, const std::vecto
     if (word == "@time" && own.timeCost != kNever && !isPersonsAge) {
       return Implied{column, sign, cost - 0.1 + own.timeCost};
     }
+    if (word == "birth" && own.isBirth && !hasWord(own.words, word)) {
+      return Implied{column, sign, cost};
+    }
     if (!own.isIdentifier && hasWord(own.words, word)) {
       const Words& table = model.tables[own.table].words;
       const auto qualifies = [&](const std::string& other) {
@@ -35,6 +38,13 @@ std::optional<Implied> fitAmong(const Model& model, int column, const std::vecto
 
 std::optional<Implied> fitOf(const Model& model, int column, std::string_view notion) {
   return fitAmong(model, column, partsOf(notion, ' '));
+}
+
+std::optional<Implied> fitOf(const Model& model, const Term& column, std::string_view notion) {
+  if (column.grain == Grain::Age) {
+    return notion.starts_with("age") ? std::optional(Implied{column.id}) : std::nullopt;
+  }
+  return fitOf(model, column.id, notion);
 }
 
 std::vector<Implied> impliedBy(const Context& context, std::string_view notion) {
@@ -55,18 +65,30 @@ bool makeNumeric(const Context& context, Term& term) {
   if (term.kind != TermKind::Column || term.aggregate == Aggregate::Count) {
     return term.isAggregated() || term.kind == TermKind::Formula;
   }
+  if (term.grain > Grain::Year) {
+    return term.grain != Grain::Weekday;
+  }
   const Column& column = context.columnOf(term);
   term.asNumber = column.kind == ValueKind::Text && !column.isName && context.shapeOf(term.id).holds == Holds::Numbers;
   return term.asNumber || column.kind == ValueKind::Number;
 }
 
 bool isTime(const Context& context, const Term& term) {
-  return term.kind == TermKind::Column && term.aggregate != Aggregate::Count && context.columnOf(term).isTime;
+  return term.kind == TermKind::Column && term.aggregate != Aggregate::Count && term.grain <= Grain::Year &&
+         context.columnOf(term).isTime;
+}
+
+bool isDate(const Context& context, const Term& term) {
+  return isTime(context, term) && !context.columnOf(term).isYear &&
+         (context.columnOf(term).kind == ValueKind::Time || context.shapeOf(term.id).holds == Holds::Dates);
 }
 
 bool isAdditive(const Context& context, const Term& term) {
-  return term.isPlain() && context.columnOf(term).isMeasure() &&
-         (term.isTally || hasAnyOf(context.columnOf(term).words, lore().additive));
+  if (!term.isPlain() || !context.columnOf(term).isMeasure()) {
+    return false;
+  }
+  const Words& words = context.columnOf(term).words;
+  return term.isTally || hasAnyOf(words, lore().additive) || (words.size() > 1 && isPastForm(words.back()));
 }
 
 bool namesRow(const Context& context, const Term& term) {

@@ -40,11 +40,15 @@ struct Implied {
 };
 
 std::optional<Implied> fitOf(const Model& model, int column, std::string_view notion);
+// An age grows as its date of birth falls.
+std::optional<Implied> fitOf(const Model& model, const Term& column, std::string_view notion);
 std::vector<Implied> impliedBy(const Context& context, std::string_view notion);
 
 // Whether the term is a number. A text column that holds numbers is marked to be read as one.
 bool makeNumeric(const Context& context, Term& term);
 bool isTime(const Context& context, const Term& term);
+// A time that has days, whatever its type.
+bool isDate(const Context& context, const Term& term);
 // Whether it is added up when the question asks for it by something that has many of them.
 bool isAdditive(const Context& context, const Term& term);
 bool namesRow(const Context& context, const Term& term);

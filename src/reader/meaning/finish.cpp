@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "reader/meaning/joining.h"
+#include "reader/meaning/phrase.h"
 #include "reader/meaning/traversal.h"
 
 namespace coa::reader {
@@ -31,17 +31,25 @@ class Finisher {
       : context_(context), model_(context.model), frame_(std::move(frame)), finishing_(finishing) {}
 
   std::optional<Finished> run() && {
-    if (frame_.outputs.empty() || !resolveCounts() || !resolveMeasures() || !resolveLimit() || !placePick() ||
+    if (frame_.outputs.empty() || (frame_.needsGroups && frame_.groups.empty()) || deniesWhatItShows() ||
+        !resolveCounts() || !resolveMeasures() || !resolveLimit() || !placePick() ||
         !settleConflicts(context_, frame_, frame_.conditions, finishing_.saysBoth) || !group() || !placeTests()) {
       return std::nullopt;
     }
+    if (!sharesAddUp()) {
+      return std::nullopt;
+    }
+    chargeOddOwners();
     hoistFilters();
     followOwnRows();
     if (!finishing_.isInner) {
       chargeUnownedNames();
+      chargeDetours();
       show();
     }
     query_.root = frame_.root;
+    query_.decimals = frame_.decimals;
+    query_.asksWhether = frame_.asksWhether;
     query_.outputs = std::move(frame_.outputs);
     query_.conditions = std::move(frame_.conditions);
     query_.distinct = frame_.distinct && !query_.grouped;
@@ -52,6 +60,45 @@ class Finisher {
   bool aggregates() const { return std::ranges::any_of(frame_.outputs, &Term::isAggregated); }
   bool isMany(const Path& from, const Path& to) const { return isToMany(model_, between(from, to)); }
   Term rowOf(const Path& path) const { return rowAt(path, tableAt(model_, frame_.root, path)); }
+
+  // "the agents of teams with no agents"
+  bool deniesWhatItShows() const {
+    return std::ranges::any_of(frame_.conditions, [&](const Condition& denial) {
+      const auto isShown = [&](const Condition& part) {
+        return part.kind == ConditionKind::Present && std::ranges::any_of(frame_.outputs, [&](const Term& output) {
+                 return between(denial.owner->path, output.path)
+                     .starts_with(between(denial.owner->path, part.subject.path));
+               });
+      };
+      return denial.kind == ConditionKind::Scope && denial.negated && denial.owner->isRow() &&
+             std::ranges::all_of(denial.parts, isShown);
+    });
+  }
+
+  // The whole is the sum of the groups only where none is dropped and no row is in two.
+  bool sharesAddUp() {
+    return std::ranges::all_of(frame_.outputs, [&](const Term& output) {
+      // "the share of orders in 2024 by region" hardly asks how many of each region's were in 2024.
+      const bool isOfPeriod = !output.operands.empty() && output.operation != '-' && !query_.groups.empty() &&
+                              output.operands[1].filter.empty() && output.operands[0].filter.size() == 1 &&
+                              isTime(context_, output.operands[0].filter[0].subject);
+      cost_ += isOfPeriod ? 0.6 : 0;
+      const auto repeats = [&](const Term& key) { return isMany(output.path, key.path); };
+      return !output.isShareOfTotal() ||
+             (query_.having.empty() && std::ranges::none_of(query_.groups, repeats) &&
+              std::ranges::none_of(frame_.conditions, [](const Condition& own) { return own.owner.has_value(); }));
+    });
+  }
+
+  // What is counted for each value of a column says little about the other columns of a row.
+  void chargeOddOwners() {
+    for (const Condition& condition : frame_.conditions) {
+      const auto isOther = [&](const Term& output) { return output.isPlain() && !samePlace(output, *condition.owner); };
+      if (condition.kind == ConditionKind::Among && condition.query->grouped && condition.owner->isPlain()) {
+        cost_ += std::ranges::any_of(frame_.outputs, isOther) || namesRow(context_, *condition.owner) ? 0.45 : 0;
+      }
+    }
+  }
 
   bool resolveCounts() {
     std::optional<Term> count;
@@ -87,7 +134,75 @@ class Finisher {
     if (frame_.pick) {
       return frame_.pick->key.term.aggregate == Aggregate::Sum && samePlace(frame_.pick->key.term, measure);
     }
-    return std::ranges::any_of(frame_.groups, hasMany) || (measure.isTally && frame_.outputs.size() == 1);
+    return std::ranges::any_of(frame_.groups, hasMany) ||
+           (frame_.outputs.size() == 1 && (measure.isTally || isTotalOfPeriod(measure)));
+  }
+
+  // "the refund amount last month" is one figure, as "the refund amounts" and "the unit cost" are not.
+  bool isTotalOfPeriod(const Term& measure) const {
+    const Words& words = context_.columnOf(measure).words;
+    const auto isPeriod = [&](const Condition& test) {
+      return test.kind == ConditionKind::Test && test.op != Op::Known && isTime(context_, test.subject) &&
+             !context_.columnOf(test.subject).isBirth && context_.columnOf(test.subject).timeCost < 0.65 &&
+             !isMany(measure.path, test.subject.path);
+    };
+    const auto namesOne = [&](const Condition& test) {
+      return test.kind == ConditionKind::Test && test.subject.path == measure.path && namesRow(context_, test.subject);
+    };
+    return !frame_.isPlural && !frame_.distinct && frame_.order.empty() && frame_.limit == 0 && !finishing_.saysList &&
+           !finishing_.isInner && !hasAnyOf(words, lore().intensive) &&
+           std::ranges::any_of(frame_.conditions, isPeriod) && std::ranges::none_of(frame_.conditions, namesOne);
+  }
+
+  // "tickets by channel" counts them. "List tickets by channel" and "tickets by number" only say how to arrange them.
+  bool resolveBreakdown() {
+    Term& rows = frame_.outputs[0];
+    const bool isArrangement = std::ranges::any_of(frame_.groups, [&](const Term& key) {
+      return key.isPlain() && key.grain == Grain::None &&
+             (context_.columnOf(key).isMeasure() || context_.columnOf(key).kind == ValueKind::Time ||
+              (key.path == rows.path && namesRow(context_, key)));
+    });
+    const bool isCounted = model_.tables[rows.id].rowCountMetric >= 0 || frame_.needsGroups;
+    if (isCounted || !(isArrangement || finishing_.saysList || frame_.isUniversal || frame_.limit > 0)) {
+      if (!isCounted && !takeAmount(context_, frame_)) {
+        return false;
+      }
+      rows.aggregate = rows.isRow() ? Aggregate::Count : Aggregate::Sum;
+      cost_ += isCounted ? 0 : 0.1;
+      return true;
+    }
+    if (frame_.order.empty()) {
+      std::ranges::transform(frame_.groups, std::back_inserter(frame_.order),
+                             [](const Term& key) { return SortKey{key}; });
+    }
+    return frame_.limit == 0;
+  }
+
+  // "the average goals per match" is over matches, and "the most tickets of any account" is by account.
+  void settleAverages() {
+    const Term& first = frame_.outputs[0];
+    const auto isOverRows = [&](const Term& output) {
+      return output.aggregate == Aggregate::Average && output.overGroups == Aggregate::None &&
+             output.path == first.path;
+    };
+    if (frame_.isBreakdown && std::ranges::all_of(frame_.outputs, isOverRows)) {
+      std::erase_if(frame_.groups, [&](const Term& key) { return key.isRow() && key.path == first.path; });
+    }
+    const auto isOwner = [&](const Condition& own) {
+      return own.kind == ConditionKind::Present && own.subject.path != first.path &&
+             !isMany(first.path, own.subject.path);
+    };
+    if (first.overGroups != Aggregate::None && frame_.groups.empty() &&
+        std::ranges::count_if(frame_.conditions, isOwner) == 1) {
+      const Path path = std::ranges::find_if(frame_.conditions, isOwner)->subject.path;
+      const auto namesIt = [&](const Condition& test) {
+        return test.kind == ConditionKind::Test && test.subject.path == path && namesRow(context_, test.subject);
+      };
+      if (std::ranges::none_of(frame_.conditions, namesIt)) {
+        frame_.groups.push_back(rowOf(path));
+        cost_ += 0.2;
+      }
+    }
   }
 
   bool resolveMeasures() {
@@ -107,12 +222,8 @@ class Finisher {
       }
       key.term.isTally = false;
     }
-    // "claims by dealer" counts them where a steward has said that they are counted.
-    if (frame_.isThing() && frame_.isBreakdown && !frame_.pick) {
-      frame_.outputs[0].aggregate = Aggregate::Count;
-      return model_.tables[frame_.outputs[0].id].rowCountMetric >= 0;
-    }
-    return true;
+    settleAverages();
+    return !frame_.isThing() || !frame_.isBreakdown || frame_.pick || resolveBreakdown();
   }
 
   // "the top 5" needs something to be top by.
@@ -154,7 +265,15 @@ class Finisher {
     }
     Term& measure = frame_.pick->key.term;
     const Term owner = *frame_.pick->owner;
-    const bool isGroup = std::ranges::any_of(frame_.groups, [&](const Term& key) { return samePlace(key, owner); });
+    // Within what names the owner, each would be the first.
+    const bool isGroup = std::ranges::any_of(frame_.groups, [&](const Term& key) {
+      return samePlace(key, owner) || (owner.isRow() && key.path == owner.path && namesRow(context_, key));
+    });
+    if ((frame_.pick->nth > 0 && frame_.limit > 0) || std::ranges::any_of(frame_.groups, [&](const Term& key) {
+          return !measure.isAggregated() && samePlace(key, measure);
+        })) {
+      return false;
+    }
     if (!measure.isAggregated() && isMany(owner.path, measure.path) && frame_.limit > 1) {
       measure.aggregate = frame_.pick->key.descending ? Aggregate::Maximum : Aggregate::Minimum;
     }
@@ -166,13 +285,14 @@ class Finisher {
                                   return !samePlace(key.term, measure) || key.descending != frame_.pick->key.descending;
                                 });
     if (onlyAggregates || sortsOtherwise || !std::ranges::all_of(frame_.outputs, belongs)) {
-      return (frame_.groups.empty() || isGroup) && closePick(context_, frame_) && placePick();
+      return !finishing_.isPick && (frame_.groups.empty() || isGroup) && closePick(context_, frame_) && placePick();
     }
     std::ranges::copy_if(frame_.groups, std::back_inserter(query_.partition),
                          [&](const Term& key) { return !isGroup && !samePlace(key, owner); });
     query_.order = {frame_.pick->key};
     query_.limit = std::max(frame_.limit, 1);
     query_.withTies = query_.limit == 1;
+    query_.nth = frame_.pick->nth;
     if (measure.isAggregated()) {
       addTerm(query_.groups, owner);
     }
@@ -240,7 +360,7 @@ class Finisher {
                 [&](const Term& term) { ownsAggregate |= term.isAggregated() && isMany(output.path, term.path); });
     const bool isRow = output.isRow() || (ownsAggregate && namesRow(context_, output));
     const bool isMeasure = output.isPlain() && context_.columnOf(output).isMeasure();
-    cost_ += isMeasure ? 0.5 : saysGroups ? 0.25 : 0.1;
+    cost_ += isMeasure ? 0.5 : saysGroups ? (output.isRow() ? 0.8 : 0.25) : 0.1;
     addTerm(query_.groups, isRow ? rowOf(output.path) : output);
     return output.kind != TermKind::Formula;
   }
@@ -362,6 +482,22 @@ class Finisher {
     }
   }
 
+  // Few ask for a value that they have just given, or about the other sales of what a sale sold.
+  void chargeDetours() {
+    const Term& first = frame_.outputs[0];
+    for (const Condition& test : frame_.conditions) {
+      if (test.kind != ConditionKind::Test) {
+        continue;
+      }
+      const bool isGiven = frame_.outputs.size() == 1 && first.isPlain() && samePlace(first, test.subject) &&
+                           test.op == Op::Equal && !test.negated && test.values.size() == 1 &&
+                           test.values[0].kind == ConstantKind::Text && !namesRow(context_, first);
+      const Path way = between(first.path, test.subject.path);
+      const bool isSibling = way.size() == 2 && !goesDown(way[0]) && way[1] == opposite(way[0]);
+      cost_ += (isGiven ? 0.4 : 0) + (isSibling ? 0.1 : 0);
+    }
+  }
+
   // A bare "name" is that of something that the question speaks of.
   void chargeUnownedNames() {
     const auto charge = [&](const Term& name) {
@@ -386,8 +522,13 @@ class Finisher {
                (key.isRow() ? term.path == key.path && (!query_.grouped || namesRow(context_, term))
                             : samePlace(term, key));
       };
+      const auto namesIt = [&](const Term& term) { return term.path == key.path && namesRow(context_, term); };
       if (std::ranges::none_of(frame_.outputs, showsIt)) {
         keys.push_back(key);
+      } else if (key.isRow() && !model_.tables[key.id].shown.empty() && frame_.groups.size() == 1 && !frame_.pick &&
+                 !frame_.distinct && std::ranges::none_of(frame_.outputs, namesIt)) {
+        keys.push_back(key);
+        keys.back().detail = Detail::Name;
       }
     }
     frame_.outputs.insert(frame_.outputs.begin(), keys.begin(), keys.end());

@@ -55,6 +55,12 @@ bool Frame::isBare() const {
          });
 }
 
+bool onlyAggregates(const Frame& frame) { return std::ranges::all_of(frame.outputs, &Term::isAggregated); }
+
+bool hasMetric(const Frame& frame) {
+  return std::ranges::any_of(frame.outputs, [](const Term& term) { return term.kind == TermKind::Metric; });
+}
+
 Term rowAt(Path path, int table) { return {.kind = TermKind::Row, .path = std::move(path), .id = table}; }
 
 Term columnTerm(int column) { return {.kind = TermKind::Column, .id = column}; }
@@ -107,16 +113,19 @@ std::uint64_t hashOf(const Condition& condition) {
 std::uint64_t hashOf(const Conditions& conditions) { return hashInAnyOrder(conditions); }
 
 std::uint64_t hashOf(const Frame& frame) {
-  const std::uint64_t pick =
-      frame.pick ? mixed(hashOf(frame.pick->key), frame.pick->owner ? hashOf(*frame.pick->owner) : 0) : 0;
+  const std::uint64_t pick = frame.pick ? mixedAll(hashOf(frame.pick->key),
+                                                   frame.pick->owner ? hashOf(*frame.pick->owner) : 0, frame.pick->nth)
+                                        : 0;
   return mixedAll(hashInOrder(frame.outputs), frame.root, hashInAnyOrder(frame.groups), hashOf(frame.conditions),
                   hashInOrder(frame.order), pick, frame.limit, frame.thing ? hashOfPath(*frame.thing) : 0,
-                  hashOfPath(frame.port), frame.distinct, frame.isValue, frame.impliesTime, frame.isBreakdown);
+                  hashOfPath(frame.port), frame.distinct, frame.isValue, frame.impliesTime, frame.isBreakdown,
+                  frame.asksWhether);
 }
 
 std::uint64_t hashOf(const Query& query) {
   return mixedAll(hashInAnyOrder(query.outputs), query.root, hashInAnyOrder(query.groups), hashOf(query.conditions),
-                  hashOf(query.having), hashInOrder(query.order), hashInAnyOrder(query.partition), query.limit);
+                  hashOf(query.having), hashInOrder(query.order), hashInAnyOrder(query.partition), query.limit,
+                  query.nth, query.asksWhether);
 }
 
 bool hasTerm(const std::vector<Term>& terms, const Term& term) {

@@ -26,6 +26,9 @@ struct Constant {
   std::string_view unit;
 };
 
+// As the unit of a text: it is the English name of a day of the week.
+inline constexpr std::string_view kWeekday = "weekday";
+
 enum class TermKind : std::uint8_t {
   Row,
   Column,
@@ -40,12 +43,16 @@ enum class Detail : std::uint8_t { Key, Name, NameAndKey, Everything };
 // As the operation of a test's subject: the test is between its two operands.
 inline constexpr char kCompared = '~';
 
+// The time from the first operand to the second, in units of as many seconds as the term's id.
+inline constexpr char kElapsed = 't';
+
 struct Term {
   TermKind kind = TermKind::Row;
   Path path;
   int id = 0;  // Of the table, column or metric.
   Aggregate aggregate = Aggregate::None;
-  Aggregate overGroups = Aggregate::None;  // The average of "the average number of orders per customer".
+  Aggregate overGroups = Aggregate::None;  // The average of "the average number of orders per customer". The sum, as a
+                                           // divisor, is the whole of a share.
   Grain grain = Grain::None;
   Detail detail = Detail::NameAndKey;
   bool distinct = false;
@@ -60,6 +67,7 @@ struct Term {
   bool isAggregated() const;
   bool isPlain() const { return kind == TermKind::Column && aggregate == Aggregate::None; }
   bool isRow() const { return kind == TermKind::Row && aggregate == Aggregate::None; }
+  bool isShareOfTotal() const { return operands.size() == 2 && operands[1].overGroups == Aggregate::Sum; }
 };
 
 enum class ConditionKind : std::uint8_t {
@@ -81,6 +89,7 @@ struct Condition {
   std::optional<Term> owner;  // Also of a test on an aggregate: what it is aggregated for.
   std::vector<Condition> parts;
   std::shared_ptr<const Query> query;  // Also of a test: its one value.
+  std::vector<Term> within;  // The query then has a value for each of these, and the row is compared with its own.
 };
 
 using Conditions = std::vector<Condition>;
@@ -94,6 +103,7 @@ struct SortKey {
 struct Pick {
   SortKey key;
   std::optional<Term> owner;
+  int nth = 0;  // 2 for "the second highest".
 };
 
 struct Frame {
@@ -103,6 +113,7 @@ struct Frame {
   Conditions conditions;
   std::vector<SortKey> order;
   std::optional<Pick> pick;
+  std::optional<int> decimals;
   int limit = 0;
   std::optional<Path> thing;  // The rows that the phrase says it is about.
   Path port;                  // Where other things join it, if it was named by a role.
@@ -110,11 +121,14 @@ struct Frame {
   bool distinct = false;
   bool isValue = false;  // A stored value and no more.
   bool isBreakdown = false;
+  bool needsGroups = false;
+  bool asksWhether = false;  // There are any such rows.
   bool namesColumn = false;  // Of a value: the question says which column has it.
   bool isClosed = false;     // No noun can stand before it.
   bool isSomeone = false;    // What "who" may be.
   bool isPlural = false;
   bool isParticiple = false;
+  bool isVerbal = false;     // The word for it may be a verb.
   bool isLoose = false;      // Named by part of its name, or by another word.
   bool isUniversal = false;  // Said with "all".
   bool impliesTime = false;  // It is about a time, and names no column.
@@ -139,10 +153,16 @@ struct Query {
   std::vector<SortKey> order;
   std::vector<Term> partition;  // The limit holds within each of these.
   int limit = 0;
+  std::optional<int> decimals;  // To which the figures that it shows are rounded.
   bool withTies = false;
+  int nth = 0;  // In place of the first rows, all that have the value of this rank.
+  bool asksWhether = false;
   bool distinct = false;
   bool grouped = false;
 };
+
+bool onlyAggregates(const Frame& frame);
+bool hasMetric(const Frame& frame);
 
 Term rowAt(Path path, int table);
 Term columnTerm(int column);

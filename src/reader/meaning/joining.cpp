@@ -46,7 +46,7 @@ bool isPassive(const Sense& sense) {
 bool suitsVoice(const Model& model, const Path& path, const Relation& relation) {
   const Sense& sense = relation.sense;
   if (path.size() == 1) {
-    return (goesDown(path[0]) != sense.has(Preposition)) != sense.has(Inverted);
+    return (goesDown(path[0]) != (sense.has(Preposition) != sense.has(Agent))) != sense.has(Inverted);
   }
   return linkOf(model, path[0]).isObject == isPassive(sense);
 }
@@ -168,6 +168,12 @@ Path mainPathOf(const Frame& frame) {
   return !frame.outputs.empty() ? frame.outputs[0].path : !frame.groups.empty() ? frame.groups[0].path : Path();
 }
 
+bool saysItIs(const Model& model, const Frame& head, const Frame& other, const Relation& relation) {
+  return relation.sense.has(Copula) && !relation.sense.has(Relating | Inverted) && head.isThing() && other.isThing() &&
+         !other.isValue && head.port.empty() &&
+         tableAt(model, head.root, mainPathOf(head)) == tableAt(model, other.root, mainPathOf(other));
+}
+
 std::vector<Joined> joinsOf(const Context& context, const Frame& head, const Frame& other, const Relation& relation,
                             bool sameRows) {
   constexpr std::size_t kMost = 2;
@@ -175,7 +181,8 @@ std::vector<Joined> joinsOf(const Context& context, const Frame& head, const Fra
   std::vector<Way> ways;
   // "the name of the manager" is the manager's own, and "employees with a manager" are at the other end.
   const bool ownsHead = !head.thing && tableAt(context.model, head.root, mainPathOf(head)) == other.root;
-  const bool byPort = !other.port.empty() && !(ownsHead && !other.outputs.empty());
+  const bool byPort =
+      !other.port.empty() && !(ownsHead && !other.outputs.empty()) && !saysItIs(context.model, head, other, relation);
   addWays(context, head, other, byPort ? other.port : mainPathOf(other), relation, sameRows, ways);
   std::ranges::stable_sort(ways, {}, &Way::cost);
   std::vector<Joined> joins;
@@ -205,6 +212,11 @@ std::optional<Term> ownerIn(const Context& context, const Frame& head, const Pat
     return rowAt(node, tableAt(context.model, head.root, node));
   }
   if (plain == nullptr || !plain->isPlain()) {
+    return std::nullopt;
+  }
+  // Rows that share a key are one row.
+  const std::vector<int>& key = context.model.tables[context.columnOf(*plain).table].key;
+  if (needsMany && key.size() == 1 && key[0] == plain->id && !isToMany(context.model, between(plain->path, target))) {
     return std::nullopt;
   }
   Term owner = *plain;
@@ -254,7 +266,7 @@ bool closePick(const Context& context, Frame& frame) {
   Frame inner{.root = frame.root, .outputs = {owner}, .conditions = frame.conditions, .pick = frame.pick};
   inner.limit = frame.limit;
   inner.fromBottom = frame.fromBottom;
-  std::optional<Finished> finished = finish(context, std::move(inner), {.isInner = true});
+  std::optional<Finished> finished = finish(context, std::move(inner), {.isInner = true, .isPick = true});
   if (!finished) {
     return false;
   }
@@ -268,7 +280,8 @@ bool closePick(const Context& context, Frame& frame) {
 
 bool merge(Frame& head, Frame other) {
   if ((head.pick && other.pick && hashOf(head.pick->key.term) != hashOf(other.pick->key.term)) ||
-      (head.pick && other.pick && head.pick->key.descending != other.pick->key.descending) ||
+      (head.pick && other.pick &&
+       (head.pick->key.descending != other.pick->key.descending || head.pick->nth != other.pick->nth)) ||
       (head.limit != 0 && other.limit != 0 && head.limit != other.limit)) {
     return false;
   }

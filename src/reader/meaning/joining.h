@@ -28,6 +28,9 @@ struct Joined {
 std::vector<Joined> joinsOf(const Context& context, const Frame& head, const Frame& other, const Relation& relation,
                             bool sameRows);
 
+// As "agents who are managers" does, of two things of one table.
+bool saysItIs(const Model& model, const Frame& head, const Frame& other, const Relation& relation);
+
 // The rows that a frame is chiefly about.
 Path mainPathOf(const Frame& frame);
 

@@ -1,4 +1,4 @@
-// The actions that put noun phrases side by side: lists, ratios, second sentences and follow-ups.
+// The actions that put noun phrases side by side: lists, ratios, contrasts and second sentences.
 
 #include <algorithm>
 
@@ -7,12 +7,6 @@
 
 namespace coa::reader {
 namespace {
-
-bool onlyAggregates(const Frame& frame) { return std::ranges::all_of(frame.outputs, &Term::isAggregated); }
-
-bool hasMetric(const Frame& frame) {
-  return std::ranges::any_of(frame.outputs, [](const Term& term) { return term.kind == TermKind::Metric; });
-}
 
 bool testSamePlace(const Frame& left, const Frame& right) {
   const Condition& first = left.conditions.back();
@@ -97,6 +91,19 @@ void list(const Step& step) {
   }
 }
 
+// "the number of agents and teams", and with Quantity, "the number of different formats and languages".
+void countBoth(const Step& step) {
+  std::array sides = {step.frame(0), step.frame(1)};
+  for (Frame& side : sides) {
+    side.distinct = step.sense().has(Quantity);
+    if (!side.isPlural || (!side.isThing() && !side.distinct) || side.isThing() != step.frame(0).isThing() ||
+        !count(step.context, side)) {
+      return;
+    }
+  }
+  step.giveAll(sideBySide(step.context, std::move(sides[0]), std::move(sides[1])));
+}
+
 bool makeAmount(const Context& context, Frame& frame, bool sums) {
   if (frame.outputs.size() != 1 || frame.pick || frame.limit != 0) {
     return false;
@@ -137,10 +144,96 @@ void formula(const Step& step) {
   }
 }
 
+// "the share of orders", of which each group has its part.
+void shareOfTotal(const Step& step, char operation) {
+  Frame frame = step.frame(0);
+  const auto leavesWhole = [&](const Condition& own) {
+    return own.kind == ConditionKind::Present || isTime(step.context, own.subject);
+  };
+  if (!std::ranges::all_of(frame.conditions, leavesWhole) || !makeAmount(step.context, frame, true)) {
+    return;
+  }
+  const Term part = frame.outputs[0];
+  const bool addsUp = part.kind == TermKind::Metric
+                          ? step.context.model.metrics[part.id].definition.nature <= metric::Nature::Sum
+                          : part.aggregate == Aggregate::Sum || (part.aggregate == Aggregate::Count && !part.distinct);
+  if (addsUp) {
+    frame.outputs[0] = {.kind = TermKind::Formula, .path = part.path, .operation = operation, .operands = {part, part}};
+    frame.outputs[0].operands[1].overGroups = Aggregate::Sum;
+    frame.needsGroups = true;
+    step.give(std::move(frame), {0.2, 0.1});
+  }
+}
+
+// "the difference between the highest and lowest price"
+void spread(const Step& step) {
+  Frame frame = step.frame(0);
+  if (frame.outputs.size() == 2 && onlyAggregates(frame) && samePlace(frame.outputs[0], frame.outputs[1]) &&
+      makeNumeric(step.context, frame.outputs[0])) {
+    Term formula{.kind = TermKind::Formula, .path = frame.outputs[0].path, .operation = '-', .operands = frame.outputs};
+    if (formula.operands[0].aggregate == Aggregate::Minimum) {
+      std::swap(formula.operands[0], formula.operands[1]);
+    }
+    frame.outputs = {std::move(formula)};
+    step.give(std::move(frame));
+  }
+}
+
+Term formulaOver(char operation, const Term& left, const Term& right) {
+  return {.kind = TermKind::Formula, .path = left.path, .operation = operation, .operands = {left, right}};
+}
+
+// "orders this month against last month". With an operation as the notion, also the change from the first to the
+// second.
+void contrast(const Step& step) {
+  Frame head = step.frame(0);
+  if (!makeAmount(step.context, head, head.isField() && isAdditive(step.context, head.outputs[0])) ||
+      !head.outputs[0].isAggregated() || head.outputs[0].kind == TermKind::Formula) {
+    return;
+  }
+  const auto sidesOf = [&](std::size_t argument) {
+    std::vector<Priced<Conditions>> sides;
+    for (Priced<Frame>& side : attach(step.context, head, step.modifier(argument))) {
+      Conditions& all = side.value.conditions;
+      all.erase(all.begin(), all.begin() + std::ssize(head.conditions));
+      if (!all.empty() && all.back().kind == ConditionKind::Test && all.back().op == Op::Equal &&
+          !all.back().subject.isAggregated()) {
+        sides.push_back({std::move(all), side.price});
+      }
+    }
+    return sides;
+  };
+  const std::vector<Priced<Conditions>> seconds = sidesOf(2);
+  for (const Priced<Conditions>& first : sidesOf(1)) {
+    for (const Priced<Conditions>& second : seconds) {
+      const Condition& test = first.value.back();
+      const auto testsIt = [&](const Condition& other) { return samePlace(other.subject, test.subject); };
+      if (!testsIt(second.value.back()) || hashOf(first.value) == hashOf(second.value) ||
+          std::ranges::any_of(head.conditions, testsIt)) {
+        continue;
+      }
+      Frame frame = head;
+      frame.outputs.push_back(frame.outputs[0]);
+      addConditions(frame.outputs[0].filter, first.value);
+      addConditions(frame.outputs[1].filter, second.value);
+      takeYear(frame.outputs[0].filter.back(), second.value.back());
+      takeYear(frame.outputs[1].filter.back(), test);
+      if (!step.sense().notion.empty()) {
+        const Term change = formulaOver('-', frame.outputs[1], frame.outputs[0]);
+        frame.outputs.push_back(step.sense().notion == "-" ? change : formulaOver('%', change, frame.outputs[0]));
+      }
+      step.give(std::move(frame), first.price);
+    }
+  }
+}
+
 // "the percentage of orders that are late", or with no modifier, "the share of late orders".
 void share(const Step& step) {
   const Frame& whole = step.frame(0);
   const char operation = step.sense().notion.front();
+  if (whole.outputs.size() == 1 && !step.has(1)) {
+    shareOfTotal(step, operation);
+  }
   if (whole.outputs.size() != 1 || !whole.groups.empty()) {
     return;
   }
@@ -173,7 +266,7 @@ void shareOf(const Step& step) {
 void project(const Step& step) {
   const Frame& asked = step.frame(0);
   const Frame& shown = step.frame(1);
-  if (shown.outputs.empty() || shown.isValue) {
+  if (shown.outputs.empty() || shown.isValue || (step.sense().has(Having) && (!shown.isBare() || shown.isThing()))) {
     return;
   }
   for (Joined& joined : joinsOf(step.context, asked, shown, {}, true)) {
@@ -196,95 +289,12 @@ void project(const Step& step) {
   }
 }
 
-// The conditions of `before` that those added since then take the place of.
-void dropReplaced(const Context& context, const Frame& before, Frame& after) {
-  const auto kept = std::ranges::next(after.conditions.begin(), std::ssize(before.conditions), after.conditions.end());
-  for (const Condition& old : before.conditions) {
-    std::for_each(kept, after.conditions.end(), [&](Condition& newer) { takeYear(newer, old); });
-  }
-  const Conditions added(kept, after.conditions.end());
-  const auto isReplaced = [&](const Condition& old) {
-    const Condition& test = old.kind == ConditionKind::Any ? old.parts[0] : old;
-    return test.kind == ConditionKind::Test && std::ranges::any_of(added, [&](const Condition& other) {
-             const Condition& newer = other.kind == ConditionKind::Any ? other.parts[0] : other;
-             const bool narrows = newer.negated || (newer.op != test.op && !isTime(context, test.subject));
-             return newer.kind == ConditionKind::Test && samePlace(newer.subject, test.subject) && !narrows;
-           });
-  };
-  after.conditions.erase(std::remove_if(after.conditions.begin(), kept, isReplaced), kept);
-}
-
-// "and last year?", "only in Canada", "by month"
-void refine(const Step& step) {
-  if (!step.context.earlier) {
-    return;
-  }
-  const Modifier& modifier = step.modifier(0);
-  Frame before = *step.context.earlier;
-  if (modifier.frame && modifier.frame->isGroup() && !step.sense().has(Both)) {
-    std::erase_if(before.conditions, [&](const Condition& condition) {
-      return condition.kind == ConditionKind::Present &&
-             hasTerm(before.groups,
-                     rowAt(condition.subject.path, tableAt(step.context.model, before.root, condition.subject.path)));
-    });
-    before.groups.clear();
-  } else if (modifier.kind == ModifierKind::Ordering && modifier.frame) {
-    before.order.clear();
-  } else if (modifier.frame && modifier.frame->pick) {
-    before.pick.reset();
-  }
-  for (Priced<Frame>& after : attach(step.context, before, modifier)) {
-    dropReplaced(step.context, before, after.value);
-    step.give(std::move(after.value), after.price);
-  }
-}
-
-// "only the top 3"
-void relimit(const Step& step) {
-  const Constant* number = step.constant(0, ConstantKind::Number);
-  if (step.context.earlier && number != nullptr && number->low >= 1 && number->low <= 1e6) {
-    Frame frame = *step.context.earlier;
-    frame.limit = static_cast<int>(number->low);
-    frame.fromBottom = step.sense().direction < 0;
-    if (frame.pick && frame.fromBottom != step.context.earlier->fromBottom) {
-      frame.pick->key.descending = !frame.pick->key.descending;
-    }
-    step.give(std::move(frame));
-  }
-}
-
-// "and the average amount?" keeps the conditions and groups.
-void remeasure(const Step& step) {
-  const Frame& wanted = step.frame(0);
-  if (!step.context.earlier || wanted.outputs.empty() || wanted.isValue || wanted.isThing()) {
-    return;
-  }
-  const Frame& before = *step.context.earlier;
-  for (Joined& joined : joinsOf(step.context, before, wanted, {}, true)) {
-    Frame frame = before;
-    if (onlyAggregates(wanted) && !hasMetric(wanted) && hasMetric(before)) {
-      forAllTerms(frame, [](Term& term) { term.isMetricTime = false; });
-    }
-    if (onlyAggregates(wanted)) {
-      std::erase_if(frame.outputs, [&](const Term& term) {
-        return term.isAggregated() || !std::ranges::any_of(before.outputs, &Term::isAggregated);
-      });
-    }
-    for (Term& output : joined.frame.outputs) {
-      addTerm(frame.outputs, std::move(output));
-    }
-    if (merge(frame, std::move(joined.frame))) {
-      step.give(std::move(frame), {joined.cost, joined.isGuess ? 0.7 : 0});
-    }
-  }
-}
-
 }  // namespace
 
 std::vector<NamedAction> listActions() {
-  return {{"list", list},     {"joinThings", joinThings}, {"formula", formula},
-          {"share", share},   {"shareOf", shareOf},       {"project", project},
-          {"refine", refine}, {"relimit", relimit},       {"remeasure", remeasure}};
+  return {{"list", list},         {"joinThings", joinThings}, {"formula", formula},
+          {"share", share},       {"spread", spread},         {"countBoth", countBoth},
+          {"contrast", contrast}, {"shareOf", shareOf},       {"project", project}};
 }
 
 }  // namespace coa::reader

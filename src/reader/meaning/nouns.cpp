@@ -47,25 +47,10 @@ bool aggregateTerm(const Context& context, Term& term, Aggregate aggregate) {
   return true;
 }
 
-// "total payments" is their amount and not their number. False when no one column is that amount.
-bool takeAmount(const Context& context, Frame& frame) {
-  const Table& table = context.model.tables[frame.outputs[0].id];
-  if (table.words.empty() || !lore().additive.contains(table.words.back())) {
-    return true;
-  }
-  std::vector<int> amounts;
-  std::ranges::copy_if(table.columns, std::back_inserter(amounts), [&](int id) {
-    return context.model.columns[id].isMeasure() && fitOf(context.model, id, "amount total value");
-  });
-  if (amounts.size() == 1) {
-    frame.outputs[0] = {.kind = TermKind::Column, .path = frame.outputs[0].path, .id = amounts[0]};
-  }
-  return amounts.size() == 1;
-}
-
 void aggregate(const Step& step) {
   Frame frame = step.frame(0);
-  if (frame.isThing() && (!takeAmount(step.context, frame) || (frame.isThing() && step.sense().has(Numeric)))) {
+  if (frame.isThing() &&
+      (!takeAmount(step.context, frame, step.sense().has(Numeric)) || (frame.isThing() && step.sense().has(Numeric)))) {
     return;
   }
   const Aggregate wanted = step.sense().aggregate;
@@ -103,8 +88,24 @@ void alsoAggregate(const Step& step) {
   }
 }
 
+// "How many goalkeepers" are those who have that position, and not the one row that spells it out.
+void countUsesOfCode(const Model& model, Frame& frame) {
+  if (frame.isValue && frame.isThing() && frame.outputs[0].path.empty() && model.tables[frame.root].isLookup) {
+    const int link = model.tables[frame.root].children[0];
+    frame.thing = Path(1, downward(link));
+    frame.outputs[0] = rowAt(*frame.thing, model.links[link].child);
+  }
+}
+
 void countOf(const Step& step) {
-  if (Frame frame = step.frame(0); count(step.context, frame)) {
+  Frame frame = step.frame(0);
+  countUsesOfCode(step.context.model, frame);
+  // "signups" are not so many different dates.
+  if (frame.isField() && isTime(step.context, frame.outputs[0]) && (frame.isLoose || frame.isParticiple) &&
+      !step.context.columnOf(frame.outputs[0]).isYear && !frame.distinct) {
+    return;
+  }
+  if (count(step.context, frame)) {
     const Term& term = frame.outputs[0];
     const bool countsValues = term.kind == TermKind::Column && term.distinct && !step.frame(0).distinct;
     // A column holds the number of something only where it is named as many things are.
@@ -132,8 +133,7 @@ void all(const Step& step) {
   Frame frame = step.frame(0);
   frame.isUniversal = true;
   // In "are all closed" it says more than "the".
-  if (!frame.isValue || frame.conditions.back().values.empty() ||
-      !frame.conditions.back().values[0].text.ends_with("ed")) {
+  if (!frame.isValue || frame.conditions.back().values.empty() || !isPastForm(frame.conditions.back().values[0].text)) {
     step.give(std::move(frame));
   }
 }
@@ -180,9 +180,11 @@ void compound(const Step& step) {
     return;
   }
   const Price plural{first.isPlural && !first.isValue ? 0.3 : 0};
-  if (first.isBare() && head.isThing() && head.port.empty()) {
+  const std::vector<Route>& routes = step.context.routes.between(head.root, first.root);
+  const bool isSubtype = !routes.empty() && routes[0].path.size() == 1 && goesDown(routes[0].path[0]) &&
+                         linkOf(step.context.model, routes[0].path[0]).isOneToOne;
+  if (first.isBare() && head.isThing() && head.port.empty() && !isSubtype) {
     // It only says what sort of thing the head is, and asks for no such row.
-    const std::vector<Route>& routes = step.context.routes.between(head.root, first.root);
     if (first.root == head.root) {
       step.give(head, plural + Price{0.3});
     } else if (!routes.empty() && !routes[0].isGuess) {
@@ -220,6 +222,42 @@ void named(const Step& step) {
   step.give(std::move(frame), isName ? Price{} : Price{0.3, 0.2});
 }
 
+// "the name and year of the song", where the columns are "song name" and "song year".
+void faceted(const Step& step) {
+  constexpr double kForLeavingOut = 0.7;
+  const Frame& fields = step.frame(0);
+  const auto isOfFacet = [&](const Term& term) {
+    return term.isPlain() &&
+           std::ranges::any_of(step.frame(1).outputs, [&](const Term& own) { return samePlace(own, term); });
+  };
+  if (fields.outputs.size() > 1 && fields.root == step.frame(1).root &&
+      std::ranges::all_of(fields.outputs, isOfFacet)) {
+    step.give(fields, {-kForLeavingOut * static_cast<double>(fields.outputs.size()),
+                       -0.2 * static_cast<double>(fields.outputs.size())});
+  }
+}
+
+// "the distribution of tickets", "the breakdown of priorities"
+void distribution(const Step& step) {
+  Frame frame = step.frame(0);
+  if (frame.outputs.size() != 1 || frame.isValue) {
+    return;
+  }
+  Term& term = frame.outputs[0];
+  frame.isBreakdown = true;
+  if (term.isPlain() && !step.context.columnOf(term).isMeasure()) {
+    if (isTime(step.context, term) || namesRow(step.context, term)) {
+      return;
+    }
+    frame.groups.push_back(term);
+    term = rowAt(term.path, step.context.columnOf(term).table);
+  }
+  if (term.isRow() || term.isAggregated() || isAdditive(step.context, term)) {
+    frame.needsGroups = true;
+    step.give(std::move(frame));
+  }
+}
+
 // "order 10248"
 void numbered(const Step& step) {
   Frame frame = step.frame(0);
@@ -236,6 +274,30 @@ void numbered(const Step& step) {
 }
 
 }  // namespace
+
+bool takeAmount(const Context& context, Frame& frame, bool isSum) {
+  const Table& table = context.model.tables[frame.outputs[0].id];
+  if (!isSum && (table.words.empty() || !lore().additive.contains(table.words.back()))) {
+    return true;
+  }
+  std::vector<int> amounts;
+  std::ranges::copy_if(table.columns, std::back_inserter(amounts), [&](int id) {
+    return context.model.columns[id].isMeasure() && fitOf(context.model, id, "amount total value");
+  });
+  // A price is the whole amount where nothing says how many were sold.
+  const auto fits = [&](std::string_view notion) {
+    return [&context, notion](int id) {
+      return context.model.columns[id].isMeasure() && fitOf(context.model, id, notion);
+    };
+  };
+  if (amounts.empty() && std::ranges::none_of(table.columns, fits("quantity unit count number"))) {
+    std::ranges::copy_if(table.columns, std::back_inserter(amounts), fits("price"));
+  }
+  if (amounts.size() == 1) {
+    frame.outputs[0] = {.kind = TermKind::Column, .path = frame.outputs[0].path, .id = amounts[0]};
+  }
+  return amounts.size() == 1;
+}
 
 bool count(const Context& context, Frame& frame) {
   if (frame.outputs.size() != 1 || !closePick(context, frame) || frame.pick) {
@@ -259,11 +321,21 @@ bool count(const Context& context, Frame& frame) {
 }
 
 std::vector<NamedAction> nounActions() {
-  return {{"aggregate", aggregate}, {"alsoAggregate", alsoAggregate}, {"count", countOf},
-          {"someCount", someCount}, {"distinct", distinct},           {"everything", everything},
-          {"labelled", labelled},   {"measured", measured},           {"compound", compound},
-          {"named", named},         {"numbered", numbered},           {"all", all},
-          {"amount", amount}};
+  return {{"aggregate", aggregate},
+          {"alsoAggregate", alsoAggregate},
+          {"count", countOf},
+          {"someCount", someCount},
+          {"distinct", distinct},
+          {"everything", everything},
+          {"labelled", labelled},
+          {"measured", measured},
+          {"compound", compound},
+          {"named", named},
+          {"numbered", numbered},
+          {"all", all},
+          {"amount", amount},
+          {"faceted", faceted},
+          {"distribution", distribution}};
 }
 
 }  // namespace coa::reader

@@ -91,6 +91,8 @@ std::vector<NamedAction> nounActions();
 std::vector<NamedAction> conditionActions();
 std::vector<NamedAction> modifierActions();
 std::vector<NamedAction> listActions();
+std::vector<NamedAction> timeActions();
+std::vector<NamedAction> questionActions();
 
 // The ways in which a modifier can hold of a noun phrase.
 std::vector<Priced<Frame>> attach(const Context& context, const Frame& head, const Modifier& modifier);
@@ -100,6 +102,12 @@ Modifier restrictionBy(Frame frame, Relation relation = {});
 bool isDuring(const Condition& test);
 // Moves months and quarters that were given no year into the year that the anchor tests the same column for.
 void takeYear(Condition& condition, const Condition& anchor);
+
+// The frame's one output is tested, and no longer shown.
+std::optional<Frame> testedBy(const Context& context, Frame frame, const Comparisons& comparisons);
+
+// "total payments" is their amount and not their number. False when no one column is that amount.
+bool takeAmount(const Context& context, Frame& frame, bool isSum = false);
 
 // "how many" of the frame's one output. False when that cannot be counted.
 bool count(const Context& context, Frame& frame);

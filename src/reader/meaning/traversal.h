@@ -27,6 +27,9 @@ void forTermsOfCondition(SomeCondition& condition, const Visit& visit) {
     forTermsOf(*condition.owner, visit);
   }
   forTermsOfConditions(condition.parts, visit);
+  for (auto& key : condition.within) {
+    forTermsOf(key, visit);
+  }
 }
 
 template <class SomeConditions, class Visit>

@@ -95,6 +95,32 @@ ExprPtr joinOn(const ExprPtr& left, const ExprPtr& right) {
                   : relational::equal(relational::cast(left, TypeKind::Text), relational::cast(right, TypeKind::Text));
 }
 
+// Text that does not start as a date does is null.
+ExprPtr asTime(const ExprPtr& stored) {
+  if (stored->type.kind != TypeKind::Text) {
+    return stored;
+  }
+  const ExprPtr pattern =
+      relational::textLiteral("^[12][0-9]{3}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])($|[ T][0-9])");
+  return relational::when(relational::compare(stored, "~", pattern), relational::cast(stored, TypeKind::Timestamp));
+}
+
+ExprPtr partOfTime(const char* part, const ExprPtr& time) {
+  return relational::function("date_part", {relational::textLiteral(part), time}, TypeKind::Double);
+}
+
+ExprPtr timeBetween(const ExprPtr& from, const ExprPtr& to, int seconds) {
+  constexpr int kDay = 86400;
+  if (from->type.kind == TypeKind::Date && to->type.kind == TypeKind::Date && seconds == kDay) {
+    return relational::binary(to, "-", from, TypeKind::Integer);
+  }
+  const auto instant = [](const ExprPtr& time) {
+    return time->type.kind == TypeKind::Date ? relational::cast(time, TypeKind::Timestamp) : time;
+  };
+  const ExprPtr span = relational::binary(instant(to), "-", instant(from), TypeKind::Interval);
+  return relational::binary(partOfTime("epoch", span), "/", relational::integerLiteral(seconds), TypeKind::Double);
+}
+
 // True where the condition is false or unknown.
 ExprPtr failing(const ExprPtr& condition) {
   const bool isSure = condition->kind == relational::ExprKind::Exists;
@@ -106,8 +132,17 @@ ExprPtr failing(const ExprPtr& condition) {
 std::vector<int> identifyingColumns(const Table& table) { return table.key.empty() ? table.shown : table.key; }
 
 std::string_view grainName(Grain grain) {
-  constexpr std::string_view kNames[] = {"", "hour", "day", "week", "month", "quarter", "half", "year"};
+  constexpr std::string_view kNames[] = {"",     "hour", "day",     "week",        "month", "quarter",
+                                         "half", "year", "weekday", "hour_of_day", "age"};
   return kNames[static_cast<int>(grain)];
+}
+
+std::string_view unitName(int seconds) {
+  return seconds > 86400    ? "weeks"
+         : seconds == 86400 ? "days"
+         : seconds == 3600  ? "hours"
+         : seconds == 60    ? "minutes"
+                            : "seconds";
 }
 
 ExprPtr constantTest(const Condition& test, const ExprPtr& subject) {
@@ -128,11 +163,20 @@ ExprPtr formulaOf(char operation, const ExprPtr& left, const ExprPtr& right) {
   return relational::binary(scaled, "/", divisor, right->type.isFloat() ? right->type : exact->type);
 }
 
-ExprPtr inGrain(const ExprPtr& time, Grain grain) {
-  if (grain == Grain::Year) {
-    return relational::cast(
-        relational::function("date_part", {relational::textLiteral("year"), time}, TypeKind::Double),
-        TypeKind::Integer);
+ExprPtr inGrain(const ExprPtr& stored, Grain grain, const Request& request) {
+  const ExprPtr time = grain == Grain::None ? stored : asTime(stored);
+  if (grain == Grain::Year || grain == Grain::HourOfDay) {
+    return relational::cast(partOfTime(grain == Grain::Year ? "year" : "hour", time), TypeKind::Integer);
+  }
+  if (grain == Grain::Weekday) {
+    return relational::function("to_char", {time, relational::textLiteral("FMDay")}, TypeKind::Text);
+  }
+  if (grain == Grain::Age) {
+    const ExprPtr today =
+        relational::literal(request.now.substr(0, request.now.find_first_of(" T")), TypeKind::Timestamp);
+    const ExprPtr born = relational::cast(relational::cast(time, TypeKind::Date), TypeKind::Timestamp);
+    return relational::cast(partOfTime("year", relational::function("age", {today, born}, TypeKind::Interval)),
+                            TypeKind::Integer);
   }
   if (grain == Grain::None || grain == Grain::Day) {
     return grain == Grain::Day ? relational::cast(time, TypeKind::Date) : time;
@@ -211,12 +255,35 @@ const relational::Scan& Block::reach(const Path& path) {
   return nodes_.at(path);
 }
 
+// The metric compiler gives the dimension's value for each key of its table.
+ExprPtr Block::computedAt(const Term& term) {
+  const auto [entry, isNew] = computed_.try_emplace({term.path, term.id});
+  if (isNew) {
+    const Column& column = statement_.model.columns[term.id];
+    const std::vector<int>& key = statement_.model.tables[column.table].key;
+    const relational::Scan values = statement_.ids.scan(valuesOfDimension(statement_, column));
+    for (int i = 0; i < std::ssize(key); ++i) {
+      const ExprPtr own = cellOf(reach(term.path), statement_.model.columns[key[i]].name);
+      select_.where.push_back(relational::equal(values.columnAt(i), own));
+    }
+    select_.from.push_back(relational::makeRelation(values));
+    entry->second = values.columnAt(static_cast<int>(key.size()));
+  }
+  return entry->second;
+}
+
 ExprPtr Block::valueOf(const Term& term) {
+  if (term.operation == kElapsed) {
+    return timeBetween(asTime(valueOf(term.operands[0])), asTime(valueOf(term.operands[1])), term.id);
+  }
   if (term.kind == TermKind::Formula) {
     return formulaOf(term.operation, valueOf(term.operands[0]), valueOf(term.operands[1]));
   }
+  if (statement_.model.columns[term.id].isComputed) {
+    return computedAt(term);
+  }
   const ExprPtr cell = cellOf(reach(term.path), statement_.model.columns[term.id].name);
-  return term.asNumber ? asNumber(cell) : inGrain(cell, term.grain);
+  return term.asNumber ? asNumber(cell) : inGrain(cell, term.grain, statement_.request);
 }
 
 Exprs Block::identityOf(const Term& term) {
@@ -306,6 +373,10 @@ ExprPtr Block::passes(const Condition& test, const ExprPtr& subject) {
   }
   relational::Select yardstick = innerSelect(statement_, *test.query);
   const ExprPtr passed = relational::compare(subject, operatorOf(test.op), yardstick.outputs[0].expr());
+  for (std::size_t i = 0; i < test.within.size(); ++i) {
+    const ExprPtr own = valueOf(test.within[i]);
+    select_.where.push_back(relational::equal(yardstick.outputs.at(i + 1).expr(), own));
+  }
   select_.from.push_back(relational::makeRelation(std::move(yardstick)));
   return test.negated ? relational::negate(passed) : passed;
 }
@@ -343,7 +414,7 @@ ExprPtr Block::testHere(const Condition& condition) {
       break;
     case ConditionKind::Test:
       if (const Term& subject = condition.subject; subject.operation == kCompared) {
-        return relational::compare(valueOf(subject.operands[0]), operatorOf(condition.op),
+        return relational::compare(valueOf(subject.operands[0]), condition.negated ? "<>" : operatorOf(condition.op),
                                    valueOf(subject.operands[1]));
       }
       return passes(condition, valueOf(condition.subject));

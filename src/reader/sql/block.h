@@ -46,6 +46,7 @@ class Block {
   relational::Scan scanOf(int table);
   static relational::ExprPtr cellOf(const relational::Scan& scan, const std::string& column);
   static relational::ExprPtr guardedSql(const relational::Scan& scan, const ontology::Condition& condition);
+  relational::ExprPtr computedAt(const Term& term);
   const Path& nearestTo(const Path& path) const;
   Path placeOf(const Condition& condition) const;
   Block inner() const;
@@ -58,19 +59,24 @@ class Block {
   Statement& statement_;
   int root_;
   std::map<Path, relational::Scan> nodes_;
+  std::map<std::pair<Path, int>, relational::ExprPtr> computed_;
   relational::Select select_;
   bool mayRepeat_ = false;  // Nothing counts its rows.
 };
 
 relational::ExprPtr formulaOf(char operation, const relational::ExprPtr& left, const relational::ExprPtr& right);
-relational::ExprPtr inGrain(const relational::ExprPtr& time, Grain grain);
+relational::ExprPtr inGrain(const relational::ExprPtr& stored, Grain grain, const Request& request);
 relational::ExprPtr asNumber(const relational::ExprPtr& text);
 // A test against constants.
 relational::ExprPtr constantTest(const Condition& test, const relational::ExprPtr& subject);
+// Of an elapsed time, in the plural.
+std::string_view unitName(int seconds);
 std::string_view grainName(Grain grain);
 
 // A Select whose outputs are those of an inner query, with each row as its identity.
 relational::Select innerSelect(Statement& statement, const Query& query);
+// A query with the key of a computed dimension's table, and then its value.
+schema::TablePtr valuesOfDimension(Statement& statement, const Column& dimension);
 // The columns that tell the rows of a table apart. Empty when none do.
 std::vector<int> identifyingColumns(const Table& table);
 

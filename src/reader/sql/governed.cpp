@@ -33,7 +33,9 @@ class MetricQueryWriter : private relational::ExprPrinter {
   metric::Query write() && {
     for (const Term& key : needs_.keys) {
       const std::string grain(key.grain == Grain::None ? "" : ":" + std::string(grainName(key.grain)));
-      written_.dimensions.push_back(columnText(key) + grain);
+      written_.dimensions.push_back(key.grain > Grain::Year
+                                        ? expression(cellFor(key)) + " AS " + std::string(grainName(key.grain))
+                                        : columnText(key) + grain);
     }
     for (const Term& term : needs_.aggregates) {
       written_.metrics.push_back(metricText(term));
@@ -87,7 +89,7 @@ class MetricQueryWriter : private relational::ExprPrinter {
       text = schema::quoteIdentifier(model_.metrics[term.id].definition.name);
     } else if (term.kind == TermKind::Row) {
       text = "count(" + schema::quoteTable(model_.tables[term.id].name) + ".*)";
-    } else if (term.kind == TermKind::Column && !term.asNumber) {
+    } else if (term.kind == TermKind::Column && !term.asNumber && term.grain == Grain::None) {
       text = std::string(aggregateName(term.aggregate)) + (term.distinct ? "(DISTINCT " : "(") + columnText(term) + ")";
     } else {
       throw Inexpressible{"that cannot be computed beside a metric"};
@@ -119,13 +121,18 @@ class MetricQueryWriter : private relational::ExprPrinter {
     if (condition.kind != ConditionKind::Test) {
       return condition.kind == ConditionKind::All ? relational::allOf(parts) : relational::anyOf(parts);
     }
-    const Column& column = model_.columns[condition.subject.id];
+    return constantTest(condition, cellFor(condition.subject));
+  }
+
+  relational::ExprPtr cellFor(const Term& term) {
+    const Column& column = model_.columns[term.id];
     const schema::TablePtr live = statement_.catalog.table(model_.tables[column.table].name);
     const std::optional<int> index = live ? live->find(column.name) : std::nullopt;
-    const schema::Type type = index ? live->columns[*index].type : schema::Type();
-    columns_.push_back(columnText(condition.subject));
-    return constantTest(
-        condition, inGrain(relational::column(static_cast<int>(columns_.size()) - 1, type), condition.subject.grain));
+    const schema::Type type = index               ? live->columns[*index].type
+                              : column.isComputed ? schema::Type(schema::TypeKind::Text)
+                                                  : schema::Type();
+    columns_.push_back(columnText(term));
+    return inGrain(relational::column(static_cast<int>(columns_.size()) - 1, type), term.grain, statement_.request);
   }
 
   // The furthest row that the fact has just one of, on the way to all that the condition speaks of.
@@ -209,7 +216,34 @@ metric::Compiled compileMetrics(Statement& statement, const metric::Query& query
   }
 }
 
+// Its column ids are its own, so it comes in as text.
+schema::TablePtr asTable(const metric::Compiled& compiled) {
+  auto table = std::make_shared<schema::Table>(
+      schema::Table{.name = {"", "metrics"}, .sql = relational::printSql(compiled.relation)});
+  for (const metric::ResultColumn& column : compiled.columns) {
+    table->columns.push_back({column.name, column.type});
+  }
+  return table;
+}
+
 }  // namespace
+
+schema::TablePtr valuesOfDimension(Statement& statement, const Column& dimension) {
+  const Table& table = statement.model.tables[dimension.table];
+  if (table.key.empty()) {
+    throw Inexpressible{"nothing tells the rows of " + table.name.name + " apart"};
+  }
+  const std::string owner = schema::quoteTable(table.name) + ".";
+  metric::Query query{.metrics = {"count(" + owner + "*)"}, .sorted = false};
+  for (const int column : table.key) {
+    query.dimensions.push_back(owner + schema::quoteIdentifier(statement.model.columns[column].name));
+  }
+  query.dimensions.push_back(owner + schema::quoteIdentifier(dimension.name));
+  if (statement.request.nowIsGiven) {
+    query.now = statement.request.now;
+  }
+  return asTable(compileMetrics(statement, query));
+}
 
 metric::Query metricQueryOf(Statement& statement, const Query& query, const Needs& needs) {
   return MetricQueryWriter(statement, query, needs).write();
@@ -234,13 +268,7 @@ Summary summariseMetrics(Statement& statement, const Query& query, const Needs& 
     std::ranges::transform(std::exchange(summary.select.outputs, {}), std::back_inserter(values),
                            &relational::Output::value);
   } else {
-    // Its column ids are its own, so it comes in as text.
-    auto table = std::make_shared<schema::Table>(
-        schema::Table{.name = {"", "metrics"}, .sql = relational::printSql(compiled.relation)});
-    for (const metric::ResultColumn& column : compiled.columns) {
-      table->columns.push_back({column.name, column.type});
-    }
-    const relational::Scan scan = statement.ids.scan(std::move(table));
+    const relational::Scan scan = statement.ids.scan(asTable(compiled));
     for (int i = 0; i < std::ssize(compiled.columns); ++i) {
       values.push_back(scan.columnAt(i));
     }

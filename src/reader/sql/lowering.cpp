@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "reader/meaning/comparison.h"
 #include "reader/meaning/traversal.h"
 #include "reader/sql/summary.h"
 #include "relational/optimizer.h"
@@ -16,6 +17,21 @@ using relational::Exprs;
 // Far above the ids of any compiled metric, whose block may become the statement's own.
 constexpr relational::ColumnId kOwnOutputs = 1 << 24;
 
+ExprPtr placeInWeek(const ExprPtr& day) {
+  const ExprPtr week = relational::textLiteral("Monday Tuesday Wednesday Thursday Friday Saturday Sunday");
+  return relational::function("strpos", {week, day}, schema::TypeKind::Integer);
+}
+
+// What tells apart two figures that differ only in their period or value.
+std::string qualifierOf(const Term& term) {
+  if (term.filter.empty() || term.filter.back().op != Op::Equal || term.filter.back().negated ||
+      term.filter.back().values.size() != 1) {
+    return "";
+  }
+  const Constant& value = term.filter.back().values[0];
+  return "_" + (value.kind == ConstantKind::Period ? "from_" + dayText(value.low) : value.text);
+}
+
 class QueryLowering {
  public:
   QueryLowering(Statement& statement, const Query& query, bool isInner)
@@ -24,7 +40,7 @@ class QueryLowering {
   relational::Select run() {
     findNeeds();
     const bool isNested = query_.outputs[0].overGroups != Aggregate::None;
-    const bool isWhole = !isInner_ && query_.having.empty() && query_.partition.empty() && !isNested;
+    const bool isWhole = !isInner_ && query_.having.empty() && query_.partition.empty() && !isNested && query_.nth == 0;
     const bool isGoverned = std::ranges::count(needs_.aggregates, TermKind::Metric, &Term::kind) > 0;
     summary_ =
         isGoverned ? summariseMetrics(statement_, query_, needs_, isWhole) : summarise(statement_, query_, needs_);
@@ -39,11 +55,12 @@ class QueryLowering {
     std::ranges::transform(columns_, std::back_inserter(values), [&](const Term& term) { return valueOf(term); });
     if (isNested) {
       aggregateGroups(values);
-    } else if (!query_.partition.empty()) {
+    } else if (!query_.partition.empty() || query_.nth > 0) {
       limitEachPartition(values);
     } else {
       sort(values);
     }
+    round(values);
     name(values, isGoverned && isWhole);
     return std::move(summary_.select);
   }
@@ -127,6 +144,11 @@ class QueryLowering {
   }
 
   ExprPtr valueOf(Term term) const {
+    if (term.isShareOfTotal()) {
+      statement_.isOpaque = true;
+      const ExprPtr part = valueOf(term.operands[0]);
+      return formulaOf(term.operation, part, relational::over(aggregateOf(Aggregate::Sum, part), {}, {}));
+    }
     if (term.kind == TermKind::Formula && term.aggregate == Aggregate::None && term.isAggregated()) {
       return formulaOf(term.operation, valueOf(term.operands[0]), valueOf(term.operands[1]));
     }
@@ -155,14 +177,24 @@ class QueryLowering {
     std::ranges::transform(partition_, std::back_inserter(keys), [&](const Term& key) { return valueOf(key); });
     const ExprPtr measure = valueOf(order_[0].term);
     std::vector<std::string> pieces(keys.size() + 2, ", ");
-    pieces.front() = query_.withTies ? "rank() OVER (PARTITION BY " : "row_number() OVER (PARTITION BY ";
-    pieces[keys.size()] = " ORDER BY ";
+    pieces.front() = std::string(query_.nth > 0 ? "dense_rank" : query_.withTies ? "rank" : "row_number") + "() OVER (";
+    pieces.front() += keys.empty() ? "ORDER BY " : "PARTITION BY ";
+    if (!keys.empty()) {
+      pieces[keys.size()] = " ORDER BY ";
+    }
+    relational::addCondition(summary_.select.groupBy ? summary_.select.having : summary_.select.where,
+                             query_.nth > 0 ? relational::isNotNull(measure) : relational::boolean(true));
     pieces.back() = order_[0].descending ? " DESC NULLS LAST)" : ")";
     keys.push_back(measure);
     values.push_back(relational::fragment(pieces, std::move(keys), schema::TypeKind::BigInt));
     wrap(values);
-    summary_.select.where = {relational::compare(values.back(), "<=", relational::integerLiteral(query_.limit))};
-    summary_.select.order = {{values.front()}, {values.back()}};
+    summary_.select.where = {relational::compare(
+        values.back(), query_.nth > 0 ? "=" : "<=", relational::integerLiteral(std::max(query_.nth, query_.limit)))};
+    summary_.select.distinct = query_.nth > 0 && query_.distinct;
+    summary_.select.order = {{values.front()}};
+    if (query_.nth == 0) {
+      summary_.select.order.push_back({values.back()});
+    }
     values.pop_back();
   }
 
@@ -185,9 +217,20 @@ class QueryLowering {
     for (std::size_t i = 0; i < values.size() && !isInner_ && !query_.withTies && (query_.grouped || query_.limit > 0);
          ++i) {
       const auto isSorted = [&](const relational::SortKey& key) { return relational::same(key.value, values[i]); };
-      if (!columns_[i].isAggregated() && model_.columns[columns_[i].id].kind != ValueKind::Other &&
+      if (columns_[i].isPlain() && model_.columns[columns_[i].id].kind != ValueKind::Other &&
           std::ranges::none_of(select.order, isSorted)) {
-        select.order.push_back({values[i]});
+        select.order.push_back(
+            {columns_[i].grain == Grain::Weekday && !select.distinct ? placeInWeek(values[i]) : values[i]});
+      }
+    }
+  }
+
+  void round(Exprs& values) const {
+    for (ExprPtr& value : values) {
+      if (query_.decimals && value->type.isNumber() && !value->type.isInteger()) {
+        value = relational::function(
+            "round", {relational::cast(value, schema::TypeKind::Numeric), relational::integerLiteral(*query_.decimals)},
+            schema::TypeKind::Numeric);
       }
     }
   }
@@ -201,10 +244,11 @@ class QueryLowering {
         return over + model_.metrics[term.id].definition.name;
       case TermKind::Formula:
         return over + own +
-               (term.operation == '%'   ? "percentage"
-                : term.operation == '/' ? "ratio"
-                : term.operation == '-' ? "difference"
-                                        : "value");
+               (term.operation == '%'        ? "percentage"
+                : term.operation == '/'      ? "ratio"
+                : term.operation == '-'      ? "difference"
+                : term.operation == kElapsed ? std::string(unitName(term.id))
+                                             : "value");
       case TermKind::Column:
         return over + own + (qualified ? model_.tables[model_.columns[term.id].table].name.name + "_" : "") +
                (term.grain == Grain::None ? model_.columns[term.id].name : std::string(grainName(term.grain)));
@@ -220,7 +264,8 @@ class QueryLowering {
       const std::string plain = nameOf(columns_[i], false);
       const bool clashes =
           std::ranges::count(columns_, plain, [&](const Term& term) { return nameOf(term, false); }) > 1;
-      const std::string wanted = nameOf(columns_[i], clashes);
+      const std::string qualifier = clashes ? qualifierOf(columns_[i]) : "";
+      const std::string wanted = nameOf(columns_[i], clashes && qualifier.empty()) + qualifier;
       std::string unique = wanted.size() > kLongestName ? "column" : wanted;
       for (int number = 2; !taken.insert(unique).second; ++number) {
         unique = (wanted.size() > kLongestName ? "column" : wanted) + "_" + std::to_string(number);
@@ -261,7 +306,12 @@ relational::Select innerSelect(Statement& statement, const Query& query) {
 Lowered lower(Statement& statement, const Query& query) {
   QueryLowering lowering(statement, query, false);
   const relational::RelationPtr select = relational::makeRelation(lowering.run());
-  return {statement.isOpaque ? select : relational::optimize(select, statement.ids), std::move(lowering).columns()};
+  const relational::RelationPtr rows = statement.isOpaque ? select : relational::optimize(select, statement.ids);
+  if (query.asksWhether) {
+    return {relational::makeRelation(
+        relational::Select{.outputs = {{statement.ids.next(), "answer", relational::exists(rows)}}})};
+  }
+  return {rows, std::move(lowering).columns()};
 }
 
 }  // namespace coa::reader

@@ -11,7 +11,8 @@ namespace coa::reader {
 namespace {
 
 Action actionNamed(std::string_view name) {
-  for (const auto& list : {constantActions(), nounActions(), conditionActions(), modifierActions(), listActions()}) {
+  for (const auto& list : {constantActions(), nounActions(), conditionActions(), modifierActions(), listActions(),
+                           timeActions(), questionActions()}) {
     if (const auto found = std::ranges::find(list, name, &NamedAction::name); found != list.end()) {
       return found->action;
     }
@@ -19,19 +20,11 @@ Action actionNamed(std::string_view name) {
   throw base::Error(sqlstate::kInternalError, "the grammar names an unknown action, " + std::string(name));
 }
 
-std::uint32_t traitNamed(std::string_view name) {
-  static const std::map<std::string_view, Trait> kTraits = {
-      {"Negated", Negated},   {"Relating", Relating},   {"Having", Having},     {"Verb", Verb},
-      {"Identity", Identity}, {"Breakdown", Breakdown}, {"Quantity", Quantity}, {"Copula", Copula},
-      {"Inverted", Inverted}, {"Tight", Tight}};
-  return kTraits.at(name);
-}
-
 }  // namespace
 
 Grammar::Grammar(const Language& language) : language_(language), nodes_(1) {
   for (const std::string_view name : partsOf("Question FollowUp Skip Thing Field Value Facet Via NounVia Verb Num "
-                                             "Period Text Person Earlier Chosen Who Them ThisOne",
+                                             "Period Text Person Earlier Chosen Again Who Them ThisOne",
                                              ' ')) {
     symbolNamed(name);
   }
@@ -41,18 +34,47 @@ Grammar::Grammar(const Language& language) : language_(language), nodes_(1) {
   for (const auto& [list, traits] : {std::pair(language.verbs, 0U), std::pair(language.datedVerbs, 0U + Dated),
                                      std::pair(language.skilledVerbs, 0U + Skilled)}) {
     for (const std::string_view verb : partsOf(list)) {
-      verbs_[stemOf(std::string(verb))] = {.traits = Verb | Relating | traits};
+      verbs_[stemOf(std::string(verb), language)] = {.traits = Verb | Relating | traits};
     }
   }
-  for (const std::string_view line : partsOf(language.rules, '\n')) {
-    if (!line.starts_with('#')) {
-      addRule(line);
-    }
-  }
+  std::ranges::for_each(language.rules, [&](std::string_view line) { addRule(line); });
   starts_.assign(symbols_.size(), -1);
   for (const auto& [first, node] : nodes_[0].next) {
     starts_[first] = node;
   }
+  findNeighbours();
+}
+
+void Grammar::findNeighbours() {
+  if (symbols_.size() > kEdge) {
+    throw base::Error(sqlstate::kInternalError, "the grammar has too many symbols");
+  }
+  std::vector<Symbols> lasts(symbols_.size());
+  before_ = after_ = lasts;
+  for (std::size_t own = 0; own < lasts.size(); ++own) {
+    lasts[own].set(own);
+  }
+  for (const int whole : {symbol::Question, symbol::FollowUp}) {
+    before_[whole].set(kEdge);
+    after_[whole].set(kEdge);
+  }
+  for (bool grew = true; std::exchange(grew, false);) {
+    const auto widen = [&](Symbols& symbols, const Symbols& more) {
+      const Symbols was = symbols;
+      symbols |= more;
+      grew = grew || symbols != was;
+    };
+    for (const auto& [whole, parts] : rules_) {
+      widen(lasts[whole], lasts[parts.back()]);
+      widen(before_[parts.front()], before_[whole]);
+      widen(after_[parts.back()], after_[whole]);
+      for (std::size_t i = 1; i < parts.size(); ++i) {
+        widen(before_[parts[i]], lasts[parts[i - 1]]);
+        after_[parts[i - 1]].set(parts[i]);
+      }
+    }
+  }
+  rules_ = {};
 }
 
 // A quoted word in a rule is a symbol of its own.
@@ -91,24 +113,28 @@ void Grammar::addRule(std::string_view line) {
       parts.push_back(pieces[i]);
     }
   }
-  addParts(0, parts, std::move(ending));
+  addParts(0, parts, std::move(ending), {});
 }
 
-void Grammar::addParts(int node, std::span<const std::string_view> parts, RuleNode::Ending ending) {
+void Grammar::addParts(int node, std::span<const std::string_view> parts, RuleNode::Ending ending,
+                       const std::vector<int>& passed) {
   if (parts.empty()) {
+    rules_.emplace_back(ending.symbol, passed);
     nodes_[node].endings.push_back(std::move(ending));
     return;
   }
   std::string_view part = parts[0];
   if (part.ends_with('?')) {
     part.remove_suffix(1);
-    addParts(node, parts.subspan(1), ending);
+    addParts(node, parts.subspan(1), ending, passed);
   }
   const bool isArgument = part.size() > 2 && part[part.size() - 2] == '.';
   ending.roles.push_back(isArgument ? part.back() - '1' : -1);
   part.remove_suffix(isArgument ? 2 : 0);
   for (const std::string_view name : partsOf(part)) {
-    addParts(childOf(node, symbolNamed(name)), parts.subspan(1), ending);
+    std::vector<int> longer = passed;
+    longer.push_back(symbolNamed(name));
+    addParts(childOf(node, longer.back()), parts.subspan(1), ending, longer);
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -30,11 +31,15 @@ enum : std::uint8_t {
   Person,   // What "who" may stand for.
   Earlier,  // "them", of the question before.
   Chosen,   // "this one", of the selection.
-  Who,      // These three are the words for the three above.
+  Again,    // "that country", of one that the question has named.
+  Who,      // These three are the words for Person, Earlier and Chosen.
   Them,
   ThisOne,
 };
 }  // namespace symbol
+
+inline constexpr std::size_t kEdge = 255;  // As a symbol, the start or the end of the question.
+using Symbols = std::bitset<kEdge + 1>;
 
 // Rules that start alike share their nodes.
 struct RuleNode {
@@ -64,8 +69,13 @@ class Grammar {
   const Language& language() const { return language_; }
   int symbols() const { return static_cast<int>(symbols_.size()); }
   const RuleNode& node(int id) const { return nodes_[id]; }
+  // -1 for a symbol that the language lacks.
+  int find(const std::string& name) const { return symbols_.contains(name) ? symbols_.at(name) : -1; }
   // The node after a rule's first symbol, or -1.
   int nodeAfter(int first) const { return starts_[first]; }
+  // The symbols of the words that may come just before a phrase, and of the phrases that may come just after it.
+  const Symbols& before(int symbol) const { return before_[symbol]; }
+  const Symbols& after(int symbol) const { return after_[symbol]; }
   const std::vector<FunctionWord>& wordsStartingWith(const std::string& unit) const;
   const std::unordered_map<std::string, std::vector<FunctionWord>>& words() const { return words_; }
   // Null unless it is the stem of a verb.
@@ -75,13 +85,18 @@ class Grammar {
   int symbolNamed(std::string_view name);
   void addWords(int symbol, std::string_view phrases, const Sense& sense, double cost);
   void addRule(std::string_view line);
-  void addParts(int node, std::span<const std::string_view> parts, RuleNode::Ending ending);
+  void addParts(int node, std::span<const std::string_view> parts, RuleNode::Ending ending,
+                const std::vector<int>& passed);
+  void findNeighbours();
   int childOf(int node, int symbol);
 
   const Language& language_;
   std::unordered_map<std::string, int> symbols_;
   std::vector<RuleNode> nodes_;
   std::vector<int> starts_;
+  std::vector<std::pair<int, std::vector<int>>> rules_;  // Only while it is built.
+  std::vector<Symbols> before_;
+  std::vector<Symbols> after_;
   std::unordered_map<std::string, std::vector<FunctionWord>> words_;
   std::unordered_map<std::string, Sense> verbs_;
 };

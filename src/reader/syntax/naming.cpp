@@ -94,8 +94,14 @@ class NameFinder {
  public:
   NameFinder(const Question& question, const WordOptions& options, const Vocabulary& vocabulary,
              const std::vector<Leaf>& common)
-      : question_(question), options_(options), vocabulary_(vocabulary), fillers_(question.size()) {
+      : question_(question),
+        options_(options),
+        vocabulary_(vocabulary),
+        fillers_(question.size()),
+        joiners_(question.size()) {
+    const int joiner = grammarOf(*question.language).find("And");
     for (const Leaf& leaf : common) {
+      joiners_[leaf.begin] = joiners_[leaf.begin] || leaf.symbol == joiner;
       if (leaf.symbol == symbol::Skip && !question.tokens[leaf.begin].isSymbol) {
         fillers_[leaf.begin].push_back(leaf.end);
       }
@@ -151,7 +157,7 @@ class NameFinder {
     // "number of contestants" is no contestant number.
     const bool countsIt = gap > 0 && lore().counts.contains(question_.tokens[match.begin].key);
     if ((countsIt && name.kind == NameKind::Column && !vocabulary_.model().columns[name.target].isMeasure()) ||
-        (option.evidence == Evidence::Verb && name.kind != NameKind::Table) ||
+        (option.evidence == Evidence::Verb && name.kind != NameKind::Table && name.kind != NameKind::Role) ||
         (gap > 0 && name.kind == NameKind::Role && !name.isSynonym)) {
       return std::nullopt;
     }
@@ -177,13 +183,42 @@ class NameFinder {
     return used;
   }
 
+  bool joinsList(int at) const { return at < question_.size() && joiners_[at]; }
+
+  static bool isNamePart(const std::string& word) {
+    return std::ranges::any_of(lore().nameParts, [&](const std::string& part) { return part == word + "name"; });
+  }
+
+  // The "name" of "first and last name" serves both.
+  bool isSaidLater(int word, int end) const {
+    constexpr int kFurthest = 7;
+    for (int at = end + 2; joinsList(end) && at < std::min(question_.size(), end + kFurthest); ++at) {
+      if (question_.tokens[at].key == vocabulary_.word(word)) {
+        return !joinsList(at - 1) &&
+               (joinsList(at - 2) || (at > end + 2 && !fillers_[at - 2].empty() && joinsList(at - 3)));
+      }
+    }
+    return false;
+  }
+
   void record(const Name& name, Match match, unsigned used) {
     constexpr double kDearest = 1.0;
+    constexpr double kShared = 0.08;
     bool suffices = false;
     for (unsigned part = 0; part < name.parts.size(); ++part) {
       const bool isUsed = (used >> part & 1U) != 0;
       suffices |= isUsed && name.parts[part].suffices;
-      match.cost += isUsed ? 0 : name.parts[part].omission;
+      const double omission = isUsed ? 0 : name.parts[part].omission;
+      match.cost += omission > kShared && isSaidLater(name.parts[part].word, match.end) ? kShared : omission;
+    }
+    // "the first" is no first name, and "the names and ids of clubs" are not what refers to a club.
+    const Token& first = question_.tokens[match.begin];
+    if (name.kind == NameKind::Column && match.cost > 0.25 && match.end == match.begin + 1 && isNamePart(first.key)) {
+      return;
+    }
+    if (name.kind == NameKind::Column && vocabulary_.model().columns[name.target].isReference && match.begin > 0 &&
+        match.end > match.begin + 2 && lore().identifiers.contains(first.key) && joinsList(match.begin - 1)) {
+      match.cost += 0.6;
     }
     const bool endsOpen = lore().connectives.contains(question_.tokens[match.begin].key) &&
                           match.end > match.begin + 1 &&
@@ -199,6 +234,7 @@ class NameFinder {
   const WordOptions& options_;
   const Vocabulary& vocabulary_;
   std::vector<std::vector<int>> fillers_;
+  std::vector<bool> joiners_;
   std::vector<Match> matches_;
 };
 
@@ -224,6 +260,10 @@ Frame namedFrame(const Model& model, const Name& name, bool isGeneric) {
     case NameKind::Column:
       frame.outputs = {columnTerm(name.target)};
       frame.outputs[0].isTally = model.columns[name.target].words == Words{"total"};
+      break;
+    case NameKind::Age:
+      frame.outputs = {columnTerm(name.target)};
+      frame.outputs[0].grain = Grain::Age;
       break;
     case NameKind::Shown:
       std::ranges::transform(table.shown, std::back_inserter(frame.outputs), columnTerm);
@@ -253,6 +293,7 @@ std::string targetOfName(const Model& model, const Name& name) {
     case NameKind::Role:
       return targetOf(model, model.links[name.target].from[0]);
     case NameKind::Column:
+    case NameKind::Age:
     case NameKind::Flag:
       return targetOf(model, name.target);
     case NameKind::Code:
@@ -266,9 +307,9 @@ int symbolOf(NameKind kind) {
   if (kind == NameKind::Flag || kind == NameKind::Code) {
     return symbol::Value;
   }
-  return kind == NameKind::Facet                                                           ? symbol::Facet
-         : kind == NameKind::Metric || kind == NameKind::Column || kind == NameKind::Shown ? symbol::Field
-                                                                                           : symbol::Thing;
+  return kind == NameKind::Facet                                ? symbol::Facet
+         : kind == NameKind::Metric || kind >= NameKind::Column ? symbol::Field
+                                                                : symbol::Thing;
 }
 
 // Where a metric and a column have one name, the metric is meant.
@@ -302,43 +343,70 @@ void addLeaves(const Question& question, const Vocabulary& vocabulary, const Mat
   if (name.kind == NameKind::Table || name.kind == NameKind::Role) {
     Leaf via = leaf;
     via.symbol = isInflected || isPhrasal ? symbol::Via : symbol::NounVia;
-    via.meaning.words.sense.traits = Verb | Relating | (isInflected && !last.folded.ends_with("ing") ? Participle : 0U);
+    via.meaning.words.sense.traits = Verb | Relating | (isInflected && !isOngoingForm(last.folded) ? Participle : 0U);
     (name.kind == NameKind::Table ? via.meaning.words.viaTable : via.meaning.words.viaLink) = name.target;
-    via.meaning.words.sense.traits |= match.evidence == Evidence::Verb ? Dated : 0U;
+    via.meaning.words.sense.traits |= match.evidence == Evidence::Verb && name.kind == NameKind::Table ? Dated : 0U;
     via.price.doubt /= 2;
     leaves.push_back(std::move(via));
   }
-  if (match.evidence != Evidence::Verb && !isPhrasal) {
+  const bool isPassiveRole = name.kind == NameKind::Role && isInflected && isPastForm(last.folded);
+  if (match.evidence != Evidence::Verb && !isPhrasal && !isPassiveRole) {
     Frame frame = namedFrame(model, name, match.isGeneric);
     frame.isPlural = last.folded != last.key;
+    frame.isVerbal = isInflected || isPastForm(last.folded) || lore().connectives.contains(last.key);
     frame.isLoose =
         match.cost > 0.2 || (name.kind == NameKind::Column && match.cost > 0 && model.columns[name.target].unit);
-    frame.isParticiple = last.folded.ends_with("ed") && match.end == match.begin + 1;
+    frame.isParticiple = isPastForm(last.folded) && match.end == match.begin + 1;
     leaf.meaning = meaningOf(std::move(frame));
     leaf.price.cost += isInflected && leaf.symbol == symbol::Thing ? 0.3 : 0;
     leaves.push_back(std::move(leaf));
   }
 }
 
-// "inactive" and "unverified", where a boolean column is named for the opposite.
-void addDeniedFlags(const Question& question, const Vocabulary& vocabulary, const std::vector<int>& tables, int at,
-                    std::vector<Leaf>& leaves) {
+// Says that a flag is false, or that a time is missing.
+Leaf denialOf(const Model& model, int column, int at) {
+  const bool isFlag = model.columns[column].kind == ValueKind::Boolean;
+  Frame frame = valueFrame(model, column, {"false"});
+  if (!isFlag) {
+    frame.conditions.back() = {
+        .kind = ConditionKind::Test, .negated = true, .subject = columnTerm(column), .op = Op::Known};
+  }
+  return {at,
+          at + 1,
+          symbol::Value,
+          meaningOf(std::move(frame)),
+          {isFlag ? 0.25 : 0.45, 0.15},
+          Evidence::Related,
+          targetOf(model, column) + (isFlag ? " = false" : " IS NULL")};
+}
+
+// "inactive" and "unpaid", where a flag or the time of an event is named for the opposite.
+void addDenials(const Question& question, const Vocabulary& vocabulary, const std::vector<int>& tables, int at,
+                std::vector<Leaf>& leaves) {
   const Token& token = question.tokens[at];
-  const bool isDenial =
-      token.quote < 0 && token.key.size() > 5 && (token.key.starts_with("un") || token.key.starts_with("in"));
-  const int word = isDenial && vocabulary.find(token.key) < 0 ? vocabulary.find(token.key.substr(2)) : -1;
-  for (const int table : word < 0 ? std::vector<int>() : tables) {
-    for (const int id : vocabulary.namesWith(word, table)) {
+  const auto prefix = std::ranges::find_if(lore().denials, [&](const std::string& own) {
+    return token.key.size() > own.size() + 3 && token.key.starts_with(own);
+  });
+  if (token.quote >= 0 || prefix == lore().denials.end() || vocabulary.find(token.key) >= 0) {
+    return;
+  }
+  const std::string rest = token.key.substr(prefix->size());
+  const Model& model = vocabulary.model();
+  for (const int word : vocabulary.withStem(stemOf(rest, *question.language))) {
+    for (const int id : vocabulary.namesWith(word)) {
       const Name& name = vocabulary.names()[id];
-      if (name.kind == NameKind::Flag && vocabulary.model().columns[name.target].kind == ValueKind::Boolean &&
-          std::ranges::count(name.parts, true, &NamePart::suffices) == 1) {
-        leaves.push_back({at,
-                          at + 1,
-                          symbol::Value,
-                          meaningOf(valueFrame(vocabulary.model(), name.target, {"false"})),
-                          {0.25, 0.15},
-                          Evidence::Related,
-                          targetOf(vocabulary.model(), name.target) + " = false"});
+      if ((name.kind != NameKind::Flag && name.kind != NameKind::Column) ||
+          std::ranges::count(tables, name.table) == 0) {
+        continue;
+      }
+      const Column& column = model.columns[name.target];
+      const auto says = std::ranges::count_if(name.parts, [&](const NamePart& part) {
+        return part.suffices && !lore().times.contains(vocabulary.word(part.word));
+      });
+      const bool isFlag =
+          name.kind == NameKind::Flag && column.kind == ValueKind::Boolean && vocabulary.word(word) == rest;
+      if (says == 1 && (isFlag || (column.kind == ValueKind::Time && isPastForm(rest)))) {
+        leaves.push_back(denialOf(model, name.target, at));
       }
     }
   }
@@ -406,6 +474,10 @@ WordOptions wordOptions(const Question& question, const Vocabulary& vocabulary) 
       const bool isCorrected = question.tokens[end - 1].isCorrected;
       addOption(vocabulary, {key}, {end, {}, 0, isCorrected ? Evidence::Synonym : Evidence::Name}, options[begin]);
       addRelatedWords(vocabulary, key, end, options[begin]);
+      if (end == begin + 1 && first.stem != key && question.language != languages().front() &&
+          !lore().translations.contains(key)) {
+        addRelatedWords(vocabulary, first.stem, end, options[begin]);
+      }
       if (end > begin + 1) {
         addJoinedForms(vocabulary, std::span(question.tokens).subspan(begin, end - begin), key, end, options[begin]);
       }
@@ -481,7 +553,7 @@ std::vector<Leaf> nameLeaves(const Question& question, const WordOptions& option
               leaves);
   }
   for (int at = 0; at < question.size(); ++at) {
-    addDeniedFlags(question, vocabulary, tables, at, leaves);
+    addDenials(question, vocabulary, tables, at, leaves);
   }
   return leaves;
 }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <deque>
-#include <unordered_set>
 
 #include "base/cancellation.h"
 #include "reader/limits.h"
@@ -41,14 +40,22 @@ class Chart {
         leaves_(leaves),
         gaps_(tokens + 1),
         pending_(tokens + 1),
+        leastBefore_(tokens + 1),
+        leastAfter_(tokens + 1),
+        wordsBefore_(tokens + 1),
+        phrasesAt_(tokens + 1),
+        phrasesAfter_(tokens + 1),
         final_(static_cast<std::size_t>(tokens + 1) * grammar.symbols()) {}
 
-  Parses run() && {
+  Parses run(double slack) && {
+    findLeastCosts();
+    bound_ = leastBefore_[tokens_] + slack;
     fill();
     return isFull() ? Parses{.gaveUp = true} : wholeParses();
   }
 
   std::vector<Leaf> phrasesOf(int symbol) && {
+    keepsAll_ = true;
     fill();
     std::vector<Leaf> found;
     for (int begin = 0; begin < tokens_; ++begin) {
@@ -62,9 +69,15 @@ class Chart {
  private:
   void fill() {
     findGaps();
+    findWordsBefore();
+    phrasesAt_[tokens_].set(kEdge);
     for (begin_ = tokens_ - 1; begin_ >= 0 && !isFull(); --begin_) {
+      for (const Gap& gap : gaps_[begin_ + 1]) {
+        phrasesAfter_[begin_ + 1] |= phrasesAt_[gap.end];
+      }
       for (int id = 0; id < std::ssize(leaves_); ++id) {
-        if (const Leaf& leaf = leaves_[id]; leaf.begin == begin_ && leaf.symbol != symbol::Skip) {
+        if (const Leaf& leaf = leaves_[id];
+            leaf.begin == begin_ && leaf.symbol != symbol::Skip && fits(leaf.symbol, leaf.end)) {
           propose({leaf.symbol, leaf.end, leaf.meaning, leaf.price, id});
         }
       }
@@ -72,6 +85,38 @@ class Chart {
         settle(pending_[end]);
       }
     }
+  }
+
+  void findLeastCosts() {
+    std::ranges::fill(leastBefore_, kNever);
+    std::ranges::fill(leastAfter_, kNever);
+    leastBefore_.front() = leastAfter_.back() = 0;
+    for (int at = 0; at < tokens_; ++at) {
+      for (const Leaf& leaf : leaves_) {
+        if (leaf.begin == at) {
+          leastBefore_[leaf.end] = std::min(leastBefore_[leaf.end], leastBefore_[at] + leaf.price.cost);
+        }
+        if (leaf.end == tokens_ - at) {
+          leastAfter_[leaf.begin] = std::min(leastAfter_[leaf.begin], leastAfter_[leaf.end] + leaf.price.cost);
+        }
+      }
+    }
+  }
+
+  bool isTooDear(double cost, int end) const { return leastBefore_[begin_] + cost + leastAfter_[end] > bound_; }
+
+  void findWordsBefore() {
+    const auto note = [&](int end, std::size_t symbol) {
+      std::ranges::for_each(gaps_[end], [&](const Gap& gap) { wordsBefore_[gap.end].set(symbol); });
+    };
+    note(0, kEdge);
+    std::ranges::for_each(leaves_, [&](const Leaf& leaf) { note(leaf.end, leaf.symbol); });
+  }
+
+  // Whether some rule could use such a phrase, between what stands on its two sides.
+  bool fits(int symbol, int end) const {
+    return keepsAll_ || ((grammar_.before(symbol) & wordsBefore_[begin_]).any() &&
+                         (grammar_.after(symbol) & phrasesAfter_[end]).any());
   }
 
   bool isFull() const { return steps_ > limits::kPhrases; }
@@ -99,6 +144,9 @@ class Chart {
   }
 
   void propose(Item item) {
+    if (isTooDear(item.price.cost, item.end)) {
+      return;
+    }
     std::vector<int>& heap = pending_[item.end];
     heap.push_back(static_cast<int>(items_.size()));
     items_.push_back(std::move(item));
@@ -107,7 +155,7 @@ class Chart {
 
   // Cheapest first, which also serves the rules of one part, as they only add to the cost.
   void settle(std::vector<int>& heap) {
-    std::unordered_set<std::uint64_t> seen;
+    seen_.clear();
     while (!heap.empty() && !isFull()) {
       std::ranges::pop_heap(heap, dearer());
       const int id = heap.back();
@@ -119,7 +167,10 @@ class Chart {
       const bool isOutside =
           first != rivals.end() && (rivals.end() - first >= (item.leaf < 0 && !isWhole ? 1 : 3) * kBeamWidth ||
                                     item.price.cost > items_[*first].price.cost + kBeamDepth);
-      if (!isOutside && seen.insert(mixed(mixed(item.meaning.hash, hashOf(item.meaning.words)), item.symbol)).second) {
+      const std::uint64_t hash = mixed(mixed(item.meaning.hash, hashOf(item.meaning.words)), item.symbol);
+      if (!isOutside && std::ranges::find(seen_, hash) == seen_.end()) {
+        seen_.push_back(hash);
+        phrasesAt_[begin_].set(item.symbol);
         rivals.push_back(id);
         if (const int node = grammar_.nodeAfter(item.symbol); node >= 0) {
           path_[0] = id;
@@ -138,9 +189,13 @@ class Chart {
       }
     }
     for (const Gap& gap : gaps_[items_[path_[length - 1]].end]) {
+      const Symbols& present = phrasesAt_[gap.end];
       for (const auto& [symbol, next] : rules.next) {
+        if (!present[symbol]) {
+          continue;
+        }
         for (const int id : finalAt(gap.end, symbol)) {
-          if (!isFull()) {
+          if (!isFull() && !isTooDear(price.cost + gap.cost + items_[id].price.cost, items_[id].end)) {
             path_.at(length) = id;
             advance(next, length + 1, price + items_[id].price + Price{gap.cost}, isTight && !gap.opens);
           }
@@ -151,8 +206,7 @@ class Chart {
 
   void apply(const RuleNode::Ending& ending, Price price) {
     const int end = items_[path_[ending.roles.size() - 1]].end;
-    if (ending.symbol <= symbol::FollowUp && grammar_.nodeAfter(ending.symbol) < 0 &&
-        (!reaches(0, begin_) || !reaches(end, tokens_))) {
+    if (isTooDear(price.cost + ending.cost, end) || !fits(ending.symbol, end)) {
       return;
     }
     base::checkpoint();
@@ -182,8 +236,6 @@ class Chart {
     }
   }
 
-  bool reaches(int from, int to) const { return std::ranges::find(gaps_[from], to, &Gap::end) != gaps_[from].end(); }
-
   void collectLeaves(const Item& item, std::vector<int>& leaves) const {
     if (item.leaf >= 0) {
       leaves.push_back(item.leaf);
@@ -194,7 +246,7 @@ class Chart {
   }
 
   Parses wholeParses() {
-    Parses parses;
+    Parses parses{.bound = bound_};
     for (const Gap& before : gaps_[0]) {
       for (const int whole : {symbol::Question, symbol::FollowUp}) {
         for (const int id : finalAt(before.end, whole)) {
@@ -219,7 +271,15 @@ class Chart {
   std::deque<Item> items_;
   std::vector<int> parts_;
   std::vector<std::vector<int>> pending_;  // By end, of the phrases that start at begin_.
+  std::vector<double> leastBefore_;        // What the words on each side of a place cost at the least.
+  std::vector<double> leastAfter_;
+  double bound_ = kNever;
+  std::vector<Symbols> wordsBefore_;  // These three are by place. The first and the last look past skipped words.
+  std::vector<Symbols> phrasesAt_;
+  std::vector<Symbols> phrasesAfter_;
   std::vector<std::vector<int>> final_;
+  std::vector<std::uint64_t> seen_;  // In the span that is being settled.
+  bool keepsAll_ = false;
   std::vector<Priced<Meaning>> results_;
   std::array<int, kLongestRule> path_{};
   int begin_ = 0;
@@ -228,8 +288,9 @@ class Chart {
 
 }  // namespace
 
-Parses parse(const Grammar& grammar, const Context& context, int tokens, const std::vector<Leaf>& leaves) {
-  return Chart(grammar, context, tokens, leaves).run();
+Parses parse(const Grammar& grammar, const Context& context, int tokens, const std::vector<Leaf>& leaves,
+             double slack) {
+  return Chart(grammar, context, tokens, leaves).run(slack);
 }
 
 std::vector<Leaf> phrasesOf(int symbol, const Grammar& grammar, const Context& context, int tokens,

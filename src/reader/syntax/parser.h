@@ -15,11 +15,14 @@ struct Parse {
 
 struct Parses {
   std::vector<Parse> all;
-  bool gaveUp = false;  // At limits::kPhrases.
+  double bound = kNever;  // None that costs less is missing.
+  bool gaveUp = false;    // At limits::kPhrases.
 };
 
-// Every way, within a beam, to make one phrase of all the tokens.
-Parses parse(const Grammar& grammar, const Context& context, int tokens, const std::vector<Leaf>& leaves);
+// Every way, within a beam, to make one phrase of all the tokens, that costs at most `slack` more than the cheapest
+// words do.
+Parses parse(const Grammar& grammar, const Context& context, int tokens, const std::vector<Leaf>& leaves,
+             double slack = kNever);
 // The phrases of one symbol, wherever they stand. Of those with one span, the cheapest comes first.
 std::vector<Leaf> phrasesOf(int symbol, const Grammar& grammar, const Context& context, int tokens,
                             const std::vector<Leaf>& leaves);

@@ -161,9 +161,8 @@ void addFunctionWords(const Question& question, const Grammar& grammar, int begi
 void addVerb(const Question& question, const Grammar& grammar, int at, std::vector<Leaf>& leaves) {
   const Token& token = question.tokens[at];
   const Sense* verb = grammar.verb(token.stem);
-  const auto hasEnding = [&](std::string_view ending) { return token.folded.ends_with(ending); };
   // A stem is shared by nouns too: "production", "player".
-  const bool isParticiple = std::ranges::any_of(partsOf(grammar.language().participleEndings), hasEnding);
+  const bool isParticiple = verb != nullptr && (isPastForm(token.folded) || isOngoingForm(token.folded));
   if (verb != nullptr && !token.isCapitalised &&
       (isParticiple || token.key.size() <= token.stem.size() + 1 || lore().roots.contains(token.key))) {
     Leaf leaf{at,
@@ -178,7 +177,7 @@ void addVerb(const Question& question, const Grammar& grammar, int at, std::vect
 
 }  // namespace
 
-Question::Question(std::string_view written) : phrase(text::splitPhrase(written)) {
+Question::Question(std::string_view written) : phrase(text::splitPhrase(written)), language(&languageOf(phrase.text)) {
   const bool hasSmallLetters = text::toUpper(phrase.text) != phrase.text || !text::isAscii(phrase.text);
   for (std::size_t i = 0; i < phrase.units.size(); ++i) {
     const text::Unit& unit = phrase.units[i];
@@ -187,7 +186,7 @@ Question::Question(std::string_view written) : phrase(text::splitPhrase(written)
         .folded = text::foldCase(own), .key = unit.key, .isSymbol = unit.isSymbol, .isDigits = isDigitAt(own, 0)};
     token.isSyllable =
         !unit.isSymbol && !text::isAscii(own) && text::countCharacters(own) == 1 && text::countColumns(own) == 2;
-    token.stem = token.isSyllable || token.isSymbol ? token.key : stemOf(token.key);
+    token.stem = token.isSyllable || token.isSymbol ? token.key : stemOf(token.key, *language);
     token.continuesWord = unit.continuesWord;
     const bool startsSentence = i == 0 || tokens.back().folded == "." || tokens.back().folded == "?";
     token.isCapitalised = hasSmallLetters && !startsSentence && token.folded != own;
@@ -207,7 +206,7 @@ void Question::correct(int token, const std::string& word) {
   const bool wasPlural = own.folded != own.key;
   own.key = text::singular(word);
   own.folded = wasPlural && own.key == word ? own.folded : word;
-  own.stem = stemOf(own.key);
+  own.stem = stemOf(own.key, *language);
   own.isCorrected = true;
 }
 

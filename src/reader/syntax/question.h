@@ -41,6 +41,7 @@ struct Question {
   void correct(int token, const std::string& word);
 
   text::Phrase phrase;
+  const Language* language;
   std::vector<Token> tokens;
   std::vector<Quote> quotes;
 };

@@ -15,26 +15,30 @@ namespace {
 // The same as foldedValue() in SQL, but for letters outside ASCII, whose case depends on the database's locale.
 constexpr std::string_view kFoldedCell = "translate(lower(btrim(cell)), '_-', '  ')";
 
+// What a locale that knows no other letters makes of the spelling.
+std::string foldedInAscii(std::string spelling) {
+  for (char& c : spelling) {
+    c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c == '-' || c == '_' ? ' ' : c;
+  }
+  return spelling;
+}
+
 std::string foldedValue(std::string_view value) {
   const std::size_t first = std::min(value.find_first_not_of(' '), value.size());
-  std::string folded = text::toLower(value.substr(first, value.find_last_not_of(' ') + 1 - first));
+  std::string folded(value.substr(first, value.find_last_not_of(' ') + 1 - first));
+  if (text::isAscii(folded)) {
+    return foldedInAscii(std::move(folded));
+  }
+  folded = text::toLower(folded);
   std::ranges::replace_if(
       folded, [](char c) { return c == '_' || c == '-'; }, ' ');
   return folded;
 }
 
-// What a locale that knows no other letters makes of the spelling.
-std::string foldedInAscii(std::string spelling, const std::string& folded) {
-  std::ranges::transform(spelling, spelling.begin(), [](char c) {
-    return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c == '-' ? ' ' : c;
-  });
-  return text::isAscii(folded) ? folded : spelling;
-}
-
 std::string sqlList(const std::set<std::string>& values) {
   std::string list;
   for (const std::string& value : values) {
-    list += (list.empty() ? "" : ", ") + schema::quoteString(value);
+    list.append(list.empty() ? "" : ", ").append(schema::quoteString(value));
   }
   return "(" + list + ")";
 }
@@ -67,6 +71,13 @@ std::optional<double> costAsValue(const Question& question, const std::vector<Kn
                : std::nullopt;
   }
   const Known least = *std::min_element(known.begin() + begin, known.begin() + end);
+  // Few values end in "of" or "the".
+  const Token& last = tokens.back();
+  if (tokens.size() > 1 && last.quote < 0 && !last.isCapitalised && !last.isSyllable && !last.continuesWord &&
+      !tokens[0].isCapitalised && lore().connectives.contains(last.key) &&
+      (tokens.size() > 3 || known[begin] == Known::AsGrammar)) {
+    return std::nullopt;
+  }
   const bool standsOut = tokens[0].quote >= 0 || std::ranges::any_of(tokens, &Token::isCapitalised);
   if (standsOut || least <= Known::Loosely) {
     return least <= Known::Loosely || tokens[0].quote >= 0 ? 0.05 : tokens.size() > 1 ? 0.1 : 0.3;
@@ -76,6 +87,23 @@ std::optional<double> costAsValue(const Question& question, const std::vector<Kn
   return least == Known::AsGrammar && tokens[0].key.size() < 4
              ? std::nullopt
              : std::optional(hasGrammar || tokens.size() == 1 ? 0.7 : 0.2);
+}
+
+int lastEndOfValue(const Question& question, int begin) {
+  const Token& first = question.tokens[begin];
+  const int longest = static_cast<int>(limits::kValueWords) * (first.isSyllable ? 2 : 1);
+  return first.quote >= 0 ? question.quotes[first.quote].end : std::min(question.size(), begin + longest);
+}
+
+bool isWorthLooking(const Question& question, const std::vector<Known>& known) {
+  for (int begin = 0; begin < question.size(); ++begin) {
+    for (int end = lastEndOfValue(question, begin); end > begin; --end) {
+      if (costAsValue(question, known, begin, end).value_or(1) < 0.7) {
+        return true;
+      }
+    }
+  }
+  return false;
 }
 
 bool looksLikeNumber(std::string_view value) {
@@ -95,11 +123,9 @@ ValueFinder::ValueFinder(const Model& model, const Caller& caller)
 ValueFinder::Candidates ValueFinder::candidatesIn(const Question& question, const std::vector<Leaf>& leaves) {
   const std::vector<Known> known = knownTokens(question, leaves);
   Candidates candidates;
-  bool isWorthLooking = false;
-  for (int begin = 0; begin < question.size(); ++begin) {
+  for (int begin = isWorthLooking(question, known) ? 0 : question.size(); begin < question.size(); ++begin) {
     const int quote = question.tokens[begin].quote;
-    const int longest = static_cast<int>(limits::kValueWords) * (question.tokens[begin].isSyllable ? 2 : 1);
-    const int last = quote >= 0 ? question.quotes[quote].end : std::min(question.size(), begin + longest);
+    const int last = lastEndOfValue(question, begin);
     std::string key;
     for (int end = begin + 1; end <= last; ++end) {
       const Token& token = question.tokens[end - 1];
@@ -108,7 +134,6 @@ ValueFinder::Candidates ValueFinder::candidatesIn(const Question& question, cons
       if (!cost) {
         continue;
       }
-      isWorthLooking |= *cost < 0.7;
       const std::string spelling(question.textOf(begin, end));
       const std::string folded = foldedValue(spelling);
       candidates.emplace(folded, Candidate{begin, end, *cost, {}, spelling});
@@ -126,7 +151,7 @@ ValueFinder::Candidates ValueFinder::candidatesIn(const Question& question, cons
       }
     }
   }
-  return isWorthLooking ? candidates : Candidates();
+  return candidates;
 }
 
 std::vector<int> ValueFinder::textColumnsOf(int table) const {
@@ -214,13 +239,19 @@ void ValueFinder::searchWhole(int table, const std::set<std::string>& spellings,
 std::vector<Leaf> ValueFinder::find(const Question& question, const std::vector<Leaf>& known,
                                     const std::vector<int>& tables, const std::set<int>& mentioned) {
   const Candidates candidates = candidatesIn(question, known);
+  if (candidates.empty()) {
+    return {};
+  }
   std::set<std::string> keys;
   for (const auto& [key, candidate] : candidates) {
-    keys.insert({key, foldedInAscii(candidate.spelling, key)});
+    keys.insert(keys.end(), key);
+    if (!text::isAscii(key)) {
+      keys.insert(foldedInAscii(candidate.spelling));
+    }
   }
   // The tables that the question names come first, so that a slow one elsewhere cannot take their time.
   std::array<std::vector<int>, 3> groups;
-  for (const int table : keys.empty() ? std::vector<int>() : tables) {
+  for (const int table : tables) {
     groups.at(mentioned.contains(table) ? 0 : model_.tables[table].isAside ? 2 : 1).push_back(table);
   }
   const std::vector<Known> knownSoFar = knownTokens(question, known);
@@ -229,22 +260,22 @@ std::vector<Leaf> ValueFinder::find(const Question& question, const std::vector<
     isOpen[at] = knownSoFar[at] == Known::Not || question.tokens[at].isCapitalised;
   }
   Hits hits;
+  const std::string test = "octet_length(cell) < 400 AND " + std::string(kFoldedCell) + " IN " + sqlList(keys);
   const auto sample = [&](const std::vector<int>& group) {
     if (const std::string cells = cellsOf(group); !cells.empty()) {
-      collect(cells + "octet_length(cell) < 400 AND " + std::string(kFoldedCell) + " IN " + sqlList(keys), hits);
+      collect(cells + test, hits);
     }
   };
   sample(groups[0]);
   sample(groups[1]);
   for (const std::size_t group : {0, 1}) {
     for (const int table : groups.at(group)) {
-      searchWhole(
-          table,
-          isLarge(table) ? openSpellings(candidates, isOpen, hits, group == 0 ? table : -1) : std::set<std::string>(),
-          hits);
+      if (isLarge(table)) {
+        searchWhole(table, openSpellings(candidates, isOpen, hits, group == 0 ? table : -1), hits);
+      }
     }
   }
-  if (!openSpellings(candidates, isOpen, hits, -1).empty()) {
+  if (!groups[2].empty() && !openSpellings(candidates, isOpen, hits, -1).empty()) {
     sample(groups[2]);
   }
   return leavesOf(question, candidates, hits, knownSoFar, mentioned);
@@ -327,6 +358,33 @@ const TextShape& ValueFinder::shapeOf(int column) {
                         : isMostly(looksLikeDate) ? Holds::Dates
                                                   : Holds::Words;
   entry->second.yes = yes != values.end() && values.size() <= 2 ? *yes : "";
+  return entry->second;
+}
+
+std::vector<std::string> ValueFinder::spellingsOf(int column, std::vector<std::string> values) {
+  const int table = model_.columns[column].table;
+  std::set<std::string> keys;
+  for (const std::string& value : values) {
+    keys.insert({foldedValue(value), foldedInAscii(value)});
+  }
+  if (keys.empty() || std::ranges::count(textColumnsOf(table), column) == 0) {
+    return values;
+  }
+  const auto [entry, isNew] = spellings_.try_emplace({column, keys}, std::move(values));
+  const std::string sql = "SELECT DISTINCT cell FROM (SELECT c" + std::to_string(column) +
+                          "::text COLLATE \"default\" AS cell FROM " + sourceOf(table, {column}, true) +
+                          ") AS cells WHERE " + std::string(kFoldedCell) + " IN " + sqlList(keys);
+  std::vector<std::string> stored;
+  for (const base::ResultRow& row : isNew ? run(sql) : std::vector<base::ResultRow>()) {
+    stored.push_back(row.cells[0].value_or(""));
+  }
+  // A value that is stored just as it was given means that value alone.
+  const std::vector<std::string> given = entry->second;
+  std::ranges::copy_if(stored, std::back_inserter(entry->second), [&](const std::string& spelling) {
+    return std::ranges::none_of(given, [&](const std::string& value) {
+      return hasWord(stored, value) && foldedValue(value) == foldedValue(spelling);
+    });
+  });
   return entry->second;
 }
 

@@ -22,6 +22,8 @@ class ValueFinder {
   std::vector<Leaf> find(const Question& question, const std::vector<Leaf>& known, const std::vector<int>& tables,
                          const std::set<int>& mentioned);
   const TextShape& shapeOf(int column);
+  // The values, and those in the column's first rows that differ from them only in case.
+  std::vector<std::string> spellingsOf(int column, std::vector<std::string> values);
   // Some values that start as the words do.
   std::vector<std::string> valuesLike(const std::string& words, const std::vector<int>& tables);
 
@@ -60,6 +62,7 @@ class ValueFinder {
   LookUps lookUps_;
   std::vector<FoundValue> found_;
   std::map<int, TextShape> shapes_;
+  std::map<std::pair<int, std::set<std::string>>, std::vector<std::string>> spellings_;
 };
 
 }  // namespace coa::reader

@@ -1,0 +1,107 @@
+// The actions about what times tell beside their periods: the day of the week, and the time between two.
+
+#include <algorithm>
+
+#include "reader/meaning/phrase.h"
+
+namespace coa::reader {
+namespace {
+
+// The notion lists the days.
+void weekdays(const Step& step) {
+  Comparison days;
+  for (const std::string_view day : partsOf(step.sense().notion, ' ')) {
+    days.values.push_back({.text = std::string(day), .unit = kWeekday});
+  }
+  step.give(Comparisons{{std::move(days)}});
+}
+
+bool isBareDate(const Context& context, const Frame& frame) {
+  return frame.isField() && frame.isBare() && frame.outputs[0].isPlain() && frame.outputs[0].grain == Grain::None &&
+         isDate(context, frame.outputs[0]);
+}
+
+// The one time at which a row of the table begins.
+std::optional<Term> startOfRow(const Context& context, int table, int end) {
+  constexpr double kOwnTime = 0.35;
+  std::vector<int> starts;
+  std::ranges::copy_if(context.model.tables[table].columns, std::back_inserter(starts), [&](int id) {
+    return id != end && context.model.columns[id].timeCost < kOwnTime && isDate(context, columnTerm(id));
+  });
+  return starts.size() == 1 ? std::optional(columnTerm(starts[0])) : std::nullopt;
+}
+
+// From the first argument, or else from the start of the row, to the second. The root is the table that has one of
+// each.
+std::optional<Frame> elapsedIn(const Step& step, std::string_view unit) {
+  const Context& context = step.context;
+  const Frame& end = step.frame(1);
+  const std::optional<int> seconds = secondsIn(unit.empty() ? "day" : unit);
+  if (!seconds || !isBareDate(context, end) || (step.has(0) && !isBareDate(context, step.frame(0)))) {
+    return std::nullopt;
+  }
+  Term to = columnTerm(end.outputs[0].id);
+  std::optional<Term> from =
+      step.has(0) ? columnTerm(step.frame(0).outputs[0].id) : startOfRow(context, end.root, to.id);
+  if (!from || from->id == to.id) {
+    return std::nullopt;
+  }
+  int root = end.root;
+  if (const int other = context.columnOf(*from).table; other != root) {
+    const std::vector<Route>& routes = context.routes.between(root, other);
+    if (routes.empty() || (routes.size() > 1 && routes[1].cost < routes[0].cost + 0.1)) {
+      return std::nullopt;
+    }
+    if (!isToMany(context.model, routes[0].path)) {
+      from->path = routes[0].path;
+    } else if (to.path = reversed(routes[0].path); isToMany(context.model, to.path)) {
+      return std::nullopt;
+    } else {
+      root = other;
+    }
+  }
+  return Frame{
+      .root = root,
+      .outputs = {{.kind = TermKind::Formula, .id = *seconds, .operation = kElapsed, .operands = {*from, to}}}};
+}
+
+// "the days between ordering and shipping", "the time to resolve a ticket"
+void elapsed(const Step& step) {
+  std::optional<Frame> frame = elapsedIn(step, step.sense().notion);
+  if (frame && (!step.has(2) || (step.frame(2).root == frame->root && step.frame(2).isBare()))) {
+    frame->outputs[0].aggregate = step.sense().aggregate;
+    step.give(*std::move(frame), {0, step.has(0) ? 0 : 0.15});
+  }
+}
+
+// "paid within 10 days of the invoice date"
+void soonAfter(const Step& step) {
+  const Constant* most = step.constant(2, ConstantKind::Number);
+  if (std::optional<Frame> frame = most == nullptr || most->unit.empty() ? std::nullopt : elapsedIn(step, most->unit)) {
+    step.give(conditionOn(frame->root, {.kind = ConditionKind::Test,
+                                        .subject = frame->outputs[0],
+                                        .op = Op::Between,
+                                        .values = {numberConstant(0), numberConstant(most->low)}}));
+  }
+}
+
+// "new customers last month" are new by the time at which their rows begin.
+void fresh(const Step& step) {
+  const Frame& head = step.frame(0);
+  const std::optional<Term> start = startOfRow(step.context, head.root, -1);
+  const auto isStart = [&](const Term& term) { return term.isPlain() && term.path.empty() && term.id == start->id; };
+  for (Priced<Frame>& frame : start ? attach(step.context, head, step.modifier(1)) : std::vector<Priced<Frame>>()) {
+    if (std::ranges::any_of(frame.value.groups, isStart) ||
+        std::ranges::any_of(frame.value.conditions, isStart, &Condition::subject)) {
+      step.give(std::move(frame.value), frame.price);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<NamedAction> timeActions() {
+  return {{"weekdays", weekdays}, {"elapsed", elapsed}, {"soonAfter", soonAfter}, {"fresh", fresh}};
+}
+
+}  // namespace coa::reader
