@@ -1,10 +1,13 @@
 # make, make install and make installcheck are PGXS's. The tasks below are described in docs/development.md.
-TASKS = demo psql bench bench-actions bench-compile bench-discovery bench-documents bench-metrics bench-provenance \
+TASKS = demo psql deb dist test-update test-pg-upgrade \
+        bench bench-actions bench-compile bench-discovery bench-documents bench-metrics bench-provenance \
         bench-questions bench-scale bench-suites \
         test test-unit test-regress test-pgtap test-server test-metricflow test-models \
         gateway playground test-gateway test-playground bench-gateway lint-gateway \
         fuzz test-sanitizers test-soak test-limits \
         lint lint-format lint-tidy lint-includes lint-python lint-shell format
+
+EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" control/coa.control)
 
 # A task may have to install PostgreSQL first, so it cannot include PGXS. It calls make again for the build.
 ifneq ($(filter $(TASKS),$(MAKECMDGOALS)),)
@@ -17,7 +20,6 @@ ifeq ($(wildcard $(PGXS)),)
 $(error PostgreSQL's server development files were not found: run "scripts/provide build make", or set PG_CONFIG)
 endif
 
-EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" control/coa.control)
 SCRIPT = build/coa--$(EXTVERSION).sql
 CORE = build/core/libcoa_core.a
 EXTRACTOR = build/core/coa_extract

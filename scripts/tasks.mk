@@ -26,6 +26,13 @@ demo:
 psql:
 	@scripts/provide build scripts/with-cluster sh -c 'psql -qc "CREATE EXTENSION coa" && exec psql'
 
+deb:
+	@scripts/provide deb scripts/build-deb
+
+dist:
+	@mkdir -p build
+	git archive --format zip --prefix coa-$(EXTVERSION)/ --output build/coa-$(EXTVERSION).zip HEAD
+
 bench:
 	@scripts/provide build scripts/with-cluster bench/run $(T)
 
@@ -90,6 +97,10 @@ test-sanitizers:
 
 test-soak test-limits: test-%:
 	scripts/provide test scripts/with-cluster $(PYTHON_MODULE) pytest -s test/$* $(if $(T),-k '$(T)')
+
+# FROM is a commit, and NEW_PG_CONFIG a server into which coa may be installed.
+test-update test-pg-upgrade:
+	PYTHONPATH=test/server scripts/provide test scripts/with-cluster $(PYTHON_MODULE) pytest test/upgrade/$(subst -,_,$@).py
 
 # Each of these three may be given instead, to use a server or models that are already there.
 MODELS = build/models

@@ -1,4 +1,4 @@
-"""A second PostgreSQL and a MariaDB that live in the throwaway cluster's directory and end with the tests."""
+"""More PostgreSQL servers, a pooler and a MariaDB, which live in the throwaway cluster's directory."""
 
 import os
 import pwd
@@ -11,9 +11,20 @@ import tempfile
 import time
 from pathlib import Path
 
-from support import run
+from support import CHECKOUT, Database, run
 
 STARTUP_SECONDS = 60
+
+
+def psql_at(directory):
+    return ["psql", "-XqAt", "-v", "ON_ERROR_STOP=1", "-h", str(directory), "-d", "postgres"]
+
+
+def is_running(pid):
+    try:
+        return "\nState:\tZ" not in Path(f"/proc/{pid}/status").read_text()
+    except OSError:
+        return False
 
 
 class Server:
@@ -43,20 +54,72 @@ class Server:
         self.process.send_signal(signal.SIGQUIT)
         self.process.wait()
 
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
     def execute(self, statements):
         return run(*self.client, stdin=statements)
 
 
 class Postgres(Server):
-    """It listens on a socket in its own directory."""
+    """It listens on a socket in its own directory. With `primary` it is a hot standby of that server."""
 
-    def __init__(self):
+    def __init__(self, primary=None):
         super().__init__()
-        run(*self.as_owner, "initdb", "--pgdata=data", "--username=postgres", "--auth=trust", "--no-sync")
+        if primary:
+            copy = ["--write-recovery-conf", "--checkpoint=fast", "--no-sync", f"--host={primary.directory}"]
+            run(*self.as_owner, "pg_basebackup", "--pgdata=data", *copy)
+        else:
+            run(*self.as_owner, "initdb", "--pgdata=data", "--username=postgres", "--auth=trust", "--no-sync")
+            with (self.directory / "data/postgresql.conf").open("a") as settings:
+                settings.write(f"include '{os.environ['COA_CLUSTER']}/install.conf'\n")
         self.command = ["postgres", "-D", "data", "-F", "-h", "", "-k", str(self.directory), "-p", "5432"]
-        self.client = ["psql", "-XqAt", "-v", "ON_ERROR_STOP=1", "-h", str(self.directory), "-d", "postgres"]
+        self.client = psql_at(self.directory)
         self.server_options = f"host '{self.directory}', port '5432', dbname 'postgres'"
         self.user_options = "user 'postgres'"
+
+    def crash(self):
+        """Kills every process at once, and starts again."""
+        self.process.send_signal(signal.SIGSTOP)
+        children = Path(f"/proc/{self.process.pid}/task/{self.process.pid}/children").read_text().split()
+        for child in children:
+            os.kill(int(child), signal.SIGKILL)
+        self.process.kill()
+        self.process.wait()
+        while any(is_running(child) for child in children):
+            time.sleep(0.01)
+        self.start()
+
+    def database(self, name="postgres"):
+        return Database(name, str(self.directory))
+
+
+class PgBouncer(Server):
+    """Pools transactions, with one backend for each role."""
+
+    def __init__(self, server, roles):
+        super().__init__()
+        (self.directory / "users").write_text("".join(f'"{role}" ""\n' for role in roles))
+        settings = self.directory / "pgbouncer.ini"
+        settings.write_text(f"""
+[databases]
+* = host={server.directory}
+[pgbouncer]
+unix_socket_dir = {self.directory}
+listen_port = 5432
+auth_type = trust
+auth_file = {self.directory}/users
+pool_mode = transaction
+default_pool_size = 1
+""")
+        # It gives up root by itself, once it has loaded from where nobody else may read.
+        self.as_owner = [CHECKOUT / "scripts/provide", "pooler", "setpriv", "--pdeathsig", "KILL"]
+        self.command = ["pgbouncer", *(["--user=nobody"] if os.geteuid() == 0 else []), str(settings)]
+        self.client = psql_at(self.directory)
 
 
 class MariaDB(Server):

@@ -1,5 +1,6 @@
 """Databases and connections on the throwaway cluster that scripts/with-cluster provides."""
 
+import os
 import subprocess
 from pathlib import Path
 
@@ -19,8 +20,8 @@ def run(*command, stdin=None):
 class Session:
     """One connection in autocommit mode. Errors are psycopg2's, with `pgcode` and `diag`."""
 
-    def __init__(self, database, role=None):
-        self.connection = psycopg2.connect(dbname=database, user=role)
+    def __init__(self, database, role=None, host=None):
+        self.connection = psycopg2.connect(dbname=database, user=role, host=host)
         self.connection.autocommit = True
 
     def execute(self, statement, parameters=None):
@@ -49,23 +50,24 @@ class Session:
 class Database(Session):
     """A superuser's session that also opens other sessions and runs client programs on the same database."""
 
-    def __init__(self, name):
-        super().__init__(name)
+    def __init__(self, name, host=None):
+        super().__init__(name, host=host)
         self.name = name
+        self.host = host or os.environ["PGHOST"]
         self._sessions = []
 
     def connect(self, role=None):
         """A further session, as a role with LOGIN or else as the superuser. It closes with the database."""
-        session = Session(self.name, role)
+        session = Session(self.name, role, self.host)
         self._sessions.append(session)
         return session
 
     def psql(self, *arguments, stdin=None):
         """Runs psql, stopping at the first error, and returns its unaligned rows."""
-        return run("psql", "-XqAt", "-v", "ON_ERROR_STOP=1", "-d", self.name, *arguments, stdin=stdin)
+        return run("psql", "-XqAt", "-v", "ON_ERROR_STOP=1", "-h", self.host, "-d", self.name, *arguments, stdin=stdin)
 
     def dump(self, *arguments):
-        return run("pg_dump", "-d", self.name, *arguments)
+        return run("pg_dump", "-h", self.host, "-d", self.name, *arguments)
 
     def close(self):
         for session in self._sessions:

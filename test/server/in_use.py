@@ -1,0 +1,55 @@
+"""A database with every feature in use, and what it answers."""
+
+from contextlib import closing
+from pathlib import Path
+
+from support import CHECKOUT
+
+TODAY = "2025-06-15"
+ASK = f"""SELECT status, answer, rows, citations FROM coa.ask(%s, '{{"now": "{TODAY}"}}')"""
+SPARQL = "SELECT coa.sparql(%s)"
+PROBES = [
+    (SPARQL, "SELECT ?name (COUNT(*) AS ?n) { ?c a :WarrantyClaim ; :dealer/:name ?name } GROUP BY ?name"),
+    (SPARQL, "SELECT ?number { ?lot a :RecalledLot ; :lotNumber ?number }"),
+    (SPARQL, "SELECT ?old ?new { ?product :listPrice ?old ; :retailPrice ?new }"),
+    (SPARQL, "SELECT ?party { ?party a <urn:Party> }"),
+    (SPARQL, "SELECT ?name { ?colour <urn:named> ?name }"),
+    (SPARQL, "SELECT ?name { GRAPH <urn:places> { ?place <urn:named> ?name } }"),
+    ("SELECT coa.query_metrics('{claim_amount}', %s)", "{dealers.region}"),
+    ("SELECT coa.query_metrics('{warranty_cost, claim_count}', %s)", "{warranty_claims.size}"),
+    ("SELECT coa.run_sql(%s)", "SELECT count(*) FROM manufacturer.shipments"),
+    (ASK, "지난달 제품군별 클레임 건수는?"),
+    (ASK, "How many lots were recalled?"),
+    (ASK, "Who sells in 서울?"),
+]
+VIEW_PROBES = [
+    ("SELECT region FROM public.regions WHERE region <> %s", ""),
+    ("SELECT region, coa.measure(claim_count) FROM public.claims WHERE status <> %s GROUP BY region", "I"),
+]
+# What these show belongs to one backend, or grows with each question.
+CHANGING_VIEWS = {"statistics", "question_log", "unanswered_words"}
+
+
+def fill(database, checkout=CHECKOUT):
+    files = [checkout / f"examples/manufacturer/{name}.sql" for name in ("load", "semantics")]
+    files.append(checkout / Path(__file__).with_suffix(".sql").relative_to(CHECKOUT))
+    database.psql("-v", "claims=500", "-v", f"today={TODAY}", *(f"--file={file}" for file in files))
+
+
+def answers_of(session, probes=(*PROBES, *VIEW_PROBES)):
+    return {text: sorted(map(repr, session.rows(statement, [text]))) for statement, text in probes}
+
+
+def answers(database, probes=(*PROBES, *VIEW_PROBES)):
+    """For two roles with different rows."""
+    found = {}
+    for role in ("demo_headquarters", "demo_dealer_a"):
+        with closing(database.connect(role)) as session:
+            session.execute("SET default_transaction_read_only = on")
+            found[role] = answers_of(session, probes)
+    return found
+
+
+def catalog(database):
+    names = set(database.column("SELECT viewname FROM pg_views WHERE schemaname = 'coa'")) - CHANGING_VIEWS
+    return {name: sorted(database.column(f"SELECT v::text FROM coa.{name} AS v")) for name in names}

@@ -1,0 +1,114 @@
+"""With every feature in use, nothing is lost to a dump, a crash or DROP EXTENSION."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import psycopg2
+import pytest
+
+import in_use
+from definitions import definitions
+from other_servers import Postgres
+from support import run
+
+
+@pytest.fixture(scope="module")
+def server(cluster):
+    with Postgres() as running:
+        running.execute("CREATE DATABASE shop")
+        with closing(running.database("shop")) as database:
+            database.execute("CREATE EXTENSION coa")
+            in_use.fill(database)
+        yield running
+
+
+def state(server, name="shop"):
+    with closing(server.database(name)) as database:
+        return in_use.answers(database) | in_use.catalog(database)
+
+
+def test_a_plain_dump_restores_everything(server):
+    server.execute("CREATE DATABASE plain")
+    with closing(server.database("shop")) as source, closing(server.database("plain")) as target:
+        target.psql(stdin=source.dump())
+        assert definitions(target) == definitions(source)
+    assert state(server, "plain") == state(server)
+
+
+def test_a_parallel_dump_restores_everything_in_a_new_cluster(server, tmp_path):
+    with closing(server.database("shop")) as source:
+        source.dump("--format=directory", "--jobs=2", f"--file={tmp_path}/dump")
+    roles = run("pg_dumpall", "--roles-only", "-h", server.directory).replace("CREATE ROLE postgres;", "")
+    with Postgres() as other:
+        # So that each role and table gets another number than it had.
+        other.execute(f"CREATE ROLE earlier; CREATE TABLE earlier (); {roles}")
+        restore = ["--exit-on-error", "--jobs=4", "--create", "-h", other.directory, "-d", "postgres"]
+        run("pg_restore", *restore, tmp_path / "dump")
+        assert state(other) == state(server)
+
+
+def wait_until(session, condition):
+    deadline = time.monotonic() + 60
+    while not session.value(f"SELECT {condition}"):
+        assert time.monotonic() < deadline, condition
+        time.sleep(0.01)
+
+
+NEW_TABLE = "CREATE TABLE manufacturer.{0} AS SELECT n AS id FROM generate_series(1, 50) AS n"
+
+
+@pytest.mark.parametrize(
+    ("preparation", "work", "written_late"),
+    [
+        (NEW_TABLE.format("depots"), "SELECT coa.scan()", "profiles"),
+        (
+            NEW_TABLE.format("yards") + "; SELECT coa.scan(), coa.approve('yards'), coa.induce()",
+            "SELECT coa.accept((SELECT max(id) FROM coa.proposals))",
+            "items",
+        ),
+    ],
+    ids=["scan", "accept"],
+)
+def test_work_that_is_killed_halfway_leaves_nothing_and_can_be_done_again(server, preparation, work, written_late):
+    with closing(server.database("shop")) as database, ThreadPoolExecutor() as background:
+        database.execute(preparation)
+        before = state(server)
+        database.connect().execute(f"BEGIN; LOCK coa_internal.{written_late} IN SHARE MODE")
+        killed = background.submit(database.connect().execute, work)
+        wait_until(
+            database, "EXISTS (SELECT FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND backend_xid IS NOT NULL)"
+        )
+        server.crash()
+        assert isinstance(killed.exception(), psycopg2.Error)
+    assert state(server) == before
+
+    with closing(server.database("shop")) as database:
+        database.execute(work)
+    done = state(server)
+    assert done != before
+    server.crash()
+    assert state(server) == done
+
+
+def test_dropping_the_extension_leaves_users_tables_as_they_were(server):
+    server.execute("CREATE DATABASE dropped TEMPLATE shop")
+    with closing(server.database("dropped")) as database:
+
+        def users_objects():
+            dump = database.dump("--schema=manufacturer*", "--exclude-table=coa*.*").splitlines()
+            return [line for line in dump if line and not line.startswith(("--", "\\")) and "coa_" not in line]
+
+        before = users_objects()
+        database.execute("DROP EXTENSION coa CASCADE")
+        assert users_objects() == before
+        assert "coa_" not in database.dump("--schema=manufacturer*")
+        database.execute("UPDATE manufacturer.warranty_claims SET amount = amount + 1; CREATE EXTENSION coa")
+        assert database.rows("SELECT * FROM coa.quickstart('manufacturer')")
+
+
+def test_definitions_tell_an_installation_that_differs(new_database):
+    one, other = new_database(), new_database()
+    assert definitions(one) == definitions(other)
+    other.execute("ALTER FUNCTION coa_internal.level_rank STABLE")
+    assert definitions(one) != definitions(other)
