@@ -75,7 +75,7 @@ LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
 COMMENT ON FUNCTION coa.disallow_function(text, jsonb) IS
   'Takes back what allow_function gave, even once the function has been dropped';
 
-CREATE VIEW coa.allowed_functions AS
+CREATE VIEW coa.allowed_functions WITH (security_barrier) AS
 SELECT signature, function_schema, function_name, allowed_at, allowed_by FROM coa_internal.allowed_functions;
 COMMENT ON VIEW coa.allowed_functions IS 'What superusers have added to the SQL guard''s allowlist';
 GRANT SELECT ON coa.allowed_functions TO PUBLIC;

@@ -239,7 +239,7 @@ COMMENT ON FUNCTION coa.drop_assertion IS 'Drops one revision of an assertion, w
 
 -- A view calls functions with its reader's rights, so this one goes through the stub.
 CREATE FUNCTION coa_runtime.seen_assertions(in_namespace bigint) RETURNS TABLE (id bigint, hidden integer[])
-LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'coa_call_internal';
+LANGUAGE c STABLE ROWS 10 AS 'MODULE_PATHNAME', 'coa_call_internal';
 COMMENT ON FUNCTION coa_runtime.seen_assertions IS 'The ids of the assertions that the caller may see.';
 
 CREATE VIEW coa.assertions WITH (security_barrier) AS

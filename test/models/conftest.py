@@ -2,7 +2,6 @@
 
 import json
 import os
-import runpy
 import socket
 import subprocess
 import time
@@ -12,10 +11,6 @@ from contextlib import ExitStack, contextmanager
 import pytest
 
 from support import CHECKOUT
-
-# pytest keeps a conftest's fixtures to its own directory.
-server_suite = runpy.run_path(str(CHECKOUT / "test/server/conftest.py"))
-globals().update({name: fixture for name, fixture in server_suite.items() if not name.startswith("__")})
 
 HOME = CHECKOUT / "build/models"
 # conda-forge builds for any x86-64, so it works out half-precision numbers in software.

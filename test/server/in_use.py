@@ -3,8 +3,8 @@
 from contextlib import closing
 from pathlib import Path
 
-from support import CHECKOUT
-
+# Not that of support.py: the update test runs this file from an older checkout.
+CHECKOUT = Path(__file__).resolve().parents[2]
 TODAY = "2025-06-15"
 ASK = f"""SELECT status, answer, rows, citations FROM coa.ask(%s, '{{"now": "{TODAY}"}}')"""
 SPARQL = "SELECT coa.sparql(%s)"
@@ -14,15 +14,21 @@ PROBES = [
     (SPARQL, "SELECT ?old ?new { ?product :listPrice ?old ; :retailPrice ?new }"),
     (SPARQL, "SELECT ?party { ?party a <urn:Party> }"),
     (SPARQL, "SELECT ?name { ?colour <urn:named> ?name }"),
-    (SPARQL, "SELECT ?name { GRAPH <urn:places> { ?place <urn:named> ?name } }"),
     ("SELECT coa.query_metrics('{claim_amount}', %s)", "{dealers.region}"),
     ("SELECT coa.query_metrics('{warranty_cost, claim_count}', %s)", "{warranty_claims.size}"),
     ("SELECT coa.run_sql(%s)", "SELECT count(*) FROM manufacturer.shipments"),
     (ASK, "지난달 제품군별 클레임 건수는?"),
     (ASK, "How many lots were recalled?"),
     (ASK, "Who sells in 서울?"),
+    ("SELECT coa.run_template('lot_status', %s)", '{"number": "L-2231"}'),
+    ("SELECT coa.run_template(%s)", "all_claims"),
 ]
-VIEW_PROBES = [
+# These need more than the definitions that export_namespace gives.
+CONTENT_PROBES = [
+    (SPARQL, "SELECT ?name { GRAPH <urn:places> { ?place <urn:named> ?name } }"),
+    (SPARQL, "SELECT ?thing { GRAPH <urn:coa:mentions> { ?passage <urn:coa:schema#mentions> ?thing } }"),
+    ("SELECT * FROM coa.search(%s)", "gaskets"),
+    ("SELECT * FROM coa.lineage(%s)", "warranty_cost"),
     ("SELECT region FROM public.regions WHERE region <> %s", ""),
     ("SELECT region, coa.measure(claim_count) FROM public.claims WHERE status <> %s GROUP BY region", "I"),
 ]
@@ -30,17 +36,17 @@ VIEW_PROBES = [
 CHANGING_VIEWS = {"statistics", "question_log", "unanswered_words"}
 
 
-def fill(database, checkout=CHECKOUT):
-    files = [checkout / f"examples/manufacturer/{name}.sql" for name in ("load", "semantics")]
-    files.append(checkout / Path(__file__).with_suffix(".sql").relative_to(CHECKOUT))
+def fill(database):
+    files = [CHECKOUT / f"examples/manufacturer/{name}.sql" for name in ("load", "semantics", "actions")]
+    files.append(Path(__file__).with_suffix(".sql"))
     database.psql("-v", "claims=500", "-v", f"today={TODAY}", *(f"--file={file}" for file in files))
 
 
-def answers_of(session, probes=(*PROBES, *VIEW_PROBES)):
+def answers_of(session, probes=(*PROBES, *CONTENT_PROBES)):
     return {text: sorted(map(repr, session.rows(statement, [text]))) for statement, text in probes}
 
 
-def answers(database, probes=(*PROBES, *VIEW_PROBES)):
+def answers(database, probes=(*PROBES, *CONTENT_PROBES)):
     """For two roles with different rows."""
     found = {}
     for role in ("demo_headquarters", "demo_dealer_a"):
@@ -52,4 +58,6 @@ def answers(database, probes=(*PROBES, *VIEW_PROBES)):
 
 def catalog(database):
     names = set(database.column("SELECT viewname FROM pg_views WHERE schemaname = 'coa'")) - CHANGING_VIEWS
-    return {name: sorted(database.column(f"SELECT v::text FROM coa.{name} AS v")) for name in names}
+    # A restore cannot know whether a rollup is fresh.
+    rows = "SELECT (to_jsonb(v) - 'fresh')::text FROM coa.{} AS v"
+    return {name: sorted(database.column(rows.format(name))) for name in names}

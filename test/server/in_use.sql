@@ -35,3 +35,23 @@ SELECT coa.ask('claim count', jsonb_build_object('conversation', coa.create_conv
 SELECT coa.scan('{"background": true}') ->> 'job' AS job \gset
 SELECT coa.wait_for_job(:job);
 SELECT coa.induce();
+
+SELECT coa.add_document('seals.md', E'# Door seals\nThe gaskets of lot L-2231 were cured too briefly.');
+SELECT coa.add_document('seals.md', E'# Door seals\nThe gaskets of lot L-2231 were cured too briefly. Replace them.');
+SELECT coa.add_document('board.md', 'Gaskets will cost more next year.', '{"roles": ["demo_headquarters"]}');
+SELECT coa.add_document_column('part_names', 'parts.name');
+SELECT coa.record_assertion('The gaskets caused the leaks.', '[{"document": "seals.md", "chunk": 1}]', 'first run');
+
+SELECT coa.create_template('lot_status', 'SELECT ?status { ?lot :lotNumber $number ; :status ?status }',
+                           '{"number": "string"}');
+SELECT coa.create_template('all_claims', 'SELECT (COUNT(*) AS ?n) { ?c a :WarrantyClaim }',
+                           options => '{"run_as": "owner", "roles": ["demo_dealers", "demo_headquarters"]}');
+SELECT coa.limit_role('demo_dealer_b', '{"templates": true}');
+
+SELECT min(id) AS lot FROM lots WHERE status = 'N' \gset
+SET SESSION AUTHORIZATION demo_headquarters;
+SELECT run FROM coa.propose_action('hold_lot', ARRAY['lots/' || :lot]) \gset
+SET SESSION AUTHORIZATION demo_quality_manager;
+SELECT coa.review_action(:run, true);
+RESET SESSION AUTHORIZATION;
+SELECT coa.promote_action('hold_lot');

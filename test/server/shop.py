@@ -74,3 +74,22 @@ def described(request):
         "glossary": [{"term": f"{table['name']} term", "definition": "What it means."}],
         "columns": {c["name"]: {"description": f"The {c['name']}.", "synonyms": []} for c in table["columns"]},
     }
+
+
+def drafted(request):
+    """The generator's draft, in which the judge faults the superclass of orders."""
+    table = request.data["table"]
+    if request.system.startswith("You review"):
+        return {"problems": [{"part": "superclass", "reason": "no person"}] if table["name"] == "orders" else []}
+    subclasses = [
+        {"name": "held order", "column": "state", "value": "held"},
+        {"name": "x", "column": "state", "value": "?"},
+    ]
+    return {
+        "label": table["name"],
+        "description": f"Drafted {table['name']}.",
+        "synonyms": [],
+        "superclass": "person",
+        "columns": {column["name"]: {"label": "", "description": "A column."} for column in table["columns"]},
+        "subclasses": subclasses if table["name"] == "orders" else [],
+    }

@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from scripted_model import completion, failure, json_reply
-from shop import SCHEMA, described, enrich, error_of, induce, open_shop, sparql
+from shop import SCHEMA, described, drafted, enrich, error_of, induce, open_shop, sparql
 
 HERE = "namespace = current_setting('coa.namespace')"
 
@@ -171,25 +171,6 @@ def test_bad_arguments_are_refused(db):
         ("use_model(NULL, 'chat'), coa.induce('rigor')", "55000"),
     ]:
         assert error_of(db, f"SELECT coa.{call}").pgcode == code, call
-
-
-def drafted(request):
-    """The generator's draft, in which the judge faults the superclass of orders."""
-    table = request.data["table"]
-    if request.system.startswith("You review"):
-        return {"problems": [{"part": "superclass", "reason": "no person"}] if table["name"] == "orders" else []}
-    subclasses = [
-        {"name": "held order", "column": "state", "value": "held"},
-        {"name": "x", "column": "state", "value": "?"},
-    ]
-    return {
-        "label": table["name"],
-        "description": f"Drafted {table['name']}.",
-        "synonyms": [],
-        "superclass": "person",
-        "columns": {column["name"]: {"label": "", "description": "A column."} for column in table["columns"]},
-        "subclasses": subclasses if table["name"] == "orders" else [],
-    }
 
 
 def test_rigor_drafts_parents_first_and_keeps_what_the_judge_passes(db, scripted_model):

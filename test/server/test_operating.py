@@ -114,3 +114,19 @@ def test_a_schema_that_another_role_made_first_is_refused(new_database):
     database.execute("CREATE ROLE squatter; CREATE SCHEMA coa AUTHORIZATION squatter")
     with pytest.raises(psycopg2.errors.ObjectNotInPrerequisiteState, match="not a superuser"):
         database.execute("CREATE EXTENSION coa")
+
+
+@pytest.mark.parametrize("encoding", ["LATIN1", "SQL_ASCII", "EUC_KR"])
+def test_a_database_that_is_not_utf8_is_refused(new_database, encoding):
+    database = new_database(extension=False, options=f"ENCODING '{encoding}' LOCALE 'C'")
+    with pytest.raises(
+        psycopg2.errors.FeatureNotSupported, match=f"needs a UTF-8 database, and this one is {encoding}"
+    ):
+        database.execute("CREATE EXTENSION coa")
+
+
+def test_no_view_of_a_small_catalog_is_planned_dear_enough_for_the_jit(shop):
+    threshold = float(shop.value("SHOW jit_above_cost"))
+    views = shop.column("SELECT viewname FROM pg_views WHERE schemaname = 'coa'")
+    costs = {view: shop.value(f"EXPLAIN (FORMAT JSON) TABLE coa.{view}")[0]["Plan"]["Total Cost"] for view in views}
+    assert {view: cost for view, cost in costs.items() if cost > threshold} == {}

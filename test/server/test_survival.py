@@ -25,7 +25,9 @@ def server(cluster):
 
 def state(server, name="shop"):
     with closing(server.database(name)) as database:
-        return in_use.answers(database) | in_use.catalog(database)
+        assert database.value("SELECT valid FROM coa.verify_audit()")
+        lots = {"lots": database.rows("SELECT id, status FROM manufacturer.lots ORDER BY id")}
+        return in_use.answers(database) | in_use.catalog(database) | lots
 
 
 def test_a_plain_dump_restores_everything(server):
@@ -48,6 +50,43 @@ def test_a_parallel_dump_restores_everything_in_a_new_cluster(server, tmp_path):
         assert state(other) == state(server)
 
 
+def test_an_exported_namespace_gives_the_same_answers_in_another_database(server):
+    server.execute("CREATE DATABASE imported TEMPLATE shop")
+    with closing(server.database("shop")) as source, closing(server.database("imported")) as target:
+        target.execute("SET client_min_messages = error; DROP EXTENSION coa CASCADE; CREATE EXTENSION coa")
+        document = source.value("SELECT coa.export_namespace()")
+        as_saved = "\ufeff" + document.replace("\n", "\r\n") + "\r\n\r\n"
+        assert target.value("SELECT coa.import_namespace(%s)", [as_saved]) == "manufacturer"
+
+        assert in_use.answers(target, in_use.PROBES) == in_use.answers(source, in_use.PROBES)
+        assert target.value("SELECT coa.export_namespace()").splitlines() == document.splitlines()
+        assert target.rows("SELECT * FROM coa.drift()") == []
+        assert target.value("SELECT coa.accept(coa.induce())") == 1
+        assert target.column("SELECT DISTINCT mode FROM coa.actions") == ["shadow"]
+        proposal = "SELECT decision FROM coa.propose_action('hold_lot', ARRAY['lots/' || %s])"
+        lot = target.value("SELECT max(id) FROM manufacturer.lots WHERE status = 'N'")
+        assert target.connect("demo_headquarters").value(proposal, [lot]) == "approval"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "code", "place"),
+    [
+        ('"format": 1', '"format": 2', "22023", '"format" is 2'),
+        ('"joins": [', '"jions": [', "22023", '"jions"'),
+        ('"ordinal"', '"ordinl"', "22023", 'entry 1 of "columns"'),
+        ('"level": "reader"', '"level": "king"', "23514", '"grants"'),
+        ('"joins": [', '<<<<<<< HEAD\n"joins": [', "22P02", "line"),
+    ],
+)
+def test_a_faulty_export_is_refused_whole(server, old, new, code, place):
+    with closing(server.database("shop")) as database:
+        document = database.value("SELECT coa.export_namespace()").replace(old, new, 1)
+        with pytest.raises(psycopg2.Error, match=place) as refusal:
+            database.execute("""SELECT coa.import_namespace(%s, '{"name": "copy"}')""", [document])
+        assert refusal.value.pgcode == code
+        assert database.column("SELECT name FROM coa.namespaces") == ["manufacturer"]
+
+
 def wait_until(session, condition):
     deadline = time.monotonic() + 60
     while not session.value(f"SELECT {condition}"):
@@ -61,20 +100,35 @@ NEW_TABLE = "CREATE TABLE manufacturer.{0} AS SELECT n AS id FROM generate_serie
 @pytest.mark.parametrize(
     ("preparation", "work", "written_late"),
     [
-        (NEW_TABLE.format("depots"), "SELECT coa.scan()", "profiles"),
+        (NEW_TABLE.format("depots"), "SELECT coa.scan()", "coa_internal.profiles"),
         (
             NEW_TABLE.format("yards") + "; SELECT coa.scan(), coa.approve('yards'), coa.induce()",
             "SELECT coa.accept((SELECT max(id) FROM coa.proposals))",
-            "items",
+            "coa_internal.items",
+        ),
+        ("SELECT 1", "SELECT coa.add_document('late.md', 'More gaskets arrive in May.')", "coa_internal.postings"),
+        (
+            # The function changes the lot, and then waits.
+            """CREATE OR REPLACE FUNCTION manufacturer_ops.hold_lot(target_key jsonb, arguments jsonb) RETURNS void
+               LANGUAGE sql SECURITY DEFINER AS $$
+                 UPDATE manufacturer.lots SET status = 'I' WHERE id = (target_key ->> 'id')::integer;
+                 DELETE FROM manufacturer.dealers WHERE false $$;
+               SET SESSION AUTHORIZATION demo_headquarters;
+               SELECT coa.propose_action('hold_lot', ARRAY['lots/' || max(id)])
+               FROM manufacturer.lots WHERE status = 'N';
+               RESET SESSION AUTHORIZATION""",
+            """SET SESSION AUTHORIZATION demo_quality_manager;
+               SELECT coa.review_action(max(run), true) FROM coa.action_runs""",
+            "manufacturer.dealers",
         ),
     ],
-    ids=["scan", "accept"],
+    ids=["scan", "accept", "document", "action"],
 )
 def test_work_that_is_killed_halfway_leaves_nothing_and_can_be_done_again(server, preparation, work, written_late):
     with closing(server.database("shop")) as database, ThreadPoolExecutor() as background:
         database.execute(preparation)
         before = state(server)
-        database.connect().execute(f"BEGIN; LOCK coa_internal.{written_late} IN SHARE MODE")
+        database.connect().execute(f"BEGIN; LOCK {written_late} IN SHARE MODE")
         killed = background.submit(database.connect().execute, work)
         wait_until(
             database, "EXISTS (SELECT FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND backend_xid IS NOT NULL)"

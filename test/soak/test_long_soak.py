@@ -16,7 +16,7 @@ QUERIES = int(os.environ.get("COA_SOAK_QUERIES", "100000"))
 # In each, # becomes a new number. A variable's name is part of a query's shape, so no plan can be used twice.
 DISTINCT = (
     45 * [soak.sparql("SELECT ?n { ?sale# :tenant ?t ; :amount ?n FILTER(?n > #) }")]
-    + 5 * [soak.sparql("SELECT (1 AS ?n) { ?r :name ?t FILTER REGEX(?t, '^x#') OPTIONAL { ?r :unknown# ?u } }")]
+    + 5 * [soak.sparql("SELECT (1 AS ?n) { ?r :name ?t FILTER REGEX(?t, '^x#') OPTIONAL { ?s# :region ?r } }")]
     + 35 * [soak.metric("revenue + #")]
     + 5 * ["SELECT * FROM coa.search('ledger word#')"]
     + 7 * ["SELECT sum(revenue) FROM revenues WHERE name <> 'region #'"]
@@ -32,7 +32,7 @@ FAILING = (
     + 10 * ["""SELECT coa.sparql('ASK {}', options => '{"option_#": 1}')"""]
     + 5 * ["SELECT coa.ask('How many?', namespace => 'missing_#')"]
     + 4 * ["SELECT stddev(revenue) FROM revenues WHERE name <> 'region #'"]
-    + 1 * [soak.ask("How many secrets have an id over #?")]
+    + 1 * [soak.ask("Show the first 1# secrets")]
 )
 
 
@@ -41,6 +41,13 @@ def test_answers_hold_while_everything_changes(db):
     tally = soak.Soak(db).run(connections=32, seconds=SECONDS)
     print(f"\n{SECONDS} s: {dict(tally)}")
     assert tally["cancelled"] > 0
+
+
+def error_of(session, statement):
+    try:
+        return session.execute(statement)
+    except psycopg2.DatabaseError as error:
+        return error
 
 
 @pytest.mark.parametrize("statements", [DISTINCT, FAILING], ids=["queries", "errors"])
@@ -53,11 +60,8 @@ def test_memory_is_flat(db, statements):
 
     def kilobytes_after(count):
         for statement in itertools.islice(numbered, count):
-            if statements is FAILING:
-                with pytest.raises(psycopg2.Error):
-                    session.execute(statement)
-            else:
-                session.execute(statement)
+            error = error_of(session, statement)
+            assert (error is not None) == (statements is FAILING), (statement, error)
         return int(re.search(r"RssAnon:\s*(\d+)", status.read_text())[1])
 
     # By then the bounded caches are full.

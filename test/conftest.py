@@ -33,9 +33,9 @@ def scratch_databases(cluster):
     earlier_roles = set(cluster.column(list_roles))
     databases = []
 
-    def create(*, extension=True, options=""):
+    def create(*, extension=True, options="", template="template0"):
         name = f"test_{next(database_numbers)}"
-        cluster.execute(f"CREATE DATABASE {name} TEMPLATE template0 {options}")
+        cluster.execute(f"CREATE DATABASE {name} TEMPLATE {template} {options}")
         database = Database(name)
         databases.append(database)
         if extension:

@@ -1,8 +1,0 @@
-"""The server suite's fixtures, which pytest keeps to their own directory."""
-
-import runpy
-
-from support import CHECKOUT
-
-server_suite = runpy.run_path(str(CHECKOUT / "test/server/conftest.py"))
-globals().update({name: fixture for name, fixture in server_suite.items() if not name.startswith("__")})

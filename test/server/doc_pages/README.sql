@@ -1,0 +1,1 @@
+-- The page starts from an empty database.

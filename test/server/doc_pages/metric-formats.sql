@@ -1,0 +1,1 @@
+\ir ../metric_formats/shop.sql
