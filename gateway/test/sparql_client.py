@@ -3,15 +3,15 @@
 import json
 import sys
 
-import SPARQLWrapper as client
+import SPARQLWrapper
 
 endpoint, user, password = sys.argv[1:]
 SELECT = "SELECT ?region { <dealers/1> :region ?region }"
 CONSTRUCT = "CONSTRUCT WHERE { <dealers/1> :region ?region }"
 
 
-def run(query, result_format=None, method=client.GET, request_method=client.URLENCODED):
-    wrapper = client.SPARQLWrapper(endpoint)
+def run(query, result_format=None, method=SPARQLWrapper.GET, request_method=SPARQLWrapper.URLENCODED):
+    wrapper = SPARQLWrapper.SPARQLWrapper(endpoint)
     wrapper.setCredentials(user, password)
     wrapper.setQuery(query)
     wrapper.setMethod(method)
@@ -28,20 +28,23 @@ def region(result):
 def failure(query):
     try:
         run(query)
-    except client.SPARQLExceptions.SPARQLWrapperException as error:
+    except SPARQLWrapper.SPARQLExceptions.SPARQLWrapperException as error:
         return type(error).__name__
     return None
 
 
 understood = {
-    "get": region(run(SELECT, client.JSON)),
-    "form": region(run(SELECT, client.JSON, client.POST)),
-    "direct": region(run(SELECT, client.JSON, client.POST, client.POSTDIRECTLY)),
+    "get": region(run(SELECT, SPARQLWrapper.JSON)),
+    "form": region(run(SELECT, SPARQLWrapper.JSON, SPARQLWrapper.POST)),
+    "direct": region(run(SELECT, SPARQLWrapper.JSON, SPARQLWrapper.POST, SPARQLWrapper.POSTDIRECTLY)),
     "xml": run(SELECT).getElementsByTagName("literal")[0].firstChild.data,
-    "csv": run(SELECT, client.CSV).decode().split()[1],
-    "tsv": run(SELECT, client.TSV).decode().split()[1].strip('"'),
-    "turtle": run(CONSTRUCT, client.TURTLE).decode().split('"')[1],
+    "csv": run(SELECT, SPARQLWrapper.CSV).decode().split()[1],
+    "tsv": run(SELECT, SPARQLWrapper.TSV).decode().split()[1].strip('"'),
+    "turtle": run(CONSTRUCT, SPARQLWrapper.TURTLE).decode().split('"')[1],
     "graph": str(next(run(CONSTRUCT).objects())),
 }
-others = {"ask": run("ASK { <dealers/2> a :Dealer }", client.JSON)["boolean"], "bad": failure("SELECT ?x { ?x :nam 1 }")}
+others = {
+    "ask": run("ASK { <dealers/2> a :Dealer }", SPARQLWrapper.JSON)["boolean"],
+    "bad": failure("SELECT ?x { ?x :nam 1 }"),
+}
 json.dump({"regions": understood, **others}, sys.stdout)

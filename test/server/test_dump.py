@@ -76,7 +76,8 @@ def test_every_catalog_table_and_sequence_is_dumped(db):
     assert not db.column("""
         SELECT relname FROM pg_class, pg_extension
         WHERE extname = 'coa' AND relnamespace = 'coa_internal'::regnamespace AND relkind IN ('r', 'S')
-          AND pg_class.oid <> ALL (extconfig) AND relname NOT IN ('builtin_prompts', 'builtin_templates', 'graph_parts')""")
+          AND pg_class.oid <> ALL (extconfig)
+          AND relname NOT IN ('builtin_prompts', 'builtin_templates', 'graph_parts')""")
 
 
 def test_no_foreign_key_stands_in_the_way_of_a_parallel_restore(db):

@@ -81,7 +81,8 @@ def test_the_doctors_hints_cure_what_it_finds(shop):
 def test_the_doctor_shows_a_namespace_to_its_stewards_only(shop):
     shop.execute("""
         SELECT coa.create_rollup('daily', '{revenue}'); INSERT INTO shop.orders VALUES (3, 1, 1);
-        CREATE ROLE gone; CREATE ROLE bare; SELECT coa.grant_access('gone', 'reader'), coa.grant_access('bare', 'reader');
+        CREATE ROLE gone; CREATE ROLE bare;
+        SELECT coa.grant_access('gone', 'reader'), coa.grant_access('bare', 'reader');
         DROP ROLE gone; ALTER TABLE shop.customers DROP name; SELECT coa.create_namespace('empty')""")
     assert findings(shop) == {"rollup_stale", "grant_lapsed", "reads_nothing", "drift", "nothing_published"}
     clerk = shop.connect("clerk")
