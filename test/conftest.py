@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import shop
 from action_support import Plant
 from loopback import serving
 from scripted_model import ScriptedModel
@@ -81,6 +82,14 @@ def plant(module_plant):
     """Lots to act on, all open. The audit must verify after the test."""
     yield module_plant.reset()
     assert module_plant.audit_is_valid()
+
+
+@pytest.fixture(scope="module")
+def shop_database(new_module_database):
+    """The tables of shop.py, with no namespace yet."""
+    database = new_module_database()
+    database.execute(shop.SCHEMA)
+    return database
 
 
 @pytest.fixture

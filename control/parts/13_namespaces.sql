@@ -80,18 +80,27 @@ CREATE FUNCTION coa_internal.role_names() RETURNS text[]
 LANGUAGE sql STABLE
 RETURN ARRAY(SELECT rolname::text FROM pg_roles) || 'public'::text;
 
+CREATE FUNCTION coa_internal.existing_role(given text) RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+  matched text := coa_internal.match_name(given, coa_internal.role_names());
+BEGIN
+  PERFORM coa_internal.require(given, 'role');
+  IF matched IS NULL THEN
+    RAISE undefined_object USING MESSAGE = format('role "%s" does not exist', given),
+      HINT = coa_internal.suggestion(given, coa_internal.role_names(), 'Create it with CREATE ROLE.');
+  END IF;
+  RETURN matched;
+END
+$$;
+
 CREATE FUNCTION coa_internal.grant_access(grantee text, new_level text, options jsonb, namespace text) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
   space coa_internal.namespaces := coa_internal.lock_namespace(namespace, 'owner');
-  matched text := coa_internal.match_name(grantee, coa_internal.role_names());
+  matched text := coa_internal.existing_role(grantee);
 BEGIN
-  PERFORM coa_internal.check_options(options, '{}'), coa_internal.require(grantee, 'role'),
-    coa_internal.require(new_level, 'level');
-  IF matched IS NULL THEN
-    RAISE undefined_object USING MESSAGE = format('role "%s" does not exist', grantee),
-      HINT = coa_internal.suggestion(grantee, coa_internal.role_names(), 'Create it with CREATE ROLE.');
-  END IF;
+  PERFORM coa_internal.check_options(options, '{}'), coa_internal.require(new_level, 'level');
   IF coa_internal.level_rank(lower(new_level COLLATE "C")) IS NULL THEN
     RAISE invalid_parameter_value USING MESSAGE = format('unknown access level "%s"', new_level),
       HINT = 'The levels are reader, steward and owner.';

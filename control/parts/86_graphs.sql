@@ -30,20 +30,6 @@ BEGIN
 END
 $$;
 
-CREATE FUNCTION coa_internal.graph_grantee(given text) RETURNS text
-LANGUAGE plpgsql STABLE AS $$
-DECLARE
-  matched text := coa_internal.match_name(given, coa_internal.role_names());
-BEGIN
-  PERFORM coa_internal.require(given, 'role');
-  IF matched IS NULL THEN
-    RAISE undefined_object USING MESSAGE = format('role "%s" does not exist', given),
-      HINT = coa_internal.suggestion(given, coa_internal.role_names(), 'Create it with CREATE ROLE.');
-  END IF;
-  RETURN matched;
-END
-$$;
-
 CREATE FUNCTION coa_internal.grant_graph(grantee text, graph_name text, options jsonb, namespace text) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -51,7 +37,7 @@ DECLARE
 BEGIN
   PERFORM coa_internal.check_options(options, '{}');
   EXECUTE format('GRANT SELECT ON %s TO %I', coa_internal.graph_table(coa_internal.existing_graph(space, graph_name)),
-                 coa_internal.graph_grantee(grantee));
+                 coa_internal.existing_role(grantee));
 END
 $$;
 
@@ -60,7 +46,7 @@ LANGUAGE plpgsql AS $$
 DECLARE
   space coa_internal.namespaces := coa_internal.lock_namespace(namespace, 'steward');
   target text := coa_internal.graph_table(coa_internal.existing_graph(space, graph_name));
-  matched text := coa_internal.graph_grantee(grantee);
+  matched text := coa_internal.existing_role(grantee);
 BEGIN
   PERFORM coa_internal.check_options(options, '{}');
   EXECUTE format('REVOKE SELECT ON %s FROM %I CASCADE', target, matched);

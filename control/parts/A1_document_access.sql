@@ -56,7 +56,7 @@ $$;
 CREATE FUNCTION coa_internal.audience_of(space coa_internal.namespaces, given text[]) RETURNS bigint
 LANGUAGE plpgsql AS $$
 DECLARE
-  names text[] := ARRAY(SELECT coa_internal.graph_grantee(unnest(coa_internal.clean_list(given, 'roles'))));
+  names text[] := ARRAY(SELECT coa_internal.existing_role(unnest(coa_internal.clean_list(given, 'roles'))));
   audience bigint;
 BEGIN
   IF given IS NULL OR 'public' = ANY (names) THEN

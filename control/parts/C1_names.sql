@@ -48,19 +48,6 @@ BEGIN
 END
 $$;
 
-CREATE FUNCTION coa_internal.existing_role(given text) RETURNS text
-LANGUAGE plpgsql STABLE AS $$
-DECLARE
-  matched text := coa_internal.match_name(given, coa_internal.role_names());
-BEGIN
-  IF matched IS NULL THEN
-    RAISE undefined_object USING MESSAGE = format('role "%s" does not exist', given),
-      HINT = coa_internal.suggestion(given, coa_internal.role_names(), 'Create it with CREATE ROLE.');
-  END IF;
-  RETURN matched;
-END
-$$;
-
 CREATE FUNCTION coa_internal.short_text_option(options jsonb, option_name text, longest integer) RETURNS text
 LANGUAGE plpgsql IMMUTABLE AS $$
 BEGIN

@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include "base/cancellation.h"
+#include "sparql/walker.h"
 
 namespace coa::rewrite {
 namespace {
@@ -34,8 +34,10 @@ bool differsEachTime(sparql::Function function) {
          function == Function::StrUuid;
 }
 
-class UseCollector {
+class UseCollector : public sparql::Walker<UseCollector> {
  public:
+  using Walker::operator();
+
   explicit UseCollector(const sparql::Query& query) : query_(query) {}
 
   PatternUses collect() && {
@@ -124,34 +126,7 @@ class UseCollector {
   void operator()(const sparql::Aggregate& aggregate) { (*this)(aggregate.argument); }
   void operator()(const sparql::OrderKey& key) { (*this)(key.expression); }
 
-  void operator()(const sparql::Expression& expression) {
-    base::checkpoint();
-    std::visit(*this, expression.node);
-  }
-  void operator()(const sparql::PatternPtr& pattern) {
-    base::checkpoint();
-    std::visit(*this, pattern->node);
-  }
-
-  template <class Part>
-  void operator()(const std::optional<Part>& part) {
-    if (part) {
-      (*this)(*part);
-    }
-  }
-  template <class Part>
-  void operator()(const std::vector<Part>& parts) {
-    for (const Part& part : parts) {
-      (*this)(part);
-    }
-  }
-
  private:
-  template <class... Parts>
-  void each(const Parts&... parts) {
-    ((*this)(parts), ...);
-  }
-
   void within(const sparql::PatternPtr& pattern, bool asSet) {
     const bool around = std::exchange(asSet_, asSet);
     (*this)(pattern);

@@ -1,12 +1,15 @@
 #include "sparql/constants.h"
 
 #include "base/cancellation.h"
+#include "sparql/walker.h"
 
 namespace coa::sparql {
 namespace {
 
-class ConstantCollector {
+class ConstantCollector : public Walker<ConstantCollector> {
  public:
+  using Walker::operator();
+
   ConstantUses uses;
 
   void operator()(const Constant& constant) { uses.asValues.push_back(constant.slot); }
@@ -66,28 +69,6 @@ class ConstantCollector {
     bindAll(remote.uses.bound);
   }
 
-  void operator()(const Expression& expression) {
-    base::checkpoint();
-    std::visit(*this, expression.node);
-  }
-  void operator()(const PatternPtr& pattern) {
-    base::checkpoint();
-    std::visit(*this, pattern->node);
-  }
-
-  template <class Part>
-  void operator()(const std::optional<Part>& part) {
-    if (part) {
-      (*this)(*part);
-    }
-  }
-  template <class Part>
-  void operator()(const std::vector<Part>& parts) {
-    for (const Part& part : parts) {
-      (*this)(part);
-    }
-  }
-
  private:
   void bind(const Node& node) {
     if (const auto* variable = std::get_if<Variable>(&node)) {
@@ -96,11 +77,6 @@ class ConstantCollector {
   }
   void bindAll(const std::vector<Variable>& variables) {
     uses.bound.insert(uses.bound.end(), variables.begin(), variables.end());
-  }
-
-  template <class... Parts>
-  void each(const Parts&... parts) {
-    ((*this)(parts), ...);
   }
 };
 

@@ -3,7 +3,7 @@ form is checked, and that the rows keep its mistakes out."""
 
 import pytest
 
-from shop import SCHEMA, enrich, induce, open_shop, sparql
+from shop import enrich, induce, open_shop, sparql
 
 HERE = "namespace = current_setting('coa.namespace')"
 CLASSES = {
@@ -21,13 +21,6 @@ ONTOLOGY = "<http://trade.example/> a <http://www.w3.org/2002/07/owl#Ontology> .
     f'<http://www.w3.org/2000/01/rdf-schema#comment> "{comment}" .\n'
     for name, comment in CLASSES.items()
 )
-
-
-@pytest.fixture(scope="module")
-def shop_database(new_module_database):
-    database = new_module_database()
-    database.execute(SCHEMA)
-    return database
 
 
 @pytest.fixture

@@ -6,16 +6,9 @@ import threading
 import pytest
 
 from scripted_model import completion, failure, json_reply
-from shop import SCHEMA, described, drafted, enrich, error_of, induce, open_shop, sparql
+from shop import described, drafted, enrich, error_of, induce, open_shop, sparql
 
 HERE = "namespace = current_setting('coa.namespace')"
-
-
-@pytest.fixture(scope="module")
-def shop_database(new_module_database):
-    database = new_module_database()
-    database.execute(SCHEMA)
-    return database
 
 
 @pytest.fixture

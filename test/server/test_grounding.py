@@ -3,7 +3,7 @@
 import pytest
 
 from scripted_model import failure
-from shop import SCHEMA, error_of, induce, open_shop, sparql
+from shop import error_of, induce, open_shop, sparql
 
 HERE = "namespace = current_setting('coa.namespace')"
 ONTOLOGY = """
@@ -22,13 +22,6 @@ ONTOLOGY = """
 :birthDate a owl:DatatypeProperty ; rdfs:domain :Human .
 :email a owl:DatatypeProperty ; rdfs:domain :Human .
 """
-
-
-@pytest.fixture(scope="module")
-def shop_database(new_module_database):
-    database = new_module_database()
-    database.execute(SCHEMA)
-    return database
 
 
 @pytest.fixture

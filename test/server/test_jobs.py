@@ -14,13 +14,6 @@ from shop import SCHEMA, described, enrich, error_of, induce, open_shop
 from support import Database
 
 
-@pytest.fixture(scope="module")
-def shop_database(new_module_database):
-    database = new_module_database()
-    database.execute(SCHEMA)
-    return database
-
-
 @pytest.fixture
 def db(shop_database, scripted_model):
     open_shop(shop_database)
