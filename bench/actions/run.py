@@ -13,12 +13,18 @@ from pathlib import Path
 from support import CHECKOUT, Database
 
 ENTRIES = int(os.environ.get("ENTRIES", "1000000"))
-CALLS = 200
+ROUNDS = 20
+CALLS = 25
 PRECONDITIONS = [
     'ASK { ?target :status "N" }',
     "ASK { ?shipment :lot ?target }",
     "ASK { FILTER NOT EXISTS { ?claim :shipment/:lot ?target ; :amount ?amount FILTER (?amount > 1000) } }",
 ]
+READS = {
+    "the inbox": "SELECT run FROM coa.action_runs WHERE status IN ('awaiting_approval', 'held') AND can_review",
+    "the audit of one run": "SELECT * FROM coa.audit WHERE run = 5",
+    "replay_action": "SELECT * FROM coa.replay_action(5)",
+}
 # Copies of a real run and its entry, chained as a commit would chain them.
 GROW = """
 WITH
@@ -59,25 +65,28 @@ def set_up(db: Database) -> None:
 
 
 def timings(db: Database, *tasks: Callable[[str], None]) -> list[tuple[float, float]]:
-    """Each task's elapsed time and its backend's CPU time, in milliseconds. The tasks take turns."""
+    """Each task's elapsed time and its backend's CPU time for one call, in milliseconds.
+
+    The tasks take turns by rounds and not by calls, which would let each empty the processor's caches for the other.
+    The quickest round counts, since other work on the machine interrupts the longer task more often.
+    """
     counters = Path(f"/proc/{db.connection.get_backend_pid()}/schedstat")
 
-    def clocks() -> tuple[float, float]:
-        return time.perf_counter() * 1e3, int(counters.read_text().split()[0]) / 1e6
+    def cpu_time() -> float:
+        return int(counters.read_text().split()[0]) / 1e6
 
     elapsed: list[list[float]] = [[] for _ in tasks]
     used: list[list[float]] = [[] for _ in tasks]
-    for call in range(CALLS):
+    for _ in range(ROUNDS):
         for place, task in enumerate(tasks):
-            start = clocks()
-            task(f"https://coa.example/manufacturer/lots/{1 + call}")
-            end = clocks()
-            elapsed[place].append(end[0] - start[0])
-            used[place].append(end[1] - start[1])
-    # The kernel may book a call's CPU time a moment late, which a mean evens out.
-    return [
-        (statistics.median(wall), statistics.mean(cpu[CALLS // 10 :])) for wall, cpu in zip(elapsed, used, strict=True)
-    ]
+            before, calls = cpu_time(), []
+            for call in range(CALLS):
+                start = time.perf_counter()
+                task(f"https://coa.example/manufacturer/lots/{1 + call}")
+                calls.append((time.perf_counter() - start) * 1e3)
+            elapsed[place].append(statistics.median(calls))
+            used[place].append((cpu_time() - before) / CALLS)
+    return [(min(wall), min(cpu)) for wall, cpu in zip(elapsed, used, strict=True)]
 
 
 def measure(db: Database, count: int, commit: str) -> list[tuple[float, float]]:
@@ -119,6 +128,10 @@ def main() -> None:
     db.execute("ANALYZE")
     db.execute("CHECKPOINT")
     report(db)
+    for what, query in READS.items():
+        start = time.perf_counter()
+        db.rows(query)
+        print(f"{what}: {(time.perf_counter() - start) * 1e3:.0f} ms")
     start = time.perf_counter()
     ((valid, entries),) = db.rows("SELECT valid, entries FROM coa.verify_audit()")
     print(

@@ -64,7 +64,7 @@ CREATE TABLE coa_internal.action_runs (
   reviewed_at timestamptz,
   approved boolean,
   policy_escape boolean NOT NULL DEFAULT false,
-  target_rows jsonb,  -- As executed, for a rollback when the row or its mapping is gone.
+  target_rows jsonb,  -- As executed, with any result that a rollback needs. The row or its mapping may be gone by then.
   change jsonb,
   executed_at timestamptz,
   finished_at timestamptz,

@@ -60,24 +60,7 @@ RETURN CASE
 
 -- Without the schemas in which the proposer or a third role could plant a function, an operator or a table.
 CREATE FUNCTION coa_internal.trusted_path(schemas text[], executor oid, proposer oid) RETURNS text
-LANGUAGE plpgsql STABLE AS $$
-DECLARE
-  path text := 'pg_catalog, ';
-  wanted name;
-BEGIN
-  FOREACH wanted IN ARRAY schemas LOOP
-    PERFORM FROM pg_namespace AS n
-    WHERE n.nspname = wanted
-      AND (NOT has_schema_privilege(proposer, n.oid, 'CREATE') OR pg_has_role(proposer, executor, 'MEMBER'))
-      AND NOT EXISTS (SELECT FROM aclexplode(n.nspacl) AS a
-                      WHERE a.privilege_type = 'CREATE' AND a.grantee NOT IN (n.nspowner, executor));
-    IF FOUND THEN
-      path := path || quote_ident(wanted) || ', ';
-    END IF;
-  END LOOP;
-  RETURN path || 'pg_temp';
-END
-$$;
+LANGUAGE c STABLE STRICT AS 'MODULE_PATHNAME', 'coa_trusted_path';
 
 -- What the caller is to the runs of a revision that read these tables, as words:
 --   approver   may review them

@@ -7,6 +7,18 @@ UNION ALL SELECT namespace_id, 'class', name, iri FROM coa_internal.mapped_class
 UNION ALL SELECT namespace_id, 'property', name, iri FROM coa_internal.published_properties
 UNION ALL SELECT namespace_id, 'property', name, iri FROM coa_internal.mapped_properties;
 
+-- The IRI that a class or property has now, after any rename_term.
+CREATE FUNCTION coa_internal.renamed_term(in_namespace bigint, iri text) RETURNS text
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+  RETURN coalesce((
+    SELECT CASE kind WHEN 'alias' THEN definition ->> 'term' END FROM coa_internal.items
+    WHERE namespace_id = in_namespace AND kind IN ('alias', 'class', 'property') AND name = iri COLLATE "C"
+      AND until_version IS NULL
+    ORDER BY kind = 'alias' LIMIT 1), iri);
+END
+$$;
+
 -- {iri, inverse} of a class or property, given as Name, :Name or <iri>, and for a property perhaps after ^.
 CREATE FUNCTION coa_internal.resolve_term(space coa_internal.namespaces, of_kind text, given text) RETURNS jsonb
 LANGUAGE plpgsql STABLE AS $$
@@ -16,15 +28,15 @@ DECLARE
   type_kind text := CASE of_kind WHEN 'class' THEN 'object_type' ELSE 'link_type' END;
   declared jsonb := (SELECT resolved FROM coa_internal.action_types
                      WHERE (namespace_id, kind, name) = (space.id, type_kind, wanted));
+  own text := coa_internal.renamed_term(space.id, space.base_iri || 'schema#' || wanted);
   iris text[];
   known text[];
 BEGIN
   IF declared IS NOT NULL THEN
     RETURN jsonb_build_object('iri', declared -> 'iri', 'inverse', inverse <> (declared @> '{"inverse": true}'));
   ELSIF EXISTS (SELECT FROM coa_internal.items
-                WHERE namespace_id = space.id AND kind = of_kind AND until_version IS NULL
-                  AND name = (space.base_iri || 'schema#' || wanted) COLLATE "C") THEN
-    RETURN jsonb_build_object('iri', space.base_iri || 'schema#' || wanted, 'inverse', inverse);
+                WHERE namespace_id = space.id AND kind = of_kind AND until_version IS NULL AND name = own COLLATE "C") THEN
+    RETURN jsonb_build_object('iri', own, 'inverse', inverse);
   END IF;
   SELECT array_agg(DISTINCT iri) FILTER (WHERE wanted IN (name, iri)), array_agg(DISTINCT name) INTO iris, known
   FROM (SELECT name, iri FROM coa_internal.sourced_terms WHERE namespace_id = space.id AND kind = of_kind

@@ -3,8 +3,15 @@
 CREATE FUNCTION coa_internal.read_declarations(document text) RETURNS jsonb
 LANGUAGE c IMMUTABLE AS 'MODULE_PATHNAME', 'coa_read_declarations';
 
-CREATE FUNCTION coa_internal.check_condition(namespace text, query text, path text, parameters text[]) RETURNS boolean
-LANGUAGE c STABLE STRICT AS 'MODULE_PATHNAME', 'coa_check_condition';
+-- In NFC, as names are typed. Word by word, since normalize takes quadratic time and cannot be cancelled.
+CREATE FUNCTION coa_internal.composed_document(document text) RETURNS text
+LANGUAGE sql IMMUTABLE
+RETURN CASE WHEN octet_length(document) BETWEEN length(document) + 1 AND 1048576 THEN (
+  SELECT string_agg(CASE WHEN octet_length(word) <= 4000 THEN normalize(word) ELSE word END, ' ' ORDER BY place)
+  FROM string_to_table(document, ' ') WITH ORDINALITY AS w (word, place)) ELSE document END;
+
+CREATE FUNCTION coa_internal.check_condition(namespace text, query text, path text, parameters text[], class text)
+RETURNS boolean LANGUAGE c STABLE STRICT AS 'MODULE_PATHNAME', 'coa_check_condition';
 
 CREATE FUNCTION coa_internal.role_named(given text) RETURNS text
 LANGUAGE plpgsql STABLE AS $$
@@ -35,7 +42,7 @@ BEGIN
   FROM (SELECT) AS one LEFT JOIN fitting AS f ON parts IN (ARRAY[f.proname::text], ARRAY[f.nspname::text, f.proname::text]);
   IF found_one.matches = 0 THEN
     RAISE undefined_function USING MESSAGE = format('function %s(jsonb, jsonb) does not exist', given),
-      HINT = concat_ws(' ', 'It must take (target_key jsonb, arguments jsonb).',
+      HINT = concat_ws(' ', 'It must be a function, not a procedure, that takes (target_key jsonb, arguments jsonb).',
                        coa_internal.suggestion(given, found_one.known, NULL));
   ELSIF found_one.matches > 1 THEN
     RAISE ambiguous_function USING MESSAGE = format('several schemas have a function %s', given),
@@ -92,6 +99,13 @@ BEGIN
       RETURN jsonb_build_object('executor', executor);
     WHEN part IN ('execute.function', 'rollback.function') THEN
       RETURN jsonb_build_object(keys[1], coa_internal.resolve_function(given, executor));
+    WHEN part = 'rollback.result_as' AND resolved ? 'execute' THEN
+      IF EXISTS (SELECT FROM pg_proc AS p JOIN pg_namespace AS n ON n.oid = p.pronamespace
+                 WHERE format('%I.%I', n.nspname, p.proname) = resolved #>> '{execute,function}'
+                   AND oidvectortypes(p.proargtypes) = 'jsonb, jsonb' AND (p.prorettype = 'void'::regtype OR p.proretset)) THEN
+        RAISE datatype_mismatch USING MESSAGE = format('function %s does not return one value', resolved #>> '{execute,function}'),
+          HINT = 'Let it return what the rollback needs, such as the old value.';
+      END IF;
     WHEN part IN ('execute.endpoint', 'rollback.endpoint') THEN
       known := ARRAY(SELECT name FROM coa_internal.action_endpoints WHERE namespace_id = space.id);
       IF given <> ALL (known) THEN
@@ -100,9 +114,10 @@ BEGIN
       END IF;
     WHEN part IN ('approver', 't0', 't1', 't2') THEN
       given := coalesce(given, declaration #>> ARRAY['ceiling_by_tier', part, 'min_role']);
-      IF coa_internal.level_rank(given) IS NULL AND coa_internal.role_named(given) <> given THEN
+      known := '{reader,steward,owner}' || array_remove(coa_internal.role_names(), 'public');
+      IF given <> ALL (known) THEN
         RAISE undefined_object USING MESSAGE = format('role "%s" does not exist', given),
-          HINT = format('Did you mean %s?', coa_internal.role_named(given));
+          HINT = coa_internal.suggestion(given, known, '');
       END IF;
     WHEN keys[1] = 'links' THEN
       RETURN jsonb_build_object('reach', concat_ws(' | ', resolved ->> 'reach',
@@ -116,8 +131,9 @@ BEGIN
     WHEN part ~ '[.][0-9]+$' THEN  -- In a list of conditions.
       IF NOT coa_internal.check_condition(space.name, declaration #> keys ->> 'ask',
            coa_internal.trusted_path('{public}', coa_internal.caller(), coa_internal.caller()),
-           ARRAY(SELECT jsonb_object_keys(nullif(declaration -> 'parameters', 'null'))))
-         AND keys[1] <> 'stop_conditions' THEN
+           ARRAY(SELECT jsonb_object_keys(nullif(declaration -> 'parameters', 'null'))), coalesce(resolved ->> 'class', ''))
+         -- A stop condition may well be about no one target, unless it only misspells ?target.
+         AND (keys[1] <> 'stop_conditions' OR declaration #> keys ->> 'ask' ~* '[?$]t[arget]{4,6}s?\M') THEN
         RAISE WARNING 'a condition of action "%" does not mention ?target, so it says the same for every target',
           declaration ->> 'name' USING DETAIL = format('It is: %s', left(declaration #> keys ->> 'ask', 200));
       END IF;
@@ -180,17 +196,19 @@ CREATE FUNCTION coa_internal.refuse_declarations(faults jsonb) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
   sorted jsonb;
+  error jsonb;
 BEGIN
   SELECT jsonb_agg(fault || jsonb_build_object('text', format('%s (line %s): %s',
            coalesce(nullif(fault ->> 'path', ''), 'the document'), fault ->> 'line', fault ->> 'message'))
          ORDER BY (fault -> 'line')::integer, place)
   INTO sorted FROM jsonb_array_elements(faults) WITH ORDINALITY AS f (fault, place);
-  PERFORM coa_internal.raise_error(sorted -> 0
+  error := sorted -> 0
     || jsonb_build_object('message', 'invalid declaration at ' || (sorted #>> '{0,text}'))
     || CASE WHEN jsonb_array_length(sorted) = 1 THEN '{}' ELSE jsonb_build_object('hint', '', 'detail', (
          SELECT format(E'There are %s errors:\n%s', count(*),
                        string_agg(btrim(concat_ws(' ', (fault ->> 'text') || '.', fault ->> 'hint')), E'\n'))
-         FROM jsonb_array_elements(sorted) AS fault)) END);
+         FROM jsonb_array_elements(sorted) AS fault)) END;
+  PERFORM coa_internal.raise_error(error);
 END
 $$;
 
@@ -198,13 +216,14 @@ CREATE FUNCTION coa_internal.define_action(document text, options jsonb, namespa
 RETURNS TABLE (kind text, name text, version text, hash text, status text) LANGUAGE plpgsql AS $$
 DECLARE
   space coa_internal.namespaces := coa_internal.lock_namespace((coa_internal.open_to_govern(namespace, 'steward')).name, 'steward');
-  parsed jsonb := coa_internal.read_declarations(document);
+  parsed jsonb := coa_internal.read_declarations(coa_internal.composed_document(document));
   faults jsonb := parsed -> 'faults';
   unpublished boolean := false;
   item record;
   part text;
   resolved jsonb;
-  earlier_faults integer;
+  is_sound boolean;
+  faulty_types text[] := ARRAY(SELECT jsonb_array_elements_text(parsed -> 'faulty_types'));
   detail text;
   hint text;
 BEGIN
@@ -221,7 +240,7 @@ BEGIN
       unpublished := false;
     END IF;
     resolved := '{}';
-    earlier_faults := jsonb_array_length(faults);
+    is_sound := true;
     FOR part IN SELECT coa_internal.parts_in_order(item.places) LOOP
       BEGIN
         resolved := resolved || CASE kind
@@ -229,11 +248,18 @@ BEGIN
           ELSE coa_internal.resolve_type_part(space, kind, item.declaration, part, resolved) END;
       EXCEPTION WHEN OTHERS THEN
         GET STACKED DIAGNOSTICS detail = PG_EXCEPTION_DETAIL, hint = PG_EXCEPTION_HINT;
-        faults := faults || (item.places -> part
-                             || jsonb_build_object('code', SQLSTATE, 'message', SQLERRM, 'detail', detail, 'hint', hint));
+        is_sound := false;
+        -- A type that is missing for a fault of its own is no fault of what uses it.
+        IF SQLSTATE <> '42704' OR (substring(SQLERRM FROM '[":#]([^":#<> ]+)[">]? ') = ANY (faulty_types)) IS NOT TRUE THEN
+          faults := faults || (item.places -> part
+                               || jsonb_build_object('code', SQLSTATE, 'message', SQLERRM, 'detail', detail, 'hint', hint));
+        END IF;
       END;
     END LOOP;
-    CONTINUE WHEN jsonb_array_length(faults) > earlier_faults;
+    IF NOT is_sound AND kind <> 'action' THEN
+      faulty_types := faulty_types || (item.declaration ->> 'name');
+    END IF;
+    CONTINUE WHEN NOT is_sound;
 
     name := item.declaration ->> 'name';
     version := item.declaration ->> 'version';

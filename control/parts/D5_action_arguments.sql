@@ -16,7 +16,10 @@ BEGIN
   FOREACH target IN ARRAY given LOOP
     IF target IS NULL OR octet_length(target) NOT BETWEEN 1 AND 2000 OR target COLLATE "C" ~ E'[\\x01-\\x20<>"{}|^`\\\\]' THEN
       RAISE invalid_parameter_value USING MESSAGE = format('target "%s" is not an IRI', left(target, 200)),
-        HINT = format('Give the IRI of a row, such as %slots/42, or its part after the base.', base_iri);
+        HINT = format('Give a row''s IRI as coa.sparql returns it, or its part after %s. A space in a key is %%20.', base_iri);
+    ELSIF starts_with(target, '_:') THEN
+      RAISE invalid_parameter_value USING MESSAGE = format('target "%s" is a blank node', left(target, 200)),
+        DETAIL = 'The rows of a table or view with no key have no IRI.', HINT = 'A steward can name a key with coa.set_key.';
     ELSIF target COLLATE "C" !~ '^[A-Za-z][A-Za-z0-9+.-]*:' THEN
       target := base_iri || target;
     END IF;

@@ -3,9 +3,13 @@
 CREATE FUNCTION coa_internal.observe_as(namespace text, role oid, path text, checks jsonb, targets text[], terms jsonb)
 RETURNS jsonb LANGUAGE c STABLE STRICT AS 'MODULE_PATHNAME', 'coa_observe_as';
 
--- {tier, decision, mode, reasons}
-CREATE FUNCTION coa_internal.decide(snapshot jsonb) RETURNS jsonb
+CREATE FUNCTION coa_internal.decide_on(snapshot jsonb) RETURNS jsonb
 LANGUAGE c IMMUTABLE STRICT AS 'MODULE_PATHNAME', 'coa_decide';
+
+-- {tier, decision, mode, reasons}. The arguments count only through the facts, and may hold numbers that no double can.
+CREATE FUNCTION coa_internal.decide(snapshot jsonb) RETURNS jsonb
+LANGUAGE sql IMMUTABLE
+RETURN coa_internal.decide_on(snapshot - 'arguments');
 
 -- {unseen, failed, stopped, doubtful, rows, rows_hidden, tables}, or {error}, with `unseen` if that much could be found.
 -- An error that a retry can mend is the caller's.
@@ -57,8 +61,11 @@ BEGIN
 
   IF NOT coa_internal.is_same_role(run.proposer_id, run.proposed_by) THEN
     lapse := format('role "%s", which proposed the run, no longer exists', run.proposed_by);
-  ELSIF cardinality(run.targets) <= (revision.policy -> 'max_targets')::integer THEN
-    facts := coa_internal.observe(space.name, revision, run.proposer_id, revision.checks, run.targets, run.arguments);
+  ELSE
+    -- Too many targets are refused whatever the conditions say. Their tables still tell who may see the run.
+    facts := coa_internal.observe(space.name, revision, run.proposer_id,
+      CASE WHEN cardinality(run.targets) <= (revision.policy -> 'max_targets')::integer THEN revision.checks
+           ELSE jsonb_build_object('class', revision.checks -> 'class') END, run.targets, run.arguments);
   END IF;
 
   FOREACH tier IN ARRAY CASE WHEN run.source = 'event' THEN '{t0}' WHEN precedent IS NULL THEN '{t2}'
@@ -78,6 +85,16 @@ BEGIN
     'mode', CASE WHEN action.revision_id = revision.id THEN action.mode END, 'source', run.source,
     'targets', run.targets, 'arguments', run.arguments, 'holds', holds, 'precedent', precedent, 'paused', paused,
     'lapse', lapse, 'context', context, 'facts', facts);
+END
+$$;
+
+CREATE FUNCTION coa_internal.shares_target_with_unfinished(run coa_internal.action_runs) RETURNS boolean
+LANGUAGE plpgsql STABLE AS $$
+BEGIN
+  RETURN EXISTS (
+    SELECT FROM coa_internal.action_runs AS other
+    WHERE other.status IN ('delivering', 'handed_over', 'rolling_back') AND other.namespace_id = run.namespace_id
+      AND other.targets && run.targets);
 END
 $$;
 
@@ -102,10 +119,7 @@ BEGIN
       'unproven', run.decision = 'hold' AND NOT EXISTS (
         SELECT FROM coa_internal.audit_entries
         WHERE run_id = of_run AND step = 'decided' AND detail #> '{snapshot,facts}' ? 'unseen'),
-      'busy', next_target IS NULL AND EXISTS (
-        SELECT FROM coa_internal.action_runs AS other
-        WHERE other.status IN ('delivering', 'handed_over', 'rolling_back') AND other.namespace_id = run.namespace_id
-          AND other.targets && run.targets)));
+      'busy', next_target IS NULL AND coa_internal.shares_target_with_unfinished(run)));
 END
 $$;
 

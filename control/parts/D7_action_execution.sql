@@ -74,11 +74,18 @@ RETURNS jsonb LANGUAGE sql STABLE AS $$
          'change', revision.paths -> purpose -> 'change', 'instructions', revision.paths -> purpose -> 'instructions'))
 $$;
 
--- A rollback goes through the targets backwards, and nothing but its time box stops it.
+-- A rollback goes through the targets backwards, and nothing but its time box stops it. Returns the target rows, each
+-- with the function's result if the rollback asks for that.
 CREATE FUNCTION coa_internal.call_function(run coa_internal.action_runs, revision coa_internal.action_revisions,
                                            purpose text, ends timestamptz)
-RETURNS void LANGUAGE plpgsql AS $$
+RETURNS jsonb LANGUAGE plpgsql AS $$
 DECLARE
+  result_as text := revision.paths #>> '{rollback,result_as}';
+  keeps_result boolean := purpose = 'execute' AND result_as IS NOT NULL;
+  arguments jsonb := run.arguments;
+  call text;
+  result text;
+  target_rows jsonb[];
   path text := coa_internal.trusted_path((revision.paths -> purpose ->> 'schema') || revision.schemas, revision.executor_id,
                                          run.proposer_id);
   target record;
@@ -94,10 +101,20 @@ BEGIN
         RAISE operator_intervention USING MESSAGE = 'the run was stopped: ' || (verdict #>> '{reasons,0}');
       END IF;
     END IF;
-    PERFORM coa_internal.execute_as(revision.executor_id, path,
-      format('SELECT %s(%L::pg_catalog.jsonb, %L::pg_catalog.jsonb)', revision.paths -> purpose ->> 'function',
-             coa_internal.target_key(target.found_row), run.arguments), ends);
+    IF purpose = 'rollback' AND result_as IS NOT NULL THEN
+      arguments := run.arguments || jsonb_build_object(result_as, target.found_row -> 'result');
+    END IF;
+    call := format('%s(%L::pg_catalog.jsonb, %L::pg_catalog.jsonb)', revision.paths -> purpose ->> 'function',
+                   coa_internal.target_key(target.found_row), arguments);
+    result := coa_internal.execute_as(revision.executor_id, path,
+      format(CASE WHEN keeps_result THEN 'SELECT pg_catalog.to_jsonb(%s)' ELSE 'SELECT %s' END, call), ends);
+    IF keeps_result AND octet_length(result) > 65536 THEN
+      RAISE program_limit_exceeded USING MESSAGE = 'the function''s result is longer than 65536 bytes';
+    ELSIF keeps_result THEN
+      target_rows := target_rows || (target.found_row || jsonb_build_object('result', result::jsonb));
+    END IF;
   END LOOP;
+  RETURN coalesce(to_jsonb(target_rows), run.target_rows);
 END
 $$;
 
@@ -224,7 +241,7 @@ BEGIN
     verdict := coa_internal.decide(snapshot);
     cleared := verdict ->> 'decision' = 'auto' OR verdict ->> 'decision' = 'approval' AND run.approved IS TRUE;
     IF cleared AND revision.paths -> 'execute' ? 'function' THEN
-      PERFORM coa_internal.call_function(run, revision, 'execute', ends);
+      run.target_rows := coa_internal.call_function(run, revision, 'execute', ends);
     END IF;
   EXCEPTION
     WHEN transaction_rollback OR lock_not_available THEN
@@ -268,12 +285,17 @@ CREATE FUNCTION coa_internal.status_of(run bigint) RETURNS text
 LANGUAGE sql STABLE
 RETURN (SELECT status FROM coa_internal.action_runs WHERE id = run);
 
+-- shares_target_with_unfinished, with all that has been committed by now.
+CREATE FUNCTION coa_internal.is_busy_now(run bigint) RETURNS boolean
+LANGUAGE c STRICT AS 'MODULE_PATHNAME', 'coa_is_busy_now';
+
 CREATE FUNCTION coa_internal.rollback_action(wanted bigint, options jsonb, namespace text) RETURNS text
 LANGUAGE plpgsql AS $$
 DECLARE
   run coa_internal.action_runs;
   revision coa_internal.action_revisions;
   ends timestamptz;
+  busy boolean;
   failure jsonb;
 BEGIN
   PERFORM coa_internal.check_approver(coa_internal.find_run(coa_internal.open_to_govern(namespace, 'reader'), wanted)),
@@ -292,13 +314,18 @@ BEGIN
   ends := clock_timestamp() + coa_internal.time_box(revision);
   BEGIN
     PERFORM coa_internal.lock_run(run, revision, ends);
-    PERFORM coa_internal.call_function(run, revision, 'rollback', ends) WHERE revision.paths -> 'rollback' ? 'function';
+    busy := coa_internal.is_busy_now(wanted);
+    PERFORM coa_internal.call_function(run, revision, 'rollback', ends) WHERE revision.paths -> 'rollback' ? 'function' AND NOT busy;
   EXCEPTION
     WHEN transaction_rollback OR lock_not_available THEN
       RAISE;
     WHEN OTHERS OR assert_failure THEN
       failure := coa_internal.executor_error(SQLSTATE, SQLERRM);
   END;
+  IF busy THEN
+    RAISE object_not_in_prerequisite_state USING MESSAGE = format('cannot roll back run %s yet', wanted),
+      DETAIL = 'Another run on one of its targets is not finished.';
+  END IF;
   PERFORM coa_internal.follow_path(run, revision, 'rollback', failure);
   RETURN coa_internal.status_of(wanted);
 END

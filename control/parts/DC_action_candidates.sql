@@ -11,12 +11,15 @@ BEGIN
       'name', a.name, 'synonyms', v.declaration -> 'synonyms',
       'parameters', coalesce(nullif(v.declaration -> 'parameters', 'null'), '{}'),
       'class_words', jsonb_build_array(coalesce(c.definition ->> 'label', class_name), class_name, v.declaration -> 'target')
-                     || coalesce(c.definition #> '{words,synonyms}', '[]')) ORDER BY a.name), '[]')
+                     || coalesce(c.definition #> '{words,synonyms}', '[]')
+                     || to_jsonb(ARRAY(SELECT t.name FROM coa_internal.action_types AS t
+                                       WHERE t.namespace_id = n.id AND t.resolved -> 'iri' = v.checks -> 'class'))) ORDER BY a.name), '[]')
     FROM coa_internal.namespaces AS n JOIN coa_internal.actions AS a ON a.namespace_id = n.id
     JOIN coa_internal.action_revisions AS v ON v.id = a.revision_id
+    CROSS JOIN coa_internal.renamed_term(n.id, v.checks ->> 'class') AS class_iri
     LEFT JOIN coa_internal.items AS c
-      ON (c.namespace_id, c.kind, c.name) = (n.id, 'class', (v.checks ->> 'class') COLLATE "C") AND c.until_version IS NULL,
-    substring(v.checks ->> 'class' FROM '[^#/]*$') AS class_name
+      ON (c.namespace_id, c.kind, c.name) = (n.id, 'class', class_iri COLLATE "C") AND c.until_version IS NULL,
+    substring(class_iri FROM '[^#/]*$') AS class_name
     WHERE n.name = space_name AND v.policy ->> 'trigger' <> 'rule');
 END
 $$;
@@ -60,7 +63,7 @@ BEGIN
              format('SELECT ?row { ?row a <%s> ; <%s> ?name } LIMIT 6', revision.checks ->> 'class', p.iri),
              jsonb_build_object('name', CASE WHEN p.is_number THEN to_jsonb(variant::bigint) ELSE to_jsonb(variant) END), space.name), ' UNION ')
     INTO lookups
-    FROM coa_internal.naming_properties(space.id, revision.checks ->> 'class') AS p,
+    FROM coa_internal.naming_properties(space.id, coa_internal.renamed_term(space.id, revision.checks ->> 'class')) AS p,
       (SELECT DISTINCT unnest(ARRAY[spelling, upper(spelling), lower(spelling), initcap(spelling)])) AS v (variant)
     WHERE NOT p.is_number OR spelling ~ '^[0-9]{1,18}$';
     iris := coa_internal.read_as_caller(revision, 'SELECT array_agg(iri ORDER BY iri) FROM (' || lookups || ') AS f (iri)');
@@ -132,14 +135,15 @@ CREATE FUNCTION coa_internal.typed_argument(parameter jsonb, typed text) RETURNS
 LANGUAGE sql IMMUTABLE AS $$
   SELECT coalesce(
     (SELECT value FROM jsonb_array_elements(parameter -> 'values') WHERE lower(value #>> '{}') = lower(typed) LIMIT 1),
-    CASE WHEN parameter ->> 'type' IN ('integer', 'decimal') AND typed ~ '^-?([0-9]{1,3}(,[0-9]{3})+|[0-9]+)(\.[0-9]+)?$'
-           THEN to_jsonb(replace(typed, ',', '')::numeric)
+    CASE WHEN parameter ->> 'type' IN ('integer', 'decimal')
+           AND typed ~ '^-?[$€£¥₩]?([0-9]{1,3}(,[0-9]{3})+|[0-9]+)(\.[0-9]+)?원?$'
+           THEN to_jsonb(translate(typed, ',$€£¥₩원', '')::numeric)
          WHEN parameter ->> 'type' = 'boolean' AND lower(typed) IN ('true', 'false', 'yes', 'no') THEN to_jsonb(typed::boolean)
          ELSE to_jsonb(typed) END)
 $$;
 
 -- From {action, names: [[spelling]], selection: [iri], arguments: {name: words}} to one of {unknown: name},
--- {choices: [iri]}, {labels, problem}, {labels, row: the candidate as JSON text}, or {} when it has no target.
+-- {ambiguous: [spelling], choices: [iri]}, {labels, problem}, {labels, row: the candidate as JSON text}, or {} when it has no target.
 CREATE FUNCTION coa_internal.action_candidate(namespace text, request jsonb) RETURNS jsonb
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -160,7 +164,8 @@ BEGIN
   FOR spellings IN SELECT jsonb_array_elements(request -> 'names') LOOP
     iris := coa_internal.rows_named(space, revision, spellings);
     IF cardinality(iris) <> 1 THEN
-      RETURN CASE iris WHEN '{}' THEN jsonb_build_object('unknown', spellings -> 0) ELSE jsonb_build_object('choices', iris) END;
+      RETURN CASE iris WHEN '{}' THEN jsonb_build_object('unknown', spellings -> 0)
+        ELSE jsonb_build_object('ambiguous', spellings, 'choices', iris) END;
     END IF;
     CONTINUE WHEN iris[1] = ANY (targets);
     targets := targets || iris;

@@ -113,9 +113,7 @@ Json blastRadiusIn(const Element& radius, Fields& fields) {
 
 Json executionPathIn(const Element& path, const std::string& label, Fields& fields) {
   std::vector<std::string> keys = {"function", "endpoint", "change", "instructions"};
-  if (label == "execute") {
-    keys.emplace_back("role");
-  }
+  keys.emplace_back(label == "execute" ? "role" : "result_as");
   fields.allowKeys(path, keys);
   Json read = Json::object();
   for (const std::string& key : keys) {
@@ -138,7 +136,20 @@ Json rollbackIn(const Element& action, Fields& fields) {
     throw invalid(rollback, isIrreversible ? "an irreversible action cannot have a rollback" : "a rollback is required",
                   "Give either a rollback or irreversible: true.");
   }
-  return isIrreversible ? Json() : executionPathIn(rollback, "rollback", fields);
+  if (isIrreversible) {
+    return {};
+  }
+  Json read = executionPathIn(rollback, "rollback", fields);
+  if (const Element result = rollback["result_as"]) {
+    const Json& declared = fields.declaration;
+    if (!read.contains("function") || (declared.contains("execute") && !declared.at("execute").contains("function"))) {
+      throw invalid(result, "result_as needs a function for both execute and rollback");
+    }
+    if (const std::string name = nameIn(result, ""); declared.value("parameters", Json()).contains(name)) {
+      throw invalid(result, "\"" + name + "\" is a parameter already");
+    }
+  }
+  return read;
 }
 
 Json promotionGateIn(const Element& gate, Fields& fields) {

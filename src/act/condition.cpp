@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/overloaded.h"
 #include "metric/suggestion.h"
+#include "rdf/vocabulary.h"
 
 namespace coa::act {
 namespace {
@@ -34,8 +35,10 @@ class ConditionWalker {
 
   void visit(const sparql::Bgp& bgp) {
     for (const sparql::TriplePattern& triple : bgp.triples) {
-      const auto* subject = std::get_if<sparql::Variable>(&triple.subject);
-      traits_.isAboutTargetAlone &= subject != nullptr && query_.variables.at(subject->id).name == "target";
+      traits_.isAboutTargetAlone &= isTarget(triple.subject);
+      if (isTarget(triple.subject) || isTarget(triple.object)) {
+        traits_.triplesOfTarget.push_back(triple);
+      }
       bind({triple.subject, triple.predicate, triple.object});
     }
   }
@@ -92,6 +95,11 @@ class ConditionWalker {
     walk(select.input);
   }
 
+  bool isTarget(const sparql::Node& node) const {
+    const auto* variable = std::get_if<sparql::Variable>(&node);
+    return variable != nullptr && query_.variables.at(variable->id).name == "target";
+  }
+
   void walkEach(const std::vector<sparql::PatternPtr>& patterns) {
     for (const sparql::PatternPtr& pattern : patterns) {
       walk(pattern);
@@ -136,6 +144,25 @@ ConditionTraits traitsOf(const sparql::Query& ask) { return ConditionWalker(ask)
 bool mentions(const sparql::Query& query, const std::string& variable) {
   return std::ranges::any_of(query.variables,
                              [&](const sparql::VariableInfo& info) { return !info.hidden && info.name == variable; });
+}
+
+sparql::Query triplesAskedOf(sparql::Query ask, const std::string& type) {
+  const auto constant = [&](std::string_view iri) {
+    ask.constants.push_back(rdf::Term::iri(std::string(iri)));
+    ask.constantOffsets.push_back(0);
+    return sparql::Constant{static_cast<int>(ask.constants.size()) - 1};
+  };
+  const auto target = std::ranges::find(ask.variables, "target", &sparql::VariableInfo::name);
+  const sparql::TriplePattern isMember = {sparql::Variable{static_cast<int>(target - ask.variables.begin())},
+                                          constant(rdf::kType), constant(type)};
+  sparql::Union each;
+  each.operands.push_back(std::make_shared<const sparql::Pattern>(sparql::Pattern{sparql::Bgp{{isMember}}}));
+  for (const sparql::TriplePattern& triple : traitsOf(ask).triplesOfTarget) {
+    each.operands.push_back(std::make_shared<const sparql::Pattern>(sparql::Pattern{sparql::Bgp{{isMember, triple}}}));
+  }
+  ask.body = {.input = std::make_shared<const sparql::Pattern>(sparql::Pattern{std::move(each)})};
+  ask.shape += " of " + type;
+  return ask;
 }
 
 void checkVariables(const sparql::Query& ask, std::vector<std::string> parameters) {

@@ -15,11 +15,16 @@ struct ConditionTraits {
   bool isAboutTargetAlone = true;
   // The variables that an expression reads and nothing binds.
   std::vector<std::string> unbound;
+  // Those with ?target at either end.
+  std::vector<sparql::TriplePattern> triplesOfTarget;
 };
 
 ConditionTraits traitsOf(const sparql::Query& ask);
 
 bool mentions(const sparql::Query& query, const std::string& variable);
+
+// A query that asks each triple about ?target of a member of the class. Compiling it tells of any that none can match.
+sparql::Query triplesAskedOf(sparql::Query ask, const std::string& type);
 
 // Refuses a condition that reads a variable which can never have a value, since a stop condition would then never stop.
 void checkVariables(const sparql::Query& ask, std::vector<std::string> parameters);

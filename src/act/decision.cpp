@@ -123,8 +123,9 @@ class Checks {
 
   void checkBlastRadius() {
     if (const std::size_t count = snapshot_.at("targets").size(); count > policy_.at("max_targets")) {
-      lower(Autonomy::Deny,
-            "the blast radius allows " + spelled(policy_.at("max_targets")) + " targets, not " + std::to_string(count));
+      const json& most = policy_.at("max_targets");
+      lower(Autonomy::Deny, "the blast radius allows " + spelled(most) + (most == 1 ? " target" : " targets") +
+                                ", not " + std::to_string(count));
     }
     const json& rows = memberOf(facts_, "rows");
     if (!rows.is_null() && rows > policy_.at("max_rows")) {

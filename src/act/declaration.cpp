@@ -50,6 +50,17 @@ void refuseRepeatedKey(const metric::interchange::YamlValue& earlier, const metr
   }
 }
 
+std::vector<metric::interchange::YamlValue> yamlDocumentsOf(std::string_view text) {
+  try {
+    return metric::interchange::readYaml(text);
+  } catch (base::Error& error) {
+    if (error.sqlState() == sqlstate::kSyntaxError && error.hint().empty()) {
+      throw std::move(error).withHint("A condition inside [ ] or { } needs single quotes around it.");
+    }
+    throw;
+  }
+}
+
 class DocumentReader {
  public:
   void read(const Element& document) {
@@ -79,7 +90,7 @@ class DocumentReader {
                         {"message", fault.error.message()},
                         {"hint", fault.error.hint()}});
     }
-    return {{"items", std::move(items_)}, {"faults", std::move(faults)}};
+    return {{"items", std::move(items_)}, {"faults", std::move(faults)}, {"faulty_types", faultyTypes_}};
   }
 
  private:
@@ -115,11 +126,14 @@ class DocumentReader {
     if (faults_.size() == earlierFaults) {
       items_.push_back(
           {{"kind", kind}, {"declaration", std::move(fields.declaration)}, {"places", std::move(fields.places)}});
+    } else if (kind != "action" && fields.declaration.contains("name")) {
+      faultyTypes_.push_back(fields.declaration.at("name"));
     }
   }
 
   Json items_ = Json::array();
   std::vector<Fault> faults_;
+  std::vector<std::string> faultyTypes_;
   std::set<std::pair<bool, std::string>> names_;  // Object and link types share the vocabulary.
 };
 
@@ -130,7 +144,7 @@ Json readDeclarations(std::string_view document) {
     throw base::Error(sqlstate::kProgramLimitExceeded,
                       "the document is longer than " + std::to_string(limits::kDeclarationBytes) + " bytes");
   }
-  const std::vector<metric::interchange::YamlValue> parts = metric::interchange::readYaml(document);
+  const std::vector<metric::interchange::YamlValue> parts = yamlDocumentsOf(document);
   if (parts.empty()) {
     throw base::Error(sqlstate::kInvalidParameterValue, "the document is empty");
   }

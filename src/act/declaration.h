@@ -11,6 +11,7 @@ namespace coa::act {
 //           so layout, comments and order of keys leave it the same. `places` has {path, line} for what names
 //           something.
 //   faults: {path, line, code, message, hint}.
+//   faulty_types: the names of the object and link types that have a fault.
 //
 // Throws base::Error if the text is not YAML, or is past a limit.
 nlohmann::json readDeclarations(std::string_view document);

@@ -88,7 +88,7 @@ std::vector<Element> membersOf(const Element& mapping) {
     return members;
   }
   if (!mapping.isMapping()) {
-    throw invalid(mapping, "expected a mapping");
+    throw invalid(mapping, "expected a mapping", "Write it as {name: ...}, or as indented lines of that form.");
   }
   checkEntries(mapping);
   for (const metric::interchange::YamlValue& member : mapping.value().children) {
@@ -103,6 +103,13 @@ Json wordsIn(const Element& list) {
 }
 
 void Fields::allowKeys(const Element& mapping, const std::vector<std::string>& known) {
+  if (mapping && !mapping.isMapping()) {
+    std::string keys;
+    for (const std::string& key : known) {
+      keys += (keys.empty() ? "" : ", ") + key;
+    }
+    throw invalid(mapping, "expected a mapping", "Its keys are " + keys + ".");
+  }
   for (const Element& member : membersOf(mapping)) {
     if (const std::string& key = member.value().key; std::ranges::find(known, key) == known.end()) {
       faults_.push_back(invalid(member, "unknown key \"" + key + "\"", metric::suggestion(key, known, "")));
@@ -110,7 +117,7 @@ void Fields::allowKeys(const Element& mapping, const std::vector<std::string>& k
   }
 }
 
-const Element& Fields::located(const std::string& label, const Element& element) {
+Element Fields::located(const std::string& label, const Element& element) {
   places[label] = {{"path", element.place().path}, {"line", element.place().line}};
   return element;
 }

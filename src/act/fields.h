@@ -50,7 +50,7 @@ class Fields {
   // A misspelt guard must not be passed over, so any other key is a fault.
   void allowKeys(const Element& mapping, const std::vector<std::string>& known);
   // For the checks against the catalog, which come later.
-  const Element& located(const std::string& label, const Element& element);
+  Element located(const std::string& label, const Element& element);
 
   Json declaration = Json::object();
   Json places = Json::object();

@@ -76,6 +76,20 @@ std::string inWords(const ActionReading& reading) {
   return reading.action.at("name").get<std::string>() + "(" + targets + ")";
 }
 
+// The request again for each row that has the ambiguous name, with its IRI in place of that.
+std::vector<std::string> requestsForEach(const Inquiry& inquiry, const nlohmann::json& found) {
+  std::vector<std::string> choices = found.value("choices", std::vector<std::string>());
+  for (const std::string& spelling : found.value("ambiguous", Spellings())) {
+    if (const std::size_t at = inquiry.question.rfind(spelling); at != std::string::npos) {
+      for (std::string& choice : choices) {
+        choice = std::string(inquiry.question).replace(at, spelling.size(), choice);
+      }
+      break;
+    }
+  }
+  return choices;
+}
+
 void giveCandidate(const ActionReading& reading, const ActionWords& language, Answer& answer) {
   answer.status = Status::Answered;
   answer.confidence = reading.sentence.namesClass ? 0.95 : 0.85;
@@ -113,7 +127,7 @@ void answerByAction(Inquiry& inquiry, Answer& answer) {
     return;
   }
 
-  std::vector<std::string> choices = reading.found.value("choices", std::vector<std::string>());
+  std::vector<std::string> choices = requestsForEach(inquiry, reading.found);
   if (readings.size() > 1) {
     choices.clear();
     std::ranges::transform(readings, std::back_inserter(choices), inWords);

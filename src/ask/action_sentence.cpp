@@ -77,6 +77,22 @@ std::vector<SpokenWord> spokenWords(std::string_view text) {
   }
 }
 
+bool isAsciiNumeral(char c) { return c >= '0' && c <= '9'; }
+
+bool isNumeral(std::string_view word) {
+  word.remove_prefix(word.starts_with('-') ? 1 : 0);
+  return !word.empty() && isAsciiNumeral(word[0]) && word.find_first_not_of("0123456789,.") == std::string_view::npos;
+}
+
+bool isSumOfMoney(std::string_view word) {
+  constexpr std::string_view kWon = "원";
+  constexpr std::array<std::string_view, 5> kSigns = {"$", "€", "£", "¥", "₩"};
+  return (word.ends_with(kWon) && isNumeral(word.substr(0, word.size() - kWon.size()))) ||
+         std::ranges::any_of(kSigns, [&](std::string_view sign) {
+           return word.starts_with(sign) && isNumeral(word.substr(sign.size()));
+         });
+}
+
 class RequestReader {
  public:
   RequestReader(std::string_view sentence, const nlohmann::json& action, const ActionWords& language)
@@ -103,6 +119,7 @@ class RequestReader {
     }
     found_.verbWords = verb->size();
     takeArguments();
+    takeLoneNumber();
     return takeTargets() ? std::optional(std::move(found_)) : std::nullopt;
   }
 
@@ -201,7 +218,8 @@ class RequestReader {
     std::vector<std::size_t> places;
     for (std::size_t i = 0; i < words_.size() && places.size() < phrase.size(); ++i) {
       const std::string& wanted = phrase[places.size()];
-      if (hasStem(words_[i].key, wanted, endings) || hasStem(words_[i].key, wanted, particles_)) {
+      if (hasStem(words_[i].key, wanted, endings) || hasStem(words_[i].key, wanted, particles_) ||
+          isStateOf(i, wanted)) {
         places.push_back(i);
       }
     }
@@ -215,11 +233,22 @@ class RequestReader {
     return true;
   }
 
+  bool follows(std::size_t place, std::string_view marks) const {
+    return place > 0 && !words_[place - 1].used && isAmong(words_[place - 1].key, entriesOf(marks));
+  }
+
+  bool isStateOf(std::size_t place, const std::string& verb) const {
+    return follows(place, language_.stateMarks) &&
+           hasStem(words_[place].key, verb, {"d", "ed", verb.back() + std::string("ed")});
+  }
+
   bool opensRequest(std::vector<std::size_t>& places) const {
     if (places[0] > 0 && isAmong(words_[0].key, entriesOf(language_.carriers))) {
       places.insert(places.begin(), 0);
     }
-    return places[0] == 0;
+    const bool isNoun =
+        places.size() == 1 && words_.size() > 1 && isAmong(words_[1].key, entriesOf(language_.nounMarks));
+    return places[0] == 0 && !isNoun;
   }
 
   // A question mark makes it a question about a state, unless a courtesy came before that.
@@ -312,6 +341,39 @@ class RequestReader {
           return;
         }
       }
+    }
+  }
+
+  // The only number that is still open needs no label, if just one word is marked as a number and not as a target.
+  void takeLoneNumber() {
+    WordList open;
+    for (const auto& [name, parameter] : action_.at("parameters").items()) {
+      if ((parameter.at("type") == "integer" || parameter.at("type") == "decimal") &&
+          !found_.arguments.contains(name)) {
+        open.push_back(name);
+      }
+    }
+    // In "refund 20 to 1234" nothing tells which is which.
+    const bool hasOtherWords = std::ranges::any_of(words_, [this](const SpokenWord& word) {
+      return !word.used && !isNumeral(word.key) && !isAmong(word.key, fillers_);
+    });
+    std::vector<std::size_t> sums;
+    std::vector<std::size_t> numbers;
+    for (std::size_t at = 0; at < words_.size(); ++at) {
+      if (words_[at].used || words_[at].key.empty()) {
+        continue;
+      }
+      if (isSumOfMoney(withoutParticle(words_[at]))) {
+        sums.push_back(at);
+      } else if (hasOtherWords && isNumeral(words_[at].key) && follows(at, language_.numberMarks)) {
+        numbers.push_back(at);
+      }
+    }
+    if (const std::vector<std::size_t>& places = sums.empty() ? numbers : sums;
+        open.size() == 1 && places.size() == 1) {
+      found_.arguments[open[0]] = withoutParticle(words_[places[0]]);
+      const std::size_t marks = follows(places[0], language_.numberMarks) ? 1 : 0;
+      use(places[0] - marks, marks + 1);
     }
   }
 

@@ -12,6 +12,9 @@ struct ActionWords {
   std::string_view fillers;      // Words between the parts.
   std::string_view joiners;      // Between targets.
   std::string_view pointers;     // They mean the rows that are selected.
+  std::string_view stateMarks;   // Before the state that the action leads to, as in "mark it as closed".
+  std::string_view nounMarks;    // After the action's word they make it a noun, as in "credit of Ann".
+  std::string_view numberMarks;  // Before a number that is an argument, as in "raise it by 5".
   std::string_view verbEndings;  // Those of a request.
   std::string_view particles;    // On a noun.
   std::string_view equivalents;  // "name=word": another word for one in the name of an action or a parameter.

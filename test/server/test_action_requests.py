@@ -23,6 +23,7 @@ def requestable(plant):
     }
     plant.define("hold_lot", parameters=parameters, ceiling_by_tier=AUTO)
     plant.define("ops.scrap-lot", parameters={"reason": "string"}, synonyms=["write off", "폐기"])
+    plant.define("credit_lot", parameters={"amount": "decimal"}, synonyms=["환불"])
     plant.db.execute("SELECT coa.annotate('lots', synonyms => '{batch,로트}')")
     return plant
 
@@ -39,6 +40,12 @@ def requestable(plant):
             {"level": "urgent", "days": 30, "reason": "the motor's hot, again"},
         ),
         ('write lot L-2231 off with reason "on hold"', "ops.scrap-lot", [31], {"reason": "on hold"}),
+        ("hold lot 31 for 30", "hold_lot", [31], {"days": 30}),
+        ("put a hold on 31 because it is late by 3", "hold_lot", [31], {"reason": "it is late by 3"}),
+        ("mark L-2231 as scrapped because of rust", "ops.scrap-lot", [31], {"reason": "rust"}),
+        ("credit L-2231 with $1,200.50", "credit_lot", [31], {"amount": 1200.5}),
+        ("issue a credit of 20 for lot 31", "credit_lot", [31], {"amount": 20}),
+        ("L-2231에 20,000원을 환불해 줘", "credit_lot", [31], {"amount": 20000}),
         ("put this lot on hold", "hold_lot", [9], {}),
         ("로트 L-2231을 보류해 줘", "hold_lot", [31], {}),
         ("L-2201과 L-2202 로트를 보류 처리해주세요.", "hold_lot", [1, 2], {}),
@@ -68,14 +75,42 @@ def test_other_sentences_give_no_candidate(requestable):
         "do not hold lot L-2231",
         "hold lot L-2231 unless it has shipped",
         "how many lots are there",
+        "credit 20 to 31",
         "L-2231 보류하지 마",
         "L-2231 보류?",
         "보류된 로트",
     ]:
         assert "candidate" not in json.dumps(ask(requestable.agent, question)["rows"]), question
     assert 'No lot "L-9999" was found' in ask(requestable.agent, "put lot L-9999 on hold")["answer"]
+    assert ask(requestable.agent, "credit of lot L-2231")["status"] == "no_answer"
     lacking = ask(requestable.agent, "scrap lot L-2231")
     assert (lacking["status"], '"reason" is required' in lacking["answer"]) == ("clarify", True)
+
+
+def test_an_action_outlives_the_name_of_its_class(requestable):
+    db = requestable.db
+    db.execute("BEGIN; SELECT coa.rename_term('Lot', 'Run'), coa.rename_term('status', 'state')")
+    try:
+        (row,) = ask(db, "put run L-2231 on hold")["rows"]
+        assert propose(db, "hold_lot", [31], row["arguments"], candidate=row["candidate"]).decision == "auto"
+        assert requestable.held() == [31]
+        assert db.value("SELECT status FROM coa.define_action(%s)", [declaration("again")]) == "created"
+    finally:
+        db.execute("ROLLBACK")
+
+
+def test_each_choice_between_namesakes_is_a_request(requestable):
+    db = requestable.db
+    db.execute("BEGIN; UPDATE plant.lots SET lot_number = '31' WHERE id = 5")
+    try:
+        db.execute("SELECT coa.define_action('object_types: [{name: Charge, class: Lot}]')")
+        choices = ask(db, "credit charge 31 with 20")["trace"][-1]["choices"]
+        rows = [ask(db, choice)["rows"][0] for choice in choices]
+    finally:
+        db.execute("ROLLBACK")
+    assert [(row["targets"], row["arguments"]) for row in rows] == [
+        ([f"{BASE}lots/{lot}"], {"amount": 20}) for lot in (31, 5)
+    ]
 
 
 @pytest.mark.parametrize(

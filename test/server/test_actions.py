@@ -2,7 +2,9 @@
 
 import itertools
 import json
+import unicodedata
 
+import psycopg2
 import pytest
 
 from action_support import AUTO, BASE, SMALLEST, declaration, propose, refused, review, run_of
@@ -62,6 +64,11 @@ def test_the_smallest_declaration_runs_in_shadow_behind_the_default_gate(plant):
         ("version: 1", "approver: nobody_here", "42704", "approver (line 2)"),
         ("version: 1", "stop_conditions: ['ASK { FILTER (?amount > 9) }']", "42P02", "nothing gives ?amount a value"),
         ("10}\n", "10}\npreconditions: []", "42601", 'line 8: key "preconditions" appears twice'),
+        ("ops.release_lot", "ops.release_lot, result_as: old", "42804", "ops.hold_lot does not return one value"),
+        ("function: ops.release_lot", "change: manual, result_as: old", "22023", "rollback.result_as (line 6)"),
+        ("'ASK { ?target :status \"open\" }'", "ASK { ?target a :Lot }", "42601", "needs single quotes"),
+        ("{max_targets: 10}", "10", "22023", "Its keys are max_targets, max_rows, links."),
+        ("version: 1", "approver: Steward", "42704", "Did you mean steward"),
         ("version: 1", "version: [1", "42601", "invalid YAML at line"),
     ],
 )
@@ -80,6 +87,42 @@ def test_a_document_loads_whole_or_not_at_all(plant):
     levels = "".join(f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]\n" for n in range(12))
     with refused("54000"):
         define(plant.chief, "a0: &a0 " + "x" * 1000 + "\n" + levels)
+
+
+@pytest.mark.parametrize("fault", ["class: Lots", "clas: Lot"])
+def test_a_faulty_type_is_reported_once(plant, fault):
+    user = declaration("on_batch", target="Batch", preconditions=["ASK { ?target a :Batch }"])
+    with pytest.raises(psycopg2.Error, match=r"at object_types\[0\].clas") as caught:
+        define(plant.chief, f"object_types: [{{name: Batch, {fault}}}]\nactions: [{user}]")
+    assert "actions[0]" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("stop", "warning"),
+    [
+        ("?target :secret ?x", "No value of ?target fits both :Lot and :secret"),
+        ('?taget :status "gone"', "does not mention ?target"),
+        ('?any :status "gone"', None),
+        ("?s :lot ?target ; :secret ?x", None),
+    ],
+)
+def test_a_stop_condition_that_misses_its_target_is_pointed_out(plant, stop, warning):
+    notices = plant.chief.connection.notices
+    notices.clear()
+    plant.define(stop_conditions=[f"ASK {{ {stop} }}"])
+    assert [warning in notice for notice in notices] == ([True] if warning else [])
+
+
+def test_a_huge_number_is_an_argument_like_any_other(plant):
+    made = propose(plant.agent, plant.define(ceiling_by_tier=AUTO), [1], {"n": 10**400})
+    assert plant.db.value("SELECT arguments -> 'n' FROM ops.calls") == 10**400
+    assert plant.agent.value("SELECT matches FROM coa.replay_action(%s)", [made.run])
+
+
+def test_decomposed_letters_make_no_new_version(plant):
+    document = SMALLEST.replace("name: hold_lot", "name: 보류") + "description: 'déjà  vu '"
+    define(plant.chief, document)
+    assert define(plant.chief, unicodedata.normalize("NFD", document)) == [("action", "보류", "unchanged")]
 
 
 def test_types_bind_to_terms_or_add_them(plant):
@@ -157,13 +200,46 @@ def test_a_whole_life(plant):
     ]  # fmt: skip
 
 
+def test_a_rollback_gets_what_the_function_returned(plant):
+    plant.db.execute("""
+        UPDATE plant.lots SET status = 'new' WHERE id = 2;
+        CREATE FUNCTION ops.seal(k jsonb, a jsonb) RETURNS text LANGUAGE sql AS $$
+          UPDATE plant.lots SET status = 'held' FROM plant.lots AS earlier
+          WHERE lots.id = (k ->> 'id')::integer AND earlier.id = lots.id RETURNING earlier.status $$;
+        CREATE FUNCTION ops.unseal(k jsonb, a jsonb) RETURNS void LANGUAGE sql AS $$
+          UPDATE plant.lots SET status = a ->> 'was' WHERE id = (k ->> 'id')::integer $$""")
+    name = plant.define(
+        preconditions=None,
+        execute={"function": "ops.seal", "role": "worker"},
+        rollback={"function": "ops.unseal", "result_as": "was"},
+        ceiling_by_tier=AUTO,
+    )
+    run = propose(plant.agent, name, [2, 1], {"was": "the proposer's own"}).run
+    assert plant.held() == [1, 2]
+    assert plant.boss.value("SELECT coa.rollback_action(%s)", [run]) == "rolled_back"
+    assert plant.db.column("SELECT status FROM plant.lots WHERE id <= 2 ORDER BY id") == ["open", "new"]
+
+
+def test_a_rollback_waits_for_an_unfinished_run_on_its_target(plant):
+    done = propose(plant.agent, plant.define(ceiling_by_tier=AUTO), [1]).run
+    by_hand = plant.define(
+        preconditions=None, execute={"change": "manual"}, rollback={"change": "manual"}, ceiling_by_tier=AUTO
+    )
+    unfinished = propose(plant.agent, by_hand, [1]).run
+    with refused("55000", "not finished"):
+        plant.boss.execute("SELECT coa.rollback_action(%s)", [done])
+    assert plant.held() == [1]
+    plant.boss.execute("SELECT coa.complete_action(%s, true)", [unfinished])
+    assert plant.boss.value("SELECT coa.rollback_action(%s)", [done]) == "rolled_back"
+
+
 def test_replay_needs_neither_the_data_nor_the_declaration(plant):
     name = plant.define(ceiling_by_tier=AUTO)
     made = [propose(plant.agent, name, lots) for lots in ([1], [1], [999], range(10, 21))]
     assert [decision.decision for decision in made] == ["auto", "deny", "deny", "deny"]
     plant.reset().define(name, ceiling_by_tier={"t2": "deny"})
-    for decision in made:
-        assert plant.agent.rows("SELECT * FROM coa.replay_action(%s)", [decision.run]) == [(*decision, True)]
+    for who, decision in itertools.product([plant.agent, plant.boss], made):
+        assert who.rows("SELECT * FROM coa.replay_action(%s)", [decision.run]) == [(*decision, True)]
 
 
 def test_coa_assigns_the_tier(plant):
@@ -258,6 +334,8 @@ def test_arguments_are_typed_and_reach_the_conditions(plant):
     for lots, code in [([], "22023"), (["1> ?p ?o"], "22023"), (range(1001), "54000")]:
         with refused(code):
             propose(plant.agent, name, lots, {"amount": 1})
+    with refused("22023", "coa.set_key"):
+        plant.agent.execute("SELECT coa.propose_action(%s, '{_:t1r1}')", [name])
 
 
 def test_context_only_lowers_and_holds_when_missing_or_stale(plant):

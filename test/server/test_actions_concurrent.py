@@ -59,6 +59,7 @@ def test_two_approvals_of_one_run_execute_it_once(plant, level):
             second.result()
     plant.chief.execute("ROLLBACK")
     assert plant.calls() == [("hold", 1)]
+    assert plant.steps(waiting) == ["decided", "approved", "rechecked", "succeeded"]
 
 
 @pytest.mark.parametrize("level", LEVELS)
@@ -80,6 +81,35 @@ def test_two_runs_on_one_target_take_turns(plant, level):
     plant.db.execute("GRANT UPDATE ON plant.lots TO worker")
     assert (first.decision, second.result().decision) == ("auto", "deny")
     assert plant.db.value("SELECT count(*) FROM plant.shipments WHERE lot_id = 40") == 1
+    assert [plant.steps(made.run) for made in (first, second.result())] == [
+        ["decided", "rechecked", "succeeded"],
+        ["decided", "rechecked"],
+    ]
+
+
+@pytest.mark.parametrize("is_killed", [False, True])
+def test_a_failure_halfway_leaves_no_target_changed_and_loses_no_record(plant, is_killed):
+    name = plant.define_with_body(
+        "PERFORM pg_advisory_xact_lock((k -> 'id')::integer); PERFORM ops.hold_lot(k, a)", ceiling_by_tier=None
+    )
+    halfway = propose(plant.agent, name, [1, 2, 3], {"fail_at": 2}).run
+    waiting = propose(plant.agent, name, [1]).run
+    approver = plant.db.connect("boss")
+    pid = approver.connection.get_backend_pid()
+    plant.agent.execute("SELECT pg_advisory_lock(2)")
+    with (
+        plant.blocked(approver, lambda: review(approver, halfway)) as first,
+        plant.blocked(plant.chief, lambda: review(plant.chief, waiting)) as second,
+    ):
+        assert plant.held() == []
+        if is_killed:
+            plant.db.execute("SELECT pg_terminate_backend(%s, 60000)", [pid])
+        plant.agent.execute("SELECT pg_advisory_unlock(2)")
+    assert (first.exception() is not None, second.result()) == (is_killed, "succeeded")
+    assert (plant.held(), plant.calls()) == ([1], [("hold", 1)])
+    assert (run_of(plant.db, halfway)["status"], plant.steps(halfway)) == (
+        ("awaiting_approval", ["decided"]) if is_killed else ("failed", ["decided", "approved", "rechecked", "failed"])
+    )
 
 
 def test_a_run_waits_for_a_plain_writer_of_its_target(plant):

@@ -135,4 +135,12 @@ COA_FUNCTION(coa_latest_snapshot) {
   return jsonbDatum(rows.at(0).at(0).value_or("null"));
 }
 
+COA_FUNCTION(coa_is_busy_now) {
+  const std::vector<TextRow> rows = queryAsOwner(
+      "SELECT id FROM coa_internal.action_runs AS r WHERE id = $1::bigint AND "
+      "coa_internal.shares_target_with_unfinished(r)",
+      {std::to_string(PG_GETARG_INT64(0))});
+  return BoolGetDatum(!rows.empty());
+}
+
 }  // namespace coa::pg

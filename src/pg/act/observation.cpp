@@ -208,8 +208,8 @@ COA_FUNCTION(coa_observe_as) {
   return jsonbDatum(facts);
 }
 
-// (namespace, query, search_path, parameters). Compiles a condition for the caller, runs nothing, and says whether it
-// mentions ?target.
+// (namespace, query, search_path, parameters, class or an empty string). Compiles a condition for the caller, runs
+// nothing, and says whether it mentions ?target.
 COA_FUNCTION(coa_check_condition) {
   const std::string_view text = textOf(PG_GETARG_DATUM(1));
   bool isPerTarget = false;
@@ -224,8 +224,11 @@ COA_FUNCTION(coa_check_condition) {
       throw base::notSupported("SERVICE in a condition");
     }
     act::checkVariables(query, textArray(fcinfo, 3));
-    planSparql(version, {query, text, {}, rewrite::ResultForm::Terms});
     isPerTarget = act::mentions(query, "target");
+    planSparql(version, {query, text, {}, rewrite::ResultForm::Terms});
+    if (const std::string type(textOf(PG_GETARG_DATUM(4))); isPerTarget && !type.empty()) {
+      planSparql(version, {act::triplesAskedOf(query, type), text, {}, rewrite::ResultForm::Terms});
+    }
   });
   return BoolGetDatum(isPerTarget);
 }

@@ -10,14 +10,18 @@
 #include "pg/bridge/identity.h"
 
 extern "C" {
+#include <access/htup_details.h>
 #include <access/table.h>
+#include <catalog/pg_namespace.h>
 #include <miscadmin.h>
 #include <postmaster/bgworker.h>
 #include <rewrite/rowsecurity.h>
 #include <utils/acl.h>
+#include <utils/builtins.h>
 #include <utils/guc.h>
 #include <utils/rel.h>
 #include <utils/rls.h>
+#include <utils/syscache.h>
 }
 
 namespace coa::pg {
@@ -58,6 +62,32 @@ bool showsEveryRow(const List* policies, Oid role) {
     isOpen |= policy->permissive && isTrue;
   }
   return isOpen;
+}
+
+bool othersMayCreateIn(HeapTuple schema, Oid executor) {
+  const Oid owner = reinterpret_cast<Form_pg_namespace>(GETSTRUCT(schema))->nspowner;
+  bool isDefault = false;
+  const Datum granted = SysCacheGetAttr(NAMESPACENAME, schema, Anum_pg_namespace_nspacl, &isDefault);
+  if (isDefault) {
+    return false;
+  }
+  const Acl* acl = DatumGetAclP(granted);
+  return std::any_of(ACL_DAT(acl), ACL_DAT(acl) + ACL_NUM(acl), [=](const AclItem& item) {
+    return (item.ai_privs & ACL_CREATE) != 0 && item.ai_grantee != owner && item.ai_grantee != executor;
+  });
+}
+
+bool isTrustedSchema(const char* name, Oid executor, Oid proposer) {
+  HeapTuple schema = SearchSysCache1(NAMESPACENAME, CStringGetDatum(name));
+  if (!HeapTupleIsValid(schema)) {
+    return false;
+  }
+  const Oid id = reinterpret_cast<Form_pg_namespace>(GETSTRUCT(schema))->oid;
+  const bool isShared = othersMayCreateIn(schema, executor);
+  ReleaseSysCache(schema);
+  return !isShared && (is_member_of_role(proposer, executor) ||
+                       !DatumGetBool(DirectFunctionCall3(has_schema_privilege_id_id, ObjectIdGetDatum(proposer),
+                                                         ObjectIdGetDatum(id), CStringGetTextDatum("CREATE"))));
 }
 
 }  // namespace
@@ -108,6 +138,17 @@ COA_FUNCTION(coa_session_roles) {
     names.push_back(nameOfRole(session));
   }
   return textArrayDatum(names);
+}
+
+// (schemas, executor, proposer)
+COA_FUNCTION(coa_trusted_path) {
+  std::string path = "pg_catalog, ";
+  for (const std::string& schema : textArray(fcinfo, 0)) {
+    if (guarded([&] { return isTrustedSchema(schema.c_str(), PG_GETARG_OID(1), PG_GETARG_OID(2)); })) {
+      path.append(guarded([&] { return quote_identifier(schema.c_str()); })).append(", ");
+    }
+  }
+  return textDatum(path + "pg_temp");
 }
 
 COA_FUNCTION(coa_login_role) { return textDatum(nameOfRole(GetAuthenticatedUserId())); }
