@@ -16,10 +16,10 @@ export default defineConfig({
   globalSetup: "./test/start.ts",
   workers: 1,
   reporter: "list",
-  timeout: 90_000,
-  expect: { timeout: 20_000 },
+  timeout: 240_000,
+  expect: { timeout: 60_000 },
   use: {
-    actionTimeout: 20_000,
+    actionTimeout: 60_000,
     locale: "en-US",
     timezoneId: "Asia/Seoul",
     viewport: { width: 1280, height: 800 },

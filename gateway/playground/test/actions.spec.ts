@@ -1,11 +1,11 @@
 import { expect } from "@playwright/test";
-import { PASSWORD, sql } from "./database";
+import { sql } from "./database";
 import { ask, button, DEALER, STEWARD, test } from "./fixtures";
 
 const APPROVER = "demo_quality_manager";
 const MANUFACTURER = "SET coa.namespace = manufacturer";
 
-test("proposes an action from a question, which only a second person can approve", async ({ open }) => {
+test("promotes an action and proposes it from a question, which only a second person can approve", async ({ open }) => {
   const [shadowed, lot = "", other] = sql(
     "SELECT lot_number FROM manufacturer.lots WHERE status = 'N' ORDER BY id LIMIT 3",
   ).split("\n");
@@ -16,8 +16,16 @@ test("proposes an action from a question, which only a second person can approve
       `SET SESSION AUTHORIZATION ${STEWARD}`,
       `SELECT run FROM manufacturer.lots, coa.propose_action('hold_lot', ARRAY['lots/' || id]) WHERE lot_number = '${number ?? ""}'`,
     );
-  sql(MANUFACTURER, `SELECT coa.review_action(${propose(shadowed)}, true)`, "SELECT coa.promote_action('hold_lot')");
-  sql(`ALTER ROLE ${APPROVER} LOGIN PASSWORD '${PASSWORD}'`);
+
+  propose(shadowed);
+  const approver = await open(APPROVER, "manufacturer/review/actions");
+  const inShadow = approver.getByRole("table", { name: "In shadow" }).getByRole("row", { name: "hold_lot" });
+  await button(inShadow, "Promote").click();
+  await expect(approver.getByRole("alert")).toContainText("gate");
+  await button(approver, "Mark right").click();
+  await expect(inShadow).toContainText("1 decision, 100% right");
+  await button(inShadow, "Promote").click();
+  await expect(inShadow).toHaveCount(0);
 
   const proposer = await open(STEWARD, "manufacturer/ask");
   const turn = await ask(proposer, `put lot ${lot} on hold`);
@@ -28,7 +36,7 @@ test("proposes an action from a question, which only a second person can approve
   expect(status(lot)).toBe("N");
 
   propose(other);
-  const approver = await open(APPROVER, "manufacturer/review/actions");
+  await approver.reload();
   await expect(approver.locator(".target").first()).toContainText(lot);
   for (const [verdict, outcome] of [
     ["Approve", "succeeded"],

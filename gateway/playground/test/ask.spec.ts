@@ -21,11 +21,11 @@ test("answers each role from its own rows, with the reading, chart, table and SQ
 
 test("explains a change with a chart, a graph and passages that open from the text", async ({ open }) => {
   const page = await open(DEALER, "manufacturer/ask");
-  const turn = await ask(page, "A딜러 클레임이 왜 늘었나?");
+  const turn = await ask(page, "2026년 5월에 A딜러 클레임이 왜 늘었나?");
   await expect(turn.locator(".answer")).toContainText("L-2231");
   await expect(turn.locator(".mark-rect.role-mark path").first()).toBeVisible();
   await button(turn, "Source 1").first().click();
-  await expect(turn.getByRole("blockquote").first()).toBeVisible();
+  await expect(turn.getByRole("blockquote").locator("mark").first()).toBeVisible();
   await expect(turn.getByRole("region", { name: "Sources" })).toContainText("QB-107");
 
   const graph = await openTab(turn, "Graph");
@@ -156,6 +156,9 @@ test("maps coordinates, shapes and countries", async ({ open }) => {
     await expect(map).toContainText("1 row could not be placed");
     await expect(map).toContainText("Natural Earth");
   }
+  const town = await ask(page, "plate number, lat and lon of each kiosk");
+  await expect(town.locator(".map text")).toHaveText(["K-1", "K-2", "K-3"]);
+  await expect(town).toContainText("About 5.7 km across");
 });
 
 test("saves a verified question, which then answers for another role", async ({ open }) => {

@@ -1,11 +1,5 @@
--- The manufacturer example, and three namespaces for what it lacks.
-SET client_min_messages = warning;
-CREATE EXTENSION coa;
-\set claims 2000
-\ir ../../../examples/manufacturer/load.sql
-\ir ../../../examples/manufacturer/semantics.sql
-\ir ../../../examples/manufacturer/bulletins.sql
-\ir ../../../examples/manufacturer/actions.sql
+-- Three namespaces for what the manufacturer example lacks.
+SET client_min_messages = error;
 \ir ../../../examples/manufacturer/logins.sql
 
 -- world: places, awkward values, and two metrics that one word names.
@@ -21,6 +15,11 @@ CREATE TABLE world.zones (id integer PRIMARY KEY, name text, outline text);
 INSERT INTO world.zones VALUES
   (1, 'Jeju', 'POLYGON((126 33, 127 33, 127 33.7, 126 33.7, 126 33))'),
   (2, 'Ferry', '{"type": "LineString", "coordinates": [[126.5, 33.5], [129, 35.1]]}'), (3, 'Torn', 'POLYGON((1');
+CREATE TABLE world.kiosks (id uuid PRIMARY KEY, plate_number text UNIQUE, area_code text, lat float8, lon float8);
+CREATE TABLE world.areas (code text PRIMARY KEY);
+INSERT INTO world.areas VALUES ('central');
+ALTER TABLE world.kiosks ADD FOREIGN KEY (area_code) REFERENCES world.areas;
+INSERT INTO world.kiosks SELECT md5(n::text)::uuid, 'K-' || n, 'central', 37.5 + n / 100.0, 127 FROM generate_series(1, 3) AS n;
 CREATE TABLE world.notes (id integer PRIMARY KEY, body text, amount numeric);
 INSERT INTO world.notes VALUES
   (1, '<img src=x onerror="document.title=1">', 9007199254740993), (2, '=SUM(A1:A9)', 12345678901234567890.10),

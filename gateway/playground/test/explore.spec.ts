@@ -30,6 +30,14 @@ test("finds a class by a Korean synonym, and makes one of its rows the context o
   await expect(turn.getByRole("cell")).toHaveText(
     sql("SELECT count(*) FROM manufacturer.warranty_claims WHERE dealer_id = 2"),
   );
+
+  // Neither its key nor its foreign key tells a person which kiosk it is.
+  await steward.goto("/#/world/explore/ontology/:Kiosk");
+  await expect(steward.getByRole("complementary", { name: "About Kiosk" }).locator(".chip")).toHaveText([
+    "K-1",
+    "K-2",
+    "K-3",
+  ]);
 });
 
 test("draws a part of 1,000 classes, and moves on a search or a click", async ({ open }) => {
@@ -48,10 +56,10 @@ test("draws a part of 1,000 classes, and moves on a search or a click", async ({
     graph.evaluate((host) =>
       (host as unknown as Host)._cyreg.cy.nodes("[label = 'Kind388']").first().renderedPosition(),
     );
-  await expect(async () => {
-    await graph.click({ position: await place(), timeout: 1000 });
-    await expect(page.getByRole("complementary", { name: "About Kind388" })).toBeVisible({ timeout: 1000 });
-  }).toPass();
+  // The drawing is fitted to its box before the next frame.
+  await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
+  await graph.click({ position: await place() });
+  await expect(page.getByRole("complementary", { name: "About Kind388" })).toBeVisible();
 });
 
 test("completes SPARQL from the ontology, and runs it with the role's rights", async ({ open }) => {

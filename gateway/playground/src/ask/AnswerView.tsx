@@ -8,6 +8,9 @@ import { Candidate, candidateOf } from "./Candidate";
 import { Citations, CitingText } from "./Citations";
 import { SaveVerified } from "./SaveVerified";
 
+// With more, the rows are a list of records, of which a chart shows little.
+const MOST_CHARTED_COLUMNS = 4;
+
 export function AnswerView({ answer, question, stored }: { answer: Answer; question: string; stored: boolean }) {
   const { isSteward } = useWorkspace();
   const id = useId();
@@ -43,6 +46,7 @@ export function AnswerView({ answer, question, stored }: { answer: Answer; quest
         <ResultView
           title={question}
           charts={chart && [chart]}
+          tableLeads={answer.tier === 2 && (columns?.length ?? 0) > MOST_CHARTED_COLUMNS}
           {...{ table, graph, sql, sparql }}
           tools={isSteward && isAnswered && query && <SaveVerified question={question} query={query} />}
         />

@@ -32,11 +32,16 @@ export function CitingText({ text, citations, scope }: Props & { text: string })
   return <>{parts}</>;
 }
 
+/** A quote is on one line, however its passage is wrapped. */
+function patternOf(quote: string): RegExp {
+  return new RegExp(quote.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, "\\s+"));
+}
+
 function Passage({ text, quote }: Citation) {
-  const start = quote ? text.indexOf(quote) : -1;
+  const found = quote ? patternOf(quote).exec(text) : null;
   return (
     <blockquote>
-      {quote && start >= 0 ? [text.slice(0, start), <mark>{quote}</mark>, text.slice(start + quote.length)] : text}
+      {found ? [text.slice(0, found.index), <mark>{found[0]}</mark>, text.slice(found.index + found[0].length)] : text}
     </blockquote>
   );
 }

@@ -7,6 +7,7 @@ import { usePages } from "../ui/usePages";
 import { compareCells, grouped, isNumberColumn, measuresOf, textOf } from "./cells";
 
 const PAGE_ROWS = 50;
+const LONGEST_UNWRAPPED = 40;
 
 interface Order {
   name: string;
@@ -26,7 +27,13 @@ function Cell({ value, isMeasure }: { value: Json; isMeasure: boolean }) {
   if (value === null) {
     return <span class="null">null</span>;
   }
-  return short === text ? <>{isMeasure ? grouped(text) : text}</> : <code title={text}>{short}</code>;
+  if (short !== text) {
+    return <code title={text}>{short}</code>;
+  }
+  if (isMeasure) {
+    return <>{grouped(text)}</>;
+  }
+  return text.length > LONGEST_UNWRAPPED ? <div class="prose">{text}</div> : <>{text}</>;
 }
 
 export function DataTable({ table }: { table: Table }) {

@@ -7,6 +7,7 @@ import { lazy } from "../ui/states";
 
 const Network = lazy(() => import("../ui/Network"));
 const MOST_NODES = 80;
+const MOST_NODES_IN_SHORT_VIEW = 20;
 
 function labelOf({ iri, label }: Entity): string {
   return label ?? localName(iri);
@@ -22,6 +23,7 @@ function drawingOf({ entities, relationships }: EntityGraph): Drawing & { types:
       id: entity.iri,
       label: labelOf(entity),
       group: types.indexOf(entity.type_label ?? ""),
+      central: entity.depth === 0,
     })),
     edges: relationships
       .filter(({ subject, object }) => drawn.has(subject) && drawn.has(object))
@@ -42,7 +44,7 @@ export function GraphView({ graph }: { graph: EntityGraph }) {
 
   return (
     <>
-      <div class="graph-view">
+      <div class={`graph-view ${drawing.nodes.length > MOST_NODES_IN_SHORT_VIEW ? "tall" : ""}`}>
         <Network label={summary} drawing={drawing} selected={subject?.iri} inline onSelect={pick} />
       </div>
       <div class="caption">

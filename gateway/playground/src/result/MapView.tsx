@@ -1,39 +1,34 @@
-import { geoCentroid, geoEqualEarth, geoMercator, geoPath, type GeoProjection } from "d3-geo";
-import type { Geometry, GeometryCollection } from "geojson";
+import { geoPath } from "d3-geo";
 import { useMemo } from "preact/hooks";
 import type { Row, Table } from "../api/types";
 import { counted } from "../ui/format";
-import { world } from "./atlas";
 import { grouped, measuresOf, textOf } from "./cells";
+import { framingOf, HEIGHT, INSET, WIDTH } from "./framing";
 import { geometryOf } from "./geometry";
 import type { Places } from "./places";
 
-const [WIDTH, HEIGHT, MARGIN] = [800, 400, 44];
-// Any closer, and the outlines are too coarse to tell where the map is.
-const CLOSEST_SCALE = 9000;
-const CONTINENT_SCALE = 400;
 const MOST_LABELS = 12;
+const LONGEST_LABEL = 24;
+const [LETTER_WIDTH, LINE_HEIGHT] = [8, 14];
 
-function projectionFor(geometries: Geometry[]): GeoProjection {
-  const all: GeometryCollection = { type: "GeometryCollection", geometries };
-  const fit = (projection: GeoProjection) =>
-    projection.fitExtent(
-      [
-        [MARGIN, MARGIN],
-        [WIDTH - MARGIN, HEIGHT - MARGIN],
-      ],
-      all,
-    );
-  const near = fit(geoMercator());
-  if (geometries.length === 0 || near.scale() < CONTINENT_SCALE) {
-    return geoEqualEarth().fitSize([WIDTH, HEIGHT], world);
-  }
-  return near.scale() <= CLOSEST_SCALE
-    ? near
-    : geoMercator()
-        .center(geoCentroid(all))
-        .scale(CLOSEST_SCALE / 3)
-        .translate([WIDTH / 2, HEIGHT / 2]);
+interface Label {
+  text: string;
+  x: number;
+  y: number;
+}
+
+function shortened(text: string): string {
+  return text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL - 1)}…` : text;
+}
+
+/** Leaves out each label that would cover an earlier one. */
+function legible(labels: Label[]): Label[] {
+  const overlap = (a: Label, b: Label) =>
+    Math.abs(a.y - b.y) < LINE_HEIGHT && Math.abs(a.x - b.x) < (LETTER_WIDTH * (a.text.length + b.text.length)) / 2;
+  return labels.reduce<Label[]>(
+    (kept, label) => (kept.some((other) => overlap(label, other)) ? kept : [...kept, label]),
+    [],
+  );
 }
 
 function layOut(table: Table, places: Places) {
@@ -48,12 +43,8 @@ function layOut(table: Table, places: Places) {
   const [most, least] = [ranked[0]?.row ?? {}, ranked.at(-1)?.row ?? {}];
   const spread = amountOf(most) - amountOf(least);
 
-  const path = geoPath(
-    projectionFor(located.map(({ geometry }) => geometry)).clipExtent([
-      [-9, -9],
-      [WIDTH + 9, HEIGHT + 9],
-    ]),
-  );
+  const { projection, land, closeUp } = framingOf(located.map(({ geometry }) => geometry));
+  const path = geoPath(projection);
   const described = table.columns.filter(({ name }) => places.kind !== "shapes" || name !== places.column);
   const naming = described.find(({ name }) => typeof most[name] === "string" && !placing.includes(name))?.name;
   const marks = ranked.map(({ row, geometry }) => {
@@ -64,18 +55,18 @@ function layOut(table: Table, places: Places) {
     return {
       outline: path.pointRadius(radius)(geometry) ?? "",
       opacity: geometry.type.endsWith("LineString") ? 0 : isArea ? 0.25 + 0.75 * weight : 0.6,
-      label: naming &&
-        ranked.length <= MOST_LABELS && { text: textOf(row[naming]), x: x || 0, y: (y || 0) + radius + 13 },
+      label: { text: naming ? shortened(textOf(row[naming])) : "", x: x || 0, y: (y || 0) + radius + 13 },
       title: described.map(({ name }) => `${name}: ${textOf(row[name])}`).join("\n"),
     };
   });
   const range =
     measure && spread > 0 && `${measure}: ${grouped(textOf(least[measure]))} to ${grouped(textOf(most[measure]))}`;
-  return { land: path(world) ?? "", marks, range };
+  const labels = naming && marks.length <= MOST_LABELS ? legible(marks.map(({ label }) => label)) : [];
+  return { land, closeUp, marks, labels, range };
 }
 
 export default function MapView({ table, places }: { table: Table; places: Places }) {
-  const { land, marks, range } = useMemo(() => layOut(table, places), [table, places]);
+  const { land, closeUp, marks, labels, range } = useMemo(() => layOut(table, places), [table, places]);
   const missing = table.rows.length - marks.length;
   return (
     <>
@@ -85,23 +76,30 @@ export default function MapView({ table, places }: { table: Table; places: Place
         role="img"
         aria-label={`Map of ${counted(marks.length, "place")}`}
       >
-        <path class="land" d={land} />
+        {land && <path class="land" d={land} />}
         {marks.map(({ outline, opacity, title }, index) => (
           <path key={index} class="place" d={outline} fill-opacity={opacity}>
             <title>{title}</title>
           </path>
         ))}
-        {marks.map(
-          ({ label }) =>
-            label && (
-              <text x={label.x} y={label.y}>
-                {label.text}
-              </text>
-            ),
+        {labels.map(({ text, x, y }) => (
+          <text x={x} y={y}>
+            {text}
+          </text>
+        ))}
+        {closeUp && (
+          <svg x={WIDTH - INSET - 8} y={8} width={INSET} height={INSET}>
+            <path class="land" d={closeUp.inset} />
+            <circle class="here" cx={INSET / 2} cy={INSET / 2} r={3} />
+            <rect class="frame" width={INSET} height={INSET} />
+          </svg>
         )}
       </svg>
       <div class="caption">
         {range && <span class={`legend-item ${places.kind === "countries" ? "ramp" : ""}`}>{range}</span>}
+        {closeUp && (
+          <span>About {closeUp.kilometres.toLocaleString("en", { maximumSignificantDigits: 2 })} km across</span>
+        )}
         {missing > 0 && <span>{counted(missing, "row")} could not be placed</span>}
         <span class="push">Outlines: Natural Earth, public domain</span>
       </div>

@@ -18,6 +18,7 @@ interface Props {
   title: string;
   table?: Table;
   charts?: object[];
+  tableLeads?: boolean;
   graph?: EntityGraph | null;
   sql?: string | null;
   sparql?: string | null;
@@ -25,16 +26,18 @@ interface Props {
 }
 
 /** Every view that a result has, the most telling one first. */
-export function ResultView({ title, table, charts = [], graph, sql, sparql, tools }: Props) {
+export function ResultView({ title, table, charts = [], tableLeads, graph, sql, sparql, tools }: Props) {
   const places = useMemo(() => table && findPlaces(table), [table]);
   const map = table && places && { label: "Map", content: <MapView table={table} places={places} /> };
   // Bars compare countries better than shades do, but a chart of coordinates says nothing.
   const mapLeads = places && places.kind !== "countries";
   const network = graph?.entities.length ? { label: "Graph", content: <GraphView graph={graph} /> } : undefined;
+  const chart =
+    charts.length > 0 ? { label: "Chart", content: charts.map((spec) => <Chart spec={spec} />) } : undefined;
+  const rows = table && { label: "Table", content: <DataTable table={table} /> };
   const tabs = [
     mapLeads ? map : undefined,
-    charts.length > 0 ? { label: "Chart", content: charts.map((spec) => <Chart spec={spec} />) } : undefined,
-    table && { label: "Table", content: <DataTable table={table} /> },
+    ...(tableLeads ? [rows, chart] : [chart, rows]),
     mapLeads ? undefined : map,
     network,
     sql ? { label: "SQL", content: <Code text={sql} /> } : undefined,

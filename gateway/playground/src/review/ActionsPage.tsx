@@ -13,12 +13,14 @@ import { Empty, Loaded } from "../ui/states";
 import { toast } from "../ui/toast";
 import { useLoad } from "../ui/useLoad";
 import { usePolling } from "../ui/usePolling";
+import { Marks, Shadow, type ShadowedAction } from "./Shadow";
 import { Target } from "./Target";
 
 interface Run {
   run: number;
   action: string;
   status: string;
+  decision: string;
   reasons: string[];
   targets: string[];
   arguments: Record<string, Json> | null;
@@ -29,24 +31,35 @@ interface Run {
   can_review: boolean;
 }
 
-interface Action {
-  name: string;
-  description: string | null;
+interface Action extends ShadowedAction {
+  mode: "shadow" | "enforce";
   irreversible: boolean;
 }
 
-const RUN = "run,action,status,reasons,targets,arguments,proposed_by,proposed_at,reviewed_by,error,can_review";
+const RUN = "run,action,status,decision,reasons,targets,arguments,proposed_by,proposed_at,reviewed_by,error,can_review";
 const WAITING = ["awaiting_approval", "held"];
 const LATEST_RUNS = 25;
 const POLL_MS = 15_000;
 
 async function readRuns(client: Client, signal: AbortSignal) {
   const [actions, latest, ...waiting] = await Promise.all([
-    client.view<Action>("actions", { select: "name,description,irreversible" }, signal),
+    client.view<Action>("actions", { select: "name,description,mode,samples,accuracy,irreversible" }, signal),
     client.view<Run>("action_runs", { select: RUN, order: "-run", limit: String(LATEST_RUNS) }, signal),
     ...WAITING.map((status) => client.view<Run>("action_runs", { select: RUN, status, order: "run" }, signal)),
   ]);
-  return { actions, waiting: waiting.flat(), settled: latest.filter(({ status }) => !WAITING.includes(status)) };
+  return {
+    actions,
+    shadowed: actions.filter(({ mode }) => mode === "shadow"),
+    waiting: waiting.flat(),
+    settled: latest.filter(({ status }) => !WAITING.includes(status)),
+  };
+}
+
+function remarkOn({ status, decision, reasons, error }: Run): string | null {
+  if (status === "shadowed") {
+    return [`Decision: ${decision}`, ...reasons].join("; ");
+  }
+  return status === "denied" ? (error ?? reasons.join("; ")) : error;
 }
 
 function useTargets(): (run: Run) => string {
@@ -129,14 +142,14 @@ function Waiting({ run, action, isFirst, onReviewed }: WaitingProps) {
 }
 
 export function ActionsPage({ footnote }: { footnote?: string }) {
-  const { client } = useWorkspace();
+  const { client, isSteward } = useWorkspace();
   const targetsOf = useTargets();
   const runs = useLoad(useCallback((signal) => readRuns(client, signal), [client]));
   usePolling(runs, POLL_MS);
   return (
     <Page title="Actions" about="Changes that people and agents have proposed, and that wait for a second person.">
       <Loaded from={runs}>
-        {({ actions, waiting, settled }) => (
+        {({ actions, shadowed, waiting, settled }) => (
           <>
             {waiting.length === 0 && <Empty icon="checked" title="No action awaits approval" />}
             {waiting.map((run) => (
@@ -156,19 +169,18 @@ export function ActionsPage({ footnote }: { footnote?: string }) {
                   items={settled}
                   columns={[
                     ["Run", (run) => [<strong>{`${run.action} ${run.run}`}</strong>, <small>{targetsOf(run)}</small>]],
-                    [
-                      "Status",
-                      ({ status, error, reasons }) => [
-                        <Badge value={status} />,
-                        <small>{error ?? (status === "denied" && reasons.join("; "))}</small>,
-                      ],
-                    ],
+                    ["Status", (run) => [<Badge value={run.status} />, <small>{remarkOn(run)}</small>]],
                     ["Proposed", ({ proposed_at, proposed_by }) => `${moment(proposed_at)} by ${proposed_by}`],
-                    ["Reviewed by", ({ reviewed_by }) => reviewed_by],
+                    [
+                      "Reviewed by",
+                      ({ run, status, can_review, reviewed_by }) =>
+                        status === "shadowed" && can_review ? <Marks run={run} onMarked={runs.reload} /> : reviewed_by,
+                    ],
                   ]}
                 />
               </>
             )}
+            {isSteward && shadowed.length > 0 && <Shadow actions={shadowed} onPromoted={runs.reload} />}
           </>
         )}
       </Loaded>

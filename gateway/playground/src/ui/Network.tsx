@@ -9,7 +9,7 @@ cytoscape.use(fcose);
 
 export interface Drawing {
   /** Nodes of one group share a colour. */
-  nodes: { id: string; label: string; group?: number }[];
+  nodes: { id: string; label: string; group?: number; central?: boolean }[];
   edges: { source: string; target: string; label: string; dashed?: boolean }[];
 }
 
@@ -34,6 +34,15 @@ const LAYOUT: fcose.FcoseLayoutOptions = {
   idealEdgeLength: 85,
   nodeRepulsion: 12000,
 };
+
+/** The layout comes out at any angle, and one that lies along the view can be drawn larger. */
+function turnToFit(network: cytoscape.Core): void {
+  const { w, h } = network.nodes().boundingBox();
+  if (h > w && network.width() > network.height()) {
+    network.nodes().positions((node) => ({ x: node.position("y"), y: node.position("x") }));
+    network.layout({ ...LAYOUT, randomize: false } as fcose.FcoseLayoutOptions).run();
+  }
+}
 
 function fit(network?: cytoscape.Core): void {
   network?.resize().fit(undefined, PADDING);
@@ -73,6 +82,7 @@ export default function Network({ label, drawing, selected, inline, onSelect }: 
       autounselectify: true,
       userZoomingEnabled: !inline,
     });
+    turnToFit(made);
     made.on("tap", "node", (event) => select.current((event.target as cytoscape.NodeSingular).id()));
     const observer = new ResizeObserver(() => container.clientWidth > 0 && fit(made));
     observer.observe(container);

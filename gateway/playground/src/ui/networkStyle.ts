@@ -41,6 +41,7 @@ export function networkStyle(): StylesheetJson {
         "text-rotation": "autorotate",
       },
     },
+    { selector: "node[?central]", style: { width: 36, height: 36, "font-size": 16, "font-weight": "bold" } },
     { selector: "edge.crowded", style: { "text-opacity": 0 } },
     { selector: "edge.dashed", style: { "line-style": "dashed", "target-arrow-fill": "hollow" } },
     {

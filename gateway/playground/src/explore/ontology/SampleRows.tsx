@@ -10,12 +10,21 @@ import { type OntologyClass, type Property, propertiesOf } from "./model";
 
 const SHOWN_ROWS = 6;
 
+function isAmong(names: string[], { columns }: Property): boolean {
+  return columns?.some((column) => names.includes(column)) ?? false;
+}
+
 function namingProperty(of: OntologyClass): Property | undefined {
-  const texts = propertiesOf(of).filter(({ range }) => range?.endsWith("string"));
+  const properties = propertiesOf(of);
+  const texts = properties.filter(({ range }) => range?.endsWith("string"));
+  // A foreign key names another row.
+  const foreign = properties.flatMap(({ target, columns }) => (target && columns) ?? []);
+  const identifiers = texts.filter((text) => text.role === "identifier" && !isAmong(foreign, text));
   return (
     texts.find(({ name }) => name === "name") ??
     texts.find(({ role }) => role === "name") ??
-    texts.find(({ role }) => role === "identifier")
+    identifiers.find((identifier) => !isAmong(of.key_columns ?? [], identifier)) ??
+    identifiers[0]
   );
 }
 

@@ -14,6 +14,7 @@ interface Described {
 interface ClassRow extends Described {
   table_schema: string | null;
   table_name: string | null;
+  key_columns: string[] | null;
   superclasses: string[];
   condition: string | null;
 }
@@ -21,6 +22,7 @@ interface ClassRow extends Described {
 interface PropertyRow extends Described {
   class: string | null;
   range: string | null;
+  columns: string[] | null;
   role: string | null;
   meanings: Record<string, string[]> | null;
 }
@@ -115,12 +117,12 @@ export function useOntology(): Load<Ontology> {
         const [classes, properties] = await Promise.all([
           client.view<ClassRow>(
             "classes",
-            { select: `${DESCRIBED},table_schema,table_name,superclasses,condition`, order: "iri" },
+            { select: `${DESCRIBED},table_schema,table_name,key_columns,superclasses,condition`, order: "iri" },
             signal,
           ),
           client.view<PropertyRow>(
             "properties",
-            { select: `${DESCRIBED},class,range,role,meanings`, order: "name,class,iri" },
+            { select: `${DESCRIBED},class,range,columns,role,meanings`, order: "name,class,iri" },
             signal,
           ),
         ]);
