@@ -20,17 +20,17 @@ describe('what else an agent can do', () => {
   it('searches the documents that its role may read', async () => {
     const add = (name, text, options) =>
       gateway.json(HQ, `${MAKER}/functions/add_file`, { name, content: Buffer.from(text).toString('base64'), options });
-    await add('policy.md', '# 보증\n\nThe compressor warranty lasts ten years.');
-    await add('memo.txt', 'A compressor supplier is in trouble.', { roles: [HQ] });
+    await add('policy.md', '# 보증\n\nThe impeller guarantee lasts ten years.');
+    await add('memo.txt', 'An impeller vendor is in trouble.', { roles: [HQ] });
 
-    const { rows } = await call(dealer, 'rag_retrieval', { query: 'compressor' });
+    const { rows } = await call(dealer, 'rag_retrieval', { query: 'impeller' });
     assert.deepEqual(
       rows.map(({ document, heading }) => [document, heading]),
       [['policy.md', '보증']],
     );
-    assert.deepEqual((await gateway.json(DEALER_A, `${MAKER}/search`, { query: 'compressor' })).rows, rows);
+    assert.deepEqual((await gateway.json(DEALER_A, `${MAKER}/search`, { query: 'impeller' })).rows, rows);
 
-    const given = { query: 'compressor supplier', topK: 1 };
+    const given = { query: 'impeller vendor', topK: 1 };
     const pages = [
       await call(headquarters, 'rag_retrieval', given),
       await call(headquarters, 'rag_retrieval', { ...given, offset: 1 }),
@@ -92,7 +92,28 @@ describe('what else an agent can do', () => {
       rows.map(({ object }) => object),
       Array(6).fill(given.startUri),
     );
-    assert.deepEqual((await call(dealer, 'graph_traversal', given)).rows, []);
+    const hidden = await call(dealer, 'graph_traversal', given);
+    assert.deepEqual(hidden.rows, []);
+    assert.match(hidden.next, /run_sparql/);
+    assert.equal(pages[0].next, undefined);
+    assert.deepEqual((await call(headquarters, 'graph_traversal', { ...given, offset: 20_000 })).rows, []);
+  });
+
+  it('explains a change, with passages and entities that the other tools find again', async () => {
+    const options = { now: '2026-06-15', search_ms: 60_000, walk_ms: 60_000, budget_ms: 60_000 };
+    const { answer, citations, graph } = await call(dealer, 'query', { query: 'Why did claims rise?', options });
+    assert.match(answer, /L-2231.*\[1\]/s);
+
+    const [{ document, chunk, quote }] = citations;
+    const [passage] = (await call(dealer, 'rag_retrieval', { query: quote, documents: [document] })).rows;
+    assert.equal(passage.chunk, chunk);
+
+    const lot = graph.entities.find(({ label }) => label === 'L-2231');
+    const { rows } = await call(dealer, 'graph_traversal', { startUri: lot.iri, maxDepth: 1, direction: 'outgoing' });
+    assert.deepEqual(
+      rows.map((link) => [link.subject_label, link.object_label]),
+      [['L-2231', 'AC-300']],
+    );
   });
 
   it('records a finding, but not without evidence', async () => {

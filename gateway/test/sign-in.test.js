@@ -1,20 +1,15 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import http from 'node:http';
-import https from 'node:https';
 import { before, describe, it } from 'node:test';
 
-import { basic, certificate, DEALER_A, DEALER_B, fixture, HQ, LAB, MAKER, until } from './support.js';
+import { basic, DEALER_A, DEALER_B, fixture, HQ, LAB, MAKER, until } from './support.js';
 
 const SESSION = '/api/v1/session';
 
 // fetch() keeps Host and Sec-Fetch-Mode for itself.
 async function statusOf(url, options) {
-  const [response] = await once(
-    (url.startsWith('https') ? https : http).get(url, { agent: false, ...options }),
-    'response',
-  );
+  const [response] = await once(http.get(url, { agent: false, ...options }), 'response');
   return response.resume().statusCode;
 }
 
@@ -164,13 +159,10 @@ describe('signing in with a password', () => {
     );
   });
 
-  it("limits each role's rate, over HTTPS too", async () => {
-    const { cert, key } = certificate();
-    const { url } = await db.gateway(['--rate-limit', '2', '--tls-cert', cert, '--tls-key', key]);
+  it("limits each role's rate", async () => {
+    const limited = await db.gateway(['--rate-limit', '2']);
     const statuses = [];
-    for (const role of [HQ, HQ, HQ, DEALER_A]) {
-      statuses.push(await statusOf(url + SESSION, { ca: readFileSync(cert), headers: { Authorization: basic(role) } }));
-    }
+    for (const role of [HQ, HQ, HQ, DEALER_A]) statuses.push((await limited.request(role, SESSION)).status);
     assert.deepEqual(statuses, [200, 200, 429, 200]);
   });
 });

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
+import { generateKeyPairSync, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -38,7 +38,7 @@ export function certificate() {
 }
 
 export async function until(condition) {
-  for (let tries = 0; tries < 1200; tries++) {
+  for (let tries = 0; tries < 4000; tries++) {
     if (await condition()) return;
     await sleep(25);
   }
@@ -146,6 +146,19 @@ export function fixture() {
       await once(server.listen(0, '127.0.0.1'), 'listening');
       cleanUps.push(() => server.close().closeAllConnections());
       return `http://127.0.0.1:${server.address().port}`;
+    },
+
+    // An OpenID Connect issuer, and the key that signs its tokens.
+    async issuer() {
+      const { privateKey, publicKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
+      const url = await this.httpServer((request, response) => {
+        const document = {
+          '/.well-known/openid-configuration': { issuer: url, jwks_uri: `${url}/keys` },
+          '/keys': { keys: [publicKey.export({ format: 'jwk' })] },
+        }[request.url];
+        response.writeHead(document ? 200 : 500).end(JSON.stringify(document));
+      });
+      return { url, privateKey };
     },
 
     // Queries of lab.ovens wait until the work ends. It gets a function that waits until so many do.

@@ -1,24 +1,16 @@
 import assert from 'node:assert/strict';
 import { before, describe, it } from 'node:test';
 
-import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from 'jose';
+import { generateKeyPair, SignJWT, UnsecuredJWT } from 'jose';
 
 import { call, DEALER_A, fixture, HQ, MAKER, scratchFile } from './support.js';
 
 describe('signing in with a bearer token', () => {
   const db = fixture();
-  let gateway, issuer, keys, args;
+  let gateway, issuer, privateKey, args;
 
   before(async () => {
-    keys = await generateKeyPair('ES256');
-    const keySet = { keys: [await exportJWK(keys.publicKey)] };
-    issuer = await db.httpServer(({ url }, response) => {
-      const documents = {
-        '/.well-known/openid-configuration': { issuer, jwks_uri: `${issuer}/keys` },
-        '/keys': keySet,
-      };
-      response.writeHead(url in documents ? 200 : 500).end(JSON.stringify(documents[url]));
-    });
+    ({ url: issuer, privateKey } = await db.issuer());
     const roles = { staff: HQ, 'dealer-a': DEALER_A, lab: 'chemist', quality: 'approver' };
     const roleMap = scratchFile(`\uFEFF${JSON.stringify(roles, null, 1).replaceAll('\n', '\r\n')}`);
     args = ['--issuer', issuer, '--audience', 'coa', '--role-claim', 'groups', '--role-map', roleMap];
@@ -34,7 +26,7 @@ describe('signing in with a bearer token', () => {
     exp: Date.now() / 1000 + 600,
     ...changes,
   });
-  const sign = (changes, key = keys.privateKey, alg = 'ES256') =>
+  const sign = (changes, key = privateKey, alg = 'ES256') =>
     new SignJWT(claimsOf(changes)).setProtectedHeader({ alg }).sign(key);
   const request = async (token, path = '/api/v1/session', body = undefined, to = gateway) =>
     to.request(null, path, { body, headers: { Authorization: `Bearer ${await token}` } });

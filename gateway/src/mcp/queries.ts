@@ -6,11 +6,13 @@ import { callForPage } from '../database/functions.js';
 import { describeMetricQuery } from '../database/metrics.js';
 import { Json } from '../json.js';
 import * as shapes from '../shapes.js';
-import { namespaceId, page, pageOfView, paging, rangeOf, tool } from './tool.js';
+import { namespaceId, next, page, pageOfView, paging, rangeOf, tool } from './tool.js';
 
 const METRIC_COLUMNS = ['name', 'description', 'synonyms', 'expression', 'filter', 'time_column', 'unit', 'parameters'];
 const DIRECTIONS = { outgoing: 'out', incoming: 'in', both: 'both' };
 const PAGES_NEED_ORDER = 'Each page runs the query again, so give it an ORDER BY.';
+const NO_LINKS =
+  'It has no links that you may read, or does not exist. Write a class with its colon, as :Order, and find the IRI of a row with run_sparql.';
 // The most that coa.traverse takes.
 const MOST_EDGES = 10_000;
 
@@ -105,12 +107,13 @@ export const queryTools = [
       namespaceId,
       ...paging,
     },
-    output: { ...page(link), notices: shapes.notices },
+    output: { ...page(link), notices: shapes.notices, next },
     async run({ startUri: iri, maxDepth: depth, direction, fanOut, namespaceId: namespace, ...input }, { caller }) {
       const options = { fan_out: fanOut, max_edges: Math.min(input.offset + input.maxResults + 1, MOST_EDGES) };
       const given = { iri, depth, direction: DIRECTIONS[direction], options };
       const links = await callForPage(caller, { name: 'traverse', namespace, arguments: given }, rangeOf(input));
-      return { ...links, notices: caller.notices };
+      const isAlone = links.rows.length === 0 && input.offset === 0;
+      return { ...links, notices: caller.notices, next: isAlone ? NO_LINKS : undefined };
     },
   }),
 ];

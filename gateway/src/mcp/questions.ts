@@ -9,7 +9,7 @@ import { resolveNamespace } from '../database/views.js';
 import * as shapes from '../shapes.js';
 import { formOf } from '../sparql/form.js';
 import { schemaOf, schemaShape } from './schema.js';
-import { maxResults, namespaceId, offset, page, tool } from './tool.js';
+import { maxResults, namespaceId, next, offset, page, tool } from './tool.js';
 
 const CLASSES_FOR_A_QUESTION = 10;
 // The most that coa.search_passages takes.
@@ -20,7 +20,6 @@ const NEXT_BY_STATUS: Record<string, string> = {
   no_answer:
     'Try the names that list_metrics and describe_schema give, or write for query_metrics, run_sparql or run_sql.',
 };
-const next = z.string().optional().describe('What to try next');
 
 async function hasChatModel(caller: Caller, namespace: string): Promise<boolean> {
   return (

@@ -42,6 +42,7 @@ export const namespaceId = z
   .optional()
   .describe('A name from list_namespaces. Needed only where there are several');
 export const offset = z.int().min(0).default(0).describe('The next_offset of the page before');
+export const next = z.string().optional().describe('What to try next');
 export const paging = { maxResults: maxResults(100), offset };
 export const page = (row: z.ZodType): z.ZodRawShape => ({ rows: z.array(row), next_offset: shapes.nextOffset });
 
