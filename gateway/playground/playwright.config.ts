@@ -23,11 +23,18 @@ export default defineConfig({
     locale: "en-US",
     timezoneId: "Asia/Seoul",
     viewport: { width: 1280, height: 800 },
+    contextOptions: { reducedMotion: "reduce" },
     screenshot: "only-on-failure",
     launchOptions: {
       executablePath: chromium,
-      // No name resolves, so the browser can reach nothing but the gateway.
-      args: ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+      args: [
+        "--disable-gpu",
+        "--disable-software-rasterizer",
+        // No page lives long enough to repay an optimising compiler.
+        "--js-flags=--max-optimized-bytecode-size=0 --no-maglev",
+        // No name resolves, so the browser can reach nothing but the gateway.
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+      ],
     },
   },
 });

@@ -1,56 +1,56 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { type BrowserContext, test as base, expect, type Locator, type Page } from "@playwright/test";
+import { type Browser, test as base, expect, type Locator, type Page, type ViewportSize } from "@playwright/test";
 import { DATABASE, PASSWORD } from "./database";
 
 export const STEWARD = "demo_headquarters";
 export const DEALER = "demo_dealer_a";
 
 interface Fixtures {
-  /** Opens the page at a route such as "manufacturer/ask", signed in as a role. */
+  /** Opens the page afresh at a route such as "manufacturer/ask", signed in as a role. */
   open: (role: string, route: string) => Promise<Page>;
   /** Blocks every query on a table, until the function that it gives is called. */
   lock: (table: string) => Promise<() => void>;
 }
 
+const baseURL = process.env.PLAYGROUND_URL ?? "";
+
+async function signedInPage(browser: Browser, role: string, faults: string[]): Promise<Page> {
+  const page = await browser.newPage({ baseURL });
+  if (role) {
+    const session = { data: { user: role, password: PASSWORD }, headers: { Origin: baseURL } };
+    await expect(await page.request.post("/api/v1/session", session)).toBeOK();
+  }
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
+  page.on("request", (request) => request.url().startsWith(baseURL) || faults.push(request.url()));
+  return page;
+}
+
 /** Every test fails on a script error, a breach of the content security policy or a request to another host. */
-export const test = base.extend<Fixtures, { contexts: Map<string, BrowserContext> }>({
-  // A role keeps its browser context, and so its session and cache, from test to test.
-  contexts: [
+export const test = base.extend<Fixtures, { tabs: { pages: Map<string, Page>; faults: string[] } }>({
+  // A role keeps its tab from test to test, and so its session, its process and the scripts compiled there.
+  tabs: [
     async ({ browser }, provide) => {
-      await provide(new Map());
+      await provide({ pages: new Map(), faults: [] });
       await Promise.all(browser.contexts().map((context) => context.close()));
     },
     { scope: "worker" },
   ],
 
-  open: async ({ browser, contexts }, provide) => {
-    const baseURL = process.env.PLAYGROUND_URL ?? "";
-    const faults: string[] = [];
-    const pages: Page[] = [];
+  open: async ({ browser, viewport, tabs: { pages, faults } }, provide) => {
+    const used: Page[] = [];
     await provide(async (role, route) => {
-      let context = contexts.get(role);
-      if (!context) {
-        context = await browser.newContext({ baseURL });
-        contexts.set(role, context);
-        if (role) {
-          const session = { data: { user: role, password: PASSWORD }, headers: { Origin: baseURL } };
-          await expect(await context.request.post("/api/v1/session", session)).toBeOK();
-        }
-      }
-      const page = await context.newPage();
-      pages.push(page);
-      page.on("pageerror", (error) => faults.push(error.message));
-      page.on(
-        "console",
-        (message) => message.text().includes("Content Security Policy") && faults.push(message.text()),
-      );
-      page.on("request", (request) => request.url().startsWith(baseURL) || faults.push(request.url()));
+      const page = pages.get(role) ?? (await signedInPage(browser, role, faults));
+      pages.set(role, page);
+      used.push(page);
+      await page.setViewportSize(viewport as ViewportSize);
+      await page.emulateMedia({ colorScheme: "light" });
       await page.goto(`/#/${route}`);
       return page;
     });
-    await Promise.all(pages.map((page) => page.close()));
-    expect(faults).toEqual([]);
+    await Promise.all(used.map((page) => page.goto("/health")));
+    expect(faults.splice(0)).toEqual([]);
   },
 
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
