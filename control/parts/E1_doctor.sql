@@ -113,6 +113,12 @@ BEGIN
     format('Call coa.refresh_rollup(%L).', r.name)
   FROM coa_internal.rollups AS r WHERE r.namespace_id = space.id AND NOT coa_internal.rollup_is_fresh(r)
   UNION ALL
+  SELECT 'error', 'action_function_missing', format('action "%s" calls %s, which does not exist', a.name, called),
+    'Create the function again, or give coa.define_action a new version.'
+  FROM coa_internal.actions AS a JOIN coa_internal.action_revisions AS v ON v.id = a.revision_id,
+    unnest(ARRAY[v.paths #>> '{execute,function}', v.paths #>> '{rollback,function}']) AS called
+  WHERE a.namespace_id = space.id AND called IS NOT NULL AND to_regprocedure(called || '(jsonb, jsonb)') IS NULL
+  UNION ALL
   SELECT 'warning', 'job_failed', format('job %s (%s) failed with SQLSTATE %s', id, kind, state #>> '{error,code}'),
     'The view coa.jobs has the error. Call coa.retry_job or coa.drop_job.'
   FROM coa_internal.jobs WHERE namespace_id = space.id AND status = 'failed';

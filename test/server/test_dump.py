@@ -3,6 +3,7 @@
 import psycopg2
 import pytest
 
+from in_use import catalog
 from support import run
 
 SETUP = """
@@ -37,9 +38,7 @@ def restore_custom(source, target, directory):
 
 
 def contents(database):
-    names = database.column("SELECT viewname FROM pg_views WHERE schemaname = 'coa'")
-    views = {name: sorted(database.column(f"SELECT v::text FROM coa.{name} AS v")) for name in names}
-    return views, database.rows("SELECT coa.export_ontology(), coa.export_mapping()")
+    return catalog(database), database.rows("SELECT coa.export_ontology(), coa.export_mapping()")
 
 
 @pytest.fixture

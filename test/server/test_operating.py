@@ -91,6 +91,16 @@ def test_the_doctor_shows_a_namespace_to_its_stewards_only(shop):
     assert findings(clerk) == {"unknown_namespace"}
 
 
+def test_the_doctor_finds_an_action_whose_function_is_gone(shop):
+    shop.execute("""
+        CREATE FUNCTION shop.ship(jsonb, jsonb) RETURNS void LANGUAGE sql AS '';
+        SELECT coa.define_action('{name: ship, version: 1, target: Order, irreversible: true,
+                                   execute: {function: shop.ship, role: clerk}}')""")
+    assert findings(shop) == {"none"}
+    shop.execute("DROP FUNCTION shop.ship")
+    assert findings(shop) == {"action_function_missing"}
+
+
 def test_the_doctor_calls_models_only_when_a_superuser_asks(shop, scripted_model):
     scripted_model.register(shop, "chat")
     shop.execute("""UPDATE coa_internal.models SET options = options || '{"key_env": "COA_NO_SUCH_KEY"}'""")
