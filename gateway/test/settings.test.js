@@ -29,6 +29,7 @@ describe('the settings', () => {
       ['serve --prot 1', /--prot/],
       ['serve --port eighty', /--port: expected a whole number/],
       ['serve shop', /postgresql:\/\//],
+      ['mcp postgresql://analyst:pass#word@db.example/shop', /# as %23/],
       ['mcp --port 1', /option of serve/],
       ['serve --host 0.0.0.0', /needs --public-url/],
       ['serve --public-url coa.example', /--public-url: expected a URL/],

@@ -17,6 +17,15 @@ export interface Server {
   password: string | undefined;
 }
 
+function configOf(url: string): pg.ClientConfig {
+  try {
+    return toClientConfig(parse(url, { useLibpqCompat: true }));
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ERR_INVALID_URL') throw error;
+    throw new Error('the URL is not valid. In a password, write / as %2F, ? as %3F and # as %23', { cause: error });
+  }
+}
+
 export function serverOf(url = 'postgresql://', env = process.env): Server {
   const [address = '', search] = url.split('?');
   const parameters = new URLSearchParams(search);
@@ -33,7 +42,7 @@ export function serverOf(url = 'postgresql://', env = process.env): Server {
   const tlsIsOptional = mode === 'allow' || mode === 'prefer';
   parameters.set('sslmode', tlsIsOptional ? 'prefer' : mode);
 
-  const config = toClientConfig(parse(`${address}?${parameters.toString()}`, { useLibpqCompat: true }));
+  const config = configOf(`${address}?${parameters.toString()}`);
   // What a URL leaves out is an empty string.
   const first = (...values: (string | undefined)[]) => values.find(Boolean);
   const user = first(config.user, env.PGUSER) ?? userInfo().username;
