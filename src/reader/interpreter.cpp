@@ -148,6 +148,18 @@ void dropCommand(const Question& question, std::vector<Leaf>& leaves) {
   });
 }
 
+// Unless it is quoted or capitalised, the name of a table is no text to search for.
+void dropNounsAsText(const Question& question, std::vector<Leaf>& leaves) {
+  std::vector<bool> isNoun(question.size());
+  for (const Leaf& leaf : leaves) {
+    if (const Token& token = question.tokens[leaf.begin];
+        leaf.symbol == symbol::Thing && leaf.evidence == Evidence::Name && token.quote < 0 && !token.isCapitalised) {
+      isNoun[leaf.begin] = true;
+    }
+  }
+  std::erase_if(leaves, [&](const Leaf& leaf) { return leaf.symbol == symbol::Text && isNoun[leaf.begin]; });
+}
+
 // "that country", after the question has spoken of a country.
 void addEchoes(const Question& question, std::vector<Leaf>& leaves) {
   std::vector<Leaf> echoes;
@@ -161,6 +173,22 @@ void addEchoes(const Question& question, std::vector<Leaf>& leaves) {
     }
   }
   std::ranges::move(echoes, std::back_inserter(leaves));
+}
+
+// What the words say of the question as a whole.
+Finishing finishingOf(const std::vector<Leaf>& leaves, const Parse& parse) {
+  Finishing finishing;
+  for (const Leaf& leaf : leaves) {
+    const Sense& sense = leaf.meaning.words.sense;
+    const auto ranksNext = [&](int id) {
+      return leaves[id].begin == leaf.end && leaves[id].meaning.words.sense.direction != 0;
+    };
+    finishing.saysBoth |= leaf.symbol == symbol::Skip && sense.has(Both);
+    finishing.saysList |= sense.has(Lists);
+    finishing.saysHowMany |= sense.has(Figure);
+    finishing.saysOwnBest |= sense.has(Owning) && std::ranges::any_of(parse.leaves, ranksNext);
+  }
+  return finishing;
 }
 
 // "only Retail" and "and last year?" mean nothing without the question before them.
@@ -330,6 +358,7 @@ Interpretation Interpreter::link(const std::string& text, const std::set<int>& g
   settleFlags(interpretation);
   dropLoosePronouns(interpretation.leaves);
   dropCommand(interpretation.question, interpretation.leaves);
+  dropNounsAsText(interpretation.question, interpretation.leaves);
   addEchoes(interpretation.question, interpretation.leaves);
   for (const Leaf& leaf : stored) {
     // A verb that is also a stored category says more than that two things are linked.
@@ -459,11 +488,6 @@ bool Interpreter::parseWithin(double slack, const Context& context, Interpretati
   const Question& question = interpretation.question;
   const Parses parses = parse(grammarOf(*question.language), context, question.size(), interpretation.leaves, slack);
   interpretation.isTooComplex = parses.gaveUp;
-  const bool saysBoth = std::ranges::any_of(interpretation.leaves, [](const Leaf& leaf) {
-    return leaf.symbol == symbol::Skip && leaf.meaning.words.sense.has(Both);
-  });
-  const bool saysList =
-      std::ranges::any_of(interpretation.leaves, [](const Leaf& leaf) { return leaf.meaning.words.sense.has(Lists); });
   std::map<std::uint64_t, Candidate> bySignature;
   double best = kNever;
   for (const Parse& parse : parses.all) {
@@ -478,7 +502,7 @@ bool Interpreter::parseWithin(double slack, const Context& context, Interpretati
       interpretation.unknownDimension = best == kNever ? std::optional(failed->name) : std::nullopt;
       break;
     }
-    std::optional<Finished> finished = finish(context, std::move(frame), {.saysBoth = saysBoth, .saysList = saysList});
+    std::optional<Finished> finished = finish(context, std::move(frame), finishingOf(interpretation.leaves, parse));
     if (!finished) {
       continue;
     }

@@ -79,7 +79,7 @@ def test_sample_databases_straight_after_quickstart(db, shared, name):
     assert faults_in(db, name) == []
 
 
-@pytest.mark.parametrize("name", ["clinic", "freight", "gallery", "helpdesk", "league", "market"])
+@pytest.mark.parametrize("name", ["clinic", "college", "freight", "gallery", "helpdesk", "league", "lodging", "market"])
 def test_schemas_in_other_styles(styles, name):
     styles.psql("-f", CHECKOUT / f"test/server/questions/{name}.sql")
     styles.execute("ANALYZE; SELECT coa.quickstart(%s)", [name])

@@ -46,6 +46,14 @@ void classifyTime(Column& column, const Table& table) {
   if (!column.isTime) {
     return;
   }
+  // Some languages write "order date" as one word.
+  for (std::string& word : own) {
+    const auto ending =
+        std::ranges::find_if(lore().times, [&](const std::string& time) { return word.ends_with(time); });
+    if (!text::isAscii(word) && ending != lore().times.end() && word != *ending) {
+      word.erase(word.size() - ending->size());
+    }
+  }
   std::erase_if(own, [&](const std::string& word) {
     return lore().times.contains(word) || lore().years.contains(word) ||
            std::ranges::any_of(table.words, [&](const std::string& name) { return stemOf(name) == stemOf(word); });

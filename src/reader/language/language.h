@@ -46,6 +46,8 @@ enum Trait : std::uint32_t {
   Opens = 1U << 24,      // Starts a noun phrase, as an article does,
   Tight = 1U << 25,      // which cannot stand between the parts of a rule that has this.
   Inverted = 1U << 22,   // The noun comes before the verb: "whom Kim manages".
+  Figure = 1U << 27,     // "how many", which only a number answers.
+  Owning = 1U << 28,     // "their" and "whose", after which a superlative is each owner's own.
   Breakdown = 1U << 21,  // "by" and "per", as against "each".
 };
 

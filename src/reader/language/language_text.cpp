@@ -97,6 +97,8 @@ void takeSetting(Language& language, const Entry& entry) {
 std::uint32_t traitNamed(std::string_view name) {
   static const std::map<std::string_view, Trait> kTraits = {{"Negated", Negated},
                                                             {"Copula", Copula},
+                                                            {"Figure", Figure},
+                                                            {"Owning", Owning},
                                                             {"Relating", Relating},
                                                             {"Verb", Verb},
                                                             {"Dated", Dated},

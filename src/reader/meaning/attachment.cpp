@@ -110,6 +110,11 @@ bool isFarFetched(const Context& context, const Frame& head, const Frame& other,
   if (other.outputs.size() > 1 && !head.thing) {
     return true;
   }
+  // Nor are "countries that have suppliers" those of customers, where suppliers have countries of their own.
+  if (sense.has(Having) && !sense.has(Verb) && other.isThing() && other.isBare() &&
+      hasNamesakeIn(context, head.outputs[0], other.root)) {
+    return true;
+  }
   // "closed last month" may be about another of the table's times.
   if (other.impliesTime && other.groups.empty() && (isParticipleValue(head) || (head.isParticiple && head.thing))) {
     return std::ranges::count_if(model.tables[other.root].columns,
@@ -164,6 +169,8 @@ Price priceOf(const Context& context, const Frame& head, const Frame& other, con
     }
     price.cost += head.outputs[0].kind == TermKind::Metric ? 0 : 0.15;
   }
+  // In "guests from the UK stayed in Porto", it is not the UK that stayed.
+  price.cost += head.isValue && (isBareVerb(relation) || sense.has(Having)) && !isCalledByName(context, head) ? 0.3 : 0;
   // "products are in Canada" is fine, and "products are Canada" is not.
   price.cost +=
       !sense.has(Relating | Identity) && sense.has(Copula) && isToMany(context.model, reversed(way)) ? 0.3 : 0;
@@ -230,10 +237,34 @@ Path placeOf(const Conditions& conditions) {
   return last.owner ? last.owner->path : last.parts.empty() ? last.subject.path : placeOf(last.parts);
 }
 
+// A "not" seldom reaches past one thing that is said of the row itself: "accounts outside Canada with over 50 seats"
+// do have those seats, and "not urgent and open" may well be open.
+Price priceOfDenying(const Context& context, const Term& owner, const Conditions& denied, bool saysAnd) {
+  const bool isAny = denied.size() == 1 && denied[0].kind == ConditionKind::Any;
+  const bool isList = saysAnd && isAny;
+  if (isAny && denied[0].parts.front().kind == ConditionKind::Test &&
+      denied[0].parts.back().kind == ConditionKind::All) {
+    return {0.6, 0.6};
+  }
+  const Conditions& said = isList ? denied[0].parts : denied;
+  const auto own = std::ranges::find_if(said, [&](const Condition& test) {
+    return test.kind == ConditionKind::Test && !test.owner &&
+           !isToMany(context.model, between(owner.path, test.subject.path));
+  });
+  const auto isMore = [&](const Condition& other) {
+    const bool isSameName = namesRow(context, own->subject) && other.kind == ConditionKind::Test &&
+                            other.subject.path == own->subject.path && namesRow(context, other.subject);
+    return other.kind != ConditionKind::Present && !samePlace(other.subject, own->subject) && !isSameName;
+  };
+  return owner.isRow() && own != said.end() && std::ranges::any_of(said, isMore) ? Price{isList ? 0 : 0.6, 1.2}
+                                                                                 : Price{};
+}
+
 void attachNegation(const Context& context, const Frame& head, Modifier modifier, Frames& results) {
   modifier.relation.sense.traits &= ~Negated;
   // "not with A and B" is mostly "with neither".
-  modifier.kind = modifier.kind == ModifierKind::All ? ModifierKind::Any : modifier.kind;
+  const bool saysAnd = modifier.kind == ModifierKind::All;
+  modifier.kind = saysAnd ? ModifierKind::Any : modifier.kind;
   std::optional<Priced<Conditions>> said = conditionsOf(context, head, modifier);
   if (!said) {
     return;
@@ -255,13 +286,14 @@ void attachNegation(const Context& context, const Frame& head, Modifier modifier
     kept.push_back(std::move(denied.back()));
     denied.pop_back();
   }
+  const Price price = said->price + priceOfDenying(context, *owner, denied, saysAnd);
   Condition negation = negationOf(*std::move(owner), std::move(denied));
   if (negation.kind != ConditionKind::Scope || !negation.parts.empty()) {
     Frame frame = head;
     frame.isValue = false;
     frame.conditions.push_back(std::move(negation));
     addConditions(frame.conditions, std::move(kept));
-    results.push_back({std::move(frame), said->price});
+    results.push_back({std::move(frame), price});
   }
 }
 

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "reader/meaning/finish.h"
-#include "reader/meaning/joining.h"
+#include "reader/meaning/phrase.h"
 
 namespace coa::reader {
 namespace {
@@ -14,11 +14,6 @@ namespace {
 namespace chrono = std::chrono;
 
 chrono::year_month_day civilDay(double day) { return chrono::sys_days(chrono::days(static_cast<int>(day))); }
-
-Op mirrored(Op op) {
-  constexpr Op kMirrors[] = {Op::Equal, Op::Greater, Op::AtLeast, Op::Less, Op::AtMost};
-  return op <= Op::AtLeast ? kMirrors[static_cast<int>(op)] : op;
-}
 
 // A column of years can only be compared with whole years.
 bool periodsAsYears(Condition& test) {
@@ -150,7 +145,8 @@ bool fitConstants(const Context& context, Condition& test, const Comparison& com
     case ConstantKind::Number:
       return fitNumber(context, test, comparison, column);
     case ConstantKind::Period:
-      if (!isTime(context, test.subject) || test.op >= Op::Contains ||
+      // "born in February" is not about the last one.
+      if (!isTime(context, test.subject) || test.op >= Op::Contains || (column->isBirth && test.values[0].yearless) ||
           (test.subject.grain != Grain::None && test.subject.grain != Grain::Year)) {
         return false;
       }
@@ -180,6 +176,31 @@ bool fitColumn(const Context& context, Condition& test, Term other) {
   return true;
 }
 
+// "more rooms than Seaview": the same count or sum, of one row that is named.
+std::optional<Frame> figureOf(const Context& context, const Term& subject, const Frame& named) {
+  if (!named.isValue || named.conditions.back().values.size() != 1 ||
+      !namesRow(context, named.conditions.back().subject) || !subject.path.empty() || subject.kind > TermKind::Column) {
+    return std::nullopt;
+  }
+  const Frame all{.root = subject.kind == TermKind::Row ? subject.id : context.columnOf(subject).table,
+                  .outputs = {subject}};
+  std::vector<Priced<Frame>> ways = attach(context, all, restrictionBy(named));
+  return ways.size() == 1 && ways[0].price.doubt < 0.5 && all.root != named.root
+             ? std::optional(std::move(ways[0].value))
+             : std::nullopt;
+}
+
+// "than Kim", "than the oldest" and "than all nurses". "Than any nurse" may mean all or some, and "than their manager"
+// differs from row to row.
+bool isOneYardstick(const Context& context, const Frame& things) {
+  const auto singlesOut = [&](const Condition& own) {
+    return own.kind == ConditionKind::Among ||
+           (own.kind == ConditionKind::Test && own.subject.path == mainPathOf(things) &&
+            namesRow(context, own.subject));
+  };
+  return things.isUniversal || things.pick || std::ranges::any_of(things.conditions, singlesOut);
+}
+
 // The frame whose one value the subject is compared with.
 std::optional<Frame> yardstickOf(const Context& context, const Term& subject, const Comparison& comparison, Op op) {
   if (comparison.other && !comparison.other->isThing()) {
@@ -189,6 +210,12 @@ std::optional<Frame> yardstickOf(const Context& context, const Term& subject, co
     if (!alike || isOne) {
       return alike ? std::optional(*comparison.other) : std::nullopt;
     }
+  }
+  if (subject.isAggregated() && comparison.other && op != Op::Equal) {
+    return figureOf(context, subject, *comparison.other);
+  }
+  if (comparison.other && comparison.other->isThing() && !isOneYardstick(context, *comparison.other)) {
+    return std::nullopt;
   }
   if (!subject.isPlain() || (op == Op::Equal && comparison.ofSubject == Aggregate::None)) {
     return std::nullopt;
@@ -234,6 +261,12 @@ bool fitOther(const Context& context, Condition& test, const Comparison& compari
   if (test.op > Op::AtLeast || (!makeNumeric(context, test.subject) && !isTime(context, test.subject))) {
     return false;
   }
+  // "more orders than average" is an average over the owners, which are not known yet.
+  if (test.subject.isAggregated() && !comparison.other) {
+    test.query = std::make_shared<const Query>();
+    return comparison.ofSubject == Aggregate::Average && !comparison.within && test.op != Op::Equal &&
+           (test.subject.aggregate == Aggregate::Count || test.subject.aggregate == Aggregate::Sum);
+  }
   std::optional<Frame> yardstick = yardstickOf(context, test.subject, comparison, test.op);
   std::optional<Finished> finished =
       yardstick ? finish(context, *std::move(yardstick), {.isInner = true}) : std::nullopt;
@@ -256,6 +289,11 @@ bool fitOther(const Context& context, Condition& test, const Comparison& compari
 }
 
 }  // namespace
+
+Op mirrored(Op op) {
+  constexpr Op kMirrors[] = {Op::Equal, Op::Greater, Op::AtLeast, Op::Less, Op::AtMost};
+  return op <= Op::AtLeast ? kMirrors[static_cast<int>(op)] : op;
+}
 
 Constant numberConstant(double value) {
   std::array<char, 400> digits{};
@@ -292,6 +330,10 @@ chrono::sys_days monthsAfter(chrono::sys_days day, int months) {
 
 std::optional<Condition> testOf(const Context& context, Term subject, Comparison comparison) {
   if (subject.isRow() || subject.kind == TermKind::SomeCount || subject.overGroups != Aggregate::None) {
+    return std::nullopt;
+  }
+  // A count may be larger, but not longer or heavier.
+  if (subject.aggregate == Aggregate::Count && !comparison.notion.empty() && !comparison.notion.starts_with("size")) {
     return std::nullopt;
   }
   if (!comparison.notion.empty() && subject.kind == TermKind::Column && subject.aggregate != Aggregate::Count) {

@@ -19,6 +19,8 @@ struct Comparison {
   FramePtr within;                        // "of their department"
 };
 
+// For the two sides changed round.
+Op mirrored(Op op);
 Constant numberConstant(double value);
 Constant periodConstant(std::chrono::sys_days first, std::chrono::sys_days end);
 std::string dayText(double day);

@@ -46,9 +46,11 @@ void testAmount(const Step& step) {
   const bool isYear =
       first.op == Op::Equal && !first.values.empty() && first.values[0].low >= 1900 && first.values[0].low <= 2100;
   Frame counted = step.frame(0);
+  // In "with 5 stars have a pool", it is not the stars that have one.
+  const bool isQualifiedColumn = counted.outputs[0].isPlain() && !counted.isBare();
   if (!isYear && first.notion.empty() && count(step.context, counted)) {
     if (std::optional<Frame> frame = testedBy(step.context, std::move(counted), comparisons)) {
-      step.give(*std::move(frame), {first.op == Op::Equal ? 0.15 : 0});
+      step.give(*std::move(frame), {(first.op == Op::Equal ? 0.15 : 0) + (isQualifiedColumn ? 0.3 : 0)});
     }
   }
 }
@@ -151,8 +153,10 @@ void valued(const Step& step) {
 void sameAs(const Step& step) {
   const Frame& field = step.frame(0);
   const Frame& other = step.frame(1);
+  // "as their advisor" would differ from row to row.
+  const auto isPresence = [](const Condition& own) { return own.kind == ConditionKind::Present; };
   if (field.outputs.size() != 1 || field.outputs[0].isAggregated() || !field.isBare() || !other.isThing() ||
-      other.isBare()) {
+      (!other.pick && std::ranges::all_of(other.conditions, isPresence))) {
     return;
   }
   for (Priced<Frame>& theirs : attach(step.context, field, restrictionBy(other))) {
@@ -314,6 +318,12 @@ void extreme(const Step& step) {
     return;
   }
   Term& term = frame.outputs[0];
+  // "the top rated" are things, and not a rating.
+  if (frame.isParticiple && term.isPlain() && !isTime(step.context, term) &&
+      std::ranges::none_of(step.context.columnOf(term).words,
+                           [](const std::string& word) { return isPastForm(word); })) {
+    return;
+  }
   // "the largest team" is not the one with the largest number.
   if (term.isPlain() && step.context.columnOf(term).isIdentifier && frame.isLoose) {
     return;
@@ -473,7 +483,7 @@ std::vector<NamedAction> conditionActions() {
   return {{"test", test},
           {"testAmount", testAmount},
           {"implyTest", implyTest},
-          {"valued", valued},
+          {"valued", valued, true},
           {"testSplit", testSplit},
           {"qualifyByTime", qualifyByTime},
           {"implyBestOf", implyBestOf},
@@ -481,8 +491,8 @@ std::vector<NamedAction> conditionActions() {
           {"best", best},
           {"bestBy", bestBy},
           {"sameAs", sameAs},
-          {"alike", alike},
-          {"valuedAsVerb", valuedAsVerb},
+          {"alike", alike, true},
+          {"valuedAsVerb", valuedAsVerb, true},
           {"implyBest", implyBest},
           {"extreme", extreme},
           {"commonest", commonest},

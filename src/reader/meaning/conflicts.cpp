@@ -231,6 +231,14 @@ std::uint64_t signatureOf(const Model& model, Query query) {
     const auto implies = [&](const Path& path) { return path.starts_with(condition.subject.path); };
     return condition.kind == ConditionKind::Present && std::ranges::count_if(reached, implies) > 1;
   });
+  for (Condition& scope : query.conditions) {
+    const Conditions parts = scope.kind == ConditionKind::Scope ? scope.parts : Conditions();
+    std::erase_if(scope.parts, [&](const Condition& part) {
+      return part.kind == ConditionKind::Present && std::ranges::any_of(parts, [&](const Condition& test) {
+               return test.kind == ConditionKind::Test && test.subject.path == part.subject.path;
+             });
+    });
+  }
   return hashOf(query);
 }
 

@@ -10,6 +10,8 @@ namespace {
 
 using Day = std::chrono::sys_days;
 constexpr int kLongestShift = 5000;
+// As the unit of a period: it was counted back from today, so "more" of it is earlier.
+constexpr std::string_view kAgo = "ago";
 
 Day dayNumbered(double day) { return Day(std::chrono::days(static_cast<int>(day))); }
 
@@ -172,7 +174,22 @@ void shift(const Step& step) {
   if (steps && sense.grain > Grain::Hour && (sense.grain < Grain::Half || *steps < 1000)) {
     const Day first =
         shifted(startOf(step.context.today, sense.grain), sense.grain, sense.direction * std::max(*steps, 1));
-    step.give(periodConstant(first, shifted(first, sense.grain, 1)));
+    Constant period = periodConstant(first, shifted(first, sense.grain, 1));
+    period.unit = step.has(0) ? kAgo : "";
+    step.give(std::move(period));
+  }
+}
+
+// "more than 10 years ago" is before that very day.
+void longAgo(const Step& step) {
+  const Sense& sense = step.sense();
+  const std::optional<int> steps = wholeNumber(step, 0, 1, 999);
+  // The direction of "ago" has turned that of "more" round, but not that of "over".
+  const Op op = sense.op == Op::Equal ? (sense.direction < 0 ? Op::Less : Op::Greater) : mirrored(sense.op);
+  if (steps && sense.grain > Grain::Hour && !sense.has(Temporal) && sense.notion.empty() &&
+      sense.has(Numeric) == (sense.op != Op::Equal)) {
+    const Day day = shifted(step.context.today, sense.grain, -*steps);
+    step.give(Comparisons{{Comparison{.op = op, .values = {periodConstant(day, day + std::chrono::days(1))}}}});
   }
 }
 
@@ -220,7 +237,8 @@ void compare(const Step& step) {
   for (Comparison& part : all.parts) {
     const bool isText = !part.values.empty() && part.values[0].kind == ConstantKind::Text;
     if (part.op != Op::Equal || part.values.empty() || isText != (made.op >= Op::Contains) ||
-        (sense.has(Numeric) && part.values[0].kind != ConstantKind::Number)) {
+        (sense.has(Numeric) && part.values[0].kind != ConstantKind::Number) ||
+        (part.values[0].unit == kAgo && !sense.has(Temporal))) {
       return;
     }
     made.values = part.values;
@@ -321,10 +339,23 @@ void takeYear(Condition& condition, const Condition& anchor) {
 }
 
 std::vector<NamedAction> constantActions() {
-  return {{"scale", scale},     {"unit", unit},     {"year", year},       {"part", part},
-          {"day", dayOf},       {"within", within}, {"shift", shift},     {"rolling", rolling},
-          {"compare", compare}, {"deny", deny},     {"range", range},     {"joinComparisons", joinComparisons},
-          {"decade", decade},   {"edge", edge},     {"current", current}, {"adjacent", adjacent}};
+  return {{"scale", scale},
+          {"unit", unit},
+          {"year", year},
+          {"part", part},
+          {"day", dayOf},
+          {"within", within},
+          {"shift", shift},
+          {"longAgo", longAgo},
+          {"rolling", rolling},
+          {"compare", compare, true},
+          {"deny", deny, true},
+          {"range", range},
+          {"joinComparisons", joinComparisons},
+          {"decade", decade},
+          {"edge", edge},
+          {"current", current},
+          {"adjacent", adjacent}};
 }
 
 }  // namespace coa::reader

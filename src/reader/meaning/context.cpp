@@ -91,6 +91,16 @@ bool isAdditive(const Context& context, const Term& term) {
   return term.isTally || hasAnyOf(words, lore().additive) || (words.size() > 1 && isPastForm(words.back()));
 }
 
+bool hasNamesakeIn(const Context& context, const Term& term, int table) {
+  if (!term.isPlain() || term.isGeneric) {
+    return false;
+  }
+  const Column& own = context.columnOf(term);
+  return own.table != table && own.kind == ValueKind::Text && !own.isName && !own.isIdentifier &&
+         std::ranges::any_of(context.model.tables[table].columns,
+                             [&](int id) { return context.model.columns[id].words == own.words; });
+}
+
 bool namesRow(const Context& context, const Term& term) {
   if (!term.isPlain()) {
     return term.isRow();

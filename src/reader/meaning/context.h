@@ -51,6 +51,8 @@ bool isTime(const Context& context, const Term& term);
 bool isDate(const Context& context, const Term& term);
 // Whether it is added up when the question asks for it by something that has many of them.
 bool isAdditive(const Context& context, const Term& term);
+// Whether the term is a category, such as a country, that another table has a column of its own for.
+bool hasNamesakeIn(const Context& context, const Term& term, int table);
 bool namesRow(const Context& context, const Term& term);
 
 }  // namespace coa::reader

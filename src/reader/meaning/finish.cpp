@@ -14,8 +14,11 @@ bool testsAggregate(const Condition& condition) {
 
 // Whether an owner with no rows at all passes, as it does "fewer than 3".
 bool admitsNone(const Condition& test) {
-  if (test.subject.aggregate != Aggregate::Count || test.query) {
+  if (test.subject.aggregate != Aggregate::Count) {
     return false;
+  }
+  if (test.query) {
+    return test.op == Op::Less || test.op == Op::AtMost;
   }
   const double bound = test.values[0].low;
   const bool holds = test.op == Op::Less      ? bound > 0
@@ -32,14 +35,16 @@ class Finisher {
 
   std::optional<Finished> run() && {
     if (frame_.outputs.empty() || (frame_.needsGroups && frame_.groups.empty()) || deniesWhatItShows() ||
-        !resolveCounts() || !resolveMeasures() || !resolveLimit() || !placePick() ||
-        !settleConflicts(context_, frame_, frame_.conditions, finishing_.saysBoth) || !group() || !placeTests()) {
+        !narrowDenials() || !resolveCounts() || !resolveMeasures() || lacksFigure() || !resolveLimit() ||
+        !placePick() || !settleConflicts(context_, frame_, frame_.conditions, finishing_.saysBoth) || !group() ||
+        !placeTests()) {
       return std::nullopt;
     }
-    if (!sharesAddUp()) {
+    if (!sharesAddUp() || ranksAllOwnersTogether()) {
       return std::nullopt;
     }
     chargeOddOwners();
+    chargeRates();
     hoistFilters();
     followOwnRows();
     if (!finishing_.isInner) {
@@ -70,9 +75,53 @@ class Finisher {
                      .starts_with(between(denial.owner->path, part.subject.path));
                });
       };
-      return denial.kind == ConditionKind::Scope && denial.negated && denial.owner->isRow() &&
-             std::ranges::all_of(denial.parts, isShown);
+      return denial.kind == ConditionKind::Scope && denial.negated && std::ranges::all_of(denial.parts, isShown);
     });
+  }
+
+  // "have not ordered anything in 2025" denies only the orders of that year. Anything else that is asked of rows
+  // which are denied altogether holds of nobody.
+  bool narrowDenials() {
+    const auto isPresence = [](const Condition& part) { return part.kind == ConditionKind::Present; };
+    Conditions& all = frame_.conditions;
+    for (auto denial = all.begin(); denial != all.end(); ++denial) {
+      if (denial->kind != ConditionKind::Scope || !denial->negated || denial->parts.size() != 1 ||
+          !isPresence(denial->parts[0])) {
+        continue;
+      }
+      const Path owner = denial->owner->path;
+      const Path denied = between(owner, denial->parts[0].subject.path);
+      const auto isDenied = [&](const Condition& other) {
+        return other.kind <= ConditionKind::Test && !other.owner && !denied.empty() &&
+               between(owner, other.subject.path).starts_with(denied);
+      };
+      if (const auto test = std::ranges::find_if(all, isDenied); test != all.end()) {
+        if (isPresence(*test) || !isTime(context_, test->subject) || std::ranges::count_if(all, isDenied) > 1) {
+          return false;
+        }
+        denial->parts.push_back(std::move(*test));
+        all.erase(test);
+        return narrowDenials();
+      }
+    }
+    return true;
+  }
+
+  bool lacksFigure() const {
+    return finishing_.saysHowMany && std::ranges::none_of(frame_.outputs, [&](Term term) {
+             return !isTime(context_, term) && makeNumeric(context_, term);
+           });
+  }
+
+  // "who placed their first order in 2024" is not about the first of all orders, unless one owner is named.
+  bool ranksAllOwnersTogether() const {
+    const auto picks = [](const Condition& own) { return own.query && own.query->limit > 0; };
+    const auto namesOne = [&](const Condition& test) {
+      return test.kind == ConditionKind::Test && test.values.size() == 1 && namesRow(context_, test.subject);
+    };
+    return finishing_.saysOwnBest && std::ranges::none_of(frame_.conditions, namesOne) &&
+           (std::ranges::any_of(frame_.conditions, picks) ||
+            (frame_.pick && query_.partition.empty() && isMany(mainPathOf(frame_), frame_.pick->key.term.path)));
   }
 
   // The whole is the sum of the groups only where none is dropped and no row is in two.
@@ -98,6 +147,19 @@ class Finisher {
         cost_ += std::ranges::any_of(frame_.outputs, isOther) || namesRow(context_, *condition.owner) ? 0.45 : 0;
       }
     }
+  }
+
+  // "the budget per agent" of a team and "the most tickets per seat" divide, and do not group.
+  void chargeRates() {
+    const auto divides = [&](const Term& key) {
+      const auto isSharedOut = [&](const Term& figure) {
+        return isAdditive(context_, figure) && isMany(figure.path, key.path);
+      };
+      const bool isMeasure = key.isPlain() && context_.columnOf(key).isMeasure();
+      return std::ranges::any_of(frame_.outputs, isSharedOut) ||
+             (frame_.pick && (isSharedOut(frame_.pick->key.term) || (isMeasure && hasTerm(query_.partition, key))));
+    };
+    cost_ += frame_.isBreakdown && std::ranges::any_of(frame_.groups, divides) ? 1.3 : 0;
   }
 
   bool resolveCounts() {
@@ -311,7 +373,10 @@ class Finisher {
     const bool sortsByAggregate = std::ranges::any_of(query_.order, &Term::isAggregated, &SortKey::term);
     query_.grouped = aggregates() || sortsByAggregate;
     if (!query_.grouped) {
-      cost_ += frame_.isBreakdown && query_.partition.empty() ? 0.3 : 0;
+      if (frame_.isBreakdown && query_.partition.empty()) {
+        cost_ += 0.3;
+        sortByGroups();
+      }
       return true;
     }
     const bool saysGroups = !frame_.groups.empty() || !query_.groups.empty();
@@ -335,6 +400,16 @@ class Finisher {
     }
     return std::ranges::none_of(frame_.outputs, [&](const Term& output) { return isPointless(output); }) &&
            !(sortsByAggregate && (query_.groups.empty() || isPointless(query_.order[0].term)));
+  }
+
+  // "sorted by price and then by name"
+  void sortByGroups() {
+    for (const Term& key : frame_.groups) {
+      const auto sortsByIt = [&](const SortKey& own) { return samePlace(own.term, key); };
+      if (!frame_.pick && !query_.order.empty() && std::ranges::none_of(query_.order, sortsByIt)) {
+        query_.order.push_back({key});
+      }
+    }
   }
 
   bool isGroupedBy(const Term& term) const {
@@ -398,6 +473,13 @@ class Finisher {
       const bool byAbsence = admitsNone(condition);
       Query inner{.root = frame_.root, .outputs = {*condition.owner}, .groups = {*condition.owner}, .grouped = true};
       inner.conditions = std::exchange(condition.subject.filter, {});
+      nestTests(inner.conditions);
+      if (condition.query && condition.query->outputs.empty()) {
+        Query average = inner;
+        average.outputs = {condition.subject};
+        average.outputs[0].overGroups = Aggregate::Average;
+        condition.query = std::make_shared<const Query>(std::move(average));
+      }
       inner.having = {condition};
       if (byAbsence) {
         negate(inner.having[0]);
@@ -409,6 +491,21 @@ class Finisher {
     }
   }
 
+  // "scored under 60 in at least 2 courses" may count all of a student's courses, or only those.
+  void chargeUnclearCounts() {
+    for (const Condition& count : frame_.conditions) {
+      if (!testsAggregate(count) || !count.owner->isRow()) {
+        continue;
+      }
+      const auto isOnItsWay = [&](const Condition& test) {
+        return test.kind == ConditionKind::Test && !test.owner &&
+               isToMany(model_, sharedStart(between(count.owner->path, test.subject.path),
+                                            between(count.owner->path, count.subject.path)));
+      };
+      cost_ += std::ranges::any_of(frame_.conditions, isOnItsWay) ? 0.8 : 0;
+    }
+  }
+
   bool placeTests() {
     const auto fits = [&](const Condition& condition) { return testsAggregate(condition) && fitsHaving(condition); };
     std::ranges::copy_if(frame_.conditions, std::back_inserter(query_.having), fits);
@@ -417,6 +514,7 @@ class Finisher {
       addTerm(query_.groups, *test.owner);
       query_.grouped = true;
     }
+    chargeUnclearCounts();
     nestTests(frame_.conditions);
     bool settled = true;
     forEachAggregate([&](Term& term) {
@@ -491,7 +589,7 @@ class Finisher {
       }
       const bool isGiven = frame_.outputs.size() == 1 && first.isPlain() && samePlace(first, test.subject) &&
                            test.op == Op::Equal && !test.negated && test.values.size() == 1 &&
-                           test.values[0].kind == ConstantKind::Text && !namesRow(context_, first);
+                           test.values[0].kind == ConstantKind::Text && (frame_.isLoose || !namesRow(context_, first));
       const Path way = between(first.path, test.subject.path);
       const bool isSibling = way.size() == 2 && !goesDown(way[0]) && way[1] == opposite(way[0]);
       cost_ += (isGiven ? 0.4 : 0) + (isSibling ? 0.1 : 0);
@@ -531,12 +629,27 @@ class Finisher {
         keys.back().detail = Detail::Name;
       }
     }
+    addNamesAsked(keys);
     frame_.outputs.insert(frame_.outputs.begin(), keys.begin(), keys.end());
     const bool showsRow = std::ranges::any_of(frame_.outputs, &Term::isRow);
     if (!query_.order.empty() && (frame_.pick || showsRow) && (!frame_.distinct || query_.grouped)) {
       addTerm(frame_.outputs, query_.order[0].term);
     }
     chooseDetail(showsMany || !keys.empty());
+  }
+
+  // "the price of Chai and Chang" has to say which is which.
+  void addNamesAsked(std::vector<Term>& keys) const {
+    const auto isUnnamed = [&](const Term& output) { return output.isPlain() && !namesRow(context_, output); };
+    if (query_.grouped || frame_.distinct || !keys.empty() || !std::ranges::all_of(frame_.outputs, isUnnamed)) {
+      return;
+    }
+    for (const Condition& test : frame_.conditions) {
+      if (test.kind == ConditionKind::Test && test.op == Op::Equal && !test.negated && test.values.size() > 1 &&
+          test.subject.isPlain() && test.subject.path == frame_.outputs[0].path && namesRow(context_, test.subject)) {
+        addTerm(keys, test.subject);
+      }
+    }
   }
 
   void chooseDetail(bool showsMany) {

@@ -10,7 +10,9 @@ struct Finishing {
   bool isInner = false;   // Part of a larger query, so it shows nothing but its outputs.
   bool saysBoth = false;  // The question has a word such as "both".
   bool saysList = false;
-  bool isPick = false;  // It is the query of a superlative, which cannot be put off to yet another.
+  bool saysHowMany = false;
+  bool saysOwnBest = false;  // As in "their first order".
+  bool isPick = false;       // It is the query of a superlative, which cannot be put off to yet another.
 };
 
 struct Finished {

@@ -88,7 +88,7 @@ struct Condition {
   std::vector<Constant> values;
   std::optional<Term> owner;  // Also of a test on an aggregate: what it is aggregated for.
   std::vector<Condition> parts;
-  std::shared_ptr<const Query> query;  // Also of a test: its one value.
+  std::shared_ptr<const Query> query;  // Also of a test: its one value. An empty one is the average over owners.
   std::vector<Term> within;  // The query then has a value for each of these, and the row is compared with its own.
 };
 

@@ -138,6 +138,22 @@ void addWays(const Context& context, const Frame& head, const Frame& other, cons
   }
 }
 
+// An instructor does not "teach" students just by being their advisor. Where the shortest way is a role that the verb
+// does not name, the next way with no role is as likely.
+void doubtRole(const Model& model, const Path& from, std::vector<Way>& ways) {
+  constexpr double kWithin = 0.6;
+  const auto isPlain = [&](const Way& way) {
+    return !way.isGuess &&
+           std::ranges::all_of(between(from, way.to), [&](Hop hop) { return linkOf(model, hop).role.empty(); });
+  };
+  const auto plain = std::ranges::find_if(ways, isPlain);
+  if (plain != ways.end() && plain != ways.begin() && !ways[0].usesPort && plain->cost < ways[0].cost + kWithin) {
+    ways[0].cost = plain->cost;
+    std::iter_swap(ways.begin() + 1, plain);
+    ways.resize(2);
+  }
+}
+
 bool adoptTests(const Context& context, const Frame& head, Conditions& conditions) {
   for (Condition& condition : conditions) {
     if (condition.kind == ConditionKind::Test && !condition.owner) {
@@ -185,6 +201,9 @@ std::vector<Joined> joinsOf(const Context& context, const Frame& head, const Fra
       !other.port.empty() && !(ownsHead && !other.outputs.empty()) && !saysItIs(context.model, head, other, relation);
   addWays(context, head, other, byPort ? other.port : mainPathOf(other), relation, sameRows, ways);
   std::ranges::stable_sort(ways, {}, &Way::cost);
+  if (relation.sense.has(Verb) && relation.viaLink < 0 && relation.viaTable < 0 && !byPort) {
+    doubtRole(context.model, mainPathOf(head), ways);
+  }
   std::vector<Joined> joins;
   for (auto way = ways.begin(); way != ways.end() && joins.size() < kMost && way->cost <= ways[0].cost + kWithin;
        ++way) {

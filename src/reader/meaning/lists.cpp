@@ -83,9 +83,12 @@ void list(const Step& step) {
   const Frame& left = step.frame(0);
   const Frame& right = step.frame(1);
   const bool areAlike = left.isThing() && right.isThing() && left.root == right.root && left.port == right.port;
+  // "cities that have customers and suppliers" is no list of cities and suppliers.
+  const bool isObject =
+      left.isField() && left.thing && right.isThing() && hasNamesakeIn(step.context, left.outputs[0], right.root);
   if (areAlike) {
     joinThings(step);
-  } else if (!left.outputs.empty() && !right.outputs.empty() && !left.isValue && !right.isValue &&
+  } else if (!isObject && !left.outputs.empty() && !right.outputs.empty() && !left.isValue && !right.isValue &&
              !step.sense().has(Alternative)) {
     step.giveAll(sideBySide(step.context, left, right));
   }
@@ -219,7 +222,10 @@ void contrast(const Step& step) {
       takeYear(frame.outputs[0].filter.back(), second.value.back());
       takeYear(frame.outputs[1].filter.back(), test);
       if (!step.sense().notion.empty()) {
-        const Term change = formulaOver('-', frame.outputs[1], frame.outputs[0]);
+        // A change runs from one period to the other, but a difference is the first less the second.
+        const std::size_t from =
+            step.sense().has(Inverted) && step.sense().notion == "-" && !isTime(step.context, test.subject) ? 1 : 0;
+        const Term change = formulaOver('-', frame.outputs[1 - from], frame.outputs[from]);
         frame.outputs.push_back(step.sense().notion == "-" ? change : formulaOver('%', change, frame.outputs[0]));
       }
       step.give(std::move(frame), first.price);

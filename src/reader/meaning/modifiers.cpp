@@ -201,6 +201,10 @@ void implyOrdering(const Step& step) {
 }
 
 void joinModifiers(const Step& step) {
+  // "and who earns it" asks something more.
+  if (step.modifier(1).kind == ModifierKind::Nothing) {
+    return;
+  }
   const bool any = step.sense().has(Alternative);
   step.give(
       Modifier{.kind = any ? ModifierKind::Any : ModifierKind::All, .parts = {step.modifier(0), step.modifier(1)}});
@@ -241,10 +245,10 @@ void qualify(const Step& step) {
 }  // namespace
 
 std::vector<NamedAction> modifierActions() {
-  return {{"restrict", makeRestriction},
-          {"restrictTwice", restrictTwice},
-          {"happened", happened},
-          {"lead", lead},
+  return {{"restrict", makeRestriction, true},
+          {"restrictTwice", restrictTwice, true},
+          {"happened", happened, true},
+          {"lead", lead, true},
           {"attachBefore", attachBefore},
           {"dated", dated},
           {"timed", timed},

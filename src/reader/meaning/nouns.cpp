@@ -47,6 +47,16 @@ bool aggregateTerm(const Context& context, Term& term, Aggregate aggregate) {
   return true;
 }
 
+// The "total price" of an order is not the sum of its unit prices, nor its "total discount" a sum of percentages.
+bool isRate(const Context& context, const Term& term) {
+  if (!term.isPlain()) {
+    return false;
+  }
+  const Column& column = context.columnOf(term);
+  return (column.unit && column.unit->dimension == "share") ||
+         (hasWord(column.words, "unit") && fitOf(context.model, term.id, "price cost"));
+}
+
 void aggregate(const Step& step) {
   Frame frame = step.frame(0);
   if (frame.isThing() &&
@@ -58,6 +68,9 @@ void aggregate(const Step& step) {
   const bool counts = frame.isThing() || (frame.isField() && frame.distinct && wanted == Aggregate::Sum);
   if (frame.outputs.empty() || !closePick(step.context, frame) || frame.pick ||
       (counts && !count(step.context, frame))) {
+    return;
+  }
+  if (wanted == Aggregate::Sum && frame.isLoose && isRate(step.context, frame.outputs[0])) {
     return;
   }
   const bool isList = frame.outputs.size() > 1;
@@ -100,11 +113,6 @@ void countUsesOfCode(const Model& model, Frame& frame) {
 void countOf(const Step& step) {
   Frame frame = step.frame(0);
   countUsesOfCode(step.context.model, frame);
-  // "signups" are not so many different dates.
-  if (frame.isField() && isTime(step.context, frame.outputs[0]) && (frame.isLoose || frame.isParticiple) &&
-      !step.context.columnOf(frame.outputs[0]).isYear && !frame.distinct) {
-    return;
-  }
   if (count(step.context, frame)) {
     const Term& term = frame.outputs[0];
     const bool countsValues = term.kind == TermKind::Column && term.distinct && !step.frame(0).distinct;
@@ -143,6 +151,18 @@ void amount(const Step& step) {
   if (Frame frame = step.frame(0); frame.isField() && makeNumeric(step.context, frame.outputs[0])) {
     frame.outputs[0].isTally = frame.outputs[0].isPlain();
     step.give(std::move(frame));
+  }
+}
+
+// "how much did Kim pay", where the verb names a table that has one amount.
+void amountOf(const Step& step) {
+  if (step.words.viaTable < 0) {
+    return;
+  }
+  if (Frame frame = thingOf(step.words.viaTable); takeAmount(step.context, frame, true)) {
+    frame.outputs[0].isTally = true;
+    frame.thing.reset();
+    step.give(std::move(frame), {0, 0.1});
   }
 }
 
@@ -258,18 +278,26 @@ void distribution(const Step& step) {
   }
 }
 
-// "order 10248"
+// "order 10248" is that of the key, or of a column such as "order number".
 void numbered(const Step& step) {
-  Frame frame = step.frame(0);
-  const std::vector<int>& key = step.context.model.tables[frame.root].key;
-  const Constant* number = step.constant(1, ConstantKind::Number);
-  if (!frame.isThing() || !frame.isBare() || frame.isPlural || key.size() != 1 || number == nullptr) {
+  const Frame& thing = step.frame(0);
+  const Table& table = step.context.model.tables[thing.root];
+  if (!thing.isThing() || !thing.isBare() || thing.isPlural || step.constant(1, ConstantKind::Number) == nullptr) {
     return;
   }
-  if (std::optional<Condition> test = testOf(step.context, columnTerm(key[0]), step.comparisons(1).parts[0])) {
-    frame.conditions.push_back(*std::move(test));
-    frame.isValue = true;
-    step.give(std::move(frame), {0.15, 0.1});
+  for (const int id : table.columns) {
+    const Words& words = step.context.model.columns[id].words;
+    const bool isOwnNumber =
+        !words.empty() && words.back() == "number" && Words(words.begin(), words.end() - 1) == table.words;
+    std::optional<Condition> test = isOwnNumber || table.key == std::vector{id}
+                                        ? testOf(step.context, columnTerm(id), step.comparisons(1).parts[0])
+                                        : std::nullopt;
+    if (test) {
+      Frame frame = thing;
+      frame.conditions.push_back(*std::move(test));
+      frame.isValue = true;
+      step.give(std::move(frame), {0.15, 0.1});
+    }
   }
 }
 
@@ -310,6 +338,11 @@ bool count(const Context& context, Frame& frame) {
   if (term.isAggregated() || term.kind == TermKind::Formula || (term.isPlain() && context.columnOf(term).isFlag)) {
     return false;
   }
+  // "signups" and "booked most" are not about so many different dates.
+  if (isTime(context, term) && (frame.isLoose || frame.isParticiple) && !context.columnOf(term).isYear &&
+      !frame.distinct) {
+    return false;
+  }
   if (term.isPlain() && context.columnOf(term).isMeasure() && !frame.distinct) {
     term.isTally = true;
     return true;
@@ -321,21 +354,14 @@ bool count(const Context& context, Frame& frame) {
 }
 
 std::vector<NamedAction> nounActions() {
-  return {{"aggregate", aggregate},
-          {"alsoAggregate", alsoAggregate},
-          {"count", countOf},
-          {"someCount", someCount},
-          {"distinct", distinct},
-          {"everything", everything},
-          {"labelled", labelled},
-          {"measured", measured},
-          {"compound", compound},
-          {"named", named},
-          {"numbered", numbered},
-          {"all", all},
-          {"amount", amount},
-          {"faceted", faceted},
-          {"distribution", distribution}};
+  return {{"aggregate", aggregate}, {"alsoAggregate", alsoAggregate},
+          {"count", countOf},       {"someCount", someCount},
+          {"distinct", distinct},   {"everything", everything},
+          {"labelled", labelled},   {"measured", measured},
+          {"compound", compound},   {"named", named},
+          {"numbered", numbered},   {"all", all},
+          {"amount", amount},       {"amountOf", amountOf},
+          {"faceted", faceted},     {"distribution", distribution}};
 }
 
 }  // namespace coa::reader

@@ -84,6 +84,7 @@ using Action = void (*)(const Step&);
 struct NamedAction {
   std::string_view name;
   Action action = nullptr;
+  bool readsNegation = false;  // Otherwise it is not applied to words that deny, so that no "not" is dropped.
 };
 
 std::vector<NamedAction> constantActions();

@@ -70,6 +70,9 @@ ExprPtr positiveTest(const Condition& test, const ExprPtr& subject) {
   if (test.op == Op::Known) {
     return relational::isNotNull(subject);
   }
+  if (test.values.empty()) {
+    throw Inexpressible{"it compares two figures where only a constant can stand"};
+  }
   const Constant& first = test.values[0];
   if (test.op >= Op::Contains) {
     return searchTest(test.op, first.text, subject);
@@ -147,6 +150,18 @@ std::string_view unitName(int seconds) {
 
 ExprPtr constantTest(const Condition& test, const ExprPtr& subject) {
   const ExprPtr positive = positiveTest(test, subject);
+  if (!test.negated) {
+    return positive;
+  }
+  // What was never resolved was "not resolved in April" either.
+  const bool isPeriod = !test.values.empty() && test.values[0].kind == ConstantKind::Period;
+  return isPeriod
+             ? relational::anyOf({relational::negate(positive), relational::negate(relational::isNotNull(subject))})
+             : relational::negate(positive);
+}
+
+ExprPtr comparisonTest(const Condition& test, const ExprPtr& subject, const ExprPtr& other) {
+  const ExprPtr positive = relational::compare(subject, operatorOf(test.op), other);
   return test.negated ? relational::negate(positive) : positive;
 }
 
@@ -372,13 +387,13 @@ ExprPtr Block::passes(const Condition& test, const ExprPtr& subject) {
     return constantTest(test, subject);
   }
   relational::Select yardstick = innerSelect(statement_, *test.query);
-  const ExprPtr passed = relational::compare(subject, operatorOf(test.op), yardstick.outputs[0].expr());
+  const ExprPtr passed = comparisonTest(test, subject, yardstick.outputs[0].expr());
   for (std::size_t i = 0; i < test.within.size(); ++i) {
     const ExprPtr own = valueOf(test.within[i]);
     select_.where.push_back(relational::equal(yardstick.outputs.at(i + 1).expr(), own));
   }
   select_.from.push_back(relational::makeRelation(std::move(yardstick)));
-  return test.negated ? relational::negate(passed) : passed;
+  return passed;
 }
 
 ExprPtr Block::scopeHolds(const Condition& scope) {

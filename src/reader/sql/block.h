@@ -69,6 +69,8 @@ relational::ExprPtr inGrain(const relational::ExprPtr& stored, Grain grain, cons
 relational::ExprPtr asNumber(const relational::ExprPtr& text);
 // A test against constants.
 relational::ExprPtr constantTest(const Condition& test, const relational::ExprPtr& subject);
+relational::ExprPtr comparisonTest(const Condition& test, const relational::ExprPtr& subject,
+                                   const relational::ExprPtr& other);
 // Of an elapsed time, in the plural.
 std::string_view unitName(int seconds);
 std::string_view grainName(Grain grain);

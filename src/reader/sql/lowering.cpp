@@ -48,8 +48,8 @@ class QueryLowering {
       return std::move(summary_.select);
     }
     for (const Condition& test : query_.having) {
-      relational::addCondition(summary_.select.groupBy ? summary_.select.having : summary_.select.where,
-                               constantTest(test, valueOf(test.subject)));
+      const ExprPtr passes = test.query ? yardstickTest(test) : constantTest(test, valueOf(test.subject));
+      relational::addCondition(summary_.select.groupBy ? summary_.select.having : summary_.select.where, passes);
     }
     Exprs values;
     std::ranges::transform(columns_, std::back_inserter(values), [&](const Term& term) { return valueOf(term); });
@@ -154,6 +154,16 @@ class QueryLowering {
     }
     term.overGroups = Aggregate::None;
     return summary_.values.at(hashOf(term));
+  }
+
+  // The yardstick is one row, so joining it repeats nothing.
+  ExprPtr yardstickTest(const Condition& test) {
+    statement_.isOpaque = true;
+    relational::Select yardstick = innerSelect(statement_, *test.query);
+    const ExprPtr value = yardstick.outputs[0].expr();
+    summary_.select.from.push_back(relational::makeRelation(std::move(yardstick)));
+    return comparisonTest(test, valueOf(test.subject),
+                          summary_.select.groupBy ? aggregateOf(Aggregate::Maximum, value) : value);
   }
 
   void wrap(Exprs& values) {

@@ -10,11 +10,11 @@
 namespace coa::reader {
 namespace {
 
-Action actionNamed(std::string_view name) {
+NamedAction actionNamed(std::string_view name) {
   for (const auto& list : {constantActions(), nounActions(), conditionActions(), modifierActions(), listActions(),
                            timeActions(), questionActions()}) {
     if (const auto found = std::ranges::find(list, name, &NamedAction::name); found != list.end()) {
-      return found->action;
+      return *found;
     }
   }
   throw base::Error(sqlstate::kInternalError, "the grammar names an unknown action, " + std::string(name));
@@ -104,7 +104,9 @@ void Grammar::addRule(std::string_view line) {
   std::vector<std::string_view> parts;
   for (std::size_t i = 2; i < pieces.size(); ++i) {
     if (pieces[i] == ">") {
-      ending.action = actionNamed(pieces.at(++i));
+      const NamedAction named = actionNamed(pieces.at(++i));
+      ending.action = named.action;
+      ending.readsNegation = named.readsNegation;
     } else if (pieces[i].starts_with('+')) {
       ending.traits |= traitNamed(pieces[i].substr(1));
     } else if (pieces[i].starts_with('@')) {

@@ -46,6 +46,7 @@ struct RuleNode {
   struct Ending {
     int symbol = 0;
     Action action = nullptr;  // Null passes the first argument on.
+    bool readsNegation = false;
     double cost = 0;
     std::uint32_t traits = 0;
     std::vector<int> roles;  // Of each part: which argument it is, or -1.

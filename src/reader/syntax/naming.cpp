@@ -317,7 +317,7 @@ double surchargeFor(NameKind kind) {
   return kind == NameKind::Metric ? -0.15 : kind == NameKind::Counted ? 0.15 : kind == NameKind::Flag ? 0.05 : 0;
 }
 
-void addLeaves(const Question& question, const Vocabulary& vocabulary, const Match& match, double remoteness,
+void addLeaves(const Question& question, const Vocabulary& vocabulary, const Match& match, Price surcharge,
                std::vector<Leaf>& leaves) {
   const Model& model = vocabulary.model();
   const Name& name = vocabulary.names()[match.name];
@@ -326,7 +326,7 @@ void addLeaves(const Question& question, const Vocabulary& vocabulary, const Mat
             match.end,
             symbolOf(name.kind),
             {},
-            {match.cost + remoteness, match.cost * 0.6},
+            Price{match.cost, match.cost * 0.6} + surcharge,
             match.evidence,
             targetOfName(model, name)};
   leaf.evidence = std::max(leaf.evidence, name.kind == NameKind::Code ? Evidence::Code
@@ -410,6 +410,22 @@ void addDenials(const Question& question, const Vocabulary& vocabulary, const st
       }
     }
   }
+}
+
+// A table's own name is no piece of a time's name, and hardly of a figure's elsewhere: "payments" are no "paid at", and
+// "guests" no "max guests". A column that counts them is another matter.
+bool yieldsToTable(const Match& match, const std::vector<Match>& matches, const Vocabulary& vocabulary) {
+  const Name& name = vocabulary.names()[match.name];
+  if (name.kind != NameKind::Column || match.cost < name.cost + 0.1) {
+    return false;
+  }
+  const Column& column = vocabulary.model().columns[name.target];
+  return std::ranges::any_of(matches, [&](const Match& other) {
+    const Name& rival = vocabulary.names()[other.name];
+    return rival.kind == NameKind::Table && other.begin == match.begin && other.end == match.end && other.cost < 0.05 &&
+           (column.isTime ||
+            (column.isMeasure() && rival.table != name.table && !hasAnyOf(column.words, lore().additive)));
+  });
 }
 
 // Of the names that the same tokens may be, those that fit about as well as the best.
@@ -549,8 +565,11 @@ std::vector<Leaf> nameLeaves(const Question& question, const WordOptions& option
                               return other.begin == match.begin && other.end == match.end &&
                                      vocabulary.names()[other.name].kind == NameKind::Metric;
                             });
-    addLeaves(question, vocabulary, match, (isRemote ? 0.05 : 0) + (isInside ? 0.15 : 0) + (isShadowed ? 0.25 : 0),
-              leaves);
+    const bool yields = yieldsToTable(match, matches, vocabulary);
+    if (!yields || !vocabulary.model().columns[name.target].isTime) {
+      addLeaves(question, vocabulary, match,
+                {(isRemote ? 0.05 : 0) + (isInside ? 0.15 : 0) + (isShadowed ? 0.25 : 0), yields ? 0.8 : 0}, leaves);
+    }
   }
   for (int at = 0; at < question.size(); ++at) {
     addDenials(question, vocabulary, tables, at, leaves);

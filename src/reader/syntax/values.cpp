@@ -325,7 +325,15 @@ std::vector<Leaf> ValueFinder::leavesOf(const Question& question, const Candidat
     const bool isByChance = column.isName && std::count(known.begin() + begin, known.begin() + end, Known::Not) == 0 &&
                             !question.tokens[begin].isCapitalised && question.tokens[begin].quote < 0 &&
                             stored.second[0] != question.textOf(begin, end);
-    const Price price{stored.first + (isByChance ? 0.6 : 0) + (model_.tables[column.table].isAside ? 0.3 : 0) +
+    // "Queen" is sooner the artist of that name than what some tracks have as their composer.
+    const bool namesElsewhere =
+        !column.isName && !column.isReference && std::ranges::any_of(bySpan, [&](const auto& rival) {
+          const Column& other = model_.columns[std::get<2>(rival.first)];
+          return std::get<0>(rival.first) == std::get<0>(place) && std::get<1>(rival.first) == std::get<1>(place) &&
+                 other.isName && other.table != column.table;
+        });
+    const Price price{stored.first + (isByChance ? 0.6 : 0) + (namesElsewhere ? 0.2 : 0) +
+                          (model_.tables[column.table].isAside ? 0.3 : 0) +
                           (mentioned.contains(column.table) ? 0 : 0.03) + (column.isName ? 0 : 0.04),
                       stored.first / 2};
     leaves.push_back({begin, end, symbol::Value, meaningOf(valueFrame(model_, id, stored.second)), price,
