@@ -90,6 +90,7 @@ def main() -> None:
     steps = sys.argv[1:] or ["load", "score", "time"]
     if "load" in steps:
         load(cursor, {q["db"] for questions in sets.values() for q in questions})
+    if "load" in steps and "time" in steps:
         load_scale(cursor, 10)
         load_scale(cursor, 1000)
     for name, questions in sets.items() if "score" in steps else ():
