@@ -4,6 +4,7 @@
 #include <md4c-html.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cstdlib>
 #include <new>
 #include <regex>
@@ -200,6 +201,43 @@ std::string withWideTableRules(std::string_view text) {
   return result;
 }
 
+// In lower case, and empty if the text starts with no name.
+std::string tagNameAt(std::string_view text) {
+  std::string name;
+  for (const unsigned char c : text) {
+    if (std::isalnum(c) == 0 && c != '-') {
+      break;
+    }
+    name += static_cast<char>(std::tolower(c));
+  }
+  return name;
+}
+
+// The HTML that md4c writes. Prose has placeholders such as <name>, and speaks of tags such as <style>, which would
+// hide all that follows. So such a tag is text unless the document closes it somewhere.
+class MarkdownPage {
+ public:
+  explicit MarkdownPage(std::string_view source) {
+    for (std::size_t at = source.find("</"); at != std::string_view::npos; at = source.find("</", at + 2)) {
+      closed_.insert(tagNameAt(source.substr(at + 2)));
+    }
+  }
+
+  void append(std::string_view part) {
+    const std::string tag = part.starts_with('<') ? tagNameAt(part.substr(1)) : "";
+    const bool isText = !tag.empty() && !closed_.contains(tag) &&
+                        (kUnshownTags.contains(tag) || tag == "title" ||
+                         htmlTagLookup(reinterpret_cast<const xmlChar*>(tag.c_str())) == nullptr);
+    html_.append(isText ? "&lt;" : "").append(part.substr(isText ? 1 : 0));
+  }
+
+  const std::string& html() const { return html_; }
+
+ private:
+  std::set<std::string> closed_;
+  std::string html_ = "<body>";
+};
+
 }  // namespace
 
 void readHtml(std::string_view text, Outline& outline, bool keepLineEnds) {
@@ -217,15 +255,15 @@ void readHtml(std::string_view text, Outline& outline, bool keepLineEnds) {
 
 void readMarkdown(std::string_view text, Outline& outline) {
   const std::string source = withWideTableRules(withoutFrontMatter(text, outline));
-  std::string page = "<body>";
+  MarkdownPage page(source);
   const auto append = [](const MD_CHAR* part, MD_SIZE size, void* into) {
-    static_cast<std::string*>(into)->append(part, size);
+    static_cast<MarkdownPage*>(into)->append({part, size});
   };
   if (md_html(source.data(), static_cast<MD_SIZE>(source.size()), append, &page, MD_FLAG_TABLES, 0) != 0) {
     throw std::bad_alloc();
   }
   // A writer who puts each entry of a glossary on its own line means them to stay apart.
-  readHtml(page, outline, /*keepLineEnds=*/true);
+  readHtml(page.html(), outline, /*keepLineEnds=*/true);
 }
 
 }  // namespace coa::extract

@@ -12,8 +12,7 @@
 namespace coa::extract {
 namespace {
 
-// Without control characters, a terminal's colour codes, soft hyphens, spaces that end a line, or blank lines at either
-// end.
+// Without control characters, soft hyphens, spaces that end a line, or blank lines at either end.
 std::string cleaned(std::string_view text) {
   const auto source = icu::UnicodeString::fromUTF8({text.data(), static_cast<std::int32_t>(text.size())});
   icu::UnicodeString kept;
@@ -24,10 +23,6 @@ std::string cleaned(std::string_view text) {
     if (c == '\n') {
       spaces.remove();
       lineEnds.append(c);
-    } else if (c == u'\x1B' && source[i + 1] == '[') {
-      for (i += 2; source[i] == ';' || u_isdigit(source[i]);) {
-        ++i;
-      }
     } else if (u_isUWhiteSpace(c)) {
       spaces.append(c == '\t' ? c : u' ');
     } else if (u_charType(c) != U_CONTROL_CHAR && c != u'\u00AD' && c != u'\uFEFF' && c != u'\u200B') {

@@ -31,6 +31,8 @@ std::string utf8Of(const poppler::ustring& text) {
 
 bool isLowerCase(char c) { return std::islower(static_cast<unsigned char>(c)) != 0; }
 
+bool isBullet(std::string_view text) { return text == "•" || text == "◦" || text == "▪" || text == "●"; }
+
 // The lines of a page, each as a paragraph, with the top and bottom of its first word.
 std::vector<std::pair<PrintedParagraph, poppler::rectf>> printedLines(const poppler::page& page, int number) {
   std::vector<std::pair<PrintedParagraph, poppler::rectf>> lines;
@@ -44,7 +46,8 @@ std::vector<std::pair<PrintedParagraph, poppler::rectf>> printedLines(const popp
     if (lines.empty() || !sameLine) {
       lines.emplace_back(PrintedParagraph{.page = number, .size = std::lround(word.get_font_size() * 2)}, box);
     } else if (spaced || gap > last.height() / 5) {
-      lines.back().first.text += !spaced && gap > last.height() ? kCellSeparator : " ";
+      std::string& text = lines.back().first.text;
+      text += !spaced && gap > last.height() && !isBullet(text) ? kCellSeparator : " ";
     }
     lines.back().first.text += utf8Of(word.text());
     lines.back().first.bold &= word.get_font_name().find("Bold") != std::string::npos;

@@ -58,7 +58,11 @@ std::string decode(std::string_view bytes, const std::string& encoding) {
   }
   icu::UnicodeString lines;
   for (std::int32_t i = 0; i < source.length(); ++i) {
-    if (source[i] != '\r' || source[i + 1] != '\n') {
+    if (source[i] == u'\x1B' && source[i + 1] == '[') {
+      for (i += 2; source[i] == ';' || (source[i] >= '0' && source[i] <= '9');) {
+        ++i;
+      }
+    } else if (source[i] != '\r' || source[i + 1] != '\n') {
       lines.append(source[i] == '\r' ? u'\n' : source[i]);
     }
   }
@@ -71,7 +75,16 @@ std::string declaredCharset(std::string_view page) {
   const std::string start(page.substr(0, 2048));
   std::smatch found;
   std::regex_search(start, found, std::regex(R"(<meta[^>]*charset\s*=\s*["']?([\w-]+))", std::regex::icase));
-  return found.empty() ? "" : found.str(1);
+  // Browsers take these names for the supersets that Windows writes, so pages rely on it.
+  for (const auto& [declared, meant] : {std::pair("ISO-8859-1", "windows-1252"),
+                                        {"US-ASCII", "windows-1252"},
+                                        {"EUC-KR", "windows-949"},
+                                        {"GB2312", "GBK"}}) {
+    if (ucnv_compareNames(found.str(1).c_str(), declared) == 0) {
+      return meant;
+    }
+  }
+  return found.str(1);
 }
 
 // A form feed ends a page.

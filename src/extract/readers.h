@@ -7,7 +7,8 @@
 
 namespace coa::extract {
 
-// UTF-8 with "\n" for every line end. A byte order mark outranks `encoding`, and an empty one means UTF-8.
+// UTF-8 with "\n" for every line end, and without a terminal's colour codes. A byte order mark outranks `encoding`, and
+// an empty one means UTF-8.
 std::string decode(std::string_view bytes, const std::string& encoding);
 // The charset that an HTML page declares, or nothing.
 std::string declaredCharset(std::string_view page);

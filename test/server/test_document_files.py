@@ -62,6 +62,21 @@ def test_markup_gives_the_same_sections_however_it_is_saved(library, name, conte
     assert passages(library, name, content) == PUMPS
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "text"),
+    [
+        ("tags.md", b"Put <lot> in a <style> tag.\n\nMore.", "Put <lot> in a <style> tag.\n\nMore."),
+        ("closed.md", b"<style>\np {}\n</style>\n\n<mark>One</mark><br>two", "One\ntwo"),
+        ("log.md", b"\x1b[32mPassed\x1b[0m.", "Passed."),
+        ("latin.html", "<meta charset=iso-8859-1><p>It costs 5 €.".encode("cp1252"), "It costs 5 €."),
+        ("rare.html", "<meta charset=EUC-KR><p>똠방각하".encode("cp949"), "똠방각하"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and " " not in value else "",
+)
+def test_no_text_is_lost_or_added(library, name, content, text):
+    assert passages(library, name, content) == [(None, None, text)]
+
+
 def test_plain_text_keeps_its_marks_and_pages(library):
     content = "Sums\n====\n\n2*3*4 <b> 합계\fNext \x1b[1;31mpage\x1b[0m".encode("cp949")
     assert passages(library, "sums.txt", content, '{"encoding": "cp949"}') == [
