@@ -1,6 +1,6 @@
 """Measures search on the PostgreSQL manual: how often it finds the right page, and how its time grows.
 
-Usage: run.py [quality] [embeddings] [scale]
+Usage: run.py [quality] [answers] [embeddings] [scale]
 
 COA_MANUAL names the directory of the manual's HTML pages. "embeddings" uses the OpenAI-compatible server at
 COA_EMBEDDING_URL, or else starts LLAMA_SERVER on COA_EMBEDDING_GGUF.
@@ -25,9 +25,13 @@ CORPORA = {"small": 10_000, "large": 100_000}
 CHUNKS_OF_DOCUMENT = 250
 
 
+def lines_of(name: str) -> list[str]:
+    lines = Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
+    return [line for line in lines if not line.startswith("#")]
+
+
 def read_questions() -> list[Question]:
-    lines = Path(__file__).with_name("questions.tsv").read_text(encoding="utf-8").splitlines()
-    fields = [line.split("\t") for line in lines if not line.startswith("#")]
+    fields = [line.split("\t") for line in lines_of("questions.tsv")]
     return [(question, {f"{page}.html" for page in pages.split()}) for question, pages in fields]
 
 
@@ -50,6 +54,21 @@ def report_quality(db: Session, questions: list[Question], mode: str) -> None:
     print(f"{mode}: of {len(ranks)} questions, {', '.join(shares)}")
 
 
+def report_answers(db: Session, questions: list[Question]) -> None:
+    """What coa.ask quotes with no chat model, and whether it declines what the manual does not speak of."""
+
+    def cited(question: str) -> set[str]:
+        return {one["document"] for one in db.value("SELECT citations FROM coa.ask(%s)", [question])}
+
+    answers = [(cited(question), pages) for question, pages in questions]
+    right = sum(bool(found & pages) for found, pages in answers)
+    declined = sum(not found for found, _ in answers)
+    print(f"ask: {right} cite a right page, {len(answers) - right - declined} only others, {declined} are declined")
+    unrelated = lines_of("unrelated.txt")
+    answered = [question for question in unrelated if cited(question)]
+    print(f"ask: of {len(unrelated)} unrelated questions, {len(answered)} are answered", *answered, sep="\n  ")
+
+
 def report_embeddings(db: Session, questions: list[Question]) -> None:
     given = os.environ.get("COA_EMBEDDING_URL")
     with nullcontext(given) if given else llama_server("embedding") as url:
@@ -61,6 +80,7 @@ def report_embeddings(db: Session, questions: list[Question]) -> None:
         print(f"embedded in {time.perf_counter() - started:.0f} s")
         for mode in ("vectors", "hybrid"):
             report_quality(db, questions, mode)
+        report_answers(db, questions)
     db.execute("SELECT coa.use_model(NULL, 'embedding')")
 
 
@@ -116,6 +136,8 @@ def main(parts: list[str]) -> None:
     load_manual(db)
     if "quality" in parts:
         report_quality(db, questions, "words")
+    if "answers" in parts:
+        report_answers(db, questions)
     if "embeddings" in parts:
         report_embeddings(db, questions)
     if "scale" in parts:
@@ -124,4 +146,4 @@ def main(parts: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["quality", "scale"])
+    main(sys.argv[1:] or ["quality", "answers", "scale"])

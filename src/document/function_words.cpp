@@ -56,6 +56,17 @@ bool isFunctionWord(std::string_view key) {
          (stem.size() < key.size() && stem.size() > kSyllableBytes && kWords.contains(stem));
 }
 
+bool isLightWord(std::string_view key) {
+  static const WordSet kWords = setOf(
+      "get gets got make makes made take takes took give gives go goes went come comes put keep bring need needs "
+      "needed want know find see show happen happens happened mean means meant meaning definition allow allows allowed "
+      "permitted possible able apply applies explain describe summarize summarise summary mention mentions mentioned "
+      "said according policy policies rule rules procedure way ways reason reasons information details thing things "
+      "anything something someone document documents long often soon wrong exactly really just also still currently "
+      "규정 정책 규칙 방침 방법 절차 기준 이유 원인 내용 정보 문서 관련 경우 가능 필요 요약 설명 의미 뜻 정의");
+  return kWords.contains(withoutEnding(key));
+}
+
 std::string_view withoutEnding(std::string_view key) {
   // Many nouns of two syllables end as a particle does, like 단가, 결과 and 온도.
   static const WordSet kSafeAfterOneSyllable = setOf("은 는 이 을 를 에");

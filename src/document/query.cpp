@@ -30,6 +30,11 @@ bool carriesMeaning(std::string_view text, const std::vector<Word>& words, std::
                                                  (index > 0 || written.size() > 1) && text::toUpper(text) != text));
 }
 
+bool continuesCode(std::string_view text, const Word& before, const Word& word) {
+  return before.end + 1 == word.begin && text[before.end] == '-' &&
+         (before.key + word.key).find_first_of("0123456789") != std::string::npos;
+}
+
 }  // namespace
 
 Query::Query(std::string_view text) {
@@ -62,12 +67,12 @@ Query::Query(std::string_view text) {
     }
     const std::size_t token = add(term.token, 1);
     if (!words_.empty()) {
-      pairs_.push_back({words_.back().back(), token, position - lastPosition});
+      pairs_.push_back({words_.back().tokens.back(), token, position - lastPosition});
     }
-    if (words_.empty() || term.word != lastWord || !words[term.word].isSyllabic) {
-      words_.emplace_back();
+    if (words_.empty() || (term.word != lastWord && !continuesCode(text, words[lastWord], words[term.word]))) {
+      words_.push_back({.isLight = isLightWord(words[term.word].key)});
     }
-    words_.back().push_back(token);
+    words_.back().tokens.push_back(token);
     lastPosition = position;
     lastWord = term.word;
   }
@@ -158,16 +163,17 @@ double Query::score(const Occurrences& found) const {
 double Query::relevance(const Occurrences& found) const {
   // Among a handful of passages every known word is common, and one unknown word would outweigh them all.
   constexpr double kLeastWorth = 2;
+  constexpr double kLightShare = 0.25;
   double earned = 0;
   double possible = 0;
-  for (const std::vector<std::size_t>& word : words_) {
+  for (const SoughtWord& word : words_) {
     double worth = 0;
     double held = 0;
-    for (const std::size_t token : word) {
-      worth = std::max(worth, kLeastWorth + rarity(token));
+    for (const std::size_t token : word.tokens) {
+      worth = std::max(worth, (kLeastWorth + rarity(token)) * (word.isLight ? kLightShare : 1));
       held += found.weights[token] > 0 ? 1 : 0;
     }
-    earned += worth * held / static_cast<double>(word.size());
+    earned += worth * held / static_cast<double>(word.tokens.size());
     possible += worth;
   }
   return possible > 0 ? earned / possible : 0;

@@ -32,7 +32,7 @@ class Query {
   double importance(std::size_t token) const;
   // BM25 with a bonus for neighbours, from 0 to 1.
   double score(const Occurrences& found) const;
-  // The share of the query's words that are there, with the rare ones counting for more.
+  // The share of the query's words that are there, with the rare ones counting for more and the light ones for less.
   double relevance(const Occurrences& found) const;
 
  private:
@@ -42,13 +42,19 @@ class Query {
     std::size_t distance = 0;
   };
 
+  // A word that counts. A code such as BX-12 is one, and so is a run of syllables.
+  struct SoughtWord {
+    std::vector<std::size_t> tokens;
+    bool isLight = false;
+  };
+
   std::size_t add(const std::string& token, double boost);
   double rarity(std::size_t token) const;
 
   std::vector<std::string> tokens_;
   std::unordered_map<std::string, std::size_t> places_;
   std::vector<double> boosts_;
-  std::vector<std::vector<std::size_t>> words_;  // The tokens that make up each word that counts.
+  std::vector<SoughtWord> words_;
   std::vector<Pair> pairs_;
   std::vector<std::int64_t> holders_;
   std::int64_t passages_ = 0;

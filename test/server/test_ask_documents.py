@@ -21,6 +21,14 @@ We open at nine. A refund takes ten working days, and goes to the card that paid
 배송이 지연되면 고객에게 쿠폰을 지급합니다.$$);
 SELECT coa.add_document('complaints.md',
                         'Ana complained because her parcel arrived wet. Ticket T-17 tracks the dispute.');
+SELECT coa.add_document('vans.md', $$# Vans
+
+Van VX401 was scrapped after a flood.
+
+| Zone | Fee |
+|-|-|
+| inner | 3 |
+| outer | 5 |$$);
 SELECT coa.add_document('board.md', 'The merger with Zenith closes in autumn.', '{{"roles": ["steward"]}}');
 """
 REFUND = "How many working days does a refund take?"
@@ -64,6 +72,20 @@ def test_quotes_the_passage_with_no_model(shop):
     assert "쿠폰" in ask(shop, "배송이 지연되면 어떻게 하나요?").answer
 
 
+@pytest.mark.parametrize(
+    ("question", "quote"),
+    [
+        ("When do I get a refund on my card?", "A refund takes"),
+        ("What is the returns policy?", "We open at nine."),
+        ("배송 정책은?", "배송이 지연되면"),
+        ("What is wrong with VX401?", "Van VX401 was scrapped after a flood."),
+        ("What is the fee in the outer zone?", "Zone | Fee\ninner | 3\nouter | 5"),
+    ],
+)
+def test_the_quote_has_what_is_asked_about_and_no_heading(shop, question, quote):
+    assert ask(shop, question).citations[0]["quote"].startswith(quote)
+
+
 def test_the_graph_holds_what_the_question_names(shop):
     answer = ask(shop, "Why did Ana complain?")
 
@@ -85,6 +107,10 @@ def test_a_question_for_links_is_answered_by_the_walk(shop):
         "What is the weather in Paris?",
         "Why did Bo complain about a wet parcel?",
         "What dispute does ticket T-18 track?",
+        "Why was van VX402 scrapped?",
+        "Why was VX401 stolen?",
+        "Why was Ana promoted?",
+        "What is the flood policy?",
         "How many customers complained in Narnia?",
         "What is linked to the mood of Bo?",
         "화성의 인구는?",

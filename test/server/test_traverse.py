@@ -81,6 +81,19 @@ def test_bad_arguments(shop, arguments, sqlstate):
     assert raised.value.pgcode == sqlstate
 
 
+def test_a_row_with_no_name_goes_by_its_code_and_a_missing_one_draws_a_notice(db):
+    db.execute("""
+        CREATE TABLE buses (id int PRIMARY KEY, fleet_number text NOT NULL UNIQUE);
+        CREATE TABLE trips (id int PRIMARY KEY, bus_id int REFERENCES buses);
+        INSERT INTO buses SELECT n, 'BX' || 400 + n FROM generate_series(1, 30) AS n; INSERT INTO trips VALUES (7, 1);
+        SELECT coa.quickstart('public')""")
+    assert db.rows("SELECT subject_label, object_label FROM coa.traverse('buses/1')") == [("trip 7", "BX401")]
+    assert ("trip",) in db.rows("SELECT subject_label FROM coa.traverse('Bus')")
+    assert db.value("SELECT answer FROM coa.ask('What is linked to BX401?')") == "The links of BX401 are trip: trip 7."
+    assert db.rows("SELECT FROM coa.traverse('BX401')") == []
+    assert "does not exist, or you may not read it" in db.connection.notices[-1]
+
+
 def test_imported_mappings_ontologies_and_stored_graphs(db):
     db.execute("""
         CREATE TABLE staff (id int PRIMARY KEY, name text, boss int);

@@ -52,6 +52,15 @@ std::string classPattern(const char* variable, const Topic& topic) {
   return topic.term.iri.empty() ? "" : std::string(variable) + " a " + inBrackets(topic.term.iri) + " . ";
 }
 
+bool isOwnCode(const Member& member, const reader::Table& table, const reader::Model& model) {
+  return member.shape.role == ontology::ColumnRole::Identifier && !member.shape.personal &&
+         std::ranges::any_of(table.columns, [&](int id) {
+           const reader::Column& column = model.columns[id];
+           return member.shape.columns == std::vector{column.name} && column.kind == reader::ValueKind::Text &&
+                  !column.isReference && std::ranges::count(table.key, id) == 0;
+         });
+}
+
 }  // namespace
 
 Neighbourhood::Neighbourhood(const Session& session, const TimeLimit& limit)
@@ -178,6 +187,12 @@ std::vector<std::string> Neighbourhood::namingPatterns(const std::string& row) c
     }
     if (!patterns.empty()) {
       return patterns;
+    }
+    // A row with no name goes by a code of its own, such as a serial number, before its key.
+    for (const Member& member : topic->members) {
+      if (table != model.tables.end() && isOwnCode(member, *table, model) && mayRead(member.reads, catalog_)) {
+        return {classPattern("?from", *topic) + linkPattern(member.iri(), true)};
+      }
     }
   }
   return storedWays_.empty() ? std::vector<std::string>() : std::vector{linkPattern(rdfsTerm("label"), true)};

@@ -37,6 +37,7 @@ class Neighbourhood {
   std::vector<Fan> around(const std::vector<std::string>& iris, Direction direction, std::size_t most);
   // The rows of a table that hold a value.
   std::vector<std::string> rowsWith(const reader::FoundValue& value, std::size_t most);
+  bool isTerm(const std::string& iri) const;
 
  private:
   // A graph pattern from ?from to ?to.
@@ -50,7 +51,6 @@ class Neighbourhood {
 
   std::vector<base::ResultRow> select(const std::string& sparql, std::size_t most);
   std::optional<Entity> describeTerm(const std::string& iri) const;
-  bool isTerm(const std::string& iri) const;
   void findClasses(const std::vector<std::string>& rows);
   std::vector<std::string> namingPatterns(const std::string& row) const;
   std::map<std::string, std::string> findLabels(const std::vector<std::string>& rows);

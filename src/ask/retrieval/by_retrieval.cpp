@@ -55,12 +55,16 @@ class Retrieval {
       findNames();
     }
     const bool wantsOnlyLinks = asksForLinks && namesNothingElse();
+    findRequiredWords(wantsOnlyLinks);
     if (!wantsOnlyLinks && !sources_.hasDocuments()) {
       inquiry_.finishStep("search", "skipped", "the namespace has no document that the caller may read");
       answer_.sentence = inquiry_.options.tier == 3 && !inquiry_.asksForChange ? phrases_.noDocuments : "";
       return;
     }
     const std::optional<std::vector<Citation>> found = sources_.search(query(wantsOnlyLinks));
+    if (found && !found->empty()) {
+      leastRelevance_ = leastRelevanceAmong(sources_.countPassages());
+    }
     std::ranges::copy_if(found.value_or(std::vector<Citation>()), std::back_inserter(passages_),
                          [&](const Citation& passage) { return isRelated(passage); });
     std::ranges::stable_partition(
@@ -95,7 +99,9 @@ class Retrieval {
       const auto table = std::ranges::find(model.tables, value.table, &reader::Table::name);
       const auto column =
           std::ranges::find(table->columns, value.column, [&](int id) { return model.columns[id].name; });
-      if (column != table->columns.end() && (model.columns[*column].isName || model.columns[*column].isIdentifier)) {
+      const Member* member = inquiry_.session.knowledge.outline().memberAt({value.table, value.column});
+      if ((member != nullptr && member->shape.role == ontology::ColumnRole::Identifier) ||
+          (column != table->columns.end() && (model.columns[*column].isName || model.columns[*column].isIdentifier))) {
         rows_.push_back(value);
         names_.push_back(value.words);
       }
@@ -113,6 +119,29 @@ class Retrieval {
       std::ranges::copy_if(classes_, std::back_inserter(starts_),
                            [&](const std::string& iri) { return takeClass(text, iri); });
       names_ = text.takenWords();
+    }
+  }
+
+  // A name alone would let any passage on lot L-1 answer why it was recalled.
+  void findRequiredWords(bool wantsOnlyLinks) {
+    required_ = codesIn(inquiry_.question);
+    if (!wantsOnlyLinks && (!required_.empty() || !rows_.empty())) {
+      MarkedText rest = question_;
+      std::ranges::for_each(names_, [&](const std::string& name) { rest.takeName(name); });
+      std::ranges::for_each(classes_, [&](const std::string& iri) { takeClass(rest, iri); });
+      asked_ = weightyWordsOf(rest.rest(), required_);
+    } else if (const std::string words = weightyWordsOf(inquiry_.question, {});
+               !wantsOnlyLinks && std::ranges::count(words, ' ') == 1) {
+      loneWord_ = words;
+    }
+    const reader::Question& question = question_.question();
+    for (int at = 0; asksForFigure_ && at < question.size(); ++at) {
+      const reader::Token& token = question.tokens[at];
+      const bool startsCode =
+          at + 1 < question.size() && question.tokens[at + 1].continuesWord && question.tokens[at + 1].isDigits;
+      if ((token.isCapitalised || token.quote >= 0) && token.folded.size() > 1 && !token.continuesWord && !startsCode) {
+        required_.emplace_back(question.textOf(at, at + 1));
+      }
     }
   }
 
@@ -147,23 +176,22 @@ class Retrieval {
   // A passage on another lot shares most words with the question, and so does one that only speaks of what is to be
   // counted.
   bool isRelated(const Citation& passage) const {
-    const reader::Question& question = question_.question();
     const auto isRowHeld = [&](const reader::FoundValue& row) {
       return holdsName(passage, row.words) || holdsName(passage, row.value) ||
              (passage.similarity >= kLeastEvidence && row.value.find_first_of("0123456789") == std::string::npos);
     };
-    for (int at = 0; at < question.size(); ++at) {
-      const reader::Token& token = question.tokens[at];
-      const std::string_view before = std::string_view(question.phrase.text).substr(0, question.phrase.units[at].begin);
-      const bool endsCode =
-          token.isDigits && at > 0 && before.size() > 1 && before.ends_with('-') && !before.ends_with(" -");
-      const int first = !endsCode ? at : std::max(0, at - (question.tokens[at - 1].isSymbol ? 2 : 1));
-      if ((endsCode || (asksForFigure_ && (token.isCapitalised || token.quote >= 0) && token.folded.size() > 1)) &&
-          !holdsName(passage, question.textOf(first, at + 1))) {
-        return false;
-      }
+    const auto isHeld = [&](const std::string& name) { return holdsName(passage, name); };
+    if (!std::ranges::all_of(required_, isHeld) ||
+        (!asked_.empty() && passage.similarity < kLeastEvidence && !holdsSomeOf(passage, asked_))) {
+      return false;
     }
-    return (asksForFigure_ ? passage.relevance >= kLeastForFigure : evidenceOf(passage) >= kLeastEvidence) &&
+    // "What is the smoking policy?" is not answered by any passage that has smoke in it.
+    if (!loneWord_.empty() && passage.relevance < 1 && passage.similarity < kLeastEvidence &&
+        !holdsSomeOf({.document = passage.document, .heading = passage.heading}, loneWord_)) {
+      return false;
+    }
+    return (asksForFigure_ ? passage.relevance >= kLeastForFigure
+                           : passage.relevance >= leastRelevance_ || passage.similarity >= kLeastEvidence) &&
            (rows_.empty() || std::ranges::any_of(rows_, isRowHeld)) &&
            (counted_.empty() || givesNumberOf(passage, counted_));
   }
@@ -249,6 +277,10 @@ class Retrieval {
   std::vector<std::string> names_;  // Of those rows or else of classes, as the question has them.
   std::vector<std::string> classes_;
   std::vector<std::string> starts_;
+  std::vector<std::string> required_;  // Names that a passage must hold.
+  std::string asked_;                  // What is asked about them, of which it must hold some.
+  std::string loneWord_;               // Of a question that has no name and only one weighty word.
+  double leastRelevance_ = kLeastEvidence;
   bool asksForFigure_ = false;
   std::string counted_;
   std::vector<Citation> passages_;

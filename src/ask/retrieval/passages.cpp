@@ -1,15 +1,19 @@
 #include "ask/retrieval/passages.h"
 
 #include <algorithm>
+#include <cctype>
+#include <cmath>
 #include <map>
 #include <set>
 
 #include "ask/phrasebook.h"
 #include "ask/tokens.h"
+#include "document/function_words.h"
 #include "document/query.h"
 #include "document/terms.h"
 #include "llm/structured.h"
 #include "reader/language/language.h"
+#include "text/names.h"
 #include "text/unicode.h"
 
 namespace coa::ask {
@@ -35,7 +39,21 @@ std::set<std::string> stemsSought(std::string_view text) {
   return {query.tokens().begin(), query.tokens().end()};
 }
 
-// A blank line ends a sentence too, and so does the start of an item in a list.
+std::string_view withoutHeadings(const Citation& passage) {
+  const std::string path = " > " + passage.heading.value_or("") + " > ";
+  std::string_view text = passage.text;
+  for (std::size_t end = text.find("\n\n");
+       end != std::string_view::npos &&
+       path.find(" > " + std::string(text.substr(0, end)) + " > ") != std::string::npos;
+       end = text.find("\n\n")) {
+    text.remove_prefix(end + 2);
+  }
+  return text;
+}
+
+bool isTableRow(std::string_view line) { return line.find(" | ") != std::string_view::npos; }
+
+// A blank line ends a sentence too, and so do the start of an item in a list and the end of a table's row.
 std::vector<std::string> sentencesOf(std::string_view text) {
   std::vector<std::string> sentences;
   std::size_t begin = 0;
@@ -44,7 +62,9 @@ std::vector<std::string> sentencesOf(std::string_view text) {
     const bool endsInStop = std::string_view(".?!").find(text[at]) != std::string_view::npos &&
                             (rest.starts_with(' ') || rest.starts_with('\n')) &&
                             !(rest.size() > 1 && rest[1] >= 'a' && rest[1] <= 'z');
-    if (rest.empty() || endsInStop || rest.starts_with("\n\n") || rest.starts_with("\n- ")) {
+    const bool endsRow = rest.starts_with('\n') && (isTableRow(text.substr(begin, at + 1 - begin)) ||
+                                                    isTableRow(rest.substr(0, rest.find('\n', 1))));
+    if (rest.empty() || endsInStop || endsRow || rest.starts_with("\n\n") || rest.starts_with("\n- ")) {
       if (std::string sentence = clipped(text.substr(begin, at + 1 - begin), kQuoteCharacters); !sentence.empty()) {
         sentences.push_back(std::move(sentence));
       }
@@ -72,10 +92,43 @@ bool holdsSomeOf(const Citation& passage, std::string_view words) {
   return std::ranges::any_of(stemsSought(words), [&](const std::string& stem) { return held.contains(stem); });
 }
 
+std::vector<std::string> codesIn(std::string_view text) {
+  const auto isPartOfCode = [](unsigned char c) { return c < 0x80 && (std::isalnum(c) != 0 || c == '-'); };
+  std::vector<std::string> codes;
+  for (auto begin = text.begin(); begin != text.end();) {
+    const auto end = std::find_if_not(begin, text.end(), isPartOfCode);
+    const std::string word(begin, end);
+    const std::size_t lastDigit = word.find_last_of("0123456789");
+    const bool hasLettersFirst = lastDigit != std::string::npos && word.find_first_not_of("0123456789-") < lastDigit;
+    if (hasLettersFirst) {
+      codes.push_back(word.substr(0, word.find('-', lastDigit)));
+    }
+    begin = std::find_if(end, text.end(), isPartOfCode);
+  }
+  return codes;
+}
+
+std::string weightyWordsOf(std::string_view text, const std::vector<std::string>& names) {
+  const std::set<std::string> named = stemsIn(text::joinWords(names, " "));
+  std::string weighty;
+  for (const document::Word& word : document::wordsOf(text)) {
+    if (!document::isFunctionWord(word.key) && !document::isLightWord(word.key) &&
+        !std::ranges::includes(named, stemsIn(document::withoutEnding(word.key)))) {
+      weighty += word.key + " ";
+    }
+  }
+  return weighty;
+}
+
 double evidenceOf(const Citation& passage) { return std::max(passage.relevance, passage.similarity); }
 
-std::string quoteFrom(std::string_view passage, std::string_view query) {
-  const std::vector<std::string> sentences = sentencesOf(passage);
+double leastRelevanceAmong(double passages) {
+  constexpr double kForEachTenfold = 0.05;
+  return kLeastEvidence + kForEachTenfold * std::log10(std::clamp(passages, 10.0, 10000.0) / 10);
+}
+
+std::string quoteFrom(const Citation& passage, std::string_view query) {
+  const std::vector<std::string> sentences = sentencesOf(withoutHeadings(passage));
   const std::set<std::string> wanted = stemsSought(query);
   std::vector<std::vector<std::string>> shared(sentences.size());
   std::map<std::string, double> uses;
@@ -91,7 +144,7 @@ std::string quoteFrom(std::string_view passage, std::string_view query) {
     double score = 0;
     for (std::size_t i = first;
          i < sentences.size() && (i == first || text::countCharacters(quote + sentences[i]) < kQuoteCharacters); ++i) {
-      quote += (i == first ? "" : " ") + sentences[i];
+      quote += (i == first ? "" : isTableRow(sentences[i]) ? "\n" : " ") + sentences[i];
       for (const std::string& stem : shared[i]) {
         // What follows a match often answers it, so a match counts most in the first sentence.
         const double weight = (1 + 1 / uses[stem]) * (i == first ? 1.5 : 1);

@@ -14,12 +14,19 @@ namespace coa::ask {
 bool holdsName(const Citation& passage, std::string_view name);
 bool holdsSomeOf(const Citation& passage, std::string_view words);
 
+// The words of a text that have both letters and digits, such as L-2231 and BX12, but not "2nd" or "30-day".
+std::vector<std::string> codesIn(std::string_view text);
+// Those that a search goes by, less the light ones and those of the names. A space follows each.
+std::string weightyWordsOf(std::string_view text, const std::vector<std::string>& names);
+
 // From 0 to 1, by its words or by its meaning.
 double evidenceOf(const Citation& passage);
 inline constexpr double kLeastEvidence = 0.5;
+// The more passages there are, the likelier it is that one has half of a question's words by chance.
+double leastRelevanceAmong(double passages);
 
-// The run of sentences with the most of the query's words, on one line.
-std::string quoteFrom(std::string_view passage, std::string_view query);
+// The run of sentences with the most of the query's words, without the headings. Only a table's rows keep their lines.
+std::string quoteFrom(const Citation& passage, std::string_view query);
 
 // As a model is shown it. `id` is what it cites it by.
 llm::Json passageData(const Citation& passage, std::size_t id);

@@ -44,6 +44,12 @@ bool Sources::hasDocuments() {
   return *inquiry_.hasDocuments;
 }
 
+double Sources::countPassages() {
+  const Statement sum{"SELECT sum(chunks) FROM coa.documents WHERE namespace = " + namespaceLiteral()};
+  const std::optional<Rows> found = database_.run(sum, 1, std::nullopt);
+  return found ? numberIn(found->rows.at(0).cells[0]).value_or(0) : 0;
+}
+
 std::vector<Citation> Sources::runSearch(const std::string& query, const TimeLimit& limit, bool byWords) {
   const std::string sql =
       "SELECT document, chunk, heading, page, text, score, relevance, similarity FROM coa.search_passages(" +
@@ -60,7 +66,7 @@ std::vector<Citation> Sources::runSearch(const std::string& query, const TimeLim
                         .score = number(5),
                         .relevance = number(6),
                         .similarity = number(7)});
-    passages.back().quote = quoteFrom(passages.back().text, query);
+    passages.back().quote = quoteFrom(passages.back(), query);
   }
   return passages;
 }
@@ -99,7 +105,7 @@ std::optional<std::vector<Mention>> Sources::passagesNaming(const std::vector<So
       for (Citation& passage : passages) {
         const auto isOfDocument = [&](const Mention& other) { return other.passage.document == passage.document; };
         if (mentions.size() < most && isInLanguage(passage) == hasOwn && std::ranges::none_of(mentions, isOfDocument)) {
-          passage.quote = quoteFrom(passage.text, value->name);
+          passage.quote = quoteFrom(passage, value->name);
           mentions.push_back({value->name, std::move(passage)});
         }
       }

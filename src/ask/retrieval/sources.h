@@ -26,6 +26,8 @@ class Sources {
   explicit Sources(Inquiry& inquiry) : inquiry_(inquiry), database_(inquiry.session.database) {}
 
   bool hasDocuments();
+  // Of the files that the caller may read.
+  double countPassages();
   // Best first, related or not.
   std::optional<std::vector<Citation>> search(const std::string& query);
   // For the first name that has any.

@@ -52,7 +52,8 @@ COA_FUNCTION(coa_traverse) {
   const QuestionSession call(version, {});
   const ask::TimeLimit limit(options.timeoutMilliseconds, std::nullopt);
   ask::Neighbourhood neighbourhood(call.session(), limit);
-  const std::string iri = ask::expandIri(written, version->info());
+  const std::string bareTerm = version->info().vocabularyIri() + std::string(written);
+  const std::string iri = neighbourhood.isTerm(bareTerm) ? bareTerm : ask::expandIri(written, version->info());
   if (iri.starts_with(version->info().vocabularyIri())) {
     neighbourhood.checkTerm(iri);
   }
@@ -62,6 +63,11 @@ COA_FUNCTION(coa_traverse) {
     report(WARNING,
            base::Error("01000", "the walk was cut short after " + std::to_string(options.timeoutMilliseconds) + " ms")
                .withHint("Raise the option \"timeout_ms\", or lower the depth."));
+  }
+  if (graph.entities.empty() && !graph.outOfTime) {
+    report(NOTICE,
+           base::Error("00000", "<" + iri + "> does not exist, or you may not read it")
+               .withHint("Give a row by its IRI, as coa.sparql and coa.mentions return it, and not by its name."));
   }
   for (const ask::Relationship& link : graph.relationships) {
     addRelationship(result, graph, link);
