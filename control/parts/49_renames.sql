@@ -113,6 +113,7 @@ BEGIN
   ELSIF of_table IS NOT NULL THEN
     PERFORM coa_internal.move_table_facts(of_table, in_namespace, renaming ->> 'new_schema', renaming ->> 'new_name');
   END IF;
+  PERFORM coa_internal.move_document_columns(in_namespace, renaming), coa_internal.move_citations(in_namespace, renaming);
   UPDATE coa_internal.suggestions
   SET value = coa_internal.object_after(renaming, value), accepted = coa_internal.object_after(renaming, accepted)
   WHERE table_id = of_table AND kind IN ('filter', 'class', 'rule', 'metric');

@@ -79,6 +79,18 @@ BEGIN
 END
 $$;
 
+-- A renaming is a row of coa_internal.renamings().
+CREATE FUNCTION coa_internal.move_document_columns(in_namespace bigint, renaming jsonb) RETURNS void
+LANGUAGE sql AS $$
+  UPDATE coa_internal.documents AS d
+  SET table_schema = coalesce(r.new_schema, d.table_schema),
+    table_name = CASE WHEN r.column IS NULL THEN r.new_name ELSE d.table_name END,
+    column_name = CASE d.column_name WHEN r.column THEN r.new_name ELSE d.column_name END,
+    key_columns = array_replace(d.key_columns, r.column, r.new_name)
+  FROM jsonb_to_record(renaming) AS r(schema text, "table" text, "column" text, new_schema text, new_name text)
+  WHERE (d.namespace_id, d.table_schema, d.table_name) = (in_namespace, r.schema, r.table)
+$$;
+
 CREATE FUNCTION coa_internal.key_of_source(target coa_internal.target, options jsonb) RETURNS text[]
 LANGUAGE plpgsql STABLE AS $$
 DECLARE

@@ -48,9 +48,9 @@ BEGIN
   SELECT name, 0, number, heading, page, start_offset, end_offset, text, '', similarity FROM (
     SELECT d.name || '/' || c.row_key COLLATE "default" AS name, c.*, s.similarity,
       row_number() OVER (ORDER BY s.similarity DESC NULLS LAST, d.name, c.row_key, c.number) AS place
-    FROM jsonb_to_recordset(scope -> 'columns') AS chosen(id bigint)
+    FROM jsonb_to_recordset(scope -> 'columns') AS chosen(id bigint, wanted text)
     JOIN coa_internal.documents AS d ON d.id = chosen.id AND coa_internal.may_embed(d),
-      coa_internal.live_chunks(d, NULL) AS c JOIN coa_internal.embeddings AS e ON e.chunk_id = c.id,
+      coa_internal.live_chunks(d, chosen.wanted) AS c JOIN coa_internal.embeddings AS e ON e.chunk_id = c.id,
       coa_internal.dot_product(e.embedding, query) AS s(similarity)
     WHERE e.model = current_model) AS near
   WHERE place <= wanted OR row_names ? name;
@@ -64,6 +64,7 @@ DECLARE
   least_relevance jsonb := coalesce(options -> 'min_relevance', '0');
   audiences bigint[] := ARRAY(SELECT id FROM coa_internal.visible_audiences WHERE namespace_id = space.id ORDER BY id);
   current_model text := (SELECT model FROM coa_internal.embedding_models WHERE namespace_id = space.id);
+  names text[];
   chosen bigint[];
   columns jsonb;
 BEGIN
@@ -76,12 +77,16 @@ BEGIN
     PERFORM coa_internal.require_model(space, 'embedding', 'the search mode "vectors"');
   END IF;
   IF options ? 'documents' THEN
-    chosen := ARRAY(SELECT (coa_internal.find_document(space, name)).id
-                    FROM unnest(coa_internal.list_option(options, 'documents')) AS name);
+    names := coa_internal.list_option(options, 'documents');
+    chosen := ARRAY(SELECT (coa_internal.find_document(space, name)).id FROM unnest(names) AS name
+                    WHERE coa_internal.text_of_row(space, name) IS NULL);
   END IF;
-  SELECT coalesce(jsonb_agg(jsonb_build_object('id', d.id, 'name', d.name, 'query', query) ORDER BY d.name), '[]')
-  INTO columns FROM coa_internal.visible_columns(space.id) AS d, coa_internal.rows_query(d) AS query
-  WHERE query IS NOT NULL AND (chosen IS NULL OR d.id = ANY (chosen));
+  SELECT coalesce(jsonb_agg(jsonb_build_object('id', d.id, 'name', d.name, 'wanted', wanted, 'query', query)
+                            ORDER BY d.name, wanted), '[]')
+  INTO columns FROM coa_internal.visible_columns(space.id) AS d,
+    unnest(CASE WHEN chosen IS NULL OR d.id = ANY (chosen) THEN ARRAY[d.name] ELSE names END) AS wanted,
+    coa_internal.named_rows_query(d, wanted) AS query
+  WHERE query IS NOT NULL;
 
   RETURN jsonb_build_object(
     'namespace', space.name, 'mode', mode, 'min_relevance', least_relevance, 'audiences', audiences, 'documents', chosen,

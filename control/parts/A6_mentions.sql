@@ -6,7 +6,7 @@ CREATE TABLE coa_internal.mentions (
   document_id bigint NOT NULL,
   kind text NOT NULL CHECK (kind IN ('class', 'property', 'row')),
   term text NOT NULL,  -- An IRI. For a row these two are its class, and the property that holds the label.
-  property text NOT NULL DEFAULT '',
+  property text NOT NULL DEFAULT '',  -- Two, with a space between, for a person's first and last name.
   label text NOT NULL,
   start_offset integer NOT NULL,
   end_offset integer NOT NULL
@@ -34,6 +34,22 @@ LANGUAGE sql STABLE AS $$
   WHERE namespace = space.name AND lower(word) NOT IN ('name', 'id') AND lower(word) NOT IN (SELECT lower(label) FROM classes)
 $$;
 
+-- The properties that name rows, each with its column as SQL. A first or last name alone would link every namesake.
+CREATE FUNCTION coa_internal.naming_properties(space coa_internal.namespaces)
+RETURNS TABLE (class_iri text, iri text, table_schema text, table_name text, expression text) LANGUAGE sql STABLE AS $$
+  WITH naming AS (
+    SELECT c.iri AS class_iri, p.iri, p.table_schema, p.table_name, format('%I::text', p.column_name) AS expression,
+      CASE WHEN p.name ~* '(first|given|fore)name$' THEN 'first' WHEN p.name ~* '(last|family|sur)name$' THEN 'last' END AS part,
+      regexp_replace(p.name, '(first|given|fore|last|family|sur)name$', '', 'i') AS whose
+    FROM coa.properties AS p JOIN coa.classes AS c ON (c.namespace, c.name) = (p.namespace, p.class)
+    WHERE p.namespace = space.name AND p.kind = 'literal' AND coalesce(p.range ~ '#string$', true)
+      AND coalesce(p.role IN ('name', 'identifier'), p.name ~* '(name|label|title|number|code)$') AND p.name !~* 'middlename$'
+      AND coa_internal.may_read_columns(p.table_schema, p.table_name, ARRAY[p.column_name]) AND p.column_name IS NOT NULL)
+  SELECT class_iri, string_agg(iri, ' ' ORDER BY part), table_schema, table_name,
+    '(' || string_agg(expression, ' || '' '' || ' ORDER BY part) || ')'
+  FROM naming GROUP BY class_iri, table_schema, table_name, CASE WHEN part IS NULL THEN iri ELSE whose END
+$$;
+
 -- The names and codes of rows, as far as the caller can read them. A large table gives only those spelled as in the texts.
 CREATE FUNCTION coa_internal.row_labels(space coa_internal.namespaces, texts text[]) RETURNS SETOF coa_internal.label
 LANGUAGE plpgsql STABLE AS $$
@@ -45,14 +61,10 @@ DECLARE
   candidates text[];
 BEGIN
   FOR source IN
-    SELECT c.iri AS class_iri, p.iri, p.table_schema, p.table_name, p.column_name,
-      (SELECT reltuples FROM pg_class WHERE oid = to_regclass(format('%I.%I', p.table_schema, p.table_name))) AS size
-    FROM coa.properties AS p JOIN coa.classes AS c ON (c.namespace, c.name) = (p.namespace, p.class)
-    WHERE p.namespace = space.name AND p.kind = 'literal' AND coalesce(p.range ~ '#string$', true)
-      AND coalesce(p.role IN ('name', 'identifier'), p.name ~* '(name|label|title|number|code)$')
-      AND coa_internal.may_read_columns(p.table_schema, p.table_name, ARRAY[p.column_name]) AND p.column_name IS NOT NULL
+    SELECT p.*, (SELECT reltuples FROM pg_class WHERE oid = to_regclass(format('%I.%I', p.table_schema, p.table_name))) AS size
+    FROM coa_internal.naming_properties(space) AS p
   LOOP
-    query := format('SELECT %I::text, '''' FROM %I.%I WHERE %1$I IS NOT NULL', source.column_name, source.table_schema,
+    query := format('SELECT %s, '''' FROM %I.%I WHERE %1$s IS NOT NULL', source.expression, source.table_schema,
                     source.table_name);
     BEGIN
       labels := CASE WHEN source.size <= most
@@ -60,7 +72,7 @@ BEGIN
       IF coalesce(cardinality(labels) > most, true) THEN
         candidates := coalesce(candidates, coa_internal.label_candidates(texts));
         labels := ARRAY(SELECT key FROM coa_internal.pairs_as_caller(
-          format('%s AND %I::text = ANY (%L::text[]) GROUP BY 1', query, source.column_name, candidates)));
+          format('%s AND %s = ANY (%L::text[]) GROUP BY 1', query, source.expression, candidates)));
       END IF;
       RETURN QUERY SELECT DISTINCT 'row', source.class_iri, source.iri, unnest(labels);
     EXCEPTION WHEN connection_exception OR fdw_error OR insufficient_privilege OR object_not_in_prerequisite_state THEN
@@ -98,12 +110,16 @@ $$;
 -- The labels that name exactly one of the caller's rows. SPARQL knows the IRIs, filters and limits of any mapping.
 CREATE FUNCTION coa_internal.rows_labelled(namespace text, class_iri text, property_iri text, labels text[])
 RETURNS TABLE (label text, iri text) LANGUAGE plpgsql STABLE AS $$
+DECLARE
+  properties text[] := string_to_array(property_iri, ' ');
+  pattern text := CASE cardinality(properties) WHEN 1 THEN format('<%s> ?label', property_iri) ELSE format(
+    '<%s> ?first ; <%s> ?last FILTER(CONCAT(?first, " ", ?last) = ?label)', VARIADIC properties) END;
 BEGIN
   FOR batch IN 1..cardinality(labels) BY 500 LOOP
     RETURN QUERY SELECT key, min(value) FROM coa_internal.pairs_as_caller(format(
       'SELECT s ->> ''label'', s ->> ''row'' FROM coa.sparql(%L, namespace => %L) AS s',
-      format('SELECT DISTINCT ?label ?row { VALUES ?label { %s } ?row a <%s> ; <%s> ?label FILTER isIRI(?row) }',
-             (SELECT string_agg(to_json(l)::text, ' ') FROM unnest(labels[batch:batch + 499]) AS l), class_iri, property_iri),
+      format('SELECT DISTINCT ?label ?row { VALUES ?label { %s } ?row a <%s> ; %s FILTER isIRI(?row) }',
+             (SELECT string_agg(to_json(l)::text, ' ') FROM unnest(labels[batch:batch + 499]) AS l), class_iri, pattern),
       namespace))
     GROUP BY key HAVING count(*) = 1;
   END LOOP;

@@ -49,6 +49,7 @@ LANGUAGE plpgsql SET jit = off AS $$
 DECLARE
   ids bigint[];
   embedding jsonb;
+  gone coa_internal.documents;
 BEGIN
   IF state ? 'embedding' THEN
     embedding := coa_internal.embedding_step(space, state -> 'embedding');
@@ -66,6 +67,16 @@ BEGIN
                WHERE namespace_id = space.id AND id > coalesce(state -> 'after', '0')::bigint ORDER BY id LIMIT 200);
   PERFORM coa_internal.copy_rows(d) FROM coa_internal.documents AS d
   WHERE id = ANY (ids) AND revision = 0 AND coa_internal.rows_query(d) IS NOT NULL;
+  FOR gone IN
+    SELECT * FROM coa_internal.visible_columns(space.id) AS d
+    WHERE state = '{}' AND (d.added_by = coa_internal.caller_name() OR coa_internal.caller_rank(space.id) = 3) AND NOT EXISTS (
+      SELECT FROM pg_attribute WHERE attrelid = to_regclass(format('%I.%I', d.table_schema, d.table_name))
+        AND attname = d.column_name::name)
+  LOOP
+    RAISE WARNING 'the column % of the documents "%" is gone',
+      coa_internal.source_name(gone.table_schema, gone.table_name, gone.column_name), gone.name
+      USING HINT = 'After a rename, call coa.follow_renames(). Otherwise an owner can call coa.drop_document(name).';
+  END LOOP;
   PERFORM coa_internal.link_documents(space, ids);
   state := coa_internal.counted(state, 'documents', cardinality(ids));
   PERFORM coa_internal.report_progress('link', (state -> 'documents')::bigint, count(*))

@@ -34,7 +34,7 @@ CREATE INDEX ON coa_internal.asserted_triples (assertion_id);
 -- One row for each table behind a piece of evidence, or just one. No text of a passage or a row is copied.
 CREATE TABLE coa_internal.citations (
   assertion_id bigint NOT NULL,
-  place integer NOT NULL,
+  place integer NOT NULL,  -- 0 for a row that the statement names, which is no evidence but must be readable too.
   kind text NOT NULL CHECK (kind IN ('passage', 'row', 'column', 'metric', 'assertion', 'url')),
   cited_id bigint,  -- Of a passage or an assertion.
   cited text,  -- The IRI of a row, a URL, or the name of a metric or of a document that is a row of a text column.
@@ -51,6 +51,18 @@ SELECT pg_extension_config_dump('coa_internal.assertions', '');
 SELECT pg_extension_config_dump('coa_internal.assertions_id_seq', '');
 SELECT pg_extension_config_dump('coa_internal.asserted_triples', '');
 SELECT pg_extension_config_dump('coa_internal.citations', '');
+
+-- A renaming is a row of coa_internal.renamings().
+CREATE FUNCTION coa_internal.move_citations(in_namespace bigint, renaming jsonb) RETURNS void
+LANGUAGE sql AS $$
+  UPDATE coa_internal.citations AS c
+  SET table_schema = coalesce(r.new_schema, c.table_schema),
+    table_name = CASE WHEN r.column IS NULL THEN r.new_name ELSE c.table_name END,
+    columns = array_replace(c.columns, r.column, r.new_name)
+  FROM jsonb_to_record(renaming) AS r(schema text, "table" text, "column" text, new_schema text, new_name text)
+  WHERE (c.table_schema, c.table_name) = (r.schema, r.table)
+    AND c.assertion_id IN (SELECT id FROM coa_internal.assertions WHERE namespace_id = in_namespace)
+$$;
 
 CREATE FUNCTION coa_internal.classes_of_row(namespace text, iri text) RETURNS text[]
 LANGUAGE c STABLE STRICT COST 5000 AS 'MODULE_PATHNAME', 'coa_classes_of_row';

@@ -43,7 +43,7 @@ LANGUAGE sql STABLE AS $$
     SELECT c.*, 'urn:coa:assertion:' || c.assertion_id::text AS claim,
       'urn:coa:assertion:' || c.assertion_id::text || ':evidence:' || c.place::text AS iri
     FROM coa_internal.citations AS c JOIN unnest(seen_id) AS seen(id) ON seen.id = c.assertion_id
-    WHERE c.assertion_id::text || ':' || c.place::text NOT IN (SELECT unnest(hidden_places)))
+    WHERE c.place > 0 AND c.assertion_id::text || ':' || c.place::text NOT IN (SELECT unnest(hidden_places)))
   SELECT claim, iri, quote, cited, kind, cited, NULL, NULL, NULL::integer FROM shown WHERE kind IN ('row', 'url')
   UNION ALL
   SELECT claim, iri, NULL, NULL, NULL, NULL,

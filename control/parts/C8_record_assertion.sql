@@ -63,6 +63,16 @@ BEGIN
 END
 $$;
 
+-- A quote may break its lines elsewhere, and may end in the dots of one that coa.ask cut short. NULLs if it is not there.
+CREATE FUNCTION coa_internal.find_quote(passage text, quote text, OUT start integer, OUT length integer)
+LANGUAGE sql IMMUTABLE STRICT AS $$
+  SELECT strpos(passage, found), length(found)
+  FROM regexp_replace(quote, '\.\.\.(?=\s|$)', E'\u0001', 'g') AS marked,
+    regexp_replace(btrim(marked, E' \t\r\n'), '([!-/:-@[-`{-~])', '\\\1', 'g') AS escaped,
+    coalesce(CASE WHEN strpos(passage, quote) > 0 THEN quote END,
+             substring(passage FROM regexp_replace(replace(escaped, E'\u0001', '.*?'), '\s+', '\\s+', 'g'))) AS found
+$$;
+
 CREATE FUNCTION coa_internal.cited_passage(space coa_internal.namespaces, given jsonb,
   INOUT citation coa_internal.citations)
 LANGUAGE plpgsql STABLE AS $$
@@ -88,14 +98,18 @@ BEGIN
       MESSAGE = format('chunk %s of document "%s" does not exist, or you may not read it', wanted_chunk,
         given ->> 'document'),
       HINT = 'The view coa.passages lists them. A row of a text column has chunks after coa.refresh_documents().';
-  ELSIF strpos(passage.text, quote) = 0 THEN
+  ELSIF given ->> 'text' <> passage.text THEN
+    RAISE object_not_in_prerequisite_state USING
+      MESSAGE = format('chunk %s of document "%s" does not have that text', wanted_chunk, passage.document),
+      HINT = 'The document may have been revised since. Search again, or name the "revision".';
+  END IF;
+  SELECT * INTO citation.quote_start, citation.quote_length FROM coa_internal.find_quote(passage.text, quote);
+  IF quote IS NOT NULL AND citation.quote_start IS NULL THEN
     RAISE invalid_parameter_value USING
       MESSAGE = format('the quote is not in chunk %s of document "%s"', wanted_chunk, passage.document),
       HINT = 'Copy it letter for letter, or leave it out.';
   END IF;
   citation.cited_id := passage.id;
-  citation.quote_start := strpos(passage.text, quote);
-  citation.quote_length := length(quote);
 END
 $$;
 
@@ -143,7 +157,11 @@ BEGIN
         place),
       DETAIL = format('It is %s.', left(given::text, 200));
   END IF;
-  PERFORM coa_internal.check_options(given, kinds || CASE kinds[1] WHEN 'document' THEN '{chunk,revision,quote}'::text[]
+  -- A row of coa.search_passages, or a citation of coa.ask, is evidence as it stands.
+  IF kinds[1] = 'document' THEN
+    given := jsonb_strip_nulls(given) - '{id,iri,heading,page,start_offset,end_offset,score,relevance,similarity}'::text[];
+  END IF;
+  PERFORM coa_internal.check_options(given, kinds || CASE kinds[1] WHEN 'document' THEN '{chunk,revision,quote,text}'::text[]
                                                                   WHEN 'url' THEN '{quote}' ELSE '{}' END);
   citation.assertion_id := of_assertion;
   citation.place := place;
@@ -187,6 +205,23 @@ BEGIN
     INSERT INTO coa_internal.citations SELECT citation.*;
   END IF;
 END
+$$;
+
+-- What is said of a row is for the roles that can read that row, whatever the evidence is.
+CREATE FUNCTION coa_internal.cite_named_rows(space coa_internal.namespaces, recorded coa_internal.assertions) RETURNS void
+LANGUAGE sql AS $$
+  WITH named AS MATERIALIZED (
+    SELECT iri, unnest(coa_internal.classes_of_row(space.name, iri)) AS class FROM (
+      SELECT unnest(recorded.about)
+      UNION SELECT o FROM coa_internal.asserted_triples WHERE assertion_id = recorded.id AND object_type = 'iri') AS n(iri)
+    WHERE iri NOT LIKE 'urn:coa:%'
+  ), tables AS MATERIALIZED (
+    SELECT DISTINCT class, s.table_schema, s.table_name
+    FROM (SELECT DISTINCT class FROM named) AS c, coa_internal.term_sources(space.name, class) AS s
+  )
+  INSERT INTO coa_internal.citations (assertion_id, place, kind, cited, table_schema, table_name, columns)
+  SELECT DISTINCT recorded.id, 0, 'row', iri, table_schema, table_name, '{}'::text[] FROM named JOIN tables USING (class)
+  WHERE coa_internal.readable_columns(table_schema, table_name) <> '{}'
 $$;
 
 CREATE FUNCTION coa_internal.existing_metric(space coa_internal.namespaces, given text) RETURNS text
@@ -324,6 +359,7 @@ BEGIN
   END IF;
   PERFORM coa_internal.add_citation(space, recorded.id, place::integer, given)
   FROM jsonb_array_elements(evidence) WITH ORDINALITY AS e(given, place);
+  PERFORM coa_internal.cite_named_rows(space, recorded);
 
   INSERT INTO coa_internal.assertions (id, namespace_id, revises, first_id, statement, about, origin, confidence, made,
     role_name)

@@ -144,6 +144,41 @@ def test_a_passage_is_quoted_only_to_its_readers_and_only_while_it_lasts(clinic)
     assert clinic.keeper.rows("TABLE coa.assertions") == []
 
 
+def test_only_who_could_read_the_rows_that_it_names_sees_it(clinic):
+    record(clinic.ann, "<visits/1> <overcharged> 40", [PAGE])
+    record(clinic.ann, "<wards/1> <worstVisit> <visits/1>", [PAGE])
+    record(clinic.ann, "Overcharged.", [PAGE], about="visits/1")
+    failure("23514", record, clinic.ann, "<visits/1> <overcharged> 40")
+    counts = [len(session.rows("TABLE coa.assertions")) for session in (clinic.keeper, clinic.bob, clinic.guest)]
+    assert counts == [3, 0, 0]
+
+
+def test_hits_and_citations_are_evidence_as_they_stand(clinic):
+    memo = "Beds (all 12) were\nmoved. " + "The hall is narrow, " * 20
+    clinic.db.execute("BEGIN; SELECT coa.add_document('memo', %s)", [memo + "and beds stay."])
+    record(clinic.db, "Hit.", clinic.db.value("SELECT jsonb_agg(hit) FROM coa.search_passages('beds') AS hit"))
+    hits = clinic.db.value("SELECT jsonb_agg(hit) FROM coa.search('beds') AS hit")
+    for question in ("Were beds moved?", "Is the hall narrow?"):
+        record(clinic.db, "Cited.", clinic.db.value("SELECT citations FROM coa.ask(%s)", [question]))
+    quotes = provenance(clinic.db, "?quote", '?a prov:value "Cited." ; coa:evidence/prov:value ?quote')
+    assert sorted(quote[:26] for (quote,) in quotes) == ["Beds (all 12) were\nmoved.", "The hall is narrow, The ha"]
+    clinic.db.execute("SELECT coa.add_document('memo', 'Beds are back.')")
+    failure("55000", record, clinic.db, "Stale.", hits)
+    clinic.db.execute("ROLLBACK")
+
+
+def test_evidence_and_text_columns_follow_a_rename(clinic):
+    clinic.db.execute("BEGIN; SELECT coa.add_document_column('notes', 'visits.note')")
+    record(clinic.db, "Notes are short.", {"column": "visits.note"})
+    clinic.db.execute("ALTER TABLE clinic.visits RENAME note TO remark; ALTER TABLE clinic.visits RENAME TO calls")
+    clinic.db.execute("SELECT coa.refresh_documents()")
+    assert "is gone" in clinic.db.connection.notices[-1]
+    clinic.db.execute("SELECT coa.accept(coa.follow_renames()); SET LOCAL ROLE keeper")
+    assert clinic.db.column("SELECT document FROM coa.search('three')") == ["notes/3"]
+    assert clinic.db.column("SELECT statement FROM coa.assertions") == ["Notes are short."]
+    clinic.db.execute("ROLLBACK")
+
+
 def test_review_and_revision(clinic):
     first = record(clinic.ann, "<wards/1> <beds> 1 .", [PAGE], "r1")
     other = record(clinic.bob, "Unrelated.", [PAGE], "r2")

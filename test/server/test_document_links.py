@@ -15,6 +15,8 @@ INSERT INTO dealers VALUES (1, 'A딜러', 'north'), (2, 'Blue River Trading', 's
 INSERT INTO lots SELECT n, 'L-' || n, '2024-01-01', 'N' FROM generate_series(1, 10100) AS n;
 ALTER TABLE dealers ENABLE ROW LEVEL SECURITY; CREATE POLICY own ON dealers USING (id = 1);
 GRANT USAGE ON SCHEMA plant TO PUBLIC; GRANT SELECT ON dealers TO dealer;
+CREATE TABLE inspectors (id integer PRIMARY KEY, first_name text, last_name text);
+INSERT INTO inspectors VALUES (1, 'Mark', 'Stone'), (2, 'Ida', 'Stone'), (3, 'Ida', 'Bell');
 SELECT coa.quickstart('plant');
 SELECT coa.annotate('lots', synonyms => '{로트}'), coa.grant_access('dealer', 'reader');
 SELECT coa.grant_access('editor', 'steward');
@@ -69,6 +71,11 @@ def test_mentions_are_a_graph_apart_that_joins_with_the_rows(plant):
     assert plant.rows(query) == [("audit", "A딜러"), ("bulletin", "A딜러"), ("bulletin", "Blue River Trading")]
     assert plant.connect("dealer").rows(query) == [("bulletin", "A딜러")]
     assert not plant.rows("SELECT coa.sparql('SELECT * { ?p <urn:coa:schema#mentions> ?row }')")
+
+
+def test_a_person_is_mentioned_by_the_whole_name(plant):
+    plant.execute("SELECT coa.add_document('memo', 'Mark each box for Ida Stone and Tom Bell.')")
+    assert mentioned(plant) == ["inspectors/2"]
 
 
 def test_mentions_follow_the_tables(plant):

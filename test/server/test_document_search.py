@@ -208,6 +208,9 @@ def test_a_text_column_is_read_live_as_the_caller(space):
     assert hits(space.south, "leaking drum") == before
     with pytest.raises(psycopg2.errors.UndefinedObject):
         space.south.execute("SELECT coa.document_text('notes/1')")
+    with pytest.raises(psycopg2.errors.UndefinedObject):
+        space.names("drum", space.south, documents="notes/1")
+    assert space.names("drum", documents=["notes/1", "notes/3"]) == ["notes/1"]
 
     space.db.execute(
         "UPDATE notes SET body = 'A new leak.' WHERE id = 3; UPDATE notes SET archived = true WHERE id = 2"
