@@ -321,7 +321,7 @@ bool soundsLikeGlossary(const std::string& title) {
 }
 
 json definitionsIn(const json& chunks, const json& tables, bool isGlossary) {
-  if (!isGlossary && std::none_of(chunks.begin(), chunks.end(), mayDefine)) {
+  if (!isGlossary && std::ranges::none_of(chunks, mayDefine)) {
     return json::array();
   }
   GlossaryReader reader(tables, isGlossary);

@@ -61,7 +61,7 @@ void mergeInto(Postings& postings, std::string_view stored) {
       }
       postings.emplace_back(bits);
     }
-    std::inplace_merge(postings.begin(), postings.begin() + merged, postings.end(), isBefore);
+    std::ranges::inplace_merge(postings, postings.begin() + merged, isBefore);
   }
 
   auto kept = postings.begin();

@@ -50,7 +50,7 @@ std::vector<std::int64_t> bestChunks(const Query& query, const std::vector<Posti
   }
   using Sum = std::pair<std::int64_t, double>;
   std::vector<Sum> best(std::min(count, sums.size()));
-  std::partial_sort_copy(sums.begin(), sums.end(), best.begin(), best.end(), [](const auto& left, const auto& right) {
+  std::ranges::partial_sort_copy(sums, best, [](const auto& left, const auto& right) {
     return left.second != right.second ? left.second > right.second : left.first < right.first;
   });
   std::vector<std::int64_t> chunks(best.size());

@@ -11,7 +11,7 @@
 namespace coa::ask {
 namespace {
 
-constexpr std::size_t kShownValues = 10;
+constexpr std::size_t kLargestParts = 10;
 
 std::vector<std::string> numbered(const std::string& stem, std::size_t count, const std::string& ending = "") {
   std::vector<std::string> names;
@@ -88,11 +88,20 @@ Statement Breakdown::statement() const {
           " AS change, " + named("contribution") +
           ",\n  round(contribution / nullif(sum(contribution) OVER (), 0), 4) AS share\nFROM contributions\n"
           "ORDER BY abs(contribution) DESC, value\nLIMIT " +
-          std::to_string(kShownValues)};
+          std::to_string(kLargestParts)};
 }
 
 Split Breakdown::run(Database& database, const TimeLimit& limit, bool rose) const {
-  enum Cell : std::uint8_t { Value, Before, After, Amount, Weights, Values = Weights + 2, Sums, Keys = Sums + 4 };
+  enum Cell : std::uint8_t {
+    Value = 0,
+    Before = 1,
+    After = 2,
+    Amount = 3,
+    Weights = 4,
+    Values = 6,
+    Sums = 7,
+    Keys = 11
+  };
   const std::string weights = isRatio_ ? "d1, d2" : "before, after";
   std::vector<std::string> outputs = {"value, before, after, contribution", weights, "count(*) OVER ()"};
   for (const char* amount :
@@ -101,10 +110,10 @@ Split Breakdown::run(Database& database, const TimeLimit& limit, bool rose) cons
   }
   std::ranges::move(numbered("key", splitter_.keys.size(), "::text"), std::back_inserter(outputs));
   const std::string sql = contributionsSql() + "SELECT " + asList(outputs) + " FROM contributions ORDER BY 4 " +
-                          (rose ? "DESC" : "ASC") + ", 1 LIMIT " + std::to_string(kShownValues);
+                          (rose ? "DESC" : "ASC") + ", 1 LIMIT " + std::to_string(kLargestParts);
   Split split;
   for (const base::ResultRow& row :
-       limit.run(database, {.sql = sql, .isDispensable = !splitter_.keys.empty()}, kShownValues)) {
+       limit.run(database, {.sql = sql, .isDispensable = !splitter_.keys.empty()}, kLargestParts)) {
     const auto number = [&](std::size_t cell) { return numberIn(row.cells[cell]).value_or(0); };
     split.values = number(Values);
     split.sums = {number(Sums), number(Sums + 1), number(Sums + 2), number(Sums + 3)};

@@ -8,7 +8,7 @@
 namespace coa::ask {
 namespace {
 
-constexpr std::size_t kMostNamed = 3;
+constexpr std::size_t kMostStandingOut = 3;
 constexpr double kMost = 0.5;
 constexpr double kLeastExcess = 0.25;  // Of their share of the change over their share of the whole.
 constexpr double kLead = 2;            // Over the next value.
@@ -32,7 +32,7 @@ Finding weighSplit(Breakdown breakdown, Split split, const Split& whole) {
   const double change = whole.largest[0].amount;
   double share = 0;
   double weight = 0;
-  for (std::size_t count = 1; count <= kMostNamed && count < parts.size(); ++count) {
+  for (std::size_t count = 1; count <= kMostStandingOut && count < parts.size(); ++count) {
     const Contribution& part = parts[count - 1];
     share += part.amount / change;
     // A value that is new, or gone, weighs nothing. Where a whole period is empty, all of them are.

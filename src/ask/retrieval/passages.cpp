@@ -95,12 +95,11 @@ bool holdsSomeOf(const Citation& passage, std::string_view words) {
 std::vector<std::string> codesIn(std::string_view text) {
   const auto isPartOfCode = [](unsigned char c) { return c < 0x80 && (std::isalnum(c) != 0 || c == '-'); };
   std::vector<std::string> codes;
-  for (auto begin = text.begin(); begin != text.end();) {
-    const auto end = std::find_if_not(begin, text.end(), isPartOfCode);
+  for (const char* begin = text.begin(); begin != text.end();) {
+    const char* end = std::find_if_not(begin, text.end(), isPartOfCode);
     const std::string word(begin, end);
     const std::size_t lastDigit = word.find_last_of("0123456789");
-    const bool hasLettersFirst = lastDigit != std::string::npos && word.find_first_not_of("0123456789-") < lastDigit;
-    if (hasLettersFirst) {
+    if (lastDigit != std::string::npos && word[0] != '-' && word.find_first_not_of("0123456789") < lastDigit) {
       codes.push_back(word.substr(0, word.find('-', lastDigit)));
     }
     begin = std::find_if(end, text.end(), isPartOfCode);

@@ -14,7 +14,7 @@ namespace coa::ask {
 bool holdsName(const Citation& passage, std::string_view name);
 bool holdsSomeOf(const Citation& passage, std::string_view words);
 
-// The words of a text that have both letters and digits, such as L-2231 and BX12, but not "2nd" or "30-day".
+// The words of a text with a digit after a letter or hyphen, such as L-2231 and BX12, but not "2nd" or "30-day".
 std::vector<std::string> codesIn(std::string_view text);
 // Those that a search goes by, less the light ones and those of the names. A space follows each.
 std::string weightyWordsOf(std::string_view text, const std::vector<std::string>& names);
