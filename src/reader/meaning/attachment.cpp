@@ -123,6 +123,10 @@ bool isFarFetched(const Context& context, const Frame& head, const Frame& other,
   if (isOneThing(model, way)) {
     return false;
   }
+  // The "months" that had many tickets are not those in which their accounts signed up.
+  if (head.impliesTime && isToMany(model, reversed(way))) {
+    return true;
+  }
   // "accounts per year" are not counted by the years of their invoices.
   if (other.impliesTime && other.isGroup() && head.outputs[0].kind != TermKind::Metric &&
       std::ranges::all_of(head.outputs, [&](const Term& term) {

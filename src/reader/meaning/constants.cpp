@@ -205,6 +205,18 @@ void rolling(const Step& step) {
   }
 }
 
+// "the last 3 months, excluding the current month" are three whole ones.
+void wholePeriods(const Step& step) {
+  const Sense& sense = step.sense();
+  const std::optional<int> steps = wholeNumber(step, 0, 1, 999);
+  const Constant* excluded = step.constant(1, ConstantKind::Period);
+  const Day start = startOf(step.context.today, sense.grain);
+  if (steps && excluded != nullptr && sense.direction < 0 && sense.grain > Grain::Hour &&
+      dayNumbered(excluded->low) == start && dayNumbered(excluded->high) == shifted(start, sense.grain, 1)) {
+    step.give(periodConstant(shifted(start, sense.grain, -*steps), start));
+  }
+}
+
 Comparison comparisonFrom(const Sense& sense) {
   Comparison comparison{
       .op = sense.op, .negated = sense.has(Negated), .isTemporal = sense.has(Temporal), .notion = sense.notion};
@@ -347,6 +359,7 @@ std::vector<NamedAction> constantActions() {
           {"within", within},
           {"shift", shift},
           {"longAgo", longAgo},
+          {"wholePeriods", wholePeriods, true},
           {"rolling", rolling},
           {"compare", compare, true},
           {"deny", deny, true},

@@ -57,7 +57,7 @@ class Finisher {
     query_.asksWhether = frame_.asksWhether;
     query_.outputs = std::move(frame_.outputs);
     query_.conditions = std::move(frame_.conditions);
-    query_.distinct = frame_.distinct && !query_.grouped;
+    query_.distinct = (frame_.distinct || asksForValues()) && !query_.grouped;
     return Finished{std::move(query_), cost_};
   }
 
@@ -65,6 +65,14 @@ class Finisher {
   bool aggregates() const { return std::ranges::any_of(frame_.outputs, &Term::isAggregated); }
   bool isMany(const Path& from, const Path& to) const { return isToMany(model_, between(from, to)); }
   Term rowOf(const Path& path) const { return rowAt(path, tableAt(model_, frame_.root, path)); }
+
+  // "Which plans have no urgent tickets?" is about each plan, and not about each row that has one.
+  bool asksForValues() const {
+    return query_.outputs.size() == 1 && query_.outputs[0].isPlain() && query_.order.empty() &&
+           std::ranges::any_of(query_.conditions, [&](const Condition& own) {
+             return own.kind == ConditionKind::Scope && samePlace(*own.owner, query_.outputs[0]);
+           });
+  }
 
   // "the agents of teams with no agents"
   bool deniesWhatItShows() const {

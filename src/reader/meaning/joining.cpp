@@ -185,8 +185,8 @@ Path mainPathOf(const Frame& frame) {
 }
 
 bool saysItIs(const Model& model, const Frame& head, const Frame& other, const Relation& relation) {
-  return relation.sense.has(Copula) && !relation.sense.has(Relating | Inverted) && head.isThing() && other.isThing() &&
-         !other.isValue && head.port.empty() &&
+  return relation.sense.has(Copula) && !relation.sense.has(Relating | Inverted) && head.outputs.size() == 1 &&
+         head.outputs[0].kind == TermKind::Row && other.isThing() && !other.isValue && head.port.empty() &&
          tableAt(model, head.root, mainPathOf(head)) == tableAt(model, other.root, mainPathOf(other));
 }
 

@@ -41,10 +41,10 @@ void joinThings(const Step& step) {
 }
 
 // Both frames as one, with the outputs of the second after those of the first.
-std::vector<Priced<Frame>> sideBySide(const Context& context, Frame left, Frame right) {
+std::vector<Priced<Frame>> sideBySide(const Context& context, Frame left, Frame right, bool sharesRows = false) {
   std::vector<Priced<Frame>> results;
   const bool areApart = onlyAggregates(left) && onlyAggregates(right);
-  if (areApart && left.groups.empty() && !left.pick) {
+  if (areApart && !sharesRows && left.groups.empty() && !left.pick) {
     seal(left);
   }
   if (areApart && right.groups.empty() && !right.pick) {
@@ -90,7 +90,13 @@ void list(const Step& step) {
     joinThings(step);
   } else if (!isObject && !left.outputs.empty() && !right.outputs.empty() && !left.isValue && !right.isValue &&
              !step.sense().has(Alternative)) {
-    step.giveAll(sideBySide(step.context, left, right));
+    const bool addsFigure =
+        onlyAggregates(left) && onlyAggregates(right) && !left.isBare() && right.isBare() &&
+        std::ranges::none_of(left.outputs, [&](const Term& own) { return samePlace(own, right.outputs[0]); });
+    // "How many accounts are in Canada, and what is their average size?" stays with those accounts. A figure of another
+    // table may or may not.
+    const bool sharesRows = addsFigure && right.root == left.root && right.outputs[0].kind == TermKind::Column;
+    step.giveAll(sideBySide(step.context, left, right, sharesRows), {0, addsFigure && !sharesRows ? 1.0 : 0});
   }
 }
 
@@ -151,7 +157,7 @@ void formula(const Step& step) {
 void shareOfTotal(const Step& step, char operation) {
   Frame frame = step.frame(0);
   const auto leavesWhole = [&](const Condition& own) {
-    return own.kind == ConditionKind::Present || isTime(step.context, own.subject);
+    return own.kind == ConditionKind::Present || (own.op != Op::Known && isTime(step.context, own.subject));
   };
   if (!std::ranges::all_of(frame.conditions, leavesWhole) || !makeAmount(step.context, frame, true)) {
     return;
@@ -253,9 +259,14 @@ void share(const Step& step) {
   if (const Modifier& said = step.modifier(1); said.relation.sense.has(Agent) && said.frame && said.frame->isBare()) {
     return;
   }
+  // The share of "invoices paid by card" is of all invoices, and not of those that were paid.
+  const auto endsInVerb = [](const Frame& rows) {
+    return !rows.conditions.empty() && rows.conditions.back().op == Op::Known;
+  };
   for (Priced<Frame>& part : attach(step.context, whole, step.modifier(1))) {
     if (part.value.groups.empty() && part.value.order.empty()) {
-      giveFormulas(step, std::move(part.value), whole, operation, part.price);
+      const Price split{endsInVerb(whole) || endsInVerb(part.value) ? 0.4 : 0};
+      giveFormulas(step, std::move(part.value), whole, operation, part.price + split);
     }
   }
 }

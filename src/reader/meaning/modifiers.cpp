@@ -206,8 +206,15 @@ void joinModifiers(const Step& step) {
     return;
   }
   const bool any = step.sense().has(Alternative);
+  // "not open or resolved" mostly denies both.
+  const auto denies = [](const Modifier& part) {
+    return part.relation.sense.has(Negated) ||
+           (part.frame && part.frame->isValue && part.frame->conditions.back().negated);
+  };
+  const bool splitsDenial = any && denies(step.modifier(0)) && !denies(step.modifier(1));
   step.give(
-      Modifier{.kind = any ? ModifierKind::Any : ModifierKind::All, .parts = {step.modifier(0), step.modifier(1)}});
+      Modifier{.kind = any ? ModifierKind::Any : ModifierKind::All, .parts = {step.modifier(0), step.modifier(1)}},
+      splitsDenial ? Price{0.6, 1.0} : Price{});
 }
 
 void attachModifier(const Step& step) {

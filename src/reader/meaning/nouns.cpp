@@ -86,6 +86,17 @@ void aggregate(const Step& step) {
   step.give(std::move(frame), counts ? Price{0.25, 0.1} : Price{isOverMetric ? 0.8 : 0});
 }
 
+// "the average monthly amount" is that of the months' totals.
+void averageOfTotals(const Step& step) {
+  if (Frame total = step.frame(0); total.isField() && isAdditive(step.context, total.outputs[0]) &&
+                                   !hasAnyOf(step.context.columnOf(total.outputs[0]).words, lore().intensive)) {
+    total.outputs[0].aggregate = Aggregate::Sum;
+    total.outputs[0].overGroups = Aggregate::Average;
+    total.outputs[0].isTally = false;
+    step.giveAll(attach(step.context, total, step.modifier(1)));
+  }
+}
+
 // "the minimum and the maximum age"
 void alsoAggregate(const Step& step) {
   Frame frame = step.frame(0);
@@ -354,14 +365,23 @@ bool count(const Context& context, Frame& frame) {
 }
 
 std::vector<NamedAction> nounActions() {
-  return {{"aggregate", aggregate}, {"alsoAggregate", alsoAggregate},
-          {"count", countOf},       {"someCount", someCount},
-          {"distinct", distinct},   {"everything", everything},
-          {"labelled", labelled},   {"measured", measured},
-          {"compound", compound},   {"named", named},
-          {"numbered", numbered},   {"all", all},
-          {"amount", amount},       {"amountOf", amountOf},
-          {"faceted", faceted},     {"distribution", distribution}};
+  return {{"aggregate", aggregate},
+          {"alsoAggregate", alsoAggregate},
+          {"averageOfTotals", averageOfTotals},
+          {"count", countOf},
+          {"someCount", someCount},
+          {"distinct", distinct},
+          {"everything", everything},
+          {"labelled", labelled},
+          {"measured", measured},
+          {"compound", compound},
+          {"named", named},
+          {"numbered", numbered},
+          {"all", all},
+          {"amount", amount},
+          {"amountOf", amountOf},
+          {"faceted", faceted},
+          {"distribution", distribution}};
 }
 
 }  // namespace coa::reader

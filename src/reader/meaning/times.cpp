@@ -85,6 +85,18 @@ void soonAfter(const Step& step) {
   }
 }
 
+// "resolved in under 2 days", "took more than 48 hours to resolve"
+void lasted(const Step& step) {
+  const Comparison& limit = step.comparisons(2).parts[0];
+  // "in 2 days" may mean at most, or just so many.
+  const bool hasUnit = !limit.values.empty() && !limit.values[0].unit.empty() && limit.op != Op::Equal;
+  std::optional<Frame> time = hasUnit && step.frame(1).isVerbal ? elapsedIn(step, limit.values[0].unit) : std::nullopt;
+  if (std::optional<Frame> tested =
+          time ? testedBy(step.context, *std::move(time), step.comparisons(2)) : std::nullopt) {
+    step.give(*std::move(tested), {0, 0.15});
+  }
+}
+
 // "new customers last month" are new by the time at which their rows begin.
 void fresh(const Step& step) {
   const Frame& head = step.frame(0);
@@ -101,7 +113,7 @@ void fresh(const Step& step) {
 }  // namespace
 
 std::vector<NamedAction> timeActions() {
-  return {{"weekdays", weekdays}, {"elapsed", elapsed}, {"soonAfter", soonAfter}, {"fresh", fresh}};
+  return {{"weekdays", weekdays}, {"elapsed", elapsed}, {"soonAfter", soonAfter}, {"lasted", lasted}, {"fresh", fresh}};
 }
 
 }  // namespace coa::reader

@@ -149,7 +149,7 @@ std::string_view unitName(int seconds) {
 }
 
 ExprPtr constantTest(const Condition& test, const ExprPtr& subject) {
-  const ExprPtr positive = positiveTest(test, subject);
+  ExprPtr positive = positiveTest(test, subject);
   if (!test.negated) {
     return positive;
   }
