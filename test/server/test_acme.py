@@ -46,7 +46,7 @@ def test_all_but_one_need_no_vendor_function(acme):
     assert acme.value("SELECT count(*) FROM coa.mappings") == 62
 
 
-@pytest.mark.parametrize("question", standard_questions(), ids=lambda question: question["id"])
+@pytest.mark.parametrize("question", [pytest.param(each, id=each["id"]) for each in standard_questions()])
 def test_gold_sparql_matches_gold_sql(acme, question):
     solutions = acme.column("SELECT coa.sparql(%s)", [question["sparql"]])
     assert as_bag(solution.values() for solution in solutions) == as_bag(acme.rows(question["sql"]))
