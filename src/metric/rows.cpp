@@ -13,7 +13,7 @@ using rel::ExprPtr;
 using rel::Exprs;
 using rel::TypeKind;
 
-const ExprPtr& callOf(const ExprPtr& aggregate) {
+ExprPtr callOf(const ExprPtr& aggregate) {
   return aggregate->kind == rel::ExprKind::Filtered ? aggregate->arguments[0] : aggregate;
 }
 

@@ -13,7 +13,7 @@ namespace {
 using schema::quoteIdentifier;
 using sqltext::Node;
 
-const ModelTable& endOf(const ModelTable& from, const Path& path) { return path.empty() ? from : path.back().to(); }
+const ModelTable* endOf(const ModelTable& from, const Path& path) { return path.empty() ? &from : &path.back().to(); }
 
 std::string dotted(Qualifiers parts) { return sqltext::spell(Node{.name = {parts.begin(), parts.end()}}); }
 
@@ -147,7 +147,7 @@ Reached Scope::choose(const ModelTable& from, const std::vector<Path>& paths, co
                                                       " to " + wanted + ": " + text::joinWords(spellings, " and "))
         .withHint("Choose one by writing " + text::joinWords(spellings, " or ") + ".");
   }
-  return {paths[0], &endOf(from, paths[0])};
+  return {paths[0], endOf(from, paths[0])};
 }
 
 Reached Scope::walk(const ModelTable& from, Qualifiers qualifiers, const std::string& column) const {
@@ -249,7 +249,7 @@ std::string Scope::spell(const ModelTable& from, const Path& path) const {
   const auto isExact = [&](const std::vector<std::string>& qualifiers) {
     Path found;
     for (Qualifiers rest = qualifiers; !rest.empty();) {
-      const std::vector<Path> paths = follow(endOf(from, found), rest, rest);
+      const std::vector<Path> paths = follow(*endOf(from, found), rest, rest);
       if (paths.size() != 1) {
         return false;
       }
@@ -257,7 +257,7 @@ std::string Scope::spell(const ModelTable& from, const Path& path) const {
     }
     return found == path;
   };
-  const std::vector<std::string> last = nameOf(endOf(from, path));
+  const std::vector<std::string> last = nameOf(*endOf(from, path));
   std::vector<std::vector<std::string>> candidates = {last};
   std::vector<std::string> whole;
   for (const Step& step : path) {

@@ -17,7 +17,7 @@ Measured<Call> startCall(Function function, MeasuredExpression&& first) {
 }
 
 template <class Table>
-const typename Table::value_type* findKeyword(const Table& table, const Lexer& lexer) {
+const Table::value_type* findKeyword(const Table& table, const Lexer& lexer) {
   const auto* found = std::ranges::find_if(table, [&](const auto& syntax) { return lexer.atKeyword(syntax.name); });
   return found == table.end() ? nullptr : found;
 }

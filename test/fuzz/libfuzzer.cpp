@@ -11,9 +11,9 @@
 namespace {
 
 const coa::fuzz::Target& chosenTarget() {
-  static const char* const name = std::getenv("COA_FUZZ_TARGET");
+  static const char* const kName = std::getenv("COA_FUZZ_TARGET");
   const auto all = coa::fuzz::targets();
-  const auto found = std::ranges::find(all, name == nullptr ? "" : name, &coa::fuzz::Target::name);
+  const auto found = std::ranges::find(all, kName == nullptr ? "" : kName, &coa::fuzz::Target::name);
   if (found == all.end()) {
     std::cerr << "COA_FUZZ_TARGET must name a file of test/fuzz/seeds, less its ending\n";
     std::_Exit(2);
@@ -22,8 +22,8 @@ const coa::fuzz::Target& chosenTarget() {
 }
 
 const coa::fuzz::Mutator& chosenMutator() {
-  static const coa::fuzz::Mutator mutator(chosenTarget());
-  return mutator;
+  static const coa::fuzz::Mutator kMutator(chosenTarget());
+  return kMutator;
 }
 
 }  // namespace

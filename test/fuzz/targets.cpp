@@ -89,15 +89,15 @@ bool readTemplate(std::string_view text) {
 
 // The last line is the question, and the others were asked before it.
 bool readQuestion(std::string_view text) {
-  static const std::shared_ptr<const base::Version> version = store().version();
-  static metric::Library library(*version);
+  static const std::shared_ptr<const base::Version> kVersion = store().version();
+  static metric::Library library(*kVersion);
   static reader::Knowledge knowledge(library);
   reader::Request request{.now = "2025-03-14 09:30:00", .history = linesOf(text)};
   if (!request.history.empty()) {
     request.question = request.history.back();
     request.history.pop_back();
   }
-  request.selection = {version->info().baseIri + "customers/1"};
+  request.selection = {kVersion->info().baseIri + "customers/1"};
   const reader::Caller caller{store(), [](const std::string& sql, int /*milliseconds*/) {
                                 requireValidSql(sql);
                                 return std::optional(Store::storedValues(sql));

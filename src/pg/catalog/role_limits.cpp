@@ -51,7 +51,7 @@ const RoleLimits& limitsOf(const base::Version& version) {
   return limited != nullptr ? limited->limits : kNoLimits;
 }
 
-const std::shared_ptr<const base::Version>& withoutLimits(const std::shared_ptr<const base::Version>& version) {
+std::shared_ptr<const base::Version> withoutLimits(const std::shared_ptr<const base::Version>& version) {
   const auto* limited = dynamic_cast<const LimitedVersion*>(version.get());
   return limited != nullptr ? limited->whole : version;
 }

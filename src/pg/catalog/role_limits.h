@@ -37,7 +37,7 @@ std::shared_ptr<const base::Version> withCallersLimits(const std::shared_ptr<con
                                                        const std::string& namespaceId);
 // All empty for a role that has none.
 const RoleLimits& limitsOf(const base::Version& version);
-const std::shared_ptr<const base::Version>& withoutLimits(const std::shared_ptr<const base::Version>& version);
+std::shared_ptr<const base::Version> withoutLimits(const std::shared_ptr<const base::Version>& version);
 
 // From three cells of a row, in the order of the fields.
 Caps capsFrom(const std::optional<std::string>* cells);
