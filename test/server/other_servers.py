@@ -121,6 +121,11 @@ default_pool_size = 1
         self.command = ["pgbouncer", *(["--user=nobody"] if os.geteuid() == 0 else []), str(settings)]
         self.client = psql_at(self.directory)
 
+    def stop(self):
+        # It has no handler for SIGQUIT, which a background job ignores.
+        self.process.kill()
+        self.process.wait()
+
 
 class MariaDB(Server):
     """mysql_fdw cannot name a socket, so it listens on loopback, for one user with a random password."""
