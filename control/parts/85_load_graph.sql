@@ -85,6 +85,11 @@ DECLARE
 BEGIN
   PERFORM coa_internal.check_options(options, '{replace}'), coa_internal.require(document, 'document');
   replacing := coa_internal.boolean_option(options, 'replace', false);
+  -- The reader checks too, but only after the cursor has made copies.
+  IF octet_length(document) > 512 * 1024 * 1024 THEN
+    RAISE program_limit_exceeded USING MESSAGE = 'document is too large', DETAIL = 'The limit is 512 MB.',
+      HINT = 'Split it into several documents.';
+  END IF;
   PERFORM coa_internal.prepare_graph_schema();
 
   -- A FOR loop would hold many batches at once.

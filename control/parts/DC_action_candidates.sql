@@ -136,8 +136,8 @@ LANGUAGE sql IMMUTABLE AS $$
   SELECT coalesce(
     (SELECT value FROM jsonb_array_elements(parameter -> 'values') WHERE lower(value #>> '{}') = lower(typed) LIMIT 1),
     CASE WHEN parameter ->> 'type' IN ('integer', 'decimal')
-           AND typed ~ '^-?[$€£¥₩]?([0-9]{1,3}(,[0-9]{3})+|[0-9]+)(\.[0-9]+)?원?$'
-           THEN to_jsonb(translate(typed, ',$€£¥₩원', '')::numeric)
+           AND typed ~ '^-?[$\u20AC\u00A3\u00A5\u20A9]?([0-9]{1,3}(,[0-9]{3})+|[0-9]+)(\.[0-9]+)?\uC6D0?$'
+           THEN to_jsonb(regexp_replace(typed, '[^-0-9.]', '', 'g')::numeric)
          WHEN parameter ->> 'type' = 'boolean' AND lower(typed) IN ('true', 'false', 'yes', 'no') THEN to_jsonb(typed::boolean)
          ELSE to_jsonb(typed) END)
 $$;

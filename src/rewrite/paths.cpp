@@ -44,16 +44,16 @@ Triples triplesAround(const Node& node, Triples others) {
   return around;
 }
 
-// The step of a * or + is translated twice, so nesting them doubles the work each time.
+// The step of a * or + is translated twice, and the server gives each recursion a hash table of several megabytes.
 std::size_t countLinks(const Path& path) {
   std::size_t links = path.kind == Path::Kind::Link ? 1 : 0;
   for (const Path& step : path.steps) {
-    links += countLinks(step) * (path.kind == Path::Kind::ZeroOrMore || path.kind == Path::Kind::OneOrMore ? 2 : 1);
+    links += countLinks(step) * (path.kind == Path::Kind::ZeroOrMore || path.kind == Path::Kind::OneOrMore ? 4 : 1);
   }
   if (links > limits::kTriplePatterns) {
     throw base::Error(sqlstate::kStatementTooComplex, "property path is too complex")
         .withDetail("It may have " + std::to_string(limits::kTriplePatterns) +
-                    " properties, and each * or + counts those within it twice.");
+                    " properties, and each * or + counts those within it four times.");
   }
   return links;
 }

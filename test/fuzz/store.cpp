@@ -1,6 +1,7 @@
 #include "fuzz/store.h"
 
 #include <algorithm>
+#include <charconv>
 #include <iterator>
 
 #include "base/listed_version.h"
@@ -94,8 +95,12 @@ std::vector<base::ResultRow> Store::storedValues(const std::string& sql) {
   std::vector<base::ResultRow> rows;
   for (const auto& [name, value] : kValues) {
     const std::string alias = name + " AS c";
-    if (const std::size_t found = sql.find(alias); found != std::string::npos) {
-      rows.push_back({{std::to_string(std::stoi(sql.substr(found + alias.size()))), value}});
+    const std::size_t found = sql.find(alias);
+    int id = 0;
+    // The question's own words are in the SQL too.
+    if (found != std::string::npos &&
+        std::from_chars(sql.data() + found + alias.size(), sql.data() + sql.size(), id).ec == std::errc()) {
+      rows.push_back({{std::to_string(id), value}});
     }
   }
   return rows;

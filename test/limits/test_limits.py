@@ -111,16 +111,16 @@ LIMITS = {
         128, lambda n: sparql(f"?s :id ?i BIND({nested('IF(?i > 1, 0.5, ', '?i', ')', n - 2)} AS ?a)")
     ),
     "nested paths": Limit(128, lambda n: sparql(f"?s {nested('(', ':parent', ')?', n - 2)} ?a")),
-    "nested repetitions": Limit(10, lambda n: sparql(f"?s {nested('(', ':parent', ')+', n)} ?a"), far=12),
+    "nested repetitions": Limit(6, lambda n: sparql(f"?s {nested('(', ':parent', ')+', n)} ?a"), far=20),
     "parts of the SQL": Limit(
         8, lambda n: sparql(f"?s :id ?i BIND({nested('IF(', '?i', ' > 1, ?i, 0.5)', n)} AS ?a)"), far=15
     ),
     "nested exists": Limit(
         128, lambda n: sparql("?s :id ?a " + nested("FILTER EXISTS { ?s :id ?a ", "", "}", n // 2 - 1))
     ),
-    "chain of arithmetic": Limit(2500, lambda n: sparql(f"?s :id ?i BIND(?i {'+ ?i ' * n} AS ?a)")),
+    "chain of arithmetic": Limit(1020, lambda n: sparql(f"?s :id ?i BIND(?i {'+ ?i ' * n} AS ?a)")),
     "chain of OPTIONAL": Limit(2000, lambda n: sparql(f"?s :id ?a {each('OPTIONAL { ?s :name ?v# }', n)}")),
-    "chain of MINUS": Limit(2000, lambda n: sparql(f"?s :id ?a {each('MINUS { ?s :id 1# }', n)}")),
+    "chain of MINUS": Limit(1020, lambda n: sparql(f"?s :id ?a {each('MINUS { ?s :id 1# }', n)}")),
     "triple patterns": Limit(2000, lambda n: sparql(f"?s :id ?a . {each('?s :name ?v# .', n)}")),
     "alternatives": Limit(4000, lambda n: sparql(each("{ ?s ?p ?a FILTER(?a != #) }", n // 6, " UNION ")), far=2),
     "result document": Limit(

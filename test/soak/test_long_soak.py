@@ -32,7 +32,7 @@ FAILING = (
     + 10 * ["""SELECT coa.sparql('ASK {}', options => '{"option_#": 1}')"""]
     + 5 * ["SELECT coa.ask('How many?', namespace => 'missing_#')"]
     + 4 * ["SELECT stddev(revenue) FROM revenues WHERE name <> 'region #'"]
-    + 1 * [soak.ask("Show the first 1# secrets")]
+    + 1 * [soak.ask("How many secrets are there?")]
 )
 
 

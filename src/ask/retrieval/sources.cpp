@@ -38,8 +38,12 @@ bool Sources::attempt(const std::string& step, int milliseconds,
 bool Sources::hasDocuments() {
   if (!inquiry_.hasDocuments) {
     const Statement any{"SELECT true FROM coa.documents WHERE namespace = " + namespaceLiteral() + " LIMIT 1"};
-    const std::optional<Rows> found = database_.run(any, 1, std::nullopt);
-    inquiry_.hasDocuments = found && !found->rows.empty();
+    try {
+      const std::optional<Rows> found = database_.run(any, 1, std::nullopt);
+      inquiry_.hasDocuments = found && !found->rows.empty();
+    } catch (const FailedRun&) {
+      inquiry_.hasDocuments = false;  // A cap that refuses this would refuse any search.
+    }
   }
   return *inquiry_.hasDocuments;
 }
