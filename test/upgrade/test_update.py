@@ -1,6 +1,7 @@
 """A database filled by the commit FROM equals a fresh one after ALTER EXTENSION coa UPDATE."""
 
 import os
+import re
 import runpy
 from contextlib import closing
 
@@ -11,6 +12,10 @@ from support import CHECKOUT, Database, run
 def install(checkout):
     jobs = os.environ.get("JOBS", "1")
     run("make", "-C", checkout, f"-j{jobs}", "install", f"DESTDIR={os.environ['COA_CLUSTER']}/install")
+
+
+def without_random_names(lines):
+    return [re.sub(r"_[0-9a-f]{8,}", "", str(line)) for line in lines]
 
 
 def test_an_updated_database_equals_a_fresh_one(new_database):
@@ -38,4 +43,4 @@ def test_an_updated_database_equals_a_fresh_one(new_database):
         fresh = new_database()
         in_use["fill"](fresh)
         assert in_use["answers"](fresh) == before
-        assert definitions(updated) == definitions(fresh)
+        assert without_random_names(definitions(updated)) == without_random_names(definitions(fresh))
