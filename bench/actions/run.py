@@ -125,7 +125,7 @@ def main() -> None:
     print("|---:|---|---:|---:|---:|---:|---:|---:|---:|")
     report(db)
     db.execute(GROW, [ENTRIES])
-    db.execute("ANALYZE")
+    db.execute("VACUUM ANALYZE")
     db.execute("CHECKPOINT")
     report(db)
     for what, query in READS.items():
