@@ -1,7 +1,7 @@
 -- Creating, dropping and granting namespaces.
 
 CREATE FUNCTION coa_internal.encode_iri_segment(segment text) RETURNS text
-LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE AS 'MODULE_PATHNAME', 'coa_encode_segment';
+LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE AS 'MODULE_PATHNAME', 'coa_iri_segment';
 
 CREATE FUNCTION coa_internal.checked_base_iri(base_iri text) RETURNS text
 LANGUAGE plpgsql IMMUTABLE STRICT AS $$

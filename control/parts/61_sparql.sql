@@ -33,8 +33,7 @@ CREATE FUNCTION coa.create_sparql_view(name text, query text, options jsonb DEFA
 DECLARE
   body text := coa.sparql_to_sql(query, options, namespace);
   parts text[] := pg_catalog.parse_ident(name);
-  space text := coalesce(namespace, nullif(pg_catalog.current_setting('coa.namespace', true), ''),
-                         (SELECT n.namespace FROM coa.namespaces AS n LIMIT 1));
+  space text := coa.current_namespace(NULL, namespace);
   target text;
   definition text;
 BEGIN

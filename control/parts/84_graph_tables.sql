@@ -60,23 +60,23 @@ CREATE FUNCTION coa_internal.graph_table(graph coa_internal.graphs) RETURNS text
 LANGUAGE sql IMMUTABLE
 RETURN 'coa_graphs.' || quote_ident(graph.table_name);
 
--- Makes the schema on first use. Whoever owns it could have code run with the rights of coa's owner.
-CREATE FUNCTION coa_internal.prepare_graph_schema() RETURNS void
+-- Makes a schema on first use. It is no member of the extension, so that a dump carries what is in it. Whoever owns it
+-- could have code run with the rights of coa's owner.
+CREATE FUNCTION coa_internal.prepare_schema(schema_name text, contents text) RETURNS void
 LANGUAGE plpgsql AS $$
 BEGIN
-  IF to_regnamespace('coa_graphs') IS NULL THEN
+  IF to_regnamespace(schema_name) IS NULL THEN
     BEGIN
-      CREATE SCHEMA coa_graphs;
-      COMMENT ON SCHEMA coa_graphs IS 'The graphs stored by coa. The view coa.graphs lists them.';
-      GRANT USAGE ON SCHEMA coa_graphs TO PUBLIC;
+      EXECUTE format('CREATE SCHEMA %1$I; COMMENT ON SCHEMA %1$I IS %2$L; GRANT USAGE ON SCHEMA %1$I TO PUBLIC',
+                     schema_name, format('Where coa keeps %s.', contents));
     EXCEPTION WHEN duplicate_schema OR unique_violation THEN
-      NULL;  -- A load in another namespace was first.
+      NULL;  -- Another session was first.
     END;
   END IF;
   IF EXISTS (SELECT FROM pg_namespace AS n JOIN pg_roles AS r ON r.oid = n.nspowner
-             WHERE n.nspname = 'coa_graphs' AND NOT r.rolsuper AND r.rolname <> current_user) THEN
-    RAISE object_not_in_prerequisite_state USING MESSAGE = 'schema "coa_graphs" is not owned by a superuser',
-      HINT = 'coa keeps stored graphs there. Rename the schema if it has another use.';
+             WHERE n.nspname = schema_name AND NOT r.rolsuper AND r.rolname <> current_user) THEN
+    RAISE object_not_in_prerequisite_state USING MESSAGE = format('schema "%s" is not owned by a superuser', schema_name),
+      HINT = format('coa keeps %s there. Rename the schema if it has another use.', contents);
   END IF;
 END
 $$;
@@ -162,8 +162,8 @@ BEGIN
 END
 $$;
 
--- Backends cache a namespace's graphs with its version, and drop both when its row is written.
-CREATE FUNCTION coa_internal.graphs_changed(space coa_internal.namespaces) RETURNS void
+-- Backends cache a namespace's graphs and role limits with its version, and drop them all when its row is written.
+CREATE FUNCTION coa_internal.invalidate_namespace(space coa_internal.namespaces) RETURNS void
 LANGUAGE sql AS $$
   UPDATE coa_internal.namespaces SET version = version WHERE id = space.id
 $$;

@@ -4,6 +4,9 @@ CREATE TYPE coa_internal.triple_batch AS (
   graph text, s text[], p text[], o text[], lang text[], subject_type text[], object_type text[]
 );
 
+CREATE FUNCTION coa_internal.check_document_size(bytes integer) RETURNS void
+LANGUAGE c STRICT AS 'MODULE_PATHNAME', 'coa_check_document_size';
+
 -- The whole document, read before the first batch is returned. A batch is a set of one graph's triples.
 CREATE FUNCTION coa_internal.read_batches(document text, format text, base text, namespace_base text, load bigint,
                                           default_graph text, other_graphs text[])
@@ -86,11 +89,8 @@ BEGIN
   PERFORM coa_internal.check_options(options, '{replace}'), coa_internal.require(document, 'document');
   replacing := coa_internal.boolean_option(options, 'replace', false);
   -- The reader checks too, but only after the cursor has made copies.
-  IF octet_length(document) > 512 * 1024 * 1024 THEN
-    RAISE program_limit_exceeded USING MESSAGE = 'document is too large', DETAIL = 'The limit is 512 MB.',
-      HINT = 'Split it into several documents.';
-  END IF;
-  PERFORM coa_internal.prepare_graph_schema();
+  PERFORM coa_internal.check_document_size(octet_length(document));
+  PERFORM coa_internal.prepare_schema('coa_graphs', 'stored graphs');
 
   -- A FOR loop would hold many batches at once.
   OPEN batches NO SCROLL FOR
@@ -114,7 +114,7 @@ BEGIN
 
   UPDATE coa_internal.graphs SET loaded_at = now(), loaded_by = coa_internal.caller_name() WHERE id = ANY (loaded);
   PERFORM coa_internal.index_graph(g) FROM coa_internal.graphs AS g WHERE id = ANY (loaded);
-  PERFORM coa_internal.graphs_changed(space);
+  PERFORM coa_internal.invalidate_namespace(space);
   RETURN added;
 END
 $$;

@@ -64,7 +64,7 @@ DECLARE
 BEGIN
   PERFORM coa_internal.check_options(options, '{}');
   PERFORM coa_internal.forget_graph(coa_internal.existing_graph(space, graph_name));
-  PERFORM coa_internal.graphs_changed(space);
+  PERFORM coa_internal.invalidate_namespace(space);
 END
 $$;
 

@@ -4,7 +4,8 @@ CREATE FUNCTION coa_internal.dataset_options(options jsonb) RETURNS TABLE (kind 
 LANGUAGE plpgsql STABLE AS $$
 BEGIN
   PERFORM coa_internal.check_options(options, '{default_graphs,named_graphs}');
-  RETURN QUERY SELECT key, unnest(coa_internal.list_option(options, key)) FROM jsonb_object_keys(options) AS key;
+  RETURN QUERY SELECT key, unnest(coa_internal.list_option(options, key))
+  FROM jsonb_object_keys(nullif(options, 'null')) AS key;
 END
 $$;
 

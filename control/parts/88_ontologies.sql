@@ -25,11 +25,8 @@ DECLARE
   ontology jsonb;
 BEGIN
   PERFORM coa_internal.check_options(options, '{base,iri}');
-  IF jsonb_typeof(options -> 'base') <> 'string' OR jsonb_typeof(options -> 'iri') <> 'string' THEN
-    RAISE invalid_parameter_value USING MESSAGE = 'options "base" and "iri" must be strings';
-  END IF;
-  ontology := coa_internal.read_ontology(document, format, coalesce(options ->> 'base', space.base_iri || 'schema'),
-                                         options ->> 'iri');
+  ontology := coa_internal.read_ontology(document, format,
+    coalesce(coa_internal.text_option(options, 'base'), space.base_iri || 'schema'), coa_internal.text_option(options, 'iri'));
   PERFORM coa_internal.publish(space.id, format('import ontology <%s>', ontology ->> 'iri'), ontology -> 'items',
                                coa_internal.axioms_to_remove(space.id, ontology ->> 'iri', ontology -> 'items'));
   RETURN QUERY

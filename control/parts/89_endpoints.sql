@@ -25,7 +25,7 @@ BEGIN
 END
 $$;
 
-CREATE FUNCTION coa_internal.check_endpoint_url(endpoint text, timeout text) RETURNS void
+CREATE FUNCTION coa_internal.check_endpoint_url(endpoint text) RETURNS void
 LANGUAGE plpgsql IMMUTABLE AS $$
 BEGIN
   IF octet_length(endpoint) > 2000 THEN
@@ -36,20 +36,16 @@ BEGIN
   ELSIF endpoint COLLATE "C" !~* '^https?://[^/?:]' OR endpoint COLLATE "C" ~ E'[\\x01-\\x20\\x7F<>"{}|^`\\\\#]' THEN
     RAISE invalid_parameter_value USING MESSAGE = format('invalid endpoint URL "%s"', endpoint),
       HINT = 'Give an http or https URL with no spaces or "#", such as https://example.com/sparql.';
-  ELSIF timeout !~ '^[1-9][0-9]{0,8}$' THEN
-    RAISE invalid_parameter_value USING MESSAGE = 'option "timeout_ms" must be a whole number from 1 to 999999999';
   END IF;
 END
 $$;
 
 CREATE FUNCTION coa_internal.add_endpoint(endpoint text, options jsonb) RETURNS void
 LANGUAGE plpgsql AS $$
-DECLARE
-  timeout text := coalesce((options -> 'timeout_ms')::text, '60000');
 BEGIN
-  PERFORM coa_internal.check_endpoint_call(endpoint, options, '{timeout_ms}'), coa_internal.check_endpoint_url(endpoint, timeout);
+  PERFORM coa_internal.check_endpoint_call(endpoint, options, '{timeout_ms}'), coa_internal.check_endpoint_url(endpoint);
   INSERT INTO coa_internal.endpoints (url, timeout_ms, added_by)
-  VALUES (endpoint, timeout::integer, coa_internal.caller_name())
+  VALUES (endpoint, coalesce(coa_internal.whole_option(options, 'timeout_ms', 1, 999999999), 60000), coa_internal.caller_name())
   ON CONFLICT (url) DO UPDATE
     SET (timeout_ms, added_by, added_at) = (excluded.timeout_ms, excluded.added_by, excluded.added_at);
 END

@@ -1,4 +1,4 @@
--- IRIs and roles as arguments.
+-- IRIs and short texts as arguments.
 
 -- An IRI as a query would read it: :name, prefix:name, <iri>, or an absolute or relative IRI. NULL if it is none.
 CREATE FUNCTION coa_internal.given_iri(space coa_internal.namespaces, given text) RETURNS text
@@ -48,13 +48,14 @@ BEGIN
 END
 $$;
 
-CREATE FUNCTION coa_internal.short_text_option(options jsonb, option_name text, longest integer) RETURNS text
-LANGUAGE plpgsql IMMUTABLE AS $$
+CREATE FUNCTION coa_internal.text_option(options jsonb, option_name text, shortest integer DEFAULT 0,
+                                         longest integer DEFAULT 2000)
+RETURNS text LANGUAGE plpgsql IMMUTABLE AS $$
 BEGIN
   IF jsonb_typeof(options -> option_name) NOT IN ('string', 'null')
-     OR length(options ->> option_name) NOT BETWEEN 1 AND longest THEN
+     OR length(options ->> option_name) NOT BETWEEN shortest AND longest THEN
     RAISE invalid_parameter_value USING
-      MESSAGE = format('"%s" must be a string of 1 to %s characters', option_name, longest);
+      MESSAGE = format('"%s" must be a string of %s to %s characters', option_name, shortest, longest);
   END IF;
   RETURN options ->> option_name;
 END

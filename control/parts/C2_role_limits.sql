@@ -120,7 +120,7 @@ BEGIN
   DELETE FROM coa_internal.role_limits WHERE namespace_id = space.id
     AND (role_name = made.role_name OR role_id = to_regrole(quote_ident(made.role_name)));
   INSERT INTO coa_internal.role_limits SELECT made.*;
-  PERFORM coa_internal.graphs_changed(space);
+  PERFORM coa_internal.invalidate_namespace(space);
   IF EXISTS (SELECT FROM pg_roles AS r, coa_internal.live_grants AS g
              WHERE r.rolname = made.role_name AND g.namespace_id = space.id AND g.rank > 1
                AND (g.role_id = 0 OR pg_has_role(r.oid, g.role_id, 'USAGE'))) THEN
@@ -143,7 +143,7 @@ BEGIN
     RAISE undefined_object USING MESSAGE = format('role "%s" has no limits of its own', given_role),
       HINT = coa_internal.suggestion(given_role, limited, 'The view coa.role_limits lists them.');
   END IF;
-  PERFORM coa_internal.graphs_changed(space);
+  PERFORM coa_internal.invalidate_namespace(space);
 END
 $$;
 

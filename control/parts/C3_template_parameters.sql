@@ -1,4 +1,5 @@
--- The typed parameters of a template: {name: {type, required, [description, default, values, minimum, maximum]}}.
+-- The typed parameters of a template or an action:
+-- {name: {type, required, [description, default, values, minimum, maximum]}}.
 
 CREATE FUNCTION coa_internal.is_lexical_form(form text, datatype text) RETURNS boolean
 LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE AS 'MODULE_PATHNAME', 'coa_is_lexical_form';
@@ -62,8 +63,21 @@ BEGIN
 END
 $$;
 
--- The `params` of one call. A null counts as not given.
-CREATE FUNCTION coa_internal.bound_arguments(space coa_internal.namespaces, parameters jsonb, arguments jsonb)
+CREATE FUNCTION coa_internal.argument_object(given jsonb) RETURNS jsonb
+LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+  given := coalesce(nullif(given, 'null'), '{}');
+  IF jsonb_typeof(given) <> 'object' THEN
+    RAISE invalid_parameter_value USING MESSAGE = 'arguments must be a JSON object';
+  ELSIF octet_length(given::text) > 65536 THEN
+    RAISE program_limit_exceeded USING MESSAGE = 'arguments are longer than 65536 bytes';
+  END IF;
+  RETURN given;
+END
+$$;
+
+-- The `params` of one call, with the defaults filled in. A null counts as not given. `callee` is "template" or "action".
+CREATE FUNCTION coa_internal.bound_arguments(space coa_internal.namespaces, callee text, parameters jsonb, arguments jsonb)
 RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
 DECLARE
   parameter text;
@@ -72,16 +86,11 @@ DECLARE
   bound jsonb := '{}';
   known text[];
 BEGIN
-  arguments := coalesce(nullif(arguments, 'null'), '{}');
-  IF jsonb_typeof(arguments) <> 'object' THEN
-    RAISE invalid_parameter_value USING MESSAGE = 'arguments must be a JSON object';
-  ELSIF octet_length(arguments::text) > 65536 THEN
-    RAISE program_limit_exceeded USING MESSAGE = 'arguments are longer than 65536 bytes';
-  END IF;
+  arguments := coa_internal.argument_object(arguments);
   SELECT key INTO parameter FROM jsonb_object_keys(arguments) AS key WHERE NOT parameters ? key LIMIT 1;
   IF FOUND THEN
     known := ARRAY(SELECT jsonb_object_keys(parameters));
-    RAISE invalid_parameter_value USING MESSAGE = format('the template has no parameter "%s"', parameter),
+    RAISE invalid_parameter_value USING MESSAGE = format('the %s has no parameter "%s"', callee, parameter),
       HINT = coa_internal.suggestion(parameter, known, CASE known WHEN '{}' THEN 'It has none.'
         ELSE format('Its parameters are: %s.', array_to_string(known, ', ')) END);
   END IF;
@@ -120,7 +129,7 @@ BEGIN
     RAISE invalid_object_definition USING MESSAGE = format('parameter "%s" %s', parameter, problem);
   END IF;
   PERFORM coa_internal.check_options(declared, '{type,description,required,default,values,minimum,maximum}'),
-    coa_internal.short_text_option(declared, 'description', 2000);
+    coa_internal.text_option(declared, 'description', 1, 2000);
   declared := declared || jsonb_build_object(
     'type', type, 'required', coa_internal.boolean_option(declared, 'required', NOT declared ? 'default'));
   PERFORM coa_internal.checked_argument(space, parameter, declared - 'values', allowed)

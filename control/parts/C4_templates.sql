@@ -51,7 +51,7 @@ SELECT n.id, b.* FROM coa_internal.namespaces AS n, coa_internal.builtin_templat
 
 -- The current versions, and whether their roles and the caller's limits let the caller run them.
 CREATE VIEW coa_internal.offered_templates AS
-SELECT t.*, t.roles IS NULL OR (SELECT rolsuper FROM pg_roles WHERE oid = coa_internal.caller()) OR EXISTS (
+SELECT t.*, t.roles IS NULL OR (SELECT coa_internal.caller_is_superuser()) OR EXISTS (
     SELECT FROM coa_internal.live_template_roles AS r
     WHERE (r.namespace_id, r.template) = (t.in_namespace, t.name)
       AND (r.role_id = 0 OR pg_has_role(coa_internal.caller(), r.role_id, 'USAGE'))) AS is_granted,
@@ -121,7 +121,7 @@ BEGIN
   SELECT * INTO limits FROM coa_internal.caller_limits(space.id);
   query := chosen.query;
   pinned_version := chosen.pinned_version;
-  params := coa_internal.bound_arguments(space, chosen.parameters, arguments);
+  params := coa_internal.bound_arguments(space, 'template', chosen.parameters, arguments);
   max_cost := least(latest.max_cost, limits.max_cost);
   max_rows := least(latest.max_rows, limits.max_rows);
   timeout_ms := least(latest.timeout_ms, limits.timeout_ms);

@@ -7,17 +7,6 @@ LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'coa_session_roles';
 CREATE FUNCTION coa_internal.may_hide_rows(relation oid, role oid) RETURNS boolean
 LANGUAGE c STABLE STRICT AS 'MODULE_PATHNAME', 'coa_may_hide_rows';
 
-CREATE FUNCTION coa_internal.text_option(options jsonb, option_name text) RETURNS text
-LANGUAGE plpgsql IMMUTABLE AS $$
-BEGIN
-  IF jsonb_typeof(options -> option_name) NOT IN ('string', 'null') OR length(options ->> option_name) > 2000 THEN
-    RAISE invalid_parameter_value USING
-      MESSAGE = format('option "%s" must be a string of at most 2000 characters', option_name);
-  END IF;
-  RETURN options ->> option_name;
-END
-$$;
-
 -- Two callers are one person if they share any of these. So naming someone can only make it stricter.
 CREATE FUNCTION coa_internal.identities(options jsonb) RETURNS text[]
 LANGUAGE sql STABLE
@@ -93,7 +82,7 @@ BEGIN
 END
 $$;
 
-CREATE FUNCTION coa_internal.known_standing(revision bigint, tables text) RETURNS text
+CREATE FUNCTION coa_internal.known_standing(revision bigint, tables jsonb) RETURNS text
 LANGUAGE c STABLE STRICT COST 5 AS 'MODULE_PATHNAME', 'coa_known_standing';
 
 -- A view calls it with its reader's rights, which do not reach these tables.
@@ -117,7 +106,7 @@ FROM coa_internal.action_runs AS r,
   LATERAL (
     SELECT coa_internal.is_same_role(r.proposer_id, r.proposed_by)
              AND pg_has_role(coa_internal.caller(), r.proposer_id, 'USAGE') AS own,
-           coa_internal.known_standing(r.revision_id, coalesce(r.tables::text, 'null')) AS standing
+           coa_internal.known_standing(r.revision_id, coalesce(r.tables, 'null')) AS standing
   ) AS access
 WHERE CASE WHEN access.own OR strpos(access.standing, 'overseer') > 0 THEN true
            WHEN strpos(access.standing, 'approver') > 0 THEN coa_internal.sees_targets(r.id, coa_internal.caller()) END;

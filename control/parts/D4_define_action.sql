@@ -13,20 +13,6 @@ RETURN CASE WHEN octet_length(document) BETWEEN length(document) + 1 AND 1048576
 CREATE FUNCTION coa_internal.check_condition(namespace text, query text, path text, parameters text[], class text)
 RETURNS boolean LANGUAGE c STABLE STRICT AS 'MODULE_PATHNAME', 'coa_check_condition';
 
-CREATE FUNCTION coa_internal.role_named(given text) RETURNS text
-LANGUAGE plpgsql STABLE AS $$
-DECLARE
-  known text[] := array_remove(coa_internal.role_names(), 'public');
-  matched text := coa_internal.match_name(given, known);
-BEGIN
-  IF matched IS NULL THEN
-    RAISE undefined_object USING MESSAGE = format('role "%s" does not exist', given),
-      HINT = coa_internal.suggestion(given, known, '');
-  END IF;
-  RETURN matched;
-END
-$$;
-
 -- {function: its name in full, schema}. A name with no schema will do if only one function has it.
 CREATE FUNCTION coa_internal.resolve_function(given text, executor text) RETURNS jsonb
 LANGUAGE plpgsql STABLE AS $$
@@ -91,8 +77,9 @@ BEGIN
     WHEN part = 'target' THEN
       RETURN jsonb_build_object('class', coa_internal.resolve_term(space, 'class', given) -> 'iri');
     WHEN part = 'execute.role' THEN
-      executor := coa_internal.role_named(given);
-      IF NOT coa_internal.may_become(coa_internal.caller(), to_regrole(quote_ident(executor))) THEN
+      executor := coa_internal.existing_role(given);
+      -- NULL for "public", which no one can become.
+      IF coa_internal.may_become(coa_internal.caller(), to_regrole(quote_ident(executor))) IS NOT TRUE THEN
         RAISE insufficient_privilege USING
           MESSAGE = format('role "%s" is not a member of the executor role "%s"', coa_internal.caller_name(), executor);
       END IF;

@@ -31,38 +31,15 @@ BEGIN
 END
 $$;
 
--- With the defaults filled in, and checked as a template's are. An action that declares no parameters takes any object.
+-- As plain JSON values. An action that declares no parameters takes any object.
 CREATE FUNCTION coa_internal.checked_arguments(space coa_internal.namespaces, parameters jsonb, given jsonb)
 RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
-DECLARE
-  checked jsonb := '{}';
-  name text;
-  parameter jsonb;
-  value jsonb;
 BEGIN
-  given := coalesce(nullif(given, 'null'), '{}');
-  IF jsonb_typeof(given) <> 'object' THEN
-    RAISE invalid_parameter_value USING MESSAGE = 'arguments must be a JSON object';
-  ELSIF octet_length(given::text) > 65536 THEN
-    RAISE program_limit_exceeded USING MESSAGE = 'the arguments are longer than 65536 bytes';
-  ELSIF parameters = 'null' THEN
-    RETURN given;
+  IF parameters = 'null' THEN
+    RETURN coa_internal.argument_object(given);
   END IF;
-  FOR name IN SELECT key FROM jsonb_object_keys(given) AS key WHERE NOT parameters ? key LOOP
-    RAISE invalid_parameter_value USING MESSAGE = format('the action has no parameter "%s"', name),
-      HINT = coa_internal.suggestion(name, ARRAY(SELECT jsonb_object_keys(parameters)), 'It takes no arguments.');
-  END LOOP;
-  FOR name, parameter IN SELECT * FROM jsonb_each(parameters) LOOP
-    value := coalesce(nullif(given -> name, 'null'), parameter -> 'default');
-    IF value IS NOT NULL THEN
-      value := coa_internal.checked_argument(space, name, parameter, value);
-      checked := checked || jsonb_build_object(name, coalesce(value -> 'value', value));
-    ELSIF parameter @> '{"required": true}' THEN
-      RAISE invalid_parameter_value USING MESSAGE = format('argument "%s" is required', name),
-        HINT = concat_ws(' ', format('Its type is %s.', parameter ->> 'type'), parameter ->> 'description');
-    END IF;
-  END LOOP;
-  RETURN checked;
+  RETURN (SELECT coalesce(jsonb_object_agg(key, coalesce(value -> 'value', value)), '{}')
+          FROM jsonb_each(coa_internal.bound_arguments(space, 'action', parameters, given)));
 END
 $$;
 

@@ -118,7 +118,7 @@ BEGIN
   PERFORM coa_internal.check_options(options, '{comment,on_behalf_of}'), coa_internal.text_option(options, 'comment'),
     coa_internal.require(event, 'event');
   targets := coa_internal.checked_targets(space.base_iri, targets);
-  payload := coa_internal.checked_arguments(space, 'null', payload);
+  payload := coa_internal.argument_object(payload);
   FOR rule IN
     SELECT a AS action, v AS revision, v.declaration -> 'parameters' AS parameters
     FROM coa_internal.actions AS a JOIN coa_internal.action_revisions AS v ON v.id = a.revision_id

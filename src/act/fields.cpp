@@ -6,6 +6,8 @@
 
 #include "act/limits.h"
 #include "metric/suggestion.h"
+#include "text/ascii.h"
+#include "text/names.h"
 
 namespace coa::act {
 namespace {
@@ -28,11 +30,11 @@ std::string checkedName(std::string name, const Element& place, std::string_view
   if (name.size() > kLongest) {
     throw place.fault(sqlstate::kNameTooLong, "the name is longer than 63 bytes");
   }
-  const auto isLetter = [](unsigned char c) {
-    return c > 0x7F || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+  const auto isLetter = [](char c) {
+    return static_cast<unsigned char>(c) > 0x7F || c == '_' || text::isAsciiLetter(c);
   };
   const auto isAllowed = [&](char c) {
-    return isLetter(c) || (c >= '0' && c <= '9') || marks.find(c) != std::string_view::npos;
+    return isLetter(c) || text::isAsciiDigit(c) || marks.find(c) != std::string_view::npos;
   };
   if (name.empty() || !isLetter(name[0]) || !std::ranges::all_of(name, isAllowed)) {
     throw invalid(place, "invalid name \"" + name + "\"",
@@ -104,11 +106,7 @@ Json wordsIn(const Element& list) {
 
 void Fields::allowKeys(const Element& mapping, const std::vector<std::string>& known) {
   if (mapping && !mapping.isMapping()) {
-    std::string keys;
-    for (const std::string& key : known) {
-      keys += (keys.empty() ? "" : ", ") + key;
-    }
-    throw invalid(mapping, "expected a mapping", "Its keys are " + keys + ".");
+    throw invalid(mapping, "expected a mapping", "Its keys are " + text::joinWords(known, ", ") + ".");
   }
   for (const Element& member : membersOf(mapping)) {
     if (const std::string& key = member.value().key; std::ranges::find(known, key) == known.end()) {

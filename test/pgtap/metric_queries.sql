@@ -226,6 +226,8 @@ SELECT is(coa.query_metrics('{revenue}', '{bill_to.towns.name, ship_to.towns.nam
     "orders_day_year": "2024-01-01", "revenue": 100}', 'names that clash are qualified');
 SELECT results_eq($$SELECT * FROM coa.metric_rows('{revenue}', '{orders.day:quarter}') AS t(quarter timestamp, revenue numeric(6, 1))$$,
   $$VALUES (timestamp '2024-01-01', 1120.0), ('2024-04-01', 5.0)$$, 'rows take the types that are asked for');
+SELECT set_eq($$SELECT region::text FROM coa.metric_rows('{revenue}', '{buyers.region}', 'buyers.id <= 2')
+                AS t(region varchar(2), revenue numeric)$$, ARRAY['north', 'south'], 'but text is not cut short');
 SELECT throws_ok($$SELECT * FROM coa.metric_rows('{revenue}', '{buyers.name}') AS t(revenue int)$$, '42804');
 SELECT is(coa.metrics_to_sql('{revenue}', '{buyers.region}', $$orders.day:year = '2024-01-01'$$), $$SELECT b.region, pg_catalog.sum(o.amount) AS revenue
 FROM mill.orders AS o

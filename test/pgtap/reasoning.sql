@@ -81,6 +81,8 @@ SELECT is(answers('SELECT ?x { <urn:p/ann> :knows ?x }'), '["urn:p/bo"]', 'and w
 SELECT is_empty($$SELECT FROM coa.export_graph() AS line WHERE line LIKE '%#Person>%'$$, 'exports hold what is stated');
 SET LOCAL coa.enable_reasoning = off;
 SELECT is(solutions('SELECT ?x { ?x a :Person }'), '[]', 'reasoning can be turned off');
+SELECT is(detail, coa.sparql_to_sql('SELECT ?x { ?x a :Person }'), 'for explain too')
+FROM coa.explain('SELECT ?x { ?x a :Person }') WHERE kind = 'sql';
 RESET coa.enable_reasoning;
 
 SELECT * FROM finish();

@@ -79,6 +79,8 @@ SELECT matches(sparql_error(query), expected, description) FROM (VALUES
 SELECT is(answers(format('SELECT (COUNT(*) AS ?n) { VALUES ?b { %s } ?b :title ?t }', string_agg(format('<books/%s>', n), ' '))), '[7]',
   'a long list is within the limits') FROM generate_series(1, 10000) AS n;
 SELECT throws_ok($$SELECT coa.sparql('ASK { }', options => '{"typo": 1}')$$, '22023');
+SELECT is(coa.sparql('ASK { }', 'null', 'null'), coa.sparql('ASK { }'), 'a JSON null is no params and no options');
+SELECT is(coa.sparql_text('ASK { }', 'json', 'null'), coa.sparql_text('ASK { }', 'json'));
 
 -- Column lists
 SELECT matches(error_of($$SELECT * FROM coa.sparql_rows('SELECT ?b ?t { ?b :title ?t }') AS t(b text)$$), '^42804.*2 columns');

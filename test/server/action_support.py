@@ -90,6 +90,14 @@ def declaration(name, **changes):
     return json.dumps({key: value for key, value in (usual | changes).items() if value is not None})
 
 
+def define(session, document):
+    return session.rows("SELECT kind, name, status FROM coa.define_action(%s)", [document])
+
+
+def mode_of(plant, name):
+    return plant.agent.value("SELECT mode FROM coa.actions WHERE name = %s", [name])
+
+
 def propose(session, name, lots, arguments=None, **options):
     (row,) = session.rows(
         "SELECT * FROM coa.propose_action(%s, %s, %s, %s)",

@@ -149,6 +149,7 @@ def test_only_who_could_read_the_rows_that_it_names_sees_it(clinic):
     record(clinic.ann, "<wards/1> <worstVisit> <visits/1>", [PAGE])
     record(clinic.ann, "Overcharged.", [PAGE], about="visits/1")
     failure("23514", record, clinic.ann, "<visits/1> <overcharged> 40")
+    failure("54000", lambda: record(clinic.ann, "Overcharged.", [PAGE], about="visits/" + "1" * 2000))
     counts = [len(session.rows("TABLE coa.assertions")) for session in (clinic.keeper, clinic.bob, clinic.guest)]
     assert counts == [3, 0, 0]
 

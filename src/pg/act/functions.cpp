@@ -12,14 +12,17 @@
 
 extern "C" {
 #include <nodes/pg_list.h>
+#include <utils/builtins.h>
 }
 
 namespace coa::pg {
 namespace {
 
 struct KnownStanding {
-  const char* key;
-  const char* standing;
+  Oid viewer;
+  int64 revision;
+  std::string_view tables;  // The bytes of the jsonb value.
+  Datum standing;
 };
 
 }  // namespace
@@ -48,26 +51,29 @@ COA_FUNCTION(coa_is_first_proposal) {
 
 // coa_internal.standing(revision, tables), worked out once in a statement for all the runs that share the two.
 COA_FUNCTION(coa_known_standing) {
-  const std::string revision = std::to_string(PG_GETARG_INT64(0));
+  const int64 revision = PG_GETARG_INT64(0);
   const std::string_view tables = textOf(PG_GETARG_DATUM(1));
-  const std::string key = std::to_string(caller()) + " " + revision + " " + std::string(tables);
   FmgrInfo* site = fcinfo->flinfo;
   auto* known = static_cast<List*>(site->fn_extra);
   for (int i = list_length(known) - 1; i >= 0; --i) {
-    if (const auto* entry = static_cast<const KnownStanding*>(list_nth(known, i)); key == entry->key) {
-      return textDatum(entry->standing);
+    const auto* entry = static_cast<const KnownStanding*>(list_nth(known, i));
+    if (entry->revision == revision && entry->viewer == caller() && entry->tables == tables) {
+      return entry->standing;
     }
   }
-  const std::string standing =
-      queryAsOwner("SELECT coa_internal.standing($1::bigint, $2::jsonb)", {revision, tables}).at(0).at(0).value_or("");
-  guarded([&] {
+  const std::vector<TextRow> rows = queryAsOwner("SELECT coa_internal.standing($1::bigint, $2::jsonb)",
+                                                 {std::to_string(revision), optionalJson(fcinfo, 1)});
+  const std::string standing = rows.at(0).at(0).value_or("");
+  return guarded([&] {
     MemoryContext outer = MemoryContextSwitchTo(site->fn_mcxt);
+    auto* bytes = static_cast<char*>(palloc(tables.size()));
+    tables.copy(bytes, tables.size());
     auto* entry = static_cast<KnownStanding*>(palloc(sizeof(KnownStanding)));
-    *entry = {pstrdup(key.c_str()), pstrdup(standing.c_str())};
+    *entry = {caller(), revision, {bytes, tables.size()}, CStringGetTextDatum(standing.c_str())};
     site->fn_extra = lappend(known, entry);
     MemoryContextSwitchTo(outer);
+    return entry->standing;
   });
-  return textDatum(standing);
 }
 
 }  // namespace coa::pg

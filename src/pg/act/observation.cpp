@@ -16,10 +16,10 @@
 #include "pg/exec/receivers.h"
 #include "pg/exec/sparql_parameters.h"
 #include "pg/exec/sparql_planner.h"
+#include "pg/guard/relations.h"
 
 extern "C" {
 #include <utils/guc.h>
-#include <utils/lsyscache.h>
 }
 
 namespace coa::pg {
@@ -82,9 +82,8 @@ class Observer {
   json tablesRead() const {
     json names = json::array();
     for (const Oid table : tables_) {
-      const char* name = guarded([table] { return get_rel_name(table); });
-      const char* schema = guarded([table] { return get_namespace_name(get_rel_namespace(table)); });
-      names.push_back(json::array({schema != nullptr ? schema : "", name != nullptr ? name : ""}));
+      const schema::TableName name = nameOfRelation(table);
+      names.push_back(json::array({name.schema, name.name}));
     }
     return names;
   }

@@ -13,6 +13,7 @@
 #include "pg/exec/caps.h"
 #include "pg/exec/question_records.h"
 #include "pg/exec/question_session.h"
+#include "text/clip.h"
 
 extern "C" {
 #include <access/htup_details.h>
@@ -87,7 +88,7 @@ COA_FUNCTION(coa_ask) {
   constexpr std::size_t kLongestLoggedQuestion = 4 * limits::kQuestionCharacters;
   const std::string_view question = requiredText(fcinfo, 0, "question");
   ask::LogEntry entry{.role = guarded([] { return GetUserNameFromId(GetUserId(), false); }),
-                      .question = std::string(question.substr(0, kLongestLoggedQuestion))};
+                      .question = std::string(text::firstBytes(question, kLongestLoggedQuestion))};
   ask::Outcome outcome;
   try {
     answerQuestion(fcinfo, question, entry, outcome);

@@ -10,6 +10,7 @@
 #include "pg/catalog/ontology_graph.h"
 #include "pg/catalog/version.h"
 #include "pg/exec/result_rows.h"
+#include "rdf/document_size.h"
 #include "rdf/ntriples.h"
 #include "rdf/stored_triple.h"
 
@@ -97,6 +98,11 @@ class TripleBatches {
 };
 
 }  // namespace
+
+COA_FUNCTION(coa_check_document_size) {
+  rdf::checkDocumentSize(PG_GETARG_INT32(0));
+  return 0;
+}
 
 COA_FUNCTION(coa_read_batches) {
   const std::string blankPrefix = "load" + std::to_string(PG_GETARG_INT64(4)) + "n";

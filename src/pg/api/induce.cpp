@@ -10,7 +10,6 @@
 #include "base/cancellation.h"
 #include "pg/bridge/datum.h"
 #include "pg/bridge/errors.h"
-#include "rdf/percent_encoding.h"
 
 extern "C" {
 #include <access/htup_details.h>
@@ -88,7 +87,5 @@ COA_FUNCTION(coa_propose) {
     return HeapTupleGetDatum(heap_form_tuple(BlessTupleDesc(rowType), values, nulls));
   });
 }
-
-COA_FUNCTION(coa_encode_segment) { return textDatum(rdf::encodeIriSegment(requiredText(fcinfo, 0, "segment"))); }
 
 }  // namespace coa::pg

@@ -47,14 +47,10 @@ class ImportedNamespace final : public interchange::Destination {
       inSandbox(work);
     } catch (const ServerError& error) {
       // The sandbox has rolled back, so the server is sound.
-      const ErrorData& data = *error.data();
-      if (!isFaultOfSql(data.sqlerrcode)) {
+      if (!isFaultOfSql(error.data()->sqlerrcode)) {
         throw;
       }
-      const auto orEmpty = [](const char* text) { return text == nullptr ? "" : text; };
-      throw base::Error(unpack_sql_state(data.sqlerrcode), orEmpty(data.message))
-          .withDetail(orEmpty(data.detail))
-          .withHint(orEmpty(data.hint));
+      throw error.asOwn();
     }
   }
 

@@ -12,11 +12,11 @@
 #include "pg/catalog/version.h"
 #include "pg/exec/metric_session.h"
 #include "pg/exec/result_types.h"
+#include "pg/guard/relations.h"
 #include "relational/printer.h"
 
 extern "C" {
 #include <nodes/primnodes.h>
-#include <utils/lsyscache.h>
 }
 
 namespace coa::pg {
@@ -58,9 +58,10 @@ void addSourceColumn(nlohmann::json& described, metric::Query query, const std::
     const std::string sql = relational::printSql(compiled->relation);
     const auto* target = static_cast<const TargetEntry*>(linitial(analysed(sql)->targetList));
     if (const Oid table = target->resorigtbl; OidIsValid(table)) {
-      described["table_schema"] = guarded([table] { return get_namespace_name(get_rel_namespace(table)); });
-      described["table_name"] = guarded([table] { return get_rel_name(table); });
-      described["column_name"] = guarded([&] { return get_attname(table, target->resorigcol, false); });
+      const schema::TableName name = nameOfRelation(table);
+      described["table_schema"] = name.schema;
+      described["table_name"] = name.name;
+      described["column_name"] = nameOfColumn(table, target->resorigcol);
       return;
     }
   }

@@ -19,6 +19,8 @@
 #include "pg/exec/metric_session.h"
 #include "pg/exec/metric_sql_cache.h"
 #include "pg/exec/receivers.h"
+#include "pg/exec/result_rows.h"
+#include "pg/exec/result_types.h"
 #include "pg/exec/saved_statement.h"
 #include "relational/printer.h"
 #include "schema/quoting.h"
@@ -28,7 +30,6 @@ extern "C" {
 #include <miscadmin.h>
 #include <utils/array.h>
 #include <utils/builtins.h>
-#include <utils/tuplestore.h>
 }
 
 namespace coa::pg {
@@ -172,7 +173,7 @@ COA_FUNCTION(coa_metric_rows) {
   for (int i = 0; i < result.setDesc->natts; ++i) {
     const FormData_pg_attribute& wanted = *TupleDescAttr(result.setDesc, i);
     casts += (i == 0 ? "result." : ", result.") + schema::quoteIdentifier(sql.columns[i].name) +
-             "::" + guarded([&] { return format_type_with_typemod(wanted.atttypid, wanted.atttypmod); });
+             "::" + guarded([&] { return format_type_with_typemod(wanted.atttypid, modifierForCast(wanted)); });
   }
   withinCallersCaps(optionalText(fcinfo, 4), [&] {
     SavedStatement("SELECT " + casts + " FROM (" + sql.text + ") AS result", {}).run({}, rowReceiver(result));
@@ -183,18 +184,18 @@ COA_FUNCTION(coa_metric_rows) {
 COA_FUNCTION(coa_metrics_to_sql) { return textDatum(metricSqlFor(fcinfo, false).text); }
 
 COA_FUNCTION(coa_dimensions) {
-  const ReturnSetInfo& result = beginResult(fcinfo);
+  ResultRows rows(fcinfo);
   const std::string name(requiredText(fcinfo, 0, "metric"));
   checkOptions(fcinfo, 1, {});
   const auto version = openVersion(optionalText(fcinfo, 2), AccessLevel::Reader);
   GuardedCatalog catalog(false);
   for (const metric::LegalDimension& found : metric::dimensionsOf(name, libraryOf(version), catalog)) {
-    std::array values = {textDatum(found.spelling),       textDatum(found.table.schema),   textDatum(found.table.name),
-                         textDatum(found.column),         textDatum(found.type.sqlName()), BoolGetDatum(found.isTime),
-                         BoolGetDatum(found.repeatsRows), textDatum(found.description)};
-    const bool ofSelect = found.table.name.empty();
-    std::array nulls = {false, ofSelect, ofSelect, false, false, false, false, found.description.empty()};
-    guarded([&] { tuplestore_putvalues(result.setResult, result.setDesc, values.data(), nulls.data()); });
+    rows.add([&] {
+      return std::to_array<OptionalDatum>({textDatum(found.spelling), textUnlessEmpty(found.table.schema),
+                                           textUnlessEmpty(found.table.name), textDatum(found.column),
+                                           textDatum(found.type.sqlName()), BoolGetDatum(found.isTime),
+                                           BoolGetDatum(found.repeatsRows), textUnlessEmpty(found.description)});
+    });
   }
   return 0;
 }

@@ -42,7 +42,7 @@ void _PG_init() {  // NOLINT: the server's name
   coa::pg::installSnapshotRenewal();
   coa::pg::defineNamespaceSetting();
   coa::pg::defineForeignKeySetting();
-  coa::pg::defineRewriteSetting();
+  coa::pg::defineSparqlSettings();
   coa::pg::defineRollupSetting();
   coa::pg::setUpQuestionLog();
   coa::pg::defineProgressSetting();

@@ -49,12 +49,11 @@ class DatabaseOnTrial final : public review::Database {
     } catch (const base::Error& error) {
       return error;
     } catch (const ServerError& error) {
-      const ErrorData& data = *error.data();
-      if (data.sqlerrcode == ERRCODE_QUERY_CANCELED ||
-          ERRCODE_TO_CATEGORY(data.sqlerrcode) == ERRCODE_TRANSACTION_ROLLBACK) {
+      const int code = error.data()->sqlerrcode;
+      if (code == ERRCODE_QUERY_CANCELED || ERRCODE_TO_CATEGORY(code) == ERRCODE_TRANSACTION_ROLLBACK) {
         throw;
       }
-      return base::Error(unpack_sql_state(data.sqlerrcode), data.message != nullptr ? data.message : "");
+      return error.asOwn();
     }
   }
 

@@ -15,6 +15,8 @@
 #include "pg/exec/metric_session.h"
 #include "pg/exec/result_types.h"
 #include "pg/fdw/expressions.h"
+#include "pg/guard/relations.h"
+#include "pg/guard/tree.h"
 
 extern "C" {
 #include <access/table.h>
@@ -76,13 +78,11 @@ class RollupInputs {
 
  private:
   void noteTables(const Query& query) {
-    for (RangeTblEntry* entry : each<RangeTblEntry>(query.rtable)) {
+    for (RangeTblEntry* entry : elementsOf<RangeTblEntry>(query.rtable)) {
       if (const Oid table = entry->relid; entry->rtekind == RTE_RELATION) {
-        std::set<std::string>& columns =
-            sources_[{guarded([table] { return get_namespace_name(get_rel_namespace(table)); }),
-                      guarded([table] { return get_rel_name(table); })}];
+        std::set<std::string>& columns = sources_[nameOfRelation(table)];
         for (const AttrNumber number : columnsRead(query, *entry)) {
-          columns.insert(guarded([&] { return get_attname(table, number, false); }));
+          columns.insert(nameOfColumn(table, number));
         }
       }
     }

@@ -10,7 +10,7 @@
 #include "pg/catalog/version.h"
 #include "pg/exec/caps.h"
 #include "pg/exec/deadline.h"
-#include "pg/exec/receivers.h"
+#include "pg/exec/result_rows.h"
 #include "pg/guard/guard.h"
 
 namespace coa::pg {
@@ -35,17 +35,11 @@ RunCaps readRunCaps(std::optional<std::string_view> options) {
 }
 
 // Reading every triples map is too slow for each call.
-std::shared_ptr<const mapping::PublishedTables> tablesOf(const std::shared_ptr<const base::Version>& version) {
-  static std::map<std::weak_ptr<const base::Version>, std::shared_ptr<const mapping::PublishedTables>,
-                  std::owner_less<>>
-      known;
-  std::erase_if(known, [](const auto& entry) { return entry.first.expired(); });
-  std::shared_ptr<const mapping::PublishedTables>& tables = known[version];
-  if (!tables) {
-    tables = std::make_shared<const mapping::PublishedTables>(mapping::publishedTables(*version));
-  }
-  return tables;
-}
+struct ExposedTables {
+  explicit ExposedTables(const base::Version& version) : columns(mapping::publishedTables(version)) {}
+
+  mapping::PublishedTables columns;
+};
 
 void checkCap(std::size_t used, std::size_t cap, const std::string& unit) {
   if (used > cap) {
@@ -58,10 +52,10 @@ void checkCap(std::size_t used, std::size_t cap, const std::string& unit) {
 
 COA_FUNCTION(coa_run_sql) {
   const std::string_view sql = requiredText(fcinfo, 0, "query");
-  const std::shared_ptr<const base::Version> version = openVersion(optionalText(fcinfo, 2), AccessLevel::Reader);
+  const VersionPointer version = openVersion(optionalText(fcinfo, 2), AccessLevel::Reader);
   const RunCaps caps = readRunCaps(optionalJson(fcinfo, 1));
-  const std::shared_ptr<const mapping::PublishedTables> tables = tablesOf(version);
-  const ReturnSetInfo& result = beginResult(fcinfo);
+  const SqlPolicy policy{.exposed = &keptWith<ExposedTables>(version).columns, .allowsVolatile = true};
+  ResultRows result(fcinfo);
 
   const Caps& roleCaps = limitsOf(*version).caps;
   std::size_t rows = 0;
@@ -72,15 +66,11 @@ COA_FUNCTION(coa_run_sql) {
       guarded([&] { raiseRowCap(*roleCaps.rows); });
     }
     checkCap(bytes += json.size(), caps.bytes, "bytes");
-    Datum value = jsonbDatum(std::string(json));
-    bool isNull = false;
-    guarded([&] { tuplestore_putvalues(result.setResult, result.setDesc, &value, &isNull); });
+    result.add([&] { return std::array{jsonbDatum(std::string(json))}; });
     return true;
   };
   runWithDeadline(static_cast<int>(caps.milliseconds), [&] {
-    withinCaps(roleCaps, [&] {
-      inSandbox([&] { streamJsonRows(checkSql(sql, {.exposed = tables.get(), .allowsVolatile = true}), store); });
-    });
+    withinCaps(roleCaps, [&] { inSandbox([&] { streamJsonRows(checkSql(sql, policy), store); }); });
   });
   return 0;
 }

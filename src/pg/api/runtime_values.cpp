@@ -77,6 +77,11 @@ std::string zonedTimeText(const TimeTzADT& time) {
 
 // XSD has one sign for the whole. An interval whose months and days disagree keeps a sign on each field.
 std::string durationText(const Interval& interval) {
+#if PG_VERSION_NUM >= 170000
+  if (INTERVAL_NOT_FINITE(&interval)) {
+    return INTERVAL_IS_NOBEGIN(&interval) ? "-infinity" : "infinity";
+  }
+#endif
   int64 days = interval.day + interval.time / USECS_PER_DAY;
   int64 time = interval.time % USECS_PER_DAY;
   if (days != 0 && time != 0 && (days > 0) != (time > 0)) {

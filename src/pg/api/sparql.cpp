@@ -1,12 +1,11 @@
 // coa.sparql, coa.sparql_rows, coa.sparql_to_sql and coa.explain.
 
-#include <array>
-
 #include "pg/bridge/datum.h"
 #include "pg/bridge/errors.h"
 #include "pg/bridge/options.h"
 #include "pg/exec/caps.h"
 #include "pg/exec/receivers.h"
+#include "pg/exec/result_rows.h"
 #include "pg/exec/sparql_parameters.h"
 #include "pg/exec/sparql_planner.h"
 
@@ -58,15 +57,13 @@ COA_FUNCTION(coa_sparql_to_sql) {
 }
 
 COA_FUNCTION(coa_explain) {
-  const ReturnSetInfo& result = beginResult(fcinfo);
+  ResultRows rows(fcinfo);
   const std::string_view text = requiredText(fcinfo, 0, "query");
   checkOptions(fcinfo, 1, {});
   const VersionPointer version = openForSparql(optionalText(fcinfo, 2));
   const sparql::Query query = parseIn(*version, text);
   for (const relational::Remark& remark : explainSparql(version, {query, text})) {
-    std::array values = {textDatum(remark.kind), textDatum(remark.subject), textDatum(remark.detail)};
-    std::array nulls = {false, remark.subject.empty(), false};
-    guarded([&] { tuplestore_putvalues(result.setResult, result.setDesc, values.data(), nulls.data()); });
+    rows.addTexts({remark.kind, remark.subject.empty() ? std::nullopt : std::optional(remark.subject), remark.detail});
   }
   return 0;
 }

@@ -25,22 +25,21 @@ int depthOfWalk(FunctionCallInfo fcinfo) {
   return depth;
 }
 
-void addRelationship(const ReturnSetInfo& result, const ask::Graph& graph, const ask::Relationship& link) {
+void addRelationship(ResultRows& result, const ask::Graph& graph, const ask::Relationship& link) {
   const ask::Entity& subject = graph.entities[link.subject];
   const ask::Entity& object = graph.entities[link.object];
-  std::array values = {Int32GetDatum(link.depth),   textDatum(subject.iri),    textDatum(subject.label),
-                       textDatum(subject.type),     textDatum(link.predicate), textDatum(link.label),
-                       textDatum(object.iri),       textDatum(object.label),   textDatum(object.type),
-                       BoolGetDatum(link.truncated)};
-  std::array nulls = {false, false, false, subject.type.empty(), false,
-                      false, false, false, object.type.empty(),  false};
-  guarded([&] { tuplestore_putvalues(result.setResult, result.setDesc, values.data(), nulls.data()); });
+  result.add([&] {
+    return std::to_array<OptionalDatum>({Int32GetDatum(link.depth), textDatum(subject.iri), textDatum(subject.label),
+                                         textUnlessEmpty(subject.type), textDatum(link.predicate),
+                                         textDatum(link.label), textDatum(object.iri), textDatum(object.label),
+                                         textUnlessEmpty(object.type), BoolGetDatum(link.truncated)});
+  });
 }
 
 }  // namespace
 
 COA_FUNCTION(coa_traverse) {
-  const ReturnSetInfo& result = beginResult(fcinfo);
+  ResultRows result(fcinfo);
   const std::string_view written = requiredText(fcinfo, 0, "iri");
   const ask::WalkOptions options = ask::parseWalkOptions(optionalJson(fcinfo, 3).value_or("null"));
   const VersionPointer version = openVersion(optionalText(fcinfo, 4), AccessLevel::Reader);

@@ -48,6 +48,13 @@ void sendReport(int level, const PlainError& error) {
 
 }  // namespace
 
+base::Error ServerError::asOwn() const {
+  const auto orEmpty = [](const char* text) { return text != nullptr ? text : ""; };
+  return base::Error(unpack_sql_state(data_->sqlerrcode), orEmpty(data_->message))
+      .withDetail(orEmpty(data_->detail))
+      .withHint(orEmpty(data_->hint));
+}
+
 void detail::runGuarded(void (*body)(void*), void* closure) {
   MemoryContext callerContext = CurrentMemoryContext;
   ErrorData* volatile failure = nullptr;

@@ -18,6 +18,8 @@ class ServerError {
   ~ServerError() { --alive; }
 
   ErrorData* data() const { return data_; }
+  // As an error that the core may catch. Only for one that a subtransaction has rolled back.
+  base::Error asOwn() const;
   // While true, destructors leave their cleanup to the coming rollback.
   static bool inFlight() { return alive > 0; }
 

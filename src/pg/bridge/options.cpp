@@ -5,15 +5,16 @@
 
 #include "pg/bridge/datum.h"
 #include "pg/bridge/errors.h"
+#include "text/names.h"
 
 namespace coa::pg {
 
 void checkOptions(FunctionCallInfo fcinfo, int index, std::initializer_list<std::string_view> known) {
-  const std::optional<std::string_view> text = optionalJson(fcinfo, index);
-  if (!text) {
+  const std::optional<std::string_view> given = optionalJson(fcinfo, index);
+  if (!given || *given == "null") {
     return;
   }
-  const nlohmann::json options = nlohmann::json::parse(*text, nullptr, false);
+  const nlohmann::json options = nlohmann::json::parse(*given, nullptr, false);
   if (!options.is_object()) {
     throw base::Error(sqlstate::kInvalidParameterValue, "options must be a JSON object");
   }
@@ -21,10 +22,7 @@ void checkOptions(FunctionCallInfo fcinfo, int index, std::initializer_list<std:
     if (std::ranges::find(known, option.key()) != known.end()) {
       continue;
     }
-    std::string list;
-    for (const std::string_view name : known) {
-      list += (list.empty() ? "" : ", ") + std::string(name);
-    }
+    const std::string list = text::joinWords({known.begin(), known.end()}, ", ");
     throw base::Error(sqlstate::kInvalidParameterValue, "unknown option \"" + option.key() + "\"")
         .withHint(list.empty() ? "This function has no options." : "The options are: " + list + ".");
   }

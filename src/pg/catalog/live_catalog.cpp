@@ -16,7 +16,6 @@ extern "C" {
 #include <catalog/pg_constraint.h>
 #include <catalog/pg_inherits.h>
 #include <catalog/pg_namespace.h>
-
 #include <commands/trigger.h>
 #include <foreign/foreign.h>
 #include <miscadmin.h>

@@ -95,8 +95,8 @@ class StoredVersion final : public base::Version {
     return iri == kOntologyGraph ? std::optional(ontologyGraph(*this)->description) : derivedGraph(*this, iri);
   }
 
-  std::shared_ptr<const base::Version> earlier(std::int64_t number) const {
-    std::shared_ptr<const base::Version>& version = earlier_[number];
+  VersionPointer earlier(std::int64_t number) const {
+    VersionPointer& version = earlier_[number];
     if (!version) {
       version =
           std::make_shared<StoredVersion>(namespaceId_, base::VersionInfo{info_.namespaceName, info_.baseIri, number});
@@ -137,18 +137,16 @@ class StoredVersion final : public base::Version {
   base::VersionInfo info_;
   mutable std::optional<std::vector<base::StoredGraph>> graphs_;
   mutable std::optional<std::vector<base::Item>> aliases_;  // Every query asks for them.
-  mutable std::map<std::int64_t, std::shared_ptr<const base::Version>> earlier_;
+  mutable std::map<std::int64_t, VersionPointer> earlier_;
 };
-
-using VersionPtr = std::shared_ptr<const base::Version>;
 
 struct OpenVersions {
   std::uint64_t epoch = 0;
-  std::map<std::tuple<Oid, AccessLevel, std::optional<std::string>>, VersionPtr> byRequest;
-  std::map<std::string, VersionPtr> byNamespaceId;  // So that roles share what is derived from a version.
+  std::map<std::tuple<Oid, AccessLevel, std::optional<std::string>>, VersionPointer> byRequest;
+  std::map<std::string, VersionPointer> byNamespaceId;  // So that roles share what is derived from a version.
 };
 
-VersionPtr readVersion(std::optional<std::string_view> name, AccessLevel level, OpenVersions& open) {
+VersionPointer readVersion(std::optional<std::string_view> name, AccessLevel level, OpenVersions& open) {
   for (const char* table : {"namespaces", "grants"}) {
     watchCatalogTable(guarded([table] { return get_relname_relid(table, get_namespace_oid("coa_internal", false)); }));
   }
@@ -157,7 +155,7 @@ VersionPtr readVersion(std::optional<std::string_view> name, AccessLevel level, 
                                    {name, kLevelNames.at(static_cast<std::size_t>(level))})
                           .at(0);
   const std::string id = row[0].value_or("");
-  VersionPtr& version = open.byNamespaceId[id];
+  VersionPointer& version = open.byNamespaceId[id];
   if (!version) {
     version = std::make_shared<StoredVersion>(
         id, base::VersionInfo{row[1].value_or(""), row[2].value_or(""), std::stoll(row[3].value_or("0"))});
@@ -167,7 +165,7 @@ VersionPtr readVersion(std::optional<std::string_view> name, AccessLevel level, 
 
 }  // namespace
 
-VersionPtr openVersion(std::optional<std::string_view> namespaceName, AccessLevel level) {
+VersionPointer openVersion(std::optional<std::string_view> namespaceName, AccessLevel level) {
   static OpenVersions open;
   if (!namespaceName && namespaceSetting != nullptr && *namespaceSetting != '\0') {
     namespaceName = namespaceSetting;
@@ -186,7 +184,7 @@ VersionPtr openVersion(std::optional<std::string_view> namespaceName, AccessLeve
   }
 }
 
-VersionPtr versionNumbered(const VersionPtr& current, std::int64_t number) {
+VersionPointer versionNumbered(const VersionPointer& current, std::int64_t number) {
   return number == current->info().number ? current : dynamic_cast<const StoredVersion&>(*current).earlier(number);
 }
 

@@ -4,6 +4,7 @@
 #include "pg/bridge/errors.h"
 #include "pg/bridge/snapshot.h"
 #include "pg/bridge/spi.h"
+#include "pg/guard/tree.h"
 
 extern "C" {
 #include <access/htup_details.h>
@@ -40,23 +41,18 @@ void checkOperator(Oid id) {
 }
 
 bool checkOperators(Node* node, void* context) {
-#if PG_VERSION_NUM >= 160000
-  const auto walker = checkOperators;
-#else
-  const auto walker = reinterpret_cast<bool (*)()>(reinterpret_cast<void (*)()>(checkOperators));
-#endif
   if (node == nullptr) {
     return false;
   }
   if (IsA(node, Query)) {
-    return query_tree_walker(reinterpret_cast<Query*>(node), walker, context, 0);
+    return query_tree_walker(reinterpret_cast<Query*>(node), asCallback(checkOperators), context, 0);
   }
   if (IsA(node, OpExpr) || IsA(node, DistinctExpr) || IsA(node, NullIfExpr)) {
     checkOperator(reinterpret_cast<OpExpr*>(node)->opno);
   } else if (IsA(node, ScalarArrayOpExpr)) {
     checkOperator(reinterpret_cast<ScalarArrayOpExpr*>(node)->opno);
   }
-  return expression_tree_walker(node, walker, context);
+  return expression_tree_walker(node, asCallback(checkOperators), context);
 }
 
 // A position in generated SQL must not be shown against the caller's own statement.

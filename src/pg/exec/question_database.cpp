@@ -6,13 +6,9 @@
 #include "pg/exec/caller_runner.h"
 #include "pg/exec/deadline.h"
 #include "pg/exec/models.h"
+#include "pg/exec/result_types.h"
 #include "pg/exec/sql_parts.h"
 #include "pg/guard/guard.h"
-
-extern "C" {
-#include <parser/analyze.h>
-#include <tcop/tcopprot.h>
-}
 
 namespace coa::pg {
 namespace {
@@ -38,12 +34,6 @@ bool endsStatement(int code) {
          ERRCODE_TO_CATEGORY(code) == ERRCODE_TRANSACTION_ROLLBACK;
 }
 
-base::Error asOwnError(const ErrorData& data) {
-  return base::Error(unpack_sql_state(data.sqlerrcode), data.message)
-      .withDetail(data.detail != nullptr ? data.detail : "")
-      .withHint(data.hint != nullptr ? data.hint : "");
-}
-
 // What the guard refuses is the query's fault too: it is no denial by PostgreSQL, since no grant would help.
 void trySql(const std::function<void()>& work) {
   try {
@@ -51,27 +41,23 @@ void trySql(const std::function<void()>& work) {
   } catch (const base::Error& refusal) {
     throw ask::BadQuery(refusal);
   } catch (const ServerError& error) {
-    const ErrorData& data = *error.data();
-    if (data.sqlerrcode == ERRCODE_INSUFFICIENT_PRIVILEGE) {
-      throw asOwnError(data);
+    const int code = error.data()->sqlerrcode;
+    if (code == ERRCODE_INSUFFICIENT_PRIVILEGE) {
+      throw error.asOwn();
     }
-    if (liesWithQuery(data.sqlerrcode)) {
-      throw ask::BadQuery(asOwnError(data));
+    if (liesWithQuery(code)) {
+      throw ask::BadQuery(error.asOwn());
     }
     throw;
   }
 }
 
 // coa's own SQL keeps the caller's search_path, which operators of extensions and row policies may need.
-CheckedSql analysed(const ask::Statement& statement) {
+CheckedSql checkedTreeOf(const ask::Statement& statement) {
   if (statement.confinedTo) {
     return checkSql(statement.sql, {.exposed = &*statement.confinedTo});
   }
-  const char* text = statement.sql.c_str();
-  Query* query = guarded([text] {
-    return parse_analyze_fixedparams(static_cast<RawStmt*>(linitial(pg_parse_query(text))), text, nullptr, 0, nullptr);
-  });
-  return {query, text};
+  return {analysed(statement.sql), statement.sql.c_str()};
 }
 
 }  // namespace
@@ -97,7 +83,7 @@ std::string QuestionDatabase::compileSparql(const std::string& sparql) {
 std::vector<base::ResultColumn> QuestionDatabase::describe(const ask::Statement& statement) {
   std::vector<base::ResultColumn> columns;
   trySql([&] {
-    columns = statement.confinedTo ? resultColumnsOf(analysed(statement)) : CallerRunner().describe(statement.sql);
+    columns = statement.confinedTo ? resultColumnsOf(checkedTreeOf(statement)) : CallerRunner().describe(statement.sql);
   });
   return columns;
 }
@@ -118,7 +104,7 @@ std::optional<ask::Rows> QuestionDatabase::run(const ask::Statement& statement, 
     }
     return !result.more;
   };
-  const auto stream = [&] { streamRows(analysed(statement), keep); };
+  const auto stream = [&] { streamRows(checkedTreeOf(statement), keep); };
   bool timedOut = false;
   try {
     trySql([&] { milliseconds ? runWithDeadline(*milliseconds, stream, &timedOut) : stream(); });
@@ -129,7 +115,7 @@ std::optional<ask::Rows> QuestionDatabase::run(const ask::Statement& statement, 
       return std::nullopt;
     }
     if (statement.isDispensable && !endsStatement(error.data()->sqlerrcode)) {
-      throw ask::FailedRun(asOwnError(*error.data()));
+      throw ask::FailedRun(error.asOwn());
     }
     throw;
   }

@@ -1,7 +1,6 @@
 #include "pg/exec/question_session.h"
 
 #include <algorithm>
-#include <map>
 
 #include "ask/tokens.h"
 #include "pg/bridge/errors.h"
@@ -9,12 +8,6 @@
 
 namespace coa::pg {
 namespace {
-
-ask::Knowledge& knowledgeOf(const VersionPointer& version) {
-  static std::map<std::weak_ptr<const base::Version>, ask::Knowledge, std::owner_less<>> known;
-  std::erase_if(known, [](const auto& entry) { return entry.first.expired(); });
-  return known.try_emplace(version, *version).first->second;
-}
 
 std::string presentOf(const ask::Options& options) {
   std::string now = canonicalTimestamp(options.now.value_or("now"), "now");
@@ -43,7 +36,7 @@ void sendStep(const ask::Step& step) {
 QuestionSession::QuestionSession(const VersionPointer& version, const ask::Options& options)
     : zone_(options.timeZone),
       database_(version),
-      session_{knowledgeOf(version), database_, presentOf(options), deadlineForModels(options),
+      session_{keptWith<ask::Knowledge>(version), database_, presentOf(options), deadlineForModels(options),
                options.progress ? sendStep : nullptr} {}
 
 void withinTimeout(const ask::Options& options, const std::function<void()>& work) {

@@ -14,6 +14,12 @@ extern "C" {
 
 namespace coa::pg {
 
+using OptionalDatum = std::optional<Datum>;
+
+inline OptionalDatum textUnlessEmpty(std::string_view text) {
+  return text.empty() ? std::nullopt : OptionalDatum(textDatum(text));
+}
+
 // The result of a set-returning function whose rows are made in C++. It spills past work_mem.
 class ResultRows {
  public:
@@ -22,13 +28,20 @@ class ResultRows {
           return AllocSetContextCreate(CurrentMemoryContext, "coa result row", ALLOCSET_DEFAULT_SIZES);
         })) {}
 
-  // `make` returns a std::array of Datums, none of them null. What it allocates is freed with the row.
+  // `make` returns a std::array of Datum or of OptionalDatum. What it allocates is freed with the row.
   template <class Make>
   void add(Make make) {
     MemoryContext outer = MemoryContextSwitchTo(rowMemory_);
-    auto values = make();
+    const auto cells = make();
     MemoryContextSwitchTo(outer);
-    std::array<bool, std::tuple_size_v<decltype(values)>> nulls{};
+    constexpr std::size_t kWidth = std::tuple_size_v<decltype(cells)>;
+    std::array<Datum, kWidth> values{};
+    std::array<bool, kWidth> nulls{};
+    for (std::size_t i = 0; i < kWidth; ++i) {
+      const OptionalDatum cell = cells.at(i);
+      values.at(i) = cell.value_or(0);
+      nulls.at(i) = !cell;
+    }
     put(values.data(), nulls.data());
   }
 

@@ -4,6 +4,7 @@
 
 extern "C" {
 #include <catalog/pg_collation.h>
+#include <catalog/pg_type.h>
 #include <executor/executor.h>
 #include <parser/analyze.h>
 #include <tcop/tcopprot.h>
@@ -30,6 +31,10 @@ TupleDesc resultTypesOf(const Query& query) {
     }
     return types;
   });
+}
+
+int32 modifierForCast(const FormData_pg_attribute& column) {
+  return column.atttypid == VARCHAROID || column.atttypid == BPCHAROID ? -1 : column.atttypmod;
 }
 
 std::pair<std::string, std::string> columnTypeSql(const FormData_pg_attribute& column) {

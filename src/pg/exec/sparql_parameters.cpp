@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/cancellation.h"
 #include "pg/bridge/errors.h"
 #include "rdf/iri.h"
 #include "text/nearest.h"
@@ -35,6 +36,11 @@ Members membersOf(JsonbContainer* object) {
     }
   });
   return members;
+}
+
+bool isJsonNull(Jsonb* document) {
+  JsonbValue scalar;
+  return guarded([&] { return JsonbExtractScalar(&document->root, &scalar); }) && scalar.type == jbvNull;
 }
 
 base::Error invalidParameter(std::string_view name) {
@@ -118,12 +124,16 @@ int variableNamed(std::string_view name, const sparql::Query& query) {
 
 std::vector<rewrite::Parameter> addParameters(Datum params, sparql::Query& query) {
   Jsonb* object = guarded([params] { return DatumGetJsonbP(params); });
+  if (isJsonNull(object)) {
+    return {};
+  }
   if (!JB_ROOT_IS_OBJECT(object)) {
     throw base::Error(sqlstate::kInvalidParameterValue, "params must be a JSON object")
         .withHint(R"(Give each variable its value, as in {"country": "Korea"}.)");
   }
   std::vector<rewrite::Parameter> parameters;
   for (const auto& [name, value] : membersOf(&object->root)) {
+    base::checkpoint();
     const rewrite::Parameter parameter{variableNamed(name, query), static_cast<int>(query.constants.size()),
                                        value.type == jbvString || value.type == jbvNumeric};
     if (std::ranges::find(parameters, parameter.variable, &rewrite::Parameter::variable) != parameters.end()) {

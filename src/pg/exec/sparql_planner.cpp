@@ -10,8 +10,8 @@
 #include "pg/catalog/live_catalog.h"
 #include "pg/catalog/role_limits.h"
 #include "pg/catalog/types.h"
-#include "pg/catalog/version.h"
 #include "pg/exec/listed_endpoints.h"
+#include "pg/exec/result_types.h"
 #include "relational/printer.h"
 #include "sparql/parser.h"
 
@@ -27,6 +27,12 @@ namespace {
 bool enableRewrites = true;
 bool enableReasoning = true;
 
+void applySettingsAndLimits(const base::Version& version, rewrite::Request& request) {
+  request.rewrites = enableRewrites;
+  request.reasoning = request.reasoning && enableReasoning;
+  request.allowance = &limitsOf(version).allowance;
+}
+
 std::vector<std::string> ownParameters(const rewrite::Specialization& specialization, const sparql::Query& query) {
   std::optional<std::vector<std::string>> parameters = specialization.parametersFor(query.constants);
   if (!parameters) {
@@ -40,9 +46,7 @@ std::vector<rewrite::ResultType> resultTypes(TupleDesc columns) {
   for (int i = 0; columns != nullptr && i < columns->natts; ++i) {
     const FormData_pg_attribute* column = TupleDescAttr(columns, i);
     rewrite::ResultType& type = types.emplace_back(rewrite::ResultType{describeType(column->atttypid, InvalidOid)});
-    // A cast to varchar(n) would cut longer text in silence.
-    const bool isText = type.base.kind == schema::TypeKind::Text || type.base.kind == schema::TypeKind::Char;
-    const int32 precision = isText ? -1 : column->atttypmod;
+    const int32 precision = modifierForCast(*column);
     if (precision >= 0 || column->atttypid != typeId(type.base)) {
       watchType(column->atttypid);
       const char* name = guarded([&] {
@@ -99,7 +103,6 @@ BoundPlan cachedOrCompiled(const VersionPointer& version, rewrite::Request& requ
   }
   request.types = resultTypes(columns);
   request.endpoints = &listedEndpoints();
-  request.allowance = &limitsOf(*version).allowance;
   LiveCatalog catalog(foreignKeys);
   rewrite::Compiled compiled = rewrite::compile(request, *rulesOf(version), catalog);
   const std::string sql = relational::printSql(compiled.tree);
@@ -142,17 +145,14 @@ sparql::Query parseIn(const base::Version& version, std::string_view text) {
 }
 
 BoundPlan planSparql(const VersionPointer& version, rewrite::Request request, TupleDesc columns) {
-  request.rewrites = enableRewrites;
-  request.reasoning = request.reasoning && enableReasoning;
+  applySettingsAndLimits(*version, request);
   BoundPlan bound = cachedOrCompiled(version, request, columns);
   sendNotices(bound.plan->notices);
   return bound;
 }
 
 std::string standaloneSql(const VersionPointer& version, rewrite::Request request) {
-  request.rewrites = enableRewrites;
-  request.reasoning = request.reasoning && enableReasoning;
-  request.allowance = &limitsOf(*version).allowance;
+  applySettingsAndLimits(*version, request);
   LiveCatalog catalog(false);
   const rewrite::Compiled compiled = rewrite::compile(request, *rulesOf(version), catalog);
   sendNotices(compiled.notices);
@@ -160,9 +160,8 @@ std::string standaloneSql(const VersionPointer& version, rewrite::Request reques
 }
 
 std::vector<relational::Remark> explainSparql(const VersionPointer& version, rewrite::Request request) {
-  request.rewrites = enableRewrites;
+  applySettingsAndLimits(*version, request);
   request.explain = true;
-  request.allowance = &limitsOf(*version).allowance;
   LiveCatalog catalog(foreignKeysHold());
   rewrite::Compiled compiled = rewrite::compile(request, *rulesOf(version), catalog);
   std::vector<relational::Remark> remarks{
@@ -172,7 +171,7 @@ std::vector<relational::Remark> explainSparql(const VersionPointer& version, rew
   return remarks;
 }
 
-void defineRewriteSetting() {
+void defineSparqlSettings() {
   DefineCustomBoolVariable("coa.enable_rewrites", "Lets coa simplify the SQL of a query by what keys prove.",
                            "Turning it off gives the same answers more slowly, and serves to check them.",
                            &enableRewrites, true, PGC_USERSET, 0, nullptr, nullptr, nullptr);

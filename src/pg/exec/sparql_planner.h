@@ -4,12 +4,10 @@
 #include <string>
 #include <string_view>
 
-#include "base/version.h"
+#include "pg/catalog/version.h"
 #include "pg/exec/plan_cache.h"
 
 namespace coa::pg {
-
-using VersionPointer = std::shared_ptr<const base::Version>;
 
 // For a function that takes a query. It refuses a role that is limited to templates.
 VersionPointer openForSparql(std::optional<std::string_view> namespaceName);
@@ -28,6 +26,6 @@ std::string standaloneSql(const VersionPointer& version, rewrite::Request reques
 // The SQL that planSparql() would run, and then the reasons for it.
 std::vector<relational::Remark> explainSparql(const VersionPointer& version, rewrite::Request request);
 
-void defineRewriteSetting();
+void defineSparqlSettings();
 
 }  // namespace coa::pg

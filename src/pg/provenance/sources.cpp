@@ -1,9 +1,9 @@
 // The source columns of terms and metrics, for coa.lineage and the provenance graph.
 
 #include <algorithm>
+
 #include "base/cancellation.h"
 #include "mapping/entailment.h"
-
 #include "pg/bridge/datum.h"
 #include "pg/bridge/errors.h"
 #include "pg/bridge/identity.h"

@@ -53,22 +53,20 @@ void runTemplateQuery(const TemplateCall& call, const VersionPointer& version, R
 }
 
 // An error's message, context and even its code can hold what the owner read, so they go to the server's log alone.
-base::Error concealed(std::string_view name, std::string_view sqlState, const std::string& cause) {
-  const std::string message = "template \"" + std::string(name) + "\" failed";
-  report(LOG_SERVER_ONLY, base::Error(sqlState, message + ": " + cause));
+base::Error concealed(std::string_view name, const base::Error& cause) {
+  const std::string& sqlState = cause.sqlState();
+  const std::string subject = "template \"" + std::string(name) + "\"";
+  report(LOG_SERVER_ONLY, base::Error(sqlState, subject + " failed: " + cause.message()));
   // Clients must know to retry after a conflict, and not to after a cancellation.
   const bool isAboutSession = sqlState.starts_with("40") || sqlState.starts_with("57");
   return base::Error(isAboutSession ? sqlState : "38000",
-                     sqlState == "57014" ? "template \"" + std::string(name) + "\" was canceled or timed out" : message)
+                     subject + (sqlState == "57014" ? " was canceled or timed out" : " failed"))
       .withHint("It runs with its owner's rights, so only the server's log has the cause.");
 }
 
-base::Error concealed(std::string_view name, const ErrorData& error) {
-  const std::string sqlState = unpack_sql_state(error.sqlerrcode);
-  if (isCapError(error) || (error.constraint_name != nullptr && error.constraint_name == std::string(kNoTemporaries))) {
-    return base::Error(sqlState, error.message).withHint(error.hint != nullptr ? error.hint : "");
-  }
-  return concealed(name, sqlState, error.message != nullptr ? error.message : "");
+bool isCallersToMend(const ErrorData& error) {
+  return isCapError(error) ||
+         (error.constraint_name != nullptr && error.constraint_name == std::string_view(kNoTemporaries));
 }
 
 void runAsTemplateOwner(std::string_view name, const TemplateCall& call, const std::string& namespaceName,
@@ -88,9 +86,10 @@ void runAsTemplateOwner(std::string_view name, const TemplateCall& call, const s
   try {
     run();
   } catch (const base::Error& error) {
-    throw concealed(name, error.sqlState(), error.message());
+    throw concealed(name, error);
   } catch (const ServerError& error) {
-    throw concealed(name, *error.data());
+    // A cap's detail has the planner's estimate, which tells of the owner's rows.
+    throw isCallersToMend(*error.data()) ? error.asOwn().withDetail("") : concealed(name, error.asOwn());
   }
 }
 
