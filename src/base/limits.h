@@ -2,18 +2,21 @@
 
 #include <cstddef>
 
-// Every stated limit. docs/limits.md lists them for users.
+// The limits that several files share. docs/limits.md lists all for users.
 namespace coa::limits {
 
 inline constexpr std::size_t kQueryBytes = std::size_t{4} << 20;
 inline constexpr int kQueryNesting = 128;
-inline constexpr int kAlgebraDepth = 2500;  // Chains of OPTIONAL, MINUS, BIND and arithmetic add a level per link.
+inline constexpr int kAlgebraDepth = 2500;  // Chains of OPTIONAL, MINUS, BIND and operators add a level per link.
+inline constexpr int kExpressionLinks =
+    1000;  // Operators, and arguments of CONCAT or COALESCE, that build on each other.
 inline constexpr std::size_t kQueryTermBytes = std::size_t{64} << 20;  // Of all terms, with prefixes expanded.
 inline constexpr std::size_t kTriplePatterns = 2000;
 inline constexpr std::size_t kUnionBranches = 4000;
 inline constexpr std::size_t kWitnessSteps = 200000;  // In the search for how one pattern can match unnamed things.
 inline constexpr std::size_t kWitnessCombinations = 128;
 inline constexpr std::size_t kSqlNodes = 1000000;
+inline constexpr int kSqlNesting = 5000;
 
 inline constexpr std::size_t kServiceReplyBytes = std::size_t{32} << 20;
 inline constexpr std::size_t kServiceSolutions = 50000;  // Of one reply.

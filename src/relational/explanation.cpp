@@ -5,6 +5,7 @@
 #include "base/cancellation.h"
 #include "relational/keys.h"
 #include "schema/quoting.h"
+#include "text/names.h"
 
 namespace coa::relational {
 namespace {
@@ -23,8 +24,6 @@ std::string displayName(const Scan& scan, ColumnId id) {
   return id == scan.rowNumberId() ? "the row itself"
                                   : schema::quoteIdentifier(scan.table->columns[id - scan.firstColumn].name);
 }
-
-void appendListed(std::string& list, const std::string& item) { list += (list.empty() ? "" : ", ") + item; }
 
 bool hasProvenKey(const Scan& scan) { return !scan.table->keys.empty() || !scan.assertedKeys.empty(); }
 
@@ -45,17 +44,17 @@ std::string whyScanStays(const Scan& scan, const Select& select, const ColumnSet
   forEachInput(select, [&](const RelationPtr& input) {
     scansOfTable += static_cast<int>(input->as<Scan>() != nullptr && input->as<Scan>()->table == scan.table);
   });
-  std::string supplied;
+  std::vector<std::string> supplied;
   for (ColumnId id = scan.firstColumn; id <= scan.rowNumberId(); ++id) {
     if (used.contains(id)) {
-      appendListed(supplied, displayName(scan, id));
+      supplied.push_back(displayName(scan, id));
     }
   }
   std::string why = supplied.empty()
                         ? "It only links or filters rows, and no foreign key proves that needless. One does "
                           "not count under a row policy, when deferrable or not validated, or once the "
                           "transaction has written."
-                        : "It supplies " + supplied + ".";
+                        : "It supplies " + text::joinWords(supplied, ", ") + ".";
   if (scansOfTable > 1) {
     why += hasProvenKey(scan)
                ? " It is read more than once, since no key makes the rows the same."
@@ -79,9 +78,7 @@ void explainJoins(const Select& select, std::vector<Remark>& remarks) {
 }
 
 void explainDistinct(const Select& select, std::vector<Remark>& remarks) {
-  Exprs values;
-  std::ranges::transform(select.outputs, std::back_inserter(values), &Output::value);
-  for (const RelationPtr& input : inputsThatMayRepeat(select, values)) {
+  for (const RelationPtr& input : inputsThatMayRepeat(select, outputValues(select))) {
     std::string why = "Its rows may repeat, as where two mapping rules give the same triple.";
     if (const auto* scan = input->as<Scan>()) {
       why = hasProvenKey(*scan) ? "The result does not hold a key of it that is never null, so rows may repeat."

@@ -21,9 +21,14 @@ ExprPtr makeExpr(ExprKind kind, Type type, std::string text, Exprs arguments, Tr
       return null(expr.type);
     }
     expr.weight += argument->weight;
+    expr.height = std::max(expr.height, argument->height + 1);
     expr.traits.isVolatile |= argument->traits.isVolatile;
   }
   checkWeight(expr.weight);
+  if (expr.height > limits::kSqlNesting) {
+    throw base::Error(sqlstate::kStatementTooComplex, "query is too complex")
+        .withDetail("An expression in its SQL would nest more than " + std::to_string(limits::kSqlNesting) + " deep.");
+  }
   return std::make_shared<const Expr>(std::move(expr));
 }
 

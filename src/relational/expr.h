@@ -75,6 +75,7 @@ struct Expr {
   RelationPtr query;
   Traits traits;           // isVolatile covers the arguments too.
   std::size_t weight = 1;  // The nodes it has once shared parts are written out.
+  int height = 1;          // Bounded, since freeing it recurses.
 };
 
 ExprPtr column(ColumnId id, Type type);
@@ -129,6 +130,9 @@ inline bool isStrict(const Expr& expr) {
   return expr.traits.nulls == Nulls::FromArguments || expr.traits.nulls == Nulls::Strict;
 }
 
+inline bool isAggregateCall(const ExprPtr& expr) {
+  return expr->kind == ExprKind::Aggregate || expr->kind == ExprKind::Filtered || expr->kind == ExprKind::WithinGroup;
+}
 bool same(const ExprPtr& left, const ExprPtr& right);
 // Whether `expr` is null wherever `operand` is.
 bool isNullWith(const ExprPtr& expr, const ExprPtr& operand);

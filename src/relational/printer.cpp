@@ -12,6 +12,7 @@
 #include "relational/join_order.h"
 #include "relational/traversal.h"
 #include "schema/quoting.h"
+#include "text/clip.h"
 
 namespace coa::relational {
 namespace {
@@ -25,7 +26,7 @@ class UniqueNames {
     int& tries = tries_[wish];
     while (true) {
       const std::string suffix = ++tries == 1 ? "" : std::to_string(tries);
-      std::string name = clip(wish, kLongestName - suffix.size()) + suffix;
+      std::string name = std::string(text::firstBytes(wish, kLongestName - suffix.size())) + suffix;
       if (taken_.insert(name).second) {
         return name;
       }
@@ -34,13 +35,6 @@ class UniqueNames {
 
  private:
   static constexpr std::size_t kLongestName = 63;
-
-  static std::string clip(const std::string& text, std::size_t bytes) {
-    while (bytes < text.size() && (static_cast<unsigned char>(text[bytes]) & 0xC0) == 0x80) {
-      --bytes;
-    }
-    return text.substr(0, bytes);
-  }
 
   std::unordered_map<std::string, int> tries_;
   std::unordered_set<std::string> taken_;

@@ -156,6 +156,12 @@ ColumnSet columnsOf(const ExprPtr& expr) {
   return columns;
 }
 
+ColumnSet columnsOf(const Select& select) {
+  ColumnSet columns;
+  forEachExpr(select, [&](const ExprPtr& expr) { collectColumns(expr, columns); });
+  return columns;
+}
+
 bool mentions(const ExprPtr& expr, const Relation& relation) {
   if (expr->kind == ExprKind::Column) {
     return provides(relation, expr->id);
@@ -182,6 +188,20 @@ void substitute(Select& select, const Substitution& substitution) {
   if (!substitution.empty()) {
     rewriteExprs(select, [&](const ExprPtr& expr) { return substitute(expr, substitution); });
   }
+}
+
+Exprs outputValues(const Select& select) {
+  Exprs values;
+  std::ranges::transform(select.outputs, std::back_inserter(values), &Output::value);
+  return values;
+}
+
+Substitution definitionsOf(const Select& select) {
+  Substitution definitions;
+  for (const Output& output : select.outputs) {
+    definitions[output.id] = output.value;
+  }
+  return definitions;
 }
 
 bool hasSubquery(const ExprPtr& expr) {

@@ -31,9 +31,14 @@ void forEachRelation(const RelationPtr& relation, const RelationVisitor& visit);
 void collectColumns(const ExprPtr& expr, ColumnSet& columns);
 void collectColumns(const RelationPtr& relation, ColumnSet& columns);
 ColumnSet columnsOf(const ExprPtr& expr);
+// Those that the block's own expressions name.
+ColumnSet columnsOf(const Select& select);
 bool mentions(const ExprPtr& expr, const Relation& relation);
 ExprPtr substitute(const ExprPtr& expr, const Substitution& substitution);
 void substitute(Select& select, const Substitution& substitution);
+Exprs outputValues(const Select& select);
+// Each output's value, by its column.
+Substitution definitionsOf(const Select& select);
 bool hasSubquery(const ExprPtr& expr);
 // Applies `rewrite` to the query of each EXISTS.
 ExprPtr rewriteSubqueries(const ExprPtr& expr, const RelationRewriter& rewrite);

@@ -27,11 +27,7 @@ void removeDistinct(Select& select) {
     }
   }
   if (select.distinct) {
-    Exprs values;
-    for (const Output& output : select.outputs) {
-      values.push_back(output.value);
-    }
-    select.distinct = !rowsDifferIn(select, values);
+    select.distinct = !rowsDifferIn(select, outputValues(select));
   }
 }
 

@@ -11,10 +11,6 @@ namespace {
 constexpr double kFewestRows = 10000;
 constexpr double kLeastReduction = 20;
 
-bool isAggregateCall(const ExprPtr& expr) {
-  return expr->kind == ExprKind::Aggregate || expr->kind == ExprKind::Filtered || expr->kind == ExprKind::WithinGroup;
-}
-
 bool readsOnly(const ExprPtr& expr, const Scan& scan) {
   return std::ranges::all_of(columnsOf(expr), [&](ColumnId id) { return scan.provides(id); });
 }
@@ -31,7 +27,9 @@ class AggregateSplitter {
     const bool isFiltered = expr->kind == ExprKind::Filtered;
     const ExprPtr& call = isFiltered ? expr->arguments[0] : expr;
     const auto partly = [&](const std::string& name, const Type& type) {
-      const ExprPtr part = aggregate(name, call->arguments, type);
+      // The server adds up real numbers as real for sum, but in double precision for avg.
+      const bool widens = name == "sum" && type.kind == TypeKind::Double;
+      const ExprPtr part = aggregate(name, widens ? Exprs{cast(call->arguments[0], type)} : call->arguments, type);
       return ids_.expose(partial_, name, isFiltered ? filtered(part, expr->arguments[1]) : part);
     };
     const std::string& name = call->text;
@@ -122,8 +120,7 @@ void groupEarly(Select& select, ColumnIds& ids) {
   }
   AggregateSplitter splitter(facts, partial, ids);
   rewriteExprs(outer, [&](const ExprPtr& expr) { return splitter.split(expr); });
-  ColumnSet used;
-  forEachExpr(outer, [&](const ExprPtr& expr) { collectColumns(expr, used); });
+  const ColumnSet used = columnsOf(outer);
   if (splitter.possible() &&
       std::ranges::none_of(used, [&](ColumnId id) { return facts.provides(id) && !columns->contains(id); })) {
     outer.from[largest - select.from.begin()] = makeRelation(std::move(partial));

@@ -10,8 +10,7 @@ namespace {
 // Whether the server will accept the expression in a block with these group keys.
 bool isGroupedOver(const ExprPtr& expr, const Exprs& keys) {
   base::checkpoint();
-  if (expr->kind == ExprKind::Aggregate || expr->kind == ExprKind::Filtered || expr->kind == ExprKind::WithinGroup ||
-      std::ranges::any_of(keys, [&](const ExprPtr& key) { return same(key, expr); })) {
+  if (isAggregateCall(expr) || std::ranges::any_of(keys, [&](const ExprPtr& key) { return same(key, expr); })) {
     return true;
   }
   return expr->kind != ExprKind::Column && expr->kind != ExprKind::Exists &&
@@ -40,15 +39,11 @@ void foldIntoInput(Select& select) {
       inner->offset || (inner->distinct ? !keepsDistinctRows(select, *inner) : !inner->groupBy)) {
     return;
   }
-  Substitution definitions;
-  for (const Output& output : inner->outputs) {
-    if (output.value->traits.isVolatile) {
-      return;
-    }
-    definitions[output.id] = output.value;
+  if (std::ranges::any_of(inner->outputs, [](const Output& output) { return output.value->traits.isVolatile; })) {
+    return;
   }
   Select folded = select;
-  substitute(folded, definitions);
+  substitute(folded, definitionsOf(*inner));
   bool valid = true;
   forEachExpr(folded,
               [&](const ExprPtr& expr) { valid = valid && (!inner->groupBy || isGroupedOver(expr, *inner->groupBy)); });

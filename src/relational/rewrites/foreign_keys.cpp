@@ -42,8 +42,7 @@ std::optional<Substitution> standIns(const Scan& child, const schema::ForeignKey
 bool removeOneParent(Select& select) {
   Equalities equalities;
   equalities.add(select.where);
-  ColumnSet used;
-  forEachExpr(select, [&](const ExprPtr& expr) { collectColumns(expr, used); });
+  const ColumnSet used = columnsOf(select);
   for (const RelationPtr& childInput : select.from) {
     const auto* child = childInput->as<Scan>();
     for (std::size_t k = 0; child != nullptr && k < child->table->foreignKeys.size(); ++k) {

@@ -129,10 +129,7 @@ std::optional<Flattened> flatten(const LeftJoin& join, const Select& outer) {
     return std::nullopt;
   }
   Select block = *input;
-  Substitution definitions;
-  for (const Output& output : block.outputs) {
-    definitions[output.id] = output.value;
-  }
+  const Substitution definitions = definitionsOf(block);
   for (const ExprPtr& condition : join.on) {
     addCondition(block.where, substitute(condition, definitions));
   }

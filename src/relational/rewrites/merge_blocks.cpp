@@ -24,9 +24,7 @@ void mergeBlocks(Select& select) {
     from.insert(from.end(), block->from.begin(), block->from.end());
     leftJoins.insert(leftJoins.end(), block->leftJoins.begin(), block->leftJoins.end());
     std::ranges::for_each(block->where, [&](const ExprPtr& condition) { addCondition(where, condition); });
-    for (const Output& output : block->outputs) {
-      substitution[output.id] = output.value;
-    }
+    substitution.merge(definitionsOf(*block));
   }
   substitute(select, substitution);
   select.from = std::move(from);

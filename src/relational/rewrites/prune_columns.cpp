@@ -44,8 +44,7 @@ RelationPtr pruneSelect(Select select, Demand demand) {
 
   const bool duplicates = select.groupBy || isVolatile || (!select.distinct && (demand.duplicates || sliced));
   std::vector<LeftJoin> leftJoins = std::exchange(select.leftJoins, {});
-  ColumnSet used;
-  forEachExpr(select, [&](const ExprPtr& expr) { collectColumns(expr, used); });
+  ColumnSet used = columnsOf(select);
   dropUnusedLeftJoins(select, std::move(leftJoins), used, duplicates);
   rewriteInputs(select, [&](const RelationPtr& input) { return pruneRelation(input, {used, duplicates}); });
   return makeRelation(std::move(select));

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "base/limits.h"
 #include "relational/printer.h"
 
 namespace coa::relational {
@@ -110,6 +111,26 @@ TEST_F(OptimizerTest, ALargeTableIsGroupedBeforeItMeetsASmallOne) {
   claims.estimatedRows = 1e6;
   lots.estimatedRows = 100;
   EXPECT_THAT(totalPerLot(), HasSubstr("GROUP BY c.lot) AS q"));
+}
+
+TEST_F(OptimizerTest, AnAverageOfRealsKeepsItsPrecisionWhenGroupedEarly) {
+  claims.estimatedRows = 1e6;
+  lots.estimatedRows = 100;
+  claims.columns[2].type = TypeKind::Real;
+  const auto [claim, lot] = joinLots();
+  select.groupBy = Exprs{lot.columnAt(1)};
+  ids.expose(select, "mean", aggregate("avg", {claim.columnAt(2)}, TypeKind::Double));
+  EXPECT_THAT(sql(), HasSubstr("sum(c.amount::double precision)"));
+}
+
+TEST_F(OptimizerTest, AnExpressionTooDeepToFreeIsRefused) {
+  const auto deepen = [] {
+    ExprPtr text = textLiteral("a");
+    for (int i = 0; i < limits::kSqlNesting; ++i) {
+      text = binary(text, "||", textLiteral("a"), TypeKind::Text);
+    }
+  };
+  EXPECT_THROW(deepen(), base::Error);
 }
 
 TEST_F(OptimizerTest, ATableIsNotGroupedEarlyWhenThatSparesLittle) {
