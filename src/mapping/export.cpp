@@ -24,10 +24,6 @@ std::string rr(const char* name) { return std::string(rdf::kRr) + name; }
 
 std::string extension(const char* name) { return std::string(kExtension) + name; }
 
-std::string delimitedTable(const schema::TableName& table) {
-  return delimited(table.schema) + '.' + delimited(table.name);
-}
-
 template <class Rename>
 TermMap withColumnsRenamed(TermMap term, Rename rename) {
   if (term.source == TermMap::Source::Column) {
@@ -86,7 +82,7 @@ class MappingExporter {
  private:
   std::string filteredRows(const schema::TableName& table, const std::string& alias) const {
     const auto filter = filters_.find(table);
-    return delimitedTable(table) + " AS " + alias +
+    return ontology::tableMention(table) + " AS " + alias +
            (filter == filters_.end() ? "" : " WHERE " + filter->second.sql(alias));
   }
 
@@ -148,20 +144,10 @@ class MappingExporter {
     if (const auto filter = filters_.find(map.table); filter != filters_.end()) {
       conditions.push_back(filter->second.sql("child"));
     }
-    return {"SELECT " + text::joinWords(list, ", ") + " FROM " + delimitedTable(map.table) + " AS child JOIN " +
-                (parent.query.empty() ? delimitedTable(parentMap.table) : '(' + parent.query + ')') + " AS parent ON " +
-                text::joinWords(conditions, " AND "),
+    return {"SELECT " + text::joinWords(list, ", ") + " FROM " + ontology::tableMention(map.table) + " AS child JOIN " +
+                (parent.query.empty() ? ontology::tableMention(parentMap.table) : '(' + parent.query + ')') +
+                " AS parent ON " + text::joinWords(conditions, " AND "),
             std::move(subject)};
-  }
-
-  static rdf::Term constantOf(const TermMap& term) {
-    if (term.kind != rdf::TermKind::Literal) {
-      return {term.kind, term.value, {}, {}};
-    }
-    if (!term.language.empty()) {
-      return rdf::Term::tagged(term.value, term.language);
-    }
-    return rdf::Term::literal(term.value, term.datatype.empty() ? rdf::kXsdString : term.datatype);
   }
 
   // `implied` is the kind that R2RML assumes for this term map, which then goes unsaid.
@@ -254,7 +240,7 @@ class MappingExporter {
     writeExtensions(map, table.query.empty());
     out_.addNested(rr("logicalTable"), [&] {
       if (table.query.empty()) {
-        out_.addText(rr("tableName"), delimitedTable(map.table));
+        out_.addText(rr("tableName"), ontology::tableMention(map.table));
       } else {
         out_.addText(rr("sqlQuery"), table.query);
       }

@@ -10,6 +10,7 @@
 #include "base/cancellation.h"
 #include "base/limits.h"
 #include "mapping/import_maps.h"
+#include "mapping/import_tables.h"
 #include "rdf/iri.h"
 
 namespace coa::mapping {
@@ -31,10 +32,6 @@ MappingChange readMapping(std::string_view text, const ImportOptions& options, c
   } catch (const LocatedError& error) {
     throw error.placed("");
   }
-}
-
-bool readsSameRows(const TriplesMap& left, const TriplesMap& right) {
-  return left.query && right.query ? left.query->text == right.query->text : left.table == right.table;
 }
 
 bool canServeAsParent(const TriplesMap& parent, const TriplesMap& child, const Reference& reference,

@@ -10,6 +10,8 @@
 #include "base/limits.h"
 #include "mapping/import_terms.h"
 #include "rdf/iri.h"
+#include "text/clip.h"
+#include "text/digest.h"
 
 namespace coa::mapping {
 namespace {
@@ -21,18 +23,12 @@ struct DocumentMap {
 };
 
 std::string subjectOfMessages(const Resource& node) {
-  return node.name.kind == rdf::TermKind::Iri ? "triples map <" + node.name.text.substr(0, 300) + ">"
-                                              : "unnamed triples map";
+  return node.name.kind == rdf::TermKind::Iri
+             ? "triples map <" + std::string(text::firstCharacters(node.name.text, 300)) + ">"
+             : "unnamed triples map";
 }
 
-// FNV-1a, which unlike std::hash is the same in every build.
-std::string digestOf(std::string_view text) {
-  std::uint64_t hash = 0xCBF29CE484222325;
-  for (const char c : text) {
-    hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001B3;
-  }
-  return std::to_string(hash);
-}
+std::string digestOf(const TriplesMap& map) { return std::to_string(text::digestOf(toItem(map).definition)); }
 
 std::size_t weightOf(const TermMap& term) {
   return 100 + term.value.size() + term.datatype.size() + term.language.size() + term.base.size();
@@ -239,7 +235,7 @@ class MapReader {
       termType->iri();
     }
     node.finish("a referencing object map");
-    if (reference.conditions.empty() && !child.sameRows(*parent.table)) {
+    if (reference.conditions.empty() && !readsSameRows(child, *parent.table)) {
       throw named.invalid("a reference to a triples map with another logical table needs rr:joinCondition");
     }
     return reference;
@@ -273,8 +269,8 @@ class MapReader {
     for (const DocumentMap& each : maps_) {
       if (each.node->name.kind == rdf::TermKind::Blank) {
         base::checkpoint();
-        asParent[each.map.name] = digestOf(
-            toItem({.table = each.map.table, .subject = each.map.subject, .query = each.map.query}).definition);
+        asParent[each.map.name] =
+            digestOf({.table = each.map.table, .subject = each.map.subject, .query = each.map.query});
       }
     }
     std::map<std::string, std::string> names;
@@ -283,7 +279,7 @@ class MapReader {
         base::checkpoint();
         TriplesMap content = each.map;
         renameParents(content, asParent);
-        each.map.name = names[content.name] = prefix + digestOf(toItem(content).definition);
+        each.map.name = names[content.name] = prefix + digestOf(content);
       }
     }
     for (DocumentMap& each : maps_) {

@@ -4,8 +4,10 @@
 #include <array>
 
 #include "base/cancellation.h"
+#include "text/clip.h"
 #include "text/names.h"
 #include "text/nearest.h"
+#include "text/trim.h"
 
 namespace coa::mapping {
 namespace {
@@ -24,11 +26,7 @@ struct Identifier {
   // Only ASCII folds, and a long name is cut, as in the server.
   std::string folded(Fold fold) const {
     constexpr std::size_t kLongest = 63;
-    std::size_t length = std::min(text.size(), kLongest);
-    while (length > 0 && (static_cast<unsigned char>(text[length]) & 0xC0) == 0x80) {
-      --length;
-    }
-    std::string name = text.substr(0, length);
+    std::string name(text::firstBytes(text, kLongest));
     const char from = fold == Fold::Lower ? 'A' : 'a';
     for (char& c : name) {
       if (!quoted && fold != Fold::None && c >= from && c < from + 26) {
@@ -39,16 +37,10 @@ struct Identifier {
   }
 };
 
-std::string_view withoutOuterSpace(std::string_view text) {
-  constexpr std::string_view kSpace = " \t\r\n";
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(kSpace)));
-  return text.substr(0, text.find_last_not_of(kSpace) + 1);
-}
-
 Identifier readIdentifier(std::string_view written, const Statement& place) {
-  const std::string_view text = withoutOuterSpace(written);
+  const std::string text = text::trimmed(written);
   const bool quoted = text.size() > 1 && text.front() == '"' && text.back() == '"';
-  const std::string_view inner = quoted ? text.substr(1, text.size() - 2) : text;
+  const std::string inner = quoted ? text.substr(1, text.size() - 2) : text;
   Identifier identifier{"", quoted};
   bool valid = !inner.empty();
   for (std::size_t i = 0; valid && i < inner.size(); ++i) {
@@ -135,10 +127,6 @@ const std::string& ImportedTable::column(std::string_view identifier, const Stat
                      std::move(error).withHint(alike.empty() ? ""
                                                              : "Did you mean " + quotedAlternatives(alike) +
                                                                    "? A name in double quotes keeps its case."));
-}
-
-bool ImportedTable::sameRows(const ImportedTable& other) const {
-  return query && other.query ? query->text == other.query->text : table == other.table;
 }
 
 const ImportedTable& TableResolver::resolve(Resource& logicalTable) {

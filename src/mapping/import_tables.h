@@ -21,8 +21,13 @@ struct ImportedTable {
 
   // The column that a SQL identifier names. `place` is blamed if there is none.
   const std::string& column(std::string_view identifier, const Statement& place) const;
-  bool sameRows(const ImportedTable& other) const;
 };
+
+// Of two logical tables, or of two triples maps.
+template <class Source>
+bool readsSameRows(const Source& left, const Source& right) {
+  return left.query && right.query ? left.query->text == right.query->text : left.table == right.table;
+}
 
 // Asks the database once for each distinct table name and query.
 class TableResolver {

@@ -5,14 +5,15 @@
 
 #include "mapping/template.h"
 #include "rdf/iri.h"
+#include "text/ascii.h"
 
 namespace coa::mapping {
 namespace {
 
 using rdf::TermKind;
 
-bool isAsciiLetter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
-bool isAsciiLetterOrDigit(char c) { return isAsciiLetter(c) || (c >= '0' && c <= '9'); }
+using text::isAsciiLetter;
+using text::isAsciiLetterOrDigit;
 
 // BCP 47 has room for longer languages, but its registry has none: "english" is no tag.
 bool isLanguageTag(std::string_view tag) {

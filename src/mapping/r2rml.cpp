@@ -8,6 +8,7 @@
 #include "base/error.h"
 
 #include "mapping/subject_mentions.h"
+#include "ontology/terms.h"
 
 namespace coa::mapping {
 namespace {
@@ -64,7 +65,7 @@ json stored(const Reference& reference) {
   return {{"parent_map", reference.parentMap}, {"conditions", std::move(conditions)}};
 }
 
-json stored(const schema::TableName& table) { return {{"schema", table.schema}, {"name", table.name}}; }
+json stored(const schema::TableName& table) { return ontology::storedTableName(table); }
 
 json stored(const ColumnReference& column) { return json::array({column.table, column.name}); }
 
@@ -113,8 +114,6 @@ auto listFrom(const json& list, Read read) {
   return elements;
 }
 
-schema::TableName tableFrom(const json& table) { return {table.at("schema"), table.at("name")}; }
-
 ColumnReference columnFrom(const json& column) { return {column.at(0), column.at(1)}; }
 
 SqlFragment fragmentFrom(const json& fragment) {
@@ -129,7 +128,7 @@ SqlQuery sqlQueryFrom(const json& query) {
   const auto joinFrom = [](const json& join) { return std::pair(columnFrom(join.at(0)), columnFrom(join.at(1))); };
   return {.text = query.at("text"),
           .opaque = query.at("opaque"),
-          .tables = listFrom(query.at("tables"), tableFrom),
+          .tables = listFrom(query.at("tables"), ontology::tableNameFrom),
           .columns = listFrom(query.at("columns"), outputFrom),
           .joins = listFrom(query.at("joins"), joinFrom),
           .conditions = listFrom(query.at("conditions"), fragmentFrom),
@@ -189,6 +188,14 @@ std::vector<std::string> mentionsOf(const TriplesMap& map) {
 
 }  // namespace
 
+rdf::Term constantOf(const TermMap& map) {
+  if (map.kind != rdf::TermKind::Literal) {
+    return {map.kind, map.value, {}, {}};
+  }
+  return map.language.empty() ? rdf::Term::literal(map.value, map.datatype.empty() ? rdf::kXsdString : map.datatype)
+                              : rdf::Term::tagged(map.value, map.language);
+}
+
 base::Item toItem(const TriplesMap& map) {
   json pairs = json::array();
   for (const PredicateObjectMap& pair : map.predicateObjects) {
@@ -225,7 +232,7 @@ TriplesMap triplesMapFrom(const std::string& name, const std::string& definition
   if (source.contains("query")) {
     map.query = sqlQueryFrom(source.at("query"));
   } else {
-    map.table = tableFrom(source.at("table"));
+    map.table = ontology::tableNameFrom(source.at("table"));
   }
   if (source.contains("condition")) {
     map.condition = ontology::conditionFrom(source.at("condition"));

@@ -33,6 +33,9 @@ struct TermMap {
   bool operator==(const TermMap&) const = default;
 };
 
+// Of a term map with a constant.
+rdf::Term constantOf(const TermMap& map);
+
 struct JoinCondition {
   std::string child;
   std::string parent;

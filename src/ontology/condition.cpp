@@ -42,7 +42,7 @@ std::string tableMention(const schema::TableName& table) {
 // coa_internal.publish_filter() builds the same item.
 base::Item filterItem(const schema::TableName& table, const Condition& filter) {
   nlohmann::json definition = storedCondition(filter);
-  definition["table"] = {{"schema", table.schema}, {"name", table.name}};
+  definition["table"] = storedTableName(table);
   return {std::string(kFilterItem), tableMention(table), definition.dump(), {}};
 }
 

@@ -9,6 +9,7 @@
 #include "base/cancellation.h"
 #include "base/error.h"
 #include "ontology/inclusions.h"
+#include "text/digest.h"
 
 namespace coa::ontology {
 namespace {
@@ -263,9 +264,9 @@ std::string declaredIri(const std::vector<Quad>& triples) {
 
 // The same for the same triples, so that importing them twice changes nothing.
 std::string iriFromContent(const std::vector<Quad>& triples) {
-  std::size_t digest = 0;
+  std::uint64_t digest = 0;
   for (const Quad& triple : triples) {
-    digest += std::hash<std::string>()(triple.subject.text + ' ' + triple.predicate.text + ' ' + triple.object.text);
+    digest += text::digestOf(triple.subject.text + ' ' + triple.predicate.text + ' ' + triple.object.text);
   }
   return "urn:coa:imported:" + std::to_string(digest);
 }

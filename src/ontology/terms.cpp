@@ -13,8 +13,6 @@ using nlohmann::json;
 constexpr std::array<std::string_view, 7> kRoleNames = {"other",  "identifier", "name", "category",
                                                         "amount", "time",       "flag"};
 
-json stored(const schema::TableName& table) { return {{"schema", table.schema}, {"name", table.name}}; }
-
 // coa_internal.words() builds the same object.
 json stored(const Words& words) {
   return {{"description", words.description},
@@ -41,9 +39,9 @@ json stored(const PropertyShape& shape) {
     return result;
   }
   result["link"] = {
-      {"class", shape.link->classIri}, {"table", stored(shape.link->table)}, {"columns", shape.link->columns}};
+      {"class", shape.link->classIri}, {"table", storedTableName(shape.link->table)}, {"columns", shape.link->columns}};
   if (shape.link->junction) {
-    result["link"]["junction"] = stored(*shape.link->junction);
+    result["link"]["junction"] = storedTableName(*shape.link->junction);
   }
   return result;
 }
@@ -90,7 +88,7 @@ ColumnRole columnRoleNamed(std::string_view name) {
 }
 
 base::Item toItem(const Class& term) {
-  json definition = {{"label", term.label}, {"words", stored(term.words)}, {"table", stored(term.table)},
+  json definition = {{"label", term.label}, {"words", stored(term.words)}, {"table", storedTableName(term.table)},
                      {"key", term.key},     {"row_path", term.rowPath},    {"superclasses", term.superClasses}};
   std::vector<std::string> mentions = term.superClasses;
   if (term.condition) {
@@ -112,7 +110,8 @@ base::Item toItem(const Property& term) {
 }
 
 base::Item toItem(const Shape& shape) {
-  json definition = {{"class", shape.targetClass}, {"table", stored(shape.table)}, {"properties", json::array()}};
+  json definition = {
+      {"class", shape.targetClass}, {"table", storedTableName(shape.table)}, {"properties", json::array()}};
   std::vector<std::string> mentions = {tableMention(shape.table), shape.targetClass};
   for (const PropertyShape& property : shape.properties) {
     definition["properties"].push_back(stored(property));
@@ -157,6 +156,8 @@ Words wordsFrom(const json& stored) {
           .meanings = stored.at("meanings"),
           .origin = stored.at("origin")};
 }
+
+json storedTableName(const schema::TableName& table) { return {{"schema", table.schema}, {"name", table.name}}; }
 
 schema::TableName tableNameFrom(const json& stored) { return {stored.at("schema"), stored.at("name")}; }
 

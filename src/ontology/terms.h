@@ -114,6 +114,7 @@ Property propertyFrom(const std::string& name, const std::string& definition);
 Shape shapeFrom(const std::string& name, const std::string& definition);
 
 Words wordsFrom(const nlohmann::json& stored);
+nlohmann::json storedTableName(const schema::TableName& table);
 schema::TableName tableNameFrom(const nlohmann::json& stored);
 
 }  // namespace coa::ontology

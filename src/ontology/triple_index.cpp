@@ -1,6 +1,7 @@
 #include "ontology/triple_index.h"
 
 #include "base/cancellation.h"
+#include "text/clip.h"
 
 namespace coa::ontology {
 namespace {
@@ -75,7 +76,7 @@ std::string TripleIndex::spell(const rdf::Quad& triple) const {
 // Ends with a space.
 void TripleIndex::spellTerm(const rdf::Term& term, int depth, std::string& text) const {
   if (term.kind == rdf::TermKind::Literal) {
-    text += '"' + term.text.substr(0, kLongestSpelling) + "\" ";
+    text += '"' + std::string(text::firstBytes(term.text, kLongestSpelling)) + "\" ";
     return;
   }
   if (term.kind == rdf::TermKind::Iri) {

@@ -2,18 +2,18 @@
 
 #include <algorithm>
 
+#include "text/ascii.h"
+
 namespace coa::rdf {
 namespace {
 
-bool isSchemeLetter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
-
 // The length of "scheme:", or 0.
 std::size_t schemeLength(std::string_view iri) {
-  if (iri.empty() || !isSchemeLetter(iri[0])) {
+  if (iri.empty() || !text::isAsciiLetter(iri[0])) {
     return 0;
   }
   const auto* end = std::ranges::find_if_not(
-      iri, [](char c) { return isSchemeLetter(c) || (c >= '0' && c <= '9') || c == '+' || c == '-' || c == '.'; });
+      iri, [](char c) { return text::isAsciiLetterOrDigit(c) || c == '+' || c == '-' || c == '.'; });
   return end != iri.end() && *end == ':' ? end - iri.begin() + 1 : 0;
 }
 

@@ -2,16 +2,12 @@
 
 #include "base/error.h"
 #include "rdf/iri.h"
+#include "rdf/percent_encoding.h"
 #include "rdf/xsd_number.h"
+#include "text/ascii.h"
 
 namespace coa::rdf {
 namespace {
-
-void appendHexByte(std::string& out, char byte) {
-  constexpr std::string_view kDigits = "0123456789ABCDEF";
-  out += kDigits[static_cast<unsigned char>(byte) >> 4];
-  out += kDigits[byte & 15];
-}
 
 void appendIriReference(std::string& out, std::string_view iri) {
   if (!isAbsoluteIri(iri) || !isValidIri(iri)) {
@@ -28,7 +24,7 @@ void appendIriReference(std::string& out, std::string_view iri) {
 std::string portableLabel(std::string_view label) {
   std::string portable = "b";
   for (const char c : label) {
-    if ((c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9')) {
+    if (text::isAsciiLetterOrDigit(c)) {
       portable += c;
     } else {
       portable += '_';

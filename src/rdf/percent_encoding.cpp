@@ -24,16 +24,19 @@ UChar32 nextCodePoint(std::string_view text, std::size_t& position) {
 }
 
 void appendEncodedByte(std::string& out, char byte) {
-  constexpr std::string_view kHexDigits = "0123456789ABCDEF";
   if (isUnreserved(byte)) {
     out += byte;
     return;
   }
-  const auto value = static_cast<std::uint8_t>(byte);
-  out += {'%', kHexDigits[value >> 4], kHexDigits[value & 0xF]};
+  appendHexByte(out += '%', byte);
 }
 
 }  // namespace
+
+void appendHexByte(std::string& out, char byte) {
+  constexpr std::string_view kDigits = "0123456789ABCDEF";
+  out += {kDigits[static_cast<unsigned char>(byte) >> 4], kDigits[byte & 0xF]};
+}
 
 std::string encodeIriSegment(std::string_view text) {
   std::string out;

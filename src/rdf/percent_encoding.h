@@ -4,13 +4,17 @@
 #include <string>
 #include <string_view>
 
+#include "text/ascii.h"
+
 namespace coa::rdf {
 
 // RFC 3986's unreserved characters.
 inline bool isUnreserved(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '-' || c == '.' ||
-         c == '_' || c == '~';
+  return text::isAsciiLetterOrDigit(c) || c == '-' || c == '.' || c == '_' || c == '~';
 }
+
+// Two digits, in upper case.
+void appendHexByte(std::string& out, char byte);
 
 // R2RML's IRI-safe form, which keeps the letters of every script.
 std::string encodeIriSegment(std::string_view text);

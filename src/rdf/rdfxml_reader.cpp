@@ -9,6 +9,7 @@
 #include "rdf/reading.h"
 #include "rdf/xml_events.h"
 #include "rdf/xml_literal.h"
+#include "text/trim.h"
 #include "text/unicode.h"
 
 namespace coa::rdf {
@@ -24,8 +25,6 @@ bool isSyntaxName(const XmlName& name) {
       "RDF", "ID", "about", "parseType", "resource", "nodeID", "datatype", "aboutEach", "aboutEachPrefix", "bagID"};
   return name.space == kRdf && std::ranges::count(kNames, name.local) > 0;
 }
-
-bool isXmlSpace(std::string_view text) { return text.find_first_not_of(" \t\r\n") == std::string_view::npos; }
 
 // An element's attributes by their part in the grammar.
 struct RdfAttributes {
@@ -107,7 +106,7 @@ class RdfXmlGrammar final : public XmlHandler {
       markup_->characters(text);
     } else if (element.expected == Expected::Text || element.expected == Expected::TextOrNode) {
       element.text += text;
-    } else if (!isXmlSpace(text)) {
+    } else if (!text::isBlank(text)) {
       throw invalid("text is not allowed here");
     }
   }
@@ -176,7 +175,7 @@ class RdfXmlGrammar final : public XmlHandler {
       emit(cell, Term::iri(kFirst), node);
       parent.subject = std::move(cell);
       parent.predicate = Term::iri(kRest);
-    } else if (parent.expected == Expected::TextOrNode && isXmlSpace(parent.text)) {
+    } else if (parent.expected == Expected::TextOrNode && text::isBlank(parent.text)) {
       complete(parent, node);
       parent.expected = Expected::Nothing;
     } else if (parent.expected != Expected::Nodes) {

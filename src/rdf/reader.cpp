@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "rdf/iri.h"
 #include "rdf/reading.h"
+#include "text/trim.h"
 
 namespace coa::rdf {
 namespace {
@@ -19,13 +20,13 @@ Format readableFormat(std::string_view name) {
 }
 
 bool looksLikeXml(std::string_view document) {
-  document.remove_prefix(std::min(document.size(), document.find_first_not_of(" \t\r\n")));
+  document = text::withoutLeading(document, text::kBlanks);
   return document.starts_with("<?xml") || document.starts_with("<rdf:RDF") || document.starts_with("<!DOCTYPE");
 }
 
 // Files that sit beside RDF in an Ontop project or come out of Protégé, and would fail with a puzzling message.
 void refuseOtherLanguages(std::string_view document, Format syntax) {
-  document.remove_prefix(std::min(document.size(), document.find_first_not_of(" \t\r\n")));
+  document = text::withoutLeading(document, text::kBlanks);
   if (document.starts_with("[PrefixDeclaration]") || document.starts_with("[MappingDeclaration]")) {
     throw documentError(syntax, 1, "the document is a mapping in Ontop's own language")
         .withHint("Convert it to R2RML with \"ontop mapping to-r2rml\".");
@@ -70,9 +71,7 @@ void readDocument(std::string_view document, std::string_view format, std::strin
   if (!base.empty() && !(isAbsoluteIri(base) && isValidIri(base))) {
     throw base::Error(sqlstate::kInvalidParameterValue, "base \"" + std::string(base) + "\" is not an absolute IRI");
   }
-  if (document.starts_with("\xEF\xBB\xBF")) {
-    document.remove_prefix(3);
-  }
+  document = text::withoutByteOrderMark(document);
   refuseOtherLanguages(document, syntax);
   if (syntax == Format::RdfXml) {
     readRdfXml(document, base, consume);

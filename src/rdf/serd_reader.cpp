@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cstdio>
 #include <memory>
 #include <unordered_map>
@@ -12,6 +11,7 @@
 #include "base/limits.h"
 #include "rdf/iri.h"
 #include "rdf/reading.h"
+#include "text/ascii.h"
 #include "text/unicode.h"
 
 namespace coa::rdf {
@@ -55,9 +55,9 @@ class TurtleFeed {
   std::string_view rest() const { return document_.substr(ended_ ? position_ : position_ - 1); }
 
  private:
-  static bool startsName(char c) { return c < 0 || c > '~' || std::isalpha(c) != 0 || c == '_' || c == ':'; }
+  static bool startsName(char c) { return c < 0 || c > '~' || text::isAsciiLetter(c) || c == '_' || c == ':'; }
   static bool continuesName(char c) {
-    return startsName(c) || (c >= '0' && c <= '9') || c == '-' || c == '.' || c == '%' || c == '\\';
+    return startsName(c) || text::isAsciiDigit(c) || c == '-' || c == '.' || c == '%' || c == '\\';
   }
 
   std::size_t endOfToken() {

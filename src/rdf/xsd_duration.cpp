@@ -6,21 +6,20 @@
 #include <limits>
 
 #include "rdf/vocabulary.h"
+#include "text/ascii.h"
 
 namespace coa::rdf {
 namespace {
 
-std::string_view leadingDigits(std::string_view text) { return text.substr(0, text.find_first_not_of("0123456789")); }
-
 // Takes a count and its unit off the front. Anything else stays there, and counts as zero.
 std::int64_t takeDurationField(std::string_view& rest, char unit, std::string_view* fraction = nullptr) {
   constexpr std::size_t kMostDigits = 13;
-  const std::string_view whole = leadingDigits(rest);
-  std::string_view after = rest.substr(whole.size());
+  std::string_view after = rest;
+  const std::string_view whole = text::takeDigits(after);
   std::string_view decimals;
-  if (fraction != nullptr && after.starts_with('.')) {
-    decimals = leadingDigits(after.substr(1));
-    after.remove_prefix(decimals.empty() ? 0 : decimals.size() + 1);
+  if (fraction != nullptr && after.size() > 1 && after[0] == '.' && text::isAsciiDigit(after[1])) {
+    after.remove_prefix(1);
+    decimals = text::takeDigits(after);
   }
   if (whole.empty() || whole.size() > kMostDigits || !after.starts_with(unit)) {
     return 0;

@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "rdf/xsd.h"
+#include "text/ascii.h"
 
 namespace coa::rdf {
 namespace {
@@ -27,23 +28,13 @@ bool takeSign(std::string_view& rest) {
   return negative;
 }
 
-std::string_view takeDigitRun(std::string_view& rest) {
-  std::size_t count = 0;
-  while (count < rest.size() && rest[count] >= '0' && rest[count] <= '9') {
-    ++count;
-  }
-  const std::string_view digits = rest.substr(0, count);
-  rest.remove_prefix(count);
-  return digits;
-}
-
 std::string_view withoutLeadingZeros(std::string_view digits) {
   return digits.substr(std::min(digits.find_first_not_of('0'), digits.size()));
 }
 
 std::optional<std::int64_t> takeExponent(std::string_view& rest) {
   const bool negative = takeSign(rest);
-  const std::string_view digits = takeDigitRun(rest);
+  const std::string_view digits = text::takeDigits(rest);
   if (digits.empty()) {
     return std::nullopt;
   }
@@ -106,11 +97,11 @@ std::string formatScientific(Number value) {
 std::optional<Numeral> readNumeral(std::string_view lexical) {
   Numeral numeral;
   numeral.negative = takeSign(lexical);
-  numeral.whole = takeDigitRun(lexical);
+  numeral.whole = text::takeDigits(lexical);
   if (lexical.starts_with('.')) {
     lexical.remove_prefix(1);
     numeral.hasPoint = true;
-    numeral.fraction = takeDigitRun(lexical);
+    numeral.fraction = text::takeDigits(lexical);
   }
   if (numeral.whole.empty() && numeral.fraction.empty()) {
     return std::nullopt;

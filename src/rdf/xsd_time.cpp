@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <tuple>
 
+#include "text/ascii.h"
+
 namespace coa::rdf {
 namespace {
 
@@ -67,12 +69,7 @@ class MomentReader {
     return found;
   }
 
-  std::string_view digits() {
-    const auto* end = std::ranges::find_if(rest_, [](char c) { return c < '0' || c > '9'; });
-    const std::string_view run(rest_.begin(), end);
-    rest_.remove_prefix(run.size());
-    return run;
-  }
+  std::string_view digits() { return text::takeDigits(rest_); }
 
   bool field(int& value, int least, int most) {
     const std::string_view run = digits();

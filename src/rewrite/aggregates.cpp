@@ -32,13 +32,9 @@ ExprPtr noneOf(const std::vector<Form>& forms) {
   return sql::allOf(tests);
 }
 
-ExprPtr countSolutions(const Terms& terms, bool distinct, const Context& context) {
-  Exprs values;
-  for (const auto& [variable, term] : terms) {
-    for (const Form& form : context.isHidden(variable) ? std::vector<Form>() : term.forms) {
-      values.insert(values.end(), form.values.begin(), form.values.end());
-    }
-  }
+ExprPtr countSolutions(Terms terms, bool distinct, const Context& context) {
+  std::erase_if(terms, [&](const auto& entry) { return context.isHidden(entry.first); });
+  Exprs values = valuesOf(terms);
   if (values.empty()) {
     values.push_back(sql::integerLiteral(1));
   }

@@ -1,6 +1,6 @@
 #include "rewrite/allowance.h"
 
-#include "rewrite/open_triples.h"
+#include "rewrite/nodes.h"
 #include "rewrite/vocabulary.h"
 #include "sparql/constants.h"
 

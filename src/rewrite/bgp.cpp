@@ -29,7 +29,7 @@ bool narrow(const Occurrence& occurrence, const Occurrence& by, int variable, Co
       !by.triple->named.empty()) {
     const std::string name =
         context.isHidden(variable) ? "a blank node or path step" : "?" + context.columnName(variable);
-    context.notices.push_back(base::Error(sqlstate::kSuccessfulCompletion, "a pattern can never match")
+    context.notices.push_back(neverMatches()
                                   .withDetail("No value of " + name + " fits both " +
                                               abbreviate(by.triple->named, context) + " and " +
                                               abbreviate(triple.named, context) + ".")
@@ -116,7 +116,7 @@ void noteOtherDatatype(const OpenTriple& triple, const std::set<std::string>& da
       triple.named.empty() || datatypes.empty() || datatypes.contains(object.constant.datatype)) {
     return;
   }
-  context.notices.push_back(base::Error(sqlstate::kSuccessfulCompletion, "a pattern can never match")
+  context.notices.push_back(neverMatches()
                                 .withDetail("The values of " + abbreviate(triple.named, context) + " are " +
                                             abbreviate(*datatypes.begin(), context) + ", and the pattern has an " +
                                             abbreviate(object.constant.datatype, context) + ".")

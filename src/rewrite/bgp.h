@@ -20,7 +20,4 @@ Solutions unfoldTriples(const std::vector<sparql::TriplePattern>& triples, const
 Solutions translateBgp(const std::vector<sparql::TriplePattern>& triples, const Scope& scope, Context& context,
                        const std::vector<Membership>& memberships = {});
 
-// The IRI of a constant or a parameter, which ties the plan to it. Null for anything else.
-const std::string* iriAt(const sparql::Node& node, Context& context);
-
 }  // namespace coa::rewrite

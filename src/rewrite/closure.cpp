@@ -5,37 +5,19 @@
 namespace coa::rewrite {
 namespace {
 
-void addFields(Term& term, std::vector<sql::Field>& fields, Context& context) {
-  for (Form& form : term.forms) {
-    for (ExprPtr& value : form.values) {
-      value = fields.emplace_back(sql::Field{context.ids.next(), "node", value->type}).expr();
-    }
-  }
-}
-
 // The same terms, read from new fields.
 Terms asFields(Terms terms, std::vector<sql::Field>& fields, Context& context) {
   for (auto& [variable, term] : terms) {
-    addFields(term, fields, context);
+    readFromFields(term.forms, "node", fields, context);
   }
   return terms;
-}
-
-Term withValues(std::vector<Form> forms, const Exprs& values) {
-  auto next = values.begin();
-  for (Form& form : forms) {
-    for (ExprPtr& value : form.values) {
-      value = *next++;
-    }
-  }
-  return {std::move(forms), true};
 }
 
 }  // namespace
 
 Branch closureOf(Branch first, Branch edge, sparql::Variable middle, sparql::Variable end, Context& context) {
   const Unified ends = unify({first.terms.at(end.id), edge.terms.at(end.id)}, context.constants);
-  first.terms[end.id] = withValues(ends.forms, ends.rows[0]);
+  first.terms[end.id] = {withValues(ends.forms, ends.rows[0]), true};
 
   sql::WorkTable workTable;
   Terms reached = asFields(first.terms, workTable.fields, context);
@@ -43,7 +25,7 @@ Branch closureOf(Branch first, Branch edge, sparql::Variable middle, sparql::Var
   joined[middle.id] = joined.extract(end.id).mapped();
   edge.block.from.insert(edge.block.from.begin(), sql::makeRelation(std::move(workTable)));
   edge.restrict(compatible(joined, edge.terms, context));
-  reached[end.id] = withValues(ends.forms, ends.rows[1]);
+  reached[end.id] = {withValues(ends.forms, ends.rows[1]), true};
 
   sql::UnionAll recursion{.uniqueRows = true, .recursive = true};
   Terms terms = asFields(first.terms, recursion.fields, context);

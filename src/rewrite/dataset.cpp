@@ -7,6 +7,7 @@
 
 #include "rewrite/bgp.h"
 #include "rewrite/matching.h"
+#include "rewrite/nodes.h"
 #include "rewrite/patterns.h"
 
 namespace coa::rewrite {
@@ -14,8 +15,13 @@ namespace {
 
 bool isSystemGraph(std::string_view iri) { return iri.starts_with("urn:coa:"); }
 
-Form graphConstant(const std::string& iri, Constants& constants) {
-  return constantForm(constants.fixed(rdf::Term::iri(iri)), constants);
+template <class Iris>
+ExprPtr isOneOf(const Form& term, const Iris& iris, Constants& constants) {
+  Exprs tests;
+  for (const std::string& iri : iris) {
+    tests.push_back(matches(term, iriForm(iri, constants), constants));
+  }
+  return sql::anyOf(tests);
 }
 
 const std::vector<std::string>& listedGraphs(const sparql::Dataset& dataset, bool named) {
@@ -117,47 +123,34 @@ mapping::Rules rulesInScope(const mapping::Rules& rules, const Scope& scope, Con
 }
 
 ExprPtr isListed(const Form& term, const Allowance::List& iris, Context& context) {
-  if (!iris) {
-    return sql::boolean(true);
-  }
-  Exprs tests;
-  for (const std::string& iri : *iris) {
-    tests.push_back(matches(term, graphConstant(iri, context.constants), context.constants));
-  }
-  return sql::anyOf(tests);
+  return iris ? isOneOf(term, *iris, context.constants) : sql::boolean(true);
 }
 
 ExprPtr isInDataset(const Form& graph, bool asNamedGraph, Context& context) {
   if (!context.query.dataset) {
     return asNamedGraph ? isListed(graph, context.allowance.graphs, context) : sql::boolean(false);
   }
-  Exprs tests;
-  for (const std::string& iri : listedGraphs(*context.query.dataset, asNamedGraph)) {
-    tests.push_back(matches(graph, graphConstant(iri, context.constants), context.constants));
-  }
-  return sql::anyOf(tests);
+  return isOneOf(graph, listedGraphs(*context.query.dataset, asNamedGraph), context.constants);
 }
 
 Solutions translateGraph(const sparql::Graph& pattern, const Scope& scope, Context& context) {
-  const auto* variable = std::get_if<sparql::Variable>(&pattern.name);
-  if (variable == nullptr || context.parameters.contains(variable->id)) {
-    const int slot = variable != nullptr ? context.parameters[variable->id].forms[0].slot()
-                                         : std::get<sparql::Constant>(pattern.name).slot;
-    const std::string& iri = context.constants.pin(slot);
-    const sparql::Constant graph{graphConstant(iri, context.constants).slot()};
+  if (const std::optional<Term> given = givenTerm(pattern.name, context)) {
+    const std::string& iri = context.constants.pin(given->forms[0].slot());
+    const sparql::Constant graph{iriForm(iri, context.constants).slot()};
     return graphExists(iri, context) ? inGraph(*pattern.input, graph, false, scope, context) : Solutions();
   }
+  const auto variable = std::get<sparql::Variable>(pattern.name);
   const std::optional<std::set<std::string>> graphs = knownGraphs(context);
   if (!graphs) {
-    return inEachMappedGraph(pattern, *variable, scope, context);
+    return inEachMappedGraph(pattern, variable, scope, context);
   }
   Solutions solutions;
   for (const std::string& iri : *graphs) {
-    const Form graph = graphConstant(iri, context.constants);
+    const Form graph = iriForm(iri, context.constants);
     // FROM NAMED names a graph as much as GRAPH does.
     Solutions own = inGraph(*pattern.input, sparql::Constant{graph.slot()}, !context.query.dataset, scope, context);
     std::ranges::move(bindGraph(
-                          std::move(own), *variable, [&](Branch& /*branch*/) { return certainTerm(graph); }, context),
+                          std::move(own), variable, [&](Branch& /*branch*/) { return certainTerm(graph); }, context),
                       std::back_inserter(solutions));
     checkBranchCount(solutions.size());
   }

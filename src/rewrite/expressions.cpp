@@ -176,14 +176,11 @@ class Evaluator {
     }
     // One CASE, so that the test runs once.
     Unified unified = unify({first, second}, constants_);
-    std::size_t cell = 0;
-    for (Form& form : unified.forms) {
-      for (ExprPtr& value : form.values) {
-        value = sql::ifThenElse(test, unified.rows[0][cell], unified.rows[1][cell]);
-        ++cell;
-      }
-    }
-    return {std::move(unified.forms), false};
+    Exprs row;
+    std::ranges::transform(
+        unified.rows[0], unified.rows[1], std::back_inserter(row),
+        [&](const ExprPtr& ifTrue, const ExprPtr& ifFalse) { return sql::ifThenElse(test, ifTrue, ifFalse); });
+    return {withValues(std::move(unified.forms), row), false};
   }
 
   Term firstWithValue(const std::vector<sparql::Expression>& arguments) {

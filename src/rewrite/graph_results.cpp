@@ -4,6 +4,7 @@
 
 #include "rewrite/bgp.h"
 #include "rewrite/expressions.h"
+#include "rewrite/nodes.h"
 #include "rewrite/unify.h"
 
 namespace coa::rewrite {
@@ -114,15 +115,15 @@ Branch describe(Branch solutions, const TripleVariables& triple, Context& contex
   Solutions triples;
   for (const sparql::Node& resource : context.query.describe) {
     Solutions resources(1);
-    const auto* variable = std::get_if<sparql::Variable>(&resource);
-    if (variable != nullptr && !context.parameters.contains(variable->id)) {
-      Term term = lookUp(*variable, closed.terms, {}, context);
+    if (!givenTerm(resource, context)) {
+      const auto variable = std::get<sparql::Variable>(resource);
+      Term term = lookUp(variable, closed.terms, {}, context);
       resources[0].block = closed.block;
       if (!resources[0].restrict(isBound(term))) {
         continue;
       }
       term.certain = true;
-      resources[0].terms = {{variable->id, std::move(term)}};
+      resources[0].terms = {{variable.id, std::move(term)}};
       resources = withoutDuplicates(std::move(resources), context);
     }
     std::ranges::move(triplesAbout(resource, std::move(resources), triple, context), std::back_inserter(triples));

@@ -26,31 +26,10 @@ Solutions rowsAsBranches(const sparql::Values& values, Context& context) {
 }
 
 Branch rowsAsTable(const sparql::Values& values, Context& context) {
-  sql::Values table{{}, std::vector<Exprs>(values.rows.size())};
-  Terms terms;
-  for (std::size_t i = 0; i < values.variables.size(); ++i) {
-    std::vector<Term> cells;
-    cells.reserve(values.rows.size());
-    for (const auto& row : values.rows) {
-      cells.push_back(cellTerm(row[i], context.constants));
-    }
-    Unified unified = unify(cells, context.constants);
-    for (Form& form : unified.forms) {
-      for (ExprPtr& value : form.values) {
-        const sql::Field field{context.ids.next(), context.columnName(values.variables[i].id), value->type};
-        value = table.fields.emplace_back(field).expr();
-      }
-    }
-    for (std::size_t row = 0; row < values.rows.size(); ++row) {
-      table.rows[row].insert(table.rows[row].end(), unified.rows[row].begin(), unified.rows[row].end());
-    }
-    terms[values.variables[i].id] = {std::move(unified.forms), std::ranges::all_of(cells, &Term::certain)};
-  }
-  if (table.fields.empty()) {
-    table.fields.push_back({context.ids.next(), "unnamed", TypeKind::Integer});
-    std::ranges::fill(table.rows, Exprs{sql::integerLiteral(1)});
-  }
-  return {{.from = {sql::makeRelation(std::move(table))}}, std::move(terms)};
+  const auto termIn = [&](std::size_t row, std::size_t column) {
+    return cellTerm(values.rows[row][column], context.constants);
+  };
+  return tableOfTerms(values.variables, values.rows.size(), termIn, context);
 }
 
 // The slots of one variable, unless it is UNDEF somewhere.
@@ -83,6 +62,32 @@ ExprPtr isAmong(const Term& term, const std::vector<int>& slots, Constants& cons
 }
 
 }  // namespace
+
+Branch tableOfTerms(const std::vector<sparql::Variable>& variables, std::size_t rows, const TermInCell& termIn,
+                    Context& context) {
+  sql::Values table{{}, std::vector<Exprs>(rows)};
+  Terms terms;
+  for (std::size_t column = 0; column < variables.size(); ++column) {
+    std::vector<Term> cells;
+    cells.reserve(rows);
+    for (std::size_t row = 0; row < rows; ++row) {
+      cells.push_back(termIn(row, column));
+    }
+    Unified unified = unify(cells, context.constants);
+    readFromFields(unified.forms, context.columnName(variables[column].id), table.fields, context);
+    for (std::size_t row = 0; row < rows; ++row) {
+      std::ranges::move(unified.rows[row], std::back_inserter(table.rows[row]));
+    }
+    if (!unified.forms.empty()) {
+      terms[variables[column].id] = {std::move(unified.forms), std::ranges::all_of(cells, &Term::certain)};
+    }
+  }
+  if (table.fields.empty()) {
+    table.fields.push_back({context.ids.next(), "unnamed", TypeKind::Integer});
+    std::ranges::fill(table.rows, Exprs{sql::integerLiteral(1)});
+  }
+  return {{.from = {sql::makeRelation(std::move(table))}}, std::move(terms)};
+}
 
 Solutions translateValues(const sparql::Values& values, Context& context) {
   Solutions solutions =

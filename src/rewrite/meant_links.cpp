@@ -6,8 +6,10 @@
 #include <set>
 
 #include "base/cancellation.h"
+#include "rdf/local_name.h"
 #include "rewrite/rule_instance.h"
 #include "rewrite/vocabulary.h"
+#include "text/names.h"
 #include "text/unicode.h"
 
 namespace coa::rewrite {
@@ -44,8 +46,8 @@ std::vector<Outline> subjectsKnownOf(const OpenTriple& triple, std::vector<OpenT
 
 // As :address and :addressRef do, or :customerId and :customer.
 bool namesResemble(std::string_view one, std::string_view other) {
-  const std::string first = text::toLower(one.substr(one.find_last_of("#/") + 1));
-  const std::string second = text::toLower(other.substr(other.find_last_of("#/") + 1));
+  const std::string first = text::toLower(rdf::localName(one));
+  const std::string second = text::toLower(rdf::localName(other));
   return first.find(second) != std::string::npos || second.find(first) != std::string::npos;
 }
 
@@ -75,16 +77,11 @@ std::set<std::string> linksMeant(OpenTriple& literal, OpenTriple& next, const st
   return byScore.empty() ? std::set<std::string>() : byScore.rbegin()->second;
 }
 
-std::string hintNaming(std::set<std::string> links) {
-  while (links.size() > kMostLinksNamed) {
-    links.erase(std::prev(links.end()));
-  }
-  std::string list;
-  for (const std::string& link : links) {
-    list += (list.empty() ? "" : " or ") + link;
-  }
-  return list.empty() ? "The view coa.properties shows which properties are links."
-                      : "Did you mean the link " + list + "?";
+std::string hintNaming(const std::set<std::string>& links) {
+  std::vector<std::string> named(links.begin(), links.end());
+  named.resize(std::min(named.size(), kMostLinksNamed));
+  return named.empty() ? "The view coa.properties shows which properties are links."
+                       : "Did you mean the link " + text::joinWords(named, " or ") + "?";
 }
 
 }  // namespace
@@ -98,7 +95,7 @@ std::optional<base::Error> literalWalkedAsLink(std::vector<OpenTriple>& triples,
       return other.positions[0].variable == triple.positions[kObject].variable;
     });
     if (next != triples.end()) {
-      return base::Error(sqlstate::kSuccessfulCompletion, "a pattern can never match")
+      return neverMatches()
           .withDetail("The values of " + abbreviate(triple.named, context) + " are literals, which have no properties.")
           .withHint(hintNaming(linksMeant(triple, *next, subjectsKnownOf(triple, triples), context)));
     }

@@ -26,16 +26,6 @@ std::vector<sql::SortKey> orderOf(const sparql::Select& select, const Terms& ter
   return order;
 }
 
-Exprs valuesOf(const Terms& terms) {
-  Exprs values;
-  for (const auto& [variable, term] : terms) {
-    for (const Form& form : term.forms) {
-      values.insert(values.end(), form.values.begin(), form.values.end());
-    }
-  }
-  return values;
-}
-
 // The order goes by something that is not projected, so each solution takes the place of its first copy.
 Branch distinctByFirstPlace(Branch branch, Context& context) {
   Branch numbered = close(std::move(branch), context);

@@ -7,6 +7,7 @@
 #include "base/cancellation.h"
 #include "rewrite/dataset.h"
 #include "rewrite/matching.h"
+#include "rewrite/nodes.h"
 #include "rewrite/reasoning.h"
 #include "rewrite/rule_instance.h"
 #include "rewrite/subject_lookup.h"
@@ -171,13 +172,6 @@ std::optional<std::vector<Outline>> knownOutlines(const Position& subject, std::
 
 }  // namespace
 
-const std::string* iriAt(const sparql::Node& node, Context& context) {
-  const auto* constant = std::get_if<sparql::Constant>(&node);
-  const Position position =
-      constant != nullptr ? Position{-1, constantForm(constant->slot, context.constants)} : positionOf(node, context);
-  return position.mayBeIri() ? &context.constants.pin(position.constant.slot()) : nullptr;
-}
-
 bool mayMatchAny(const Outline& outline, const std::vector<Outline>& others, Constants& constants) {
   return std::ranges::any_of(others, [&](const Outline& other) { return mayMatch(outline, other, constants); });
 }
@@ -195,9 +189,7 @@ std::vector<Outline> outlinesAt(const Occurrence& occurrence) {
 }
 
 OpenTriple openMembership(const Membership& membership, const Scope& scope, Context& context) {
-  const auto fixed = [&](std::string_view iri) {
-    return Position{-1, constantForm(context.constants.fixed(rdf::Term::iri(iri)), context.constants)};
-  };
+  const auto fixed = [&](std::string_view iri) { return Position{-1, iriForm(iri, context.constants)}; };
   OpenTriple triple{.positions = {positionOf(membership.node, context), fixed(rdf::kType), fixed(membership.term)},
                     .givesClass = true,
                     .named = membership.term};

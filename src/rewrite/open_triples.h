@@ -19,7 +19,7 @@ struct Position {
   Form constant;
 
   bool isVariable() const { return variable >= 0; }
-  bool mayBeIri() const { return !isVariable() && (constant.kind == rdf::TermKind::Iri || constant.untyped); }
+  bool mayBeIri() const { return !isVariable() && constant.mayBeIri(); }
 };
 
 struct Candidate {
@@ -39,6 +39,8 @@ struct Occurrence {
   OpenTriple* triple;
   std::size_t position;
 };
+
+inline base::Error neverMatches() { return {sqlstate::kSuccessfulCompletion, "a pattern can never match"}; }
 
 bool mayMatchAny(const Outline& outline, const std::vector<Outline>& others, Constants& constants);
 std::vector<Outline> outlinesAt(const Occurrence& occurrence);

@@ -8,6 +8,7 @@
 #include "rewrite/closure.h"
 #include "rewrite/dataset.h"
 #include "rewrite/matching.h"
+#include "rewrite/nodes.h"
 
 namespace coa::rewrite {
 namespace {
@@ -18,22 +19,16 @@ using sparql::TriplePattern;
 using sparql::Variable;
 using Triples = std::vector<TriplePattern>;
 
-bool isVariable(const Node& node, int id) {
-  const auto* variable = std::get_if<Variable>(&node);
-  return variable != nullptr && variable->id == id;
-}
-
 // The triples that are linked to a variable through their subjects and objects.
 Triples triplesAround(const Node& node, Triples others) {
   Triples around;
   std::vector<Node> open{node};
   while (!open.empty()) {
-    const Node next = open.back();
+    const int variable = variableAt(open.back());
     open.pop_back();
-    const auto* variable = std::get_if<Variable>(&next);
     std::erase_if(others, [&](const TriplePattern& triple) {
       const bool linked =
-          variable != nullptr && (isVariable(triple.subject, variable->id) || isVariable(triple.object, variable->id));
+          variable >= 0 && (variableAt(triple.subject) == variable || variableAt(triple.object) == variable);
       if (linked) {
         around.push_back(triple);
         open.insert(open.end(), {triple.subject, triple.object});
@@ -90,25 +85,18 @@ class PathTranslator {
  private:
   Node iriNode(const std::string& iri) { return sparql::Constant{context_.constants.fixed(rdf::Term::iri(iri))}; }
 
-  // The term of a constant or a parameter.
-  std::optional<Term> givenTerm(const Node& node) const {
-    if (const auto* constant = std::get_if<sparql::Constant>(&node)) {
-      return certainTerm(constantForm(constant->slot, context_.constants));
-    }
-    const auto parameter = context_.parameters.find(std::get<Variable>(node).id);
-    return parameter != context_.parameters.end() ? std::optional(parameter->second) : std::nullopt;
-  }
+  bool isGiven(const Node& node) const { return givenTerm(node, context_).has_value(); }
 
   // How good an end is to start from.
   int selectivity(const Node& node, const Triples& beside) {
-    if (givenTerm(node)) {
+    if (isGiven(node)) {
       return 3;
     }
     const Triples around = triplesAround(node, beside);
     const bool hasValue = std::ranges::any_of(around, [&](const TriplePattern& triple) {
       const auto* predicate = std::get_if<sparql::Constant>(&triple.predicate);
       const bool givesClass = predicate != nullptr && context_.constants.pin(predicate->slot) == rdf::kType;
-      return givenTerm(triple.subject) || (givenTerm(triple.object) && !givesClass);
+      return isGiven(triple.subject) || (isGiven(triple.object) && !givesClass);
     });
     return hasValue ? 2 : static_cast<int>(!around.empty());
   }
@@ -142,7 +130,7 @@ class PathTranslator {
     Solutions solutions = translateBgp({{from, predicate, to}}, scope_, context_);
     std::erase_if(solutions, [&](Branch& branch) {
       return !std::ranges::all_of(links, [&](const Path& link) {
-        const Term excluded = givenTerm(iriNode(link.iri)).value_or(Term{});
+        const Term excluded = certainTerm(iriForm(link.iri, context_.constants));
         return branch.restrict(sql::negate(matches(branch.terms.at(predicate.id), excluded, context_.constants)));
       });
     });
@@ -154,7 +142,7 @@ class PathTranslator {
   Solutions projected(Solutions solutions, Variable variable) {
     for (Branch& branch : solutions) {
       std::erase_if(branch.terms, [&](const auto& entry) {
-        return entry.first != variable.id && !(scope_.graph && isVariable(*scope_.graph, entry.first));
+        return entry.first != variable.id && !(scope_.graph && variableAt(*scope_.graph) == entry.first);
       });
     }
     return withoutDuplicates(std::move(solutions), context_);
@@ -162,7 +150,7 @@ class PathTranslator {
 
   // Where a path of length zero can stand: at a constant, at a match of the seeds, or at any node of the graph.
   Solutions starts(const Node& from, const Triples& seeds) {
-    if (givenTerm(from)) {
+    if (isGiven(from)) {
       return emptyPattern(scope_, context_);
     }
     const auto start = std::get<Variable>(from);
@@ -176,14 +164,9 @@ class PathTranslator {
     return projected(std::move(nodes), start);
   }
 
-  Term termAt(const Node& node, const Branch& branch) const {
-    const std::optional<Term> given = givenTerm(node);
-    return given ? *given : branch.terms.at(std::get<Variable>(node).id);
-  }
-
   Solutions oneOrMore(const Node& from, const Path& step, Variable end, const Triples& seeds) {
     Solutions first = translate(from, step, end, {}, true);
-    if (!seeds.empty() && !givenTerm(from)) {
+    if (!seeds.empty() && !isGiven(from)) {
       first = join(starts(from, seeds), std::move(first), context_);
     }
     const Variable middle = context_.freshVariable();
@@ -203,18 +186,19 @@ class PathTranslator {
     if (kind != Path::Kind::OneOrMore) {
       // Kept apart from the paths of length zero, so that neither has to give up its key columns.
       std::erase_if(solutions, [&](Branch& branch) {
-        const ExprPtr returns = matches(termAt(from, branch), branch.terms.at(end.id), context_.constants);
+        const ExprPtr returns =
+            matches(termAt(from, branch.terms, context_), branch.terms.at(end.id), context_.constants);
         return !branch.restrict(sql::negate(sql::coalesce({returns, sql::boolean(false)})));
       });
       for (Branch& branch : starts(from, seeds)) {
-        branch.terms[end.id] = termAt(from, branch);
+        branch.terms[end.id] = termAt(from, branch.terms, context_);
         solutions.push_back(std::move(branch));
       }
     }
     std::erase_if(solutions, [&](Branch& branch) {
       const Term reached = branch.terms.extract(end.id).mapped();
-      const bool isNew = !givenTerm(to) && branch.terms.try_emplace(std::get<Variable>(to).id, reached).second;
-      return !isNew && !branch.restrict(matches(termAt(to, branch), reached, context_.constants));
+      const bool isNew = !isGiven(to) && branch.terms.try_emplace(std::get<Variable>(to).id, reached).second;
+      return !isNew && !branch.restrict(matches(termAt(to, branch.terms, context_), reached, context_.constants));
     });
     return solutions;
   }

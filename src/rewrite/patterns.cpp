@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/cancellation.h"
+#include "base/overloaded.h"
 #include "relational/nullability.h"
 #include "rewrite/aggregates.h"
 #include "rewrite/dataset.h"
@@ -59,9 +60,23 @@ ExprPtr anyExists(const Solutions& solutions, Condition conditionFor) {
   return sql::anyOf(tests);
 }
 
+// The pattern whose solutions this one takes as they are, in the same scope.
+const sparql::Pattern* builtOn(const sparql::Pattern& pattern) {
+  return std::visit(base::Overloaded{
+                        [](const sparql::Filter& filter) { return filter.input.get(); },
+                        [](const sparql::Extend& extend) { return extend.input.get(); },
+                        [](const sparql::LeftJoin& join) { return join.left.get(); },
+                        [](const sparql::Minus& minus) { return minus.left.get(); },
+                        [](const auto& /*other*/) -> const sparql::Pattern* { return nullptr; },
+                    },
+                    pattern.node);
+}
+
 class PatternTranslator {
  public:
-  PatternTranslator(const Scope& scope, Context& context) : scope_(scope), context_(context) {}
+  // `input` has the solutions of what the pattern builds on, if it builds on anything.
+  PatternTranslator(Solutions& input, const Scope& scope, Context& context)
+      : input_(input), scope_(scope), context_(context) {}
 
   Solutions operator()(const sparql::Bgp& bgp) const {
     return bgp.triples.empty() ? emptyPattern(scope_, context_) : translateWithReasoning(bgp, scope_, context_);
@@ -108,7 +123,7 @@ class PatternTranslator {
 
   Solutions operator()(const sparql::Filter& pattern) const {
     Solutions kept;
-    for (Branch& branch : translate(*pattern.input, scope_, context_)) {
+    for (Branch& branch : input_) {
       const ExprPtr condition = evaluateCondition(pattern.condition, branch.terms, scope_, context_);
       if (branch.restrict(condition)) {
         kept.push_back(condition->traits.isVolatile ? fenced(std::move(branch), context_) : std::move(branch));
@@ -118,7 +133,7 @@ class PatternTranslator {
   }
 
   Solutions operator()(const sparql::Extend& pattern) const {
-    Solutions solutions = translate(*pattern.input, scope_, context_);
+    Solutions solutions = std::move(input_);
     const bool keyed = std::ranges::any_of(pattern.bindings, needsSolutionKey, &sparql::Binding::expression);
     for (Branch& branch : solutions) {
       if (keyed) {
@@ -141,7 +156,7 @@ class PatternTranslator {
   }
 
   Solutions operator()(const sparql::LeftJoin& pattern) const {
-    Solutions left = translate(*pattern.left, scope_, context_);
+    Solutions left = std::move(input_);
     const Solutions right = translateBeside(left, *pattern.right);
     for (Branch& branch : left) {
       addOptional(branch, right, pattern.condition);
@@ -150,7 +165,7 @@ class PatternTranslator {
   }
 
   Solutions operator()(const sparql::Minus& pattern) const {
-    Solutions left = translate(*pattern.left, scope_, context_);
+    Solutions left = std::move(input_);
     const Solutions right = translateBeside(left, *pattern.right);
     Solutions kept;
     for (Branch& branch : left) {
@@ -210,11 +225,7 @@ class PatternTranslator {
   }
 
   void addOptional(Branch& branch, const Solutions& right, const std::optional<sparql::Expression>& condition) const {
-    Solutions candidates;
-    std::ranges::copy_if(right, std::back_inserter(candidates), [&](const Branch& other) {
-      base::checkpoint();
-      return !sql::isFalse(compatible(branch.terms, other.terms, context_));
-    });
+    Solutions candidates = compatibleBranches(branch.terms, right, context_);
     if (candidates.empty()) {
       return;
     }
@@ -249,16 +260,25 @@ class PatternTranslator {
     return terms;
   }
 
+  Solutions& input_;
   const Scope& scope_;
   Context& context_;
 };
 
 }  // namespace
 
+// In a loop, since a chain of OPTIONAL or MINUS may be longer than the stack allows.
 Solutions translate(const sparql::Pattern& pattern, const Scope& scope, Context& context) {
-  base::checkpoint();
-  Solutions solutions = std::visit(PatternTranslator(scope, context), pattern.node);
-  std::ranges::for_each(solutions, [&](const Branch& branch) { context.noteBindings(branch.terms); });
+  std::vector<const sparql::Pattern*> chain;
+  for (const sparql::Pattern* link = &pattern; link != nullptr; link = builtOn(*link)) {
+    chain.push_back(link);
+  }
+  Solutions solutions;
+  for (; !chain.empty(); chain.pop_back()) {
+    base::checkpoint();
+    solutions = std::visit(PatternTranslator(solutions, scope, context), chain.back()->node);
+    std::ranges::for_each(solutions, [&](const Branch& branch) { context.noteBindings(branch.terms); });
+  }
   return solutions;
 }
 

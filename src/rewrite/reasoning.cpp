@@ -7,6 +7,7 @@
 #include "rewrite/bgp.h"
 #include "rewrite/dataset.h"
 #include "rewrite/local_variables.h"
+#include "rewrite/nodes.h"
 #include "rewrite/unnamed.h"
 #include "rewrite/witnesses.h"
 

@@ -8,23 +8,16 @@
 #include "rewrite/matching.h"
 #include "rewrite/values.h"
 #include "schema/quoting.h"
+#include "text/digest.h"
 
 namespace coa::rewrite {
 namespace {
 
 using Source = mapping::TermMap::Source;
 
-rdf::Term constantOf(const mapping::TermMap& map) {
-  if (map.kind != rdf::TermKind::Literal) {
-    return {map.kind, map.value, {}, {}};
-  }
-  return map.language.empty() ? rdf::Term::literal(map.value, map.datatype.empty() ? rdf::kXsdString : map.datatype)
-                              : rdf::Term::tagged(map.value, map.language);
-}
-
 // A label that differs from table to table.
 std::shared_ptr<const mapping::Template> rowLabel(const schema::TableName& table) {
-  const std::size_t hash = std::hash<std::string>()(schema::quoteTable(table));
+  const std::uint64_t hash = text::digestOf(schema::quoteTable(table));
   return std::make_shared<const mapping::Template>(mapping::Template{{"t" + std::to_string(hash) + "r", ""}, {"row"}});
 }
 
@@ -78,7 +71,7 @@ class RuleBuilder {
                      rule_.graph ? formOf(*rule_.graph) : Form{}};
     std::ranges::for_each(rule_.unusedTerms, [this](const mapping::RuleTerm& term) { formOf(term); });
     for (const mapping::Requirement& requirement : rule_.requirements) {
-      const Form value = constantForm(constants_.fixed(requirement.value), constants_);
+      const Form value = fixedForm(requirement.value, constants_);
       conditions_.push_back(matches(formOf(requirement.term), value, constants_));
     }
     instance.readable = tables_.readable();
@@ -144,7 +137,7 @@ class RuleBuilder {
 Outline outlineOf(const mapping::Rule& rule, const mapping::RuleTerm& term, Constants& constants) {
   const mapping::TermMap& map = term.map;
   if (map.source == Source::Constant) {
-    return {map.kind, nullptr, {constants.fixed(constantOf(map))}};
+    return {map.kind, nullptr, {constants.fixed(mapping::constantOf(map))}};
   }
   if (map.source == Source::Row) {
     return {rdf::TermKind::Blank, rowLabel(rule.tables[term.table].name), {}};

@@ -8,9 +8,10 @@
 #include "http/client.h"
 #include "rdf/iri.h"
 #include "rdf/percent_encoding.h"
-#include "rewrite/unify.h"
+#include "rewrite/inline_data.h"
+#include "rewrite/nodes.h"
 #include "sparql/remote_query.h"
-#include "text/unicode.h"
+#include "text/clip.h"
 
 namespace coa::rewrite {
 namespace {
@@ -41,13 +42,10 @@ sparql::Substitutions parametersIn(const sparql::Service& service, Context& cont
 }
 
 base::Error failedStatus(const http::Response& response) {
-  std::size_t shown = std::min(response.body.size(), kShownReplyBytes);
-  while (text::isContinuationByte(response.body[shown])) {
-    --shown;
-  }
+  const std::string shown(text::firstBytes(response.body, kShownReplyBytes));
   const bool isRedirect = response.status / 100 == 3;
   return base::Error(http::kBadReply, "the reply has HTTP status " + std::to_string(response.status))
-      .withDetail(shown > 0 ? "It says: " + response.body.substr(0, shown) : "")
+      .withDetail(shown.empty() ? "" : "It says: " + shown)
       .withHint(isRedirect ? "Redirects are not followed. List and name the endpoint's final URL." : "");
 }
 
@@ -92,37 +90,16 @@ Term anonymousValue(const std::optional<rdf::Term>& term, Constants& constants) 
   if (!term) {
     return {};
   }
-  Form form = materialized(constantForm(constants.fixed(*term), constants), constants);
+  Form form = materialized(fixedForm(*term, constants), constants);
   form.slots.clear();
   return certainTerm(std::move(form));
 }
 
 Branch replyAsTable(const sparql::ResultRows& rows, const std::vector<sparql::Variable>& variables, Context& context) {
-  sql::Values table{{}, std::vector<Exprs>(rows.size())};
-  Terms terms;
-  for (std::size_t i = 0; i < variables.size(); ++i) {
-    std::vector<Term> cells;
-    std::ranges::transform(rows, std::back_inserter(cells),
-                           [&](const auto& row) { return anonymousValue(row[i], context.constants); });
-    Unified unified = unify(cells, context.constants);
-    for (Form& form : unified.forms) {
-      for (ExprPtr& value : form.values) {
-        const sql::Field field{context.ids.next(), context.columnName(variables[i].id), value->type};
-        value = table.fields.emplace_back(field).expr();
-      }
-    }
-    for (std::size_t row = 0; row < rows.size(); ++row) {
-      std::ranges::move(unified.rows[row], std::back_inserter(table.rows[row]));
-    }
-    if (!unified.forms.empty()) {
-      terms[variables[i].id] = {std::move(unified.forms), std::ranges::all_of(cells, &Term::certain)};
-    }
-  }
-  if (table.fields.empty()) {
-    table.fields.push_back({context.ids.next(), "unnamed", TypeKind::Integer});
-    std::ranges::fill(table.rows, Exprs{sql::integerLiteral(1)});
-  }
-  return {{.from = {sql::makeRelation(std::move(table))}}, std::move(terms)};
+  const auto termIn = [&](std::size_t row, std::size_t column) {
+    return anonymousValue(rows[row][column], context.constants);
+  };
+  return tableOfTerms(variables, rows.size(), termIn, context);
 }
 
 }  // namespace
@@ -134,15 +111,13 @@ ServiceCalls::ServiceCalls(const Endpoints* endpoints, Context& context) : endpo
           .withDetail("The endpoint is called anew each time the query runs.")
           .withHint("Run it with coa.sparql or coa.sparql_rows. An ordinary view can select from either.");
     }
-    const auto* variable = std::get_if<sparql::Variable>(&endpoint);
-    if (variable == nullptr || context.parameters.contains(variable->id)) {
+    if (givenTerm(endpoint, context)) {
       urlsOf(endpoint, {});
     }
   }
 }
 
 Solutions ServiceCalls::translate(const sparql::Service& service, const Scope& scope) {
-  const auto* variable = std::get_if<sparql::Variable>(&service.endpoint);
   Solutions solutions;
   for (const std::string& url : urlsOf(service.endpoint, scope)) {
     const sparql::ResultRows& rows = rowsFrom(url, service);
@@ -155,9 +130,8 @@ Solutions ServiceCalls::translate(const sparql::Service& service, const Scope& s
                                                                    std::to_string(limits::kServiceValues) + " values"});
     }
     Solutions endpoint(1);
-    if (variable != nullptr && !context_.parameters.contains(variable->id)) {
-      const int slot = context_.constants.fixed(rdf::Term::iri(url));
-      endpoint[0].terms[variable->id] = certainTerm(constantForm(slot, context_.constants));
+    if (!givenTerm(service.endpoint, context_)) {
+      endpoint[0].terms[variableAt(service.endpoint)] = certainTerm(iriForm(url, context_.constants));
     }
     std::ranges::move(join(std::move(endpoint), {replyAsTable(rows, service.variables, context_)}, context_),
                       std::back_inserter(solutions));
@@ -167,17 +141,15 @@ Solutions ServiceCalls::translate(const sparql::Service& service, const Scope& s
 
 // All of them are listed.
 std::vector<std::string> ServiceCalls::urlsOf(const sparql::Node& endpoint, const Scope& scope) {
-  const auto* variable = std::get_if<sparql::Variable>(&endpoint);
   std::vector<int> slots;
-  if (variable == nullptr) {
-    slots = {std::get<sparql::Constant>(endpoint).slot};
-  } else if (const auto parameter = context_.parameters.find(variable->id); parameter != context_.parameters.end()) {
-    slots = parameter->second.forms[0].slots;
+  if (const std::optional<Term> given = givenTerm(endpoint, context_)) {
+    slots = given->forms[0].slots;
   } else {
-    const auto wanted = scope.wanted.find(variable->id);
+    const auto wanted = scope.wanted.find(variableAt(endpoint));
     if (wanted == scope.wanted.end() ||
         std::ranges::any_of(wanted->second, [](const Outline& outline) { return outline.slots.empty(); })) {
-      throw base::notSupported("SERVICE ?" + context_.columnName(variable->id) + " with endpoints that come from data")
+      throw base::notSupported("SERVICE ?" + context_.columnName(variableAt(endpoint)) +
+                               " with endpoints that come from data")
           .withHint("Give the variable its endpoints with VALUES, with BIND of an IRI, or as a parameter.");
     }
     for (const Outline& outline : wanted->second) {

@@ -47,11 +47,7 @@ Term uniteVariable(int variable, Solutions& solutions, sql::UnionAll& unionAll, 
   }
   Unified unified = unify(terms, context.constants);
   const std::string name = context.columnName(variable);
-  for (Form& form : unified.forms) {
-    for (ExprPtr& value : form.values) {
-      value = unionAll.fields.emplace_back(sql::Field{context.ids.next(), name, value->type}).expr();
-    }
-  }
+  readFromFields(unified.forms, name, unionAll.fields, context);
   for (std::size_t i = 0; i < solutions.size(); ++i) {
     for (const ExprPtr& value : unified.rows[i]) {
       context.ids.expose(solutions[i].block, name, value);
@@ -124,6 +120,16 @@ void checkBranchCount(std::size_t count) {
   }
 }
 
+Exprs valuesOf(const Terms& terms) {
+  Exprs values;
+  for (const auto& [variable, term] : terms) {
+    for (const Form& form : term.forms) {
+      values.insert(values.end(), form.values.begin(), form.values.end());
+    }
+  }
+  return values;
+}
+
 Terms expose(const Terms& terms, sql::Select& block, Context& context) {
   Terms outside = terms;
   for (auto& [variable, term] : outside) {
@@ -134,6 +140,15 @@ Terms expose(const Terms& terms, sql::Select& block, Context& context) {
     }
   }
   return outside;
+}
+
+void readFromFields(std::vector<Form>& forms, const std::string& name, std::vector<sql::Field>& fields,
+                    Context& context) {
+  for (Form& form : forms) {
+    for (ExprPtr& value : form.values) {
+      value = fields.emplace_back(sql::Field{context.ids.next(), name, value->type}).expr();
+    }
+  }
 }
 
 Branch close(Branch branch, Context& context) {
@@ -207,6 +222,15 @@ ExprPtr compatible(const Terms& left, const Terms& right, Context& context) {
     }
   }
   return sql::allOf(conditions);
+}
+
+Solutions compatibleBranches(const Terms& terms, const Solutions& solutions, Context& context) {
+  Solutions candidates;
+  std::ranges::copy_if(solutions, std::back_inserter(candidates), [&](const Branch& other) {
+    base::checkpoint();
+    return !sql::isFalse(compatible(terms, other.terms, context));
+  });
+  return candidates;
 }
 
 void merge(Terms& into, const Terms& other, Context& context) {

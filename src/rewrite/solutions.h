@@ -23,8 +23,13 @@ using Solutions = std::vector<Branch>;
 
 void checkBranchCount(std::size_t count);
 
+Exprs valuesOf(const Terms& terms);
+
 // Adds the terms' values to the block's outputs, and returns the terms as seen from outside.
 Terms expose(const Terms& terms, sql::Select& block, Context& context);
+// Adds a field for each value of the forms, and reads the forms from those.
+void readFromFields(std::vector<Form>& forms, const std::string& name, std::vector<sql::Field>& fields,
+                    Context& context);
 // The branch's block as the only input of a new one.
 Branch close(Branch branch, Context& context);
 Branch unite(Solutions solutions, Context& context, bool uniqueRows = false);
@@ -34,6 +39,8 @@ Solutions withoutDuplicates(Solutions solutions, Context& context);
 
 // The condition under which two solutions agree on the variables they share.
 ExprPtr compatible(const Terms& left, const Terms& right, Context& context);
+// Those of the branches that can agree with the terms.
+Solutions compatibleBranches(const Terms& terms, const Solutions& solutions, Context& context);
 // The union of two solutions that agree.
 void merge(Terms& into, const Terms& other, Context& context);
 // Where duplicates will be removed anyway, a union that has to be closed loses its own first.

@@ -42,6 +42,8 @@ Form constantForm(int slot, const Constants& constants) {
   return {{constants.kind(slot), nullptr, {slot}}, constants.datatype(slot), constants.language(slot)};
 }
 
+Form fixedForm(const rdf::Term& term, Constants& constants) { return constantForm(constants.fixed(term), constants); }
+
 Form literalForm(ExprPtr value, std::string_view datatype) {
   return {{rdf::TermKind::Literal}, std::string(datatype), {}, {std::move(value)}};
 }

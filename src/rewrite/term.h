@@ -45,6 +45,7 @@ struct Form : Outline {
   }
   bool isNumber() const { return space() >= rdf::ValueSpace::Integer && space() <= rdf::ValueSpace::Double; }
   bool isString() const { return space() == rdf::ValueSpace::String || space() == rdf::ValueSpace::LangString; }
+  bool mayBeIri() const { return kind == rdf::TermKind::Iri || untyped; }
   bool isMoment() const { return space() == rdf::ValueSpace::DateTime || space() == rdf::ValueSpace::Date; }
 };
 
@@ -56,6 +57,9 @@ struct Term {
 };
 
 Form constantForm(int slot, const Constants& constants);
+// A constant that is not the query's own.
+Form fixedForm(const rdf::Term& term, Constants& constants);
+inline Form iriForm(std::string_view iri, Constants& constants) { return fixedForm(rdf::Term::iri(iri), constants); }
 Form literalForm(ExprPtr value, std::string_view datatype);
 Form textForm(rdf::TermKind kind, ExprPtr text);
 Term certainTerm(Form form);

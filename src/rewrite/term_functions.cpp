@@ -33,7 +33,7 @@ std::optional<Form> labelledBlankNode(const Form& label, const Form& solutionKey
 // A constant stays one, so that it still meets a column in the column's own type.
 Form constantWith(const Form& model, rdf::Term term, Constants& constants) {
   term.text = constants.pin(model.slot());
-  return constantForm(constants.fixed(term), constants);
+  return fixedForm(term, constants);
 }
 
 std::optional<Form> lexicalForm(const Form& form, Constants& constants) {
@@ -55,8 +55,7 @@ std::optional<Form> iriFrom(const Form& form, Context& context) {
     if (!rdf::isValidIri(text)) {
       return std::nullopt;
     }
-    return constantForm(context.constants.fixed(rdf::Term::iri(rdf::resolveIri(text, context.query.base))),
-                        context.constants);
+    return iriForm(rdf::resolveIri(text, context.query.base), context.constants);
   }
   return textForm(TermKind::Iri,
                   runtime("resolve_iri", {textOf(form, context.constants), sql::textLiteral(context.query.base)},
@@ -96,12 +95,11 @@ std::optional<Form> partOfLiteral(Function function, const Form& form, Constants
     return std::nullopt;
   }
   if (function == Function::Datatype) {
-    return constantForm(constants.fixed(rdf::Term::iri(form.datatype)), constants);
+    return iriForm(form.datatype, constants);
   }
   const ExprPtr language = languageOf(form);
-  return language->kind == sql::ExprKind::Literal
-             ? constantForm(constants.fixed(rdf::Term::literal(form.language)), constants)
-             : stringForm(language);
+  return language->kind == sql::ExprKind::Literal ? fixedForm(rdf::Term::literal(form.language), constants)
+                                                  : stringForm(language);
 }
 
 }  // namespace

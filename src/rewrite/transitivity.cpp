@@ -5,6 +5,7 @@
 #include "rewrite/bgp.h"
 #include "rewrite/dataset.h"
 #include "rewrite/matching.h"
+#include "rewrite/nodes.h"
 #include "rewrite/paths.h"
 #include "rewrite/reasoning.h"
 #include "rewrite/rule_instance.h"
@@ -38,8 +39,7 @@ class TransitiveTranslator {
     if (const std::string* iri = iriAt(triple.predicate, context_)) {
       return hierarchy_.knows(*iri) && !hierarchy_.transitiveWithin({*iri}).empty();
     }
-    const auto* variable = std::get_if<sparql::Variable>(&triple.predicate);
-    return variable != nullptr && !context_.parameters.contains(variable->id);
+    return !givenTerm(triple.predicate, context_);
   }
 
   Solutions pathsOver(const Role& role, const sparql::TriplePattern& triple) {
@@ -75,8 +75,7 @@ class TransitiveTranslator {
       const bool isWanted = hierarchy_.axiomsOf(iri).isProperty && context_.allowance.hasPredicate(iri);
       for (const Role& role : isWanted ? hierarchy_.transitiveWithin({iri}) : std::vector<Role>()) {
         const Terms predicate{
-            {std::get<sparql::Variable>(triple.predicate).id,
-             certainTerm(constantForm(context_.constants.fixed(rdf::Term::iri(iri)), context_.constants))}};
+            {std::get<sparql::Variable>(triple.predicate).id, certainTerm(iriForm(iri, context_.constants))}};
         for (Branch& branch : hasReadableRules(role) ? pathsOver(role, triple) : Solutions()) {
           if (branch.restrict(compatible(branch.terms, predicate, context_))) {
             merge(branch.terms, predicate, context_);

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 
-#include "base/cancellation.h"
 #include "rewrite/matching.h"
 
 namespace coa::rewrite {
@@ -102,11 +101,7 @@ std::vector<TripleMatches>::iterator nextTriple(std::vector<TripleMatches>& trip
 }
 
 bool restrictToMembers(Branch& branch, const Solutions& members, Context& context) {
-  Solutions candidates;
-  std::ranges::copy_if(members, std::back_inserter(candidates), [&](const Branch& other) {
-    base::checkpoint();
-    return !sql::isFalse(compatible(branch.terms, other.terms, context));
-  });
+  Solutions candidates = compatibleBranches(branch.terms, members, context);
   if (candidates.empty()) {
     return false;
   }

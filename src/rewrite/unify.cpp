@@ -141,17 +141,21 @@ Unified unify(const std::vector<Term>& terms, Constants& constants) {
   return result;
 }
 
+std::vector<Form> withValues(std::vector<Form> forms, const Exprs& row) {
+  auto cell = row.begin();
+  for (Form& form : forms) {
+    std::ranges::generate(form.values, [&] { return *cell++; });
+  }
+  return forms;
+}
+
 Term combine(std::vector<Form> forms, Constants& constants) {
   std::erase_if(forms, [](const Form& form) { return !form.isConstant() && sql::isNull(form.values[0]); });
   if (forms.size() <= 1) {
     return forms.empty() ? Term{} : computedTerm(std::move(forms[0]));
   }
   Unified unified = unify({Term{std::move(forms)}}, constants);
-  auto cell = unified.rows[0].begin();
-  for (Form& form : unified.forms) {
-    std::ranges::generate(form.values, [&] { return *cell++; });
-  }
-  return {std::move(unified.forms), false};
+  return {withValues(std::move(unified.forms), unified.rows[0]), false};
 }
 
 Term firstBound(const Term& first, const Term& second, Constants& constants) {
@@ -160,16 +164,12 @@ Term firstBound(const Term& first, const Term& second, Constants& constants) {
   }
   Unified unified = unify({first, second}, constants);
   const ExprPtr firstIsUnbound = sql::negate(isBound(first));
-  std::size_t cell = 0;
-  for (Form& form : unified.forms) {
-    for (ExprPtr& value : form.values) {
-      const ExprPtr& fallback = unified.rows[1][cell];
-      value = sql::coalesce(
-          {unified.rows[0][cell], unified.forms.size() == 1 ? fallback : sql::when(firstIsUnbound, fallback)});
-      ++cell;
-    }
-  }
-  return {std::move(unified.forms), second.certain};
+  Exprs row;
+  std::ranges::transform(
+      unified.rows[0], unified.rows[1], std::back_inserter(row), [&](const ExprPtr& value, const ExprPtr& fallback) {
+        return sql::coalesce({value, unified.forms.size() == 1 ? fallback : sql::when(firstIsUnbound, fallback)});
+      });
+  return {withValues(std::move(unified.forms), row), second.certain};
 }
 
 }  // namespace coa::rewrite

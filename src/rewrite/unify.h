@@ -11,6 +11,8 @@ struct Unified {
 };
 
 Unified unify(const std::vector<Term>& terms, Constants& constants);
+// The forms with the values of one row.
+std::vector<Form> withValues(std::vector<Form> forms, const Exprs& row);
 
 // One term from forms of which at most one applies in a row.
 Term combine(std::vector<Form> forms, Constants& constants);

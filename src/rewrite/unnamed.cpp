@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "rewrite/bgp.h"
 #include "rewrite/matching.h"
+#include "rewrite/nodes.h"
 #include "rewrite/reasoning.h"
 
 namespace coa::rewrite {
@@ -36,8 +37,7 @@ std::vector<Reading> readingsOf(const UnnamedPart& part) {
       }
     }
     if (readings.size() > limits::kWitnessCombinations) {
-      throw base::Error(sqlstate::kStatementTooComplex, "pattern has too many ways to match unnamed things")
-          .withHint("Select more of its variables: those stand for named things only.");
+      throw tooManyWitnesses();
     }
   }
   return readings;
@@ -75,14 +75,6 @@ class UnnamedTranslator {
     return roots;
   }
 
-  std::optional<Term> givenTerm(const sparql::Node& node) const {
-    if (const auto* constant = std::get_if<sparql::Constant>(&node)) {
-      return certainTerm(constantForm(constant->slot, context_.constants));
-    }
-    const auto parameter = context_.parameters.find(variableAt(node));
-    return parameter != context_.parameters.end() ? std::optional(parameter->second) : std::nullopt;
-  }
-
   Solutions ownersOf(const Witness& witness) {
     const std::vector<sparql::Node> roots = rootsOf(witness);
     const sparql::Node owner = roots.empty() ? sparql::Node(context_.freshVariable()) : roots[0];
@@ -94,10 +86,9 @@ class UnnamedTranslator {
       return withoutDuplicates(std::move(solutions), context_);
     }
     std::erase_if(solutions, [&](Branch& branch) {
-      const std::optional<Term> given = givenTerm(owner);
-      const Term term = given ? *given : branch.terms.at(variableAt(owner));
+      const Term term = termAt(owner, branch.terms, context_);
       return !std::ranges::all_of(roots, [&](const sparql::Node& root) {
-        const std::optional<Term> other = givenTerm(root);
+        const std::optional<Term> other = givenTerm(root, context_);
         if (!other) {
           branch.terms.emplace(variableAt(root), term);
         }

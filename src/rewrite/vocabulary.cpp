@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "mapping/entailment.h"
+#include "ontology/triple_index.h"
 #include "rewrite/matching.h"
 #include "rewrite/rule_instance.h"
 #include "sparql/constants.h"
@@ -78,12 +79,8 @@ std::string abbreviate(std::string_view iri, const Context& context) {
   if (iri.starts_with(vocabulary)) {
     return ":" + std::string(iri.substr(vocabulary.size()));
   }
-  for (const rdf::Prefix& prefix : rdf::kStandardPrefixes) {
-    if (iri.starts_with(prefix.iri)) {
-      return std::string(prefix.name) + ":" + std::string(iri.substr(prefix.iri.size()));
-    }
-  }
-  return "<" + std::string(iri) + ">";
+  const std::string name = ontology::standardName(rdf::Term::iri(iri));
+  return name.empty() ? "<" + std::string(iri) + ">" : name;
 }
 
 void checkTermExists(int slot, std::string_view kind, Context& context) {

@@ -4,7 +4,6 @@
 #include <map>
 
 #include "base/cancellation.h"
-#include "base/error.h"
 #include "base/limits.h"
 
 namespace coa::rewrite {
@@ -148,8 +147,7 @@ class WitnessFinder {
   void countStep() {
     base::checkpoint();
     if (++steps_ > limits::kWitnessSteps) {
-      throw base::Error(sqlstate::kStatementTooComplex, "pattern has too many ways to match unnamed things")
-          .withHint("Select more of its variables: those stand for named things only.");
+      throw tooManyWitnesses();
     }
   }
 
@@ -160,6 +158,11 @@ class WitnessFinder {
 };
 
 }  // namespace
+
+base::Error tooManyWitnesses() {
+  return base::Error(sqlstate::kStatementTooComplex, "pattern has too many ways to match unnamed things")
+      .withHint("Select more of its variables: those stand for named things only.");
+}
 
 std::vector<Witness> witnessesOf(const std::vector<Atom>& atoms, ontology::Hierarchy& hierarchy) {
   return WitnessFinder(atoms, hierarchy).find();

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/error.h"
 #include "ontology/hierarchy.h"
 
 // Tree witnesses, after Kikot, Kontchakov and Zakharyaschev: the parts of a pattern that can match among the unnamed
@@ -24,6 +25,8 @@ struct Witness {
   // Wherever one of these has a member, the atoms with those variables match, with all their other ends at that member.
   ontology::Concepts owners;
 };
+
+base::Error tooManyWitnesses();
 
 std::vector<Witness> witnessesOf(const std::vector<Atom>& atoms, ontology::Hierarchy& hierarchy);
 

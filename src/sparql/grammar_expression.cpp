@@ -8,6 +8,9 @@ void addArgument(Measured<Call>& call, MeasuredExpression&& argument) {
   call.tree.arguments.reserve(2);
   call.tree.arguments.push_back(std::move(argument.tree));
   call.height = std::max(call.height, argument.height + 1);
+  // The SQL of these two takes their arguments one after another.
+  const bool isChain = call.tree.function == Function::Concat || call.tree.function == Function::Coalesce;
+  call.links = std::max(call.links + (isChain ? 1 : 0), argument.links + 1);
 }
 
 Measured<Call> startCall(Function function, MeasuredExpression&& first) {
@@ -34,7 +37,13 @@ std::string describeArity(const FunctionSyntax& syntax) {
 
 MeasuredExpression Grammar::finishCall(Measured<Call>&& call) const {
   checkHeight(call.height);
-  return {Expression{std::move(call.tree)}, call.height};
+  if (call.links > limits::kExpressionLinks) {
+    throw source_
+        .error(sqlstate::kStatementTooComplex, lexer_.previousEnd(),
+               "SPARQL expression chains more than " + std::to_string(limits::kExpressionLinks) + " operations")
+        .withHint("Compute its parts with BIND.");
+  }
+  return {Expression{std::move(call.tree)}, call.height, call.links};
 }
 
 MeasuredExpression Grammar::binary(Function function, MeasuredExpression&& left, MeasuredExpression&& right) const {
@@ -184,6 +193,7 @@ MeasuredExpression Grammar::iriOrCall() {
   if (const std::optional<Function> builtIn = builtInNamed(call.tree.iri, call.tree.arguments.size())) {
     call.tree.function = *builtIn;
     call.tree.iri.clear();
+    call.links += *builtIn == Function::Concat ? static_cast<int>(call.tree.arguments.size()) : 0;
   }
   return finishCall(std::move(call));
 }

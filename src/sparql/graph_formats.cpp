@@ -7,6 +7,7 @@
 #include "base/cancellation.h"
 #include "rdf/ntriples.h"
 #include "sparql/result_formats.h"
+#include "text/ascii.h"
 
 namespace coa::sparql {
 namespace {
@@ -75,9 +76,7 @@ class TurtleGraph final : public ResultWriter {
   };
 
   static bool isPlainName(std::string_view name) {
-    return std::ranges::all_of(name, [](char c) {
-      return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
-    });
+    return std::ranges::all_of(name, [](char c) { return text::isAsciiLetterOrDigit(c) || c == '_'; });
   }
 
   std::optional<std::string> prefixedName(std::string_view iri) {

@@ -15,6 +15,7 @@ template <class Tree>
 struct Measured {
   Tree tree;
   int height = 1;
+  int links = 0;  // Of an expression: its longest run of operators that build on each other.
 };
 
 using MeasuredPattern = Measured<PatternPtr>;

@@ -21,7 +21,7 @@ base::Error Grammar::chainTooLong() const {
   return source_
       .error(sqlstate::kStatementTooComplex, lexer_.previousEnd(),
              "operators of the SPARQL query stack more than " + std::to_string(limits::kAlgebraDepth) + " deep")
-      .withHint("Each OPTIONAL, MINUS, BIND and arithmetic operator builds on all those before it. Split the query.");
+      .withHint("Each OPTIONAL, MINUS, BIND and operator builds on all those before it. Split the query.");
 }
 
 Query parse(std::string_view text, const ParseContext& context) {

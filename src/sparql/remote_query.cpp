@@ -1,7 +1,6 @@
 #include "sparql/remote_query.h"
 
 #include <algorithm>
-#include <cctype>
 
 #include "base/cancellation.h"
 #include "base/limits.h"
@@ -9,6 +8,7 @@
 #include "rdf/ntriples.h"
 #include "sparql/lexer.h"
 #include "sparql/parser.h"
+#include "text/ascii.h"
 
 namespace coa::sparql {
 namespace {
@@ -25,7 +25,7 @@ void forEachVariableToken(const Source& source, Visit visit) {
 
 // These two parts of a term are written with no quoting.
 void checkWritable(std::string_view name, const rdf::Term& term) {
-  const auto isTagCharacter = [](unsigned char c) { return c == '-' || (c < 0x80 && std::isalnum(c) != 0); };
+  const auto isTagCharacter = [](char c) { return c == '-' || text::isAsciiLetterOrDigit(c); };
   if (!rdf::isValidIri(term.datatype) || !std::ranges::all_of(term.language, isTagCharacter)) {
     throw base::Error(sqlstate::kInvalidParameterValue,
                       "parameter " + quoteExcerpt(name) + " has an invalid datatype or language tag");

@@ -9,35 +9,20 @@
 
 #include "base/limits.h"
 #include "sparql/parser.h"
+#include "text/clip.h"
+#include "text/trim.h"
 #include "text/unicode.h"
 
 namespace coa::sparql {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr std::size_t kExcerptCharacters = 40;
 
-std::size_t markLength(std::string_view text) { return text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0; }
-
-std::string_view firstCharacters(std::string_view text, std::size_t count) {
-  std::size_t end = 0;
-  while (end < text.size() && (text::isContinuationByte(text[end]) || count-- > 0)) {
-    ++end;
-  }
-  return text.substr(0, end);
-}
-
-std::string_view lastCharacters(std::string_view text, std::size_t count) {
-  std::size_t start = text.size();
-  while (start > 0 && count > 0) {
-    count -= text::isContinuationByte(text[--start]) ? 0 : 1;
-  }
-  return text.substr(start);
-}
+using text::firstCharacters;
+using text::lastCharacters;
 
 std::string_view lineBefore(std::string_view text, std::size_t offset) {
-  std::string_view before = text.substr(0, offset);
-  before.remove_prefix(markLength(before));
+  const std::string_view before = text::withoutByteOrderMark(text.substr(0, offset));
   return before.substr(before.find_last_of("\r\n") + 1);
 }
 
@@ -112,7 +97,7 @@ Source::Source(std::string_view written) : written_(written) {
   decodeEscapes();
 }
 
-std::size_t Source::start() const { return markLength(written_); }
+std::size_t Source::start() const { return written_.size() - text::withoutByteOrderMark(written_).size(); }
 
 void Source::decodeEscapes() {
   std::size_t copied = 0;
