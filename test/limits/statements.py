@@ -1,0 +1,123 @@
+"""Builds statements whose input has a given size."""
+
+import json
+
+from psycopg2.extensions import QuotedString
+
+KB, MB = 1 << 10, 1 << 20
+PATIENT = '{"timeout_ms": 300000}'
+PREFIXES = """
+    @prefix : <https://coa.example/s/schema#> . @prefix sh: <http://www.w3.org/ns/shacl#> .
+    @prefix rr: <http://www.w3.org/ns/r2rml#> ."""
+RDF = '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:x="urn:x:">{}</rdf:RDF>'
+
+
+def call(function, *arguments):
+    quoted = (each if isinstance(each, Sql) else str(QuotedString(each)) for each in arguments)
+    return f"SELECT count(*) FROM coa.{function}({', '.join(quoted)})"
+
+
+class Sql(str):
+    """An argument that the server computes, so that the statement's own text takes none of the memory."""
+
+
+def padded(text, size):
+    # The subquery keeps the planner from making a constant of it, which it would copy.
+    return Sql(f"{QuotedString(text)} || repeat(repeat(' ', 1000), (SELECT {size // 1000}))")
+
+
+def each(template, count, separator=" "):
+    return separator.join(template.replace("#", str(i)).replace("@@", str(i + 1)) for i in range(count))
+
+
+def array(template, count):
+    return "{" + each(f'"{template}"', count, ",") + "}"
+
+
+def nested(opening, middle, closing, depth):
+    return opening * depth + middle + closing * depth
+
+
+def sparql(pattern, prologue=""):
+    return call("sparql", f"{prologue} SELECT ?a {{ {pattern} }}")
+
+
+def regex(pattern):
+    return sparql(f'?s :name ?a FILTER REGEX(?a, "{pattern}")')
+
+
+def xml(body, doctype=""):
+    return call("load_graph", doctype + RDF.format(body), "rdfxml")
+
+
+def shapes(text):
+    return call("violations", f"{PREFIXES} :s0 sh:targetClass :Item . {text}")
+
+
+def mapping(table='rr:tableName "s.items"', rest=""):
+    subject = 'rr:subjectMap [ rr:template "urn:x:{id}" ; rr:class :Thing ]'
+    return f"{PREFIXES} :map rr:logicalTable [ {table} ] ; {subject} {rest} ."
+
+
+def crossed_mapping(predicates, objects):
+    pairs = f"rr:predicate {each(':p#', predicates, ',')} ; rr:object {each('#', objects, ',')}"
+    return call("import_mapping", mapping(rest=f"; rr:predicateObjectMap [ {pairs} ]"))
+
+
+def formula(expression):
+    return call("query_metrics", "{" + json.dumps(expression) + "}")
+
+
+def ask(**options):
+    return call("ask", "How many items are there?", json.dumps(options))
+
+
+def osi(extra):
+    return f"semantic_model: [{{name: m, datasets: [{{name: items, source: s.items}}]}}]\nextra: {extra}\n"
+
+
+def star(count):
+    """A table that refers to so many others."""
+    return f"""
+        CREATE SCHEMA star; {each("CREATE TABLE star.d# (id integer PRIMARY KEY, v integer);", count)}
+        CREATE TABLE star.facts (id integer PRIMARY KEY, {each("d#_id integer REFERENCES star.d#", count, ",")});
+        SELECT coa.quickstart('star'); SET LOCAL coa.namespace = star"""
+
+
+def template(parameters, description=""):
+    query = "SELECT ?a { ?s :name ?a FILTER(?a != $p) }"
+    return call("create_template", "t", query, json.dumps({"p": parameters}), description)
+
+
+def limited(**lists):
+    return "CREATE ROLE limited; " + call("limit_role", "limited", json.dumps(lists))
+
+
+def assertion(statement="A finding.", evidence=({"row": "items/1"},), run="run", **options):
+    return call("record_assertion", statement, json.dumps(evidence), run, json.dumps(options))
+
+
+def action(name="act", **keys):
+    path = {"change": "manual", "instructions": "Do it."}
+    declared = {
+        "name": name,
+        "target": "Item",
+        "execute": path,
+        "rollback": path,
+        "blast_radius": {"max_targets": 1000},
+    }
+    return call("define_action", json.dumps(declared | keys)) + "; "
+
+
+def proposal(targets="{items/1}", arguments=None, **options):
+    return action() + call("propose_action", "act", targets, json.dumps(arguments or {}), json.dumps(options))
+
+
+def traverse(depth=1, **options):
+    return call("traverse", "items/1", Sql(depth), "both", json.dumps(options))
+
+
+def dbt_models(count):
+    """Each pair of them implies a join."""
+    model = "- {name: m#, model: ref('items'), entities: [{name: item, type: primary, expr: id}]}"
+    return call("import_metrics", "semantic_models:\n" + each(model, count, "\n"))
