@@ -14,7 +14,7 @@ test("promotes an action and proposes it from a question, which only a second pe
     sql(
       MANUFACTURER,
       `SET SESSION AUTHORIZATION ${STEWARD}`,
-      `SELECT run FROM manufacturer.lots, coa.propose_action('hold_lot', ARRAY['lots/' || id]) WHERE lot_number = '${number ?? ""}'`,
+      `SELECT run FROM manufacturer.lots, coa.propose_action('hold_lot', ARRAY['lots/' || id], options => '{"comment": "Two dealers complained"}') WHERE lot_number = '${number ?? ""}'`,
     );
 
   propose(shadowed);
@@ -38,6 +38,7 @@ test("promotes an action and proposes it from a question, which only a second pe
   propose(other);
   await approver.reload();
   await expect(approver.locator(".target").first()).toContainText(lot);
+  await expect(approver.getByRole("article").last()).toContainText("Two dealers complained");
   for (const [verdict, outcome] of [
     ["Approve", "succeeded"],
     ["Reject", "rejected"],
@@ -48,6 +49,27 @@ test("promotes an action and proposes it from a question, which only a second pe
     await expect(approver.getByRole("table", { name: "Latest runs" })).toContainText(outcome);
   }
   expect([lot, other].map(status)).toEqual(["I", "N"]);
+
+  // The approved run is a precedent, so the next one needs no approval.
+  sql("REVOKE UPDATE (status) ON manufacturer.lots FROM demo_quality_system");
+  await proposer.getByRole("link", { name: "Ask" }).click();
+  const failing = await ask(proposer, `put lot ${other ?? ""} on hold`);
+  await button(failing, "Propose this action").click();
+  await expect(failing.locator(".notice")).toContainText("failed");
+});
+
+test("shows a held run to an approver who may not see why it is held", async ({ open }) => {
+  sql(
+    MANUFACTURER,
+    `SELECT coa.define_action('{name: audit_lot, target: Lot, approver: demo_dealer_b, execute: {change: manual},
+       irreversible: true, stop_conditions: ["ASK { [] :lot ?target }"], promotion_gate: {min_shadow_days: 0, min_samples: 0}}')`,
+    "SELECT coa.promote_action('audit_lot')",
+    `SET SESSION AUTHORIZATION ${STEWARD}`,
+    "SELECT coa.propose_action('audit_lot', '{lots/9}')",
+  );
+  const card = (await open("demo_dealer_b", "manufacturer/review/actions")).getByRole("article");
+  await expect(card).toContainText("audit_lot held");
+  await expect(card).not.toContainText("Waits because");
 });
 
 test("shows a reader only actions, and none that are not its business", async ({ open }) => {

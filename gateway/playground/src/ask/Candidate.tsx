@@ -1,11 +1,13 @@
 import { useState } from "preact/hooks";
 import type { Answer } from "../api/ask";
 import type { Json } from "../api/json";
-import { textOf } from "../result/cells";
+import { factsOfArguments, reasonsOf, type Run, RUN_COLUMNS } from "../review/runs";
 import { linkTo } from "../shell/route";
 import { useWorkspace } from "../shell/workspace";
 import { Facts } from "../ui/Facts";
+import { words } from "../ui/format";
 import { ProblemNote } from "../ui/states";
+import { TaskButton } from "../ui/TaskButton";
 import { useTask } from "../ui/useTask";
 
 interface Action {
@@ -16,14 +18,19 @@ interface Action {
   candidate: Json;
 }
 
-interface Decision {
-  run: number;
-  decision: "auto" | "approval" | "hold" | "deny";
-  mode: "shadow" | "enforce";
-  reasons: string[];
-}
+const OUTCOMES: Record<string, string> = {
+  shadowed: "was only recorded, since this action is in shadow",
+  awaiting_approval: "awaits approval",
+  held: "is held",
+  denied: "was denied",
+  delivering: "is being sent",
+  handed_over: "was handed over to be done",
+};
 
-const OUTCOMES = { auto: "needs no approval", approval: "awaits approval", hold: "is held", deny: "was denied" };
+function outcomeOf(run: Run): string {
+  const why = run.error ?? (run.decision === "auto" ? "" : reasonsOf(run));
+  return `${OUTCOMES[run.status] ?? words(run.status)}${why ? `: ${why}` : "."}`;
+}
 
 /** The action that a question asked for, if it did. */
 export function candidateOf({ status, trace, rows }: Answer): Action | undefined {
@@ -33,40 +40,32 @@ export function candidateOf({ status, trace, rows }: Answer): Action | undefined
 
 export function Candidate({ action }: { action: Action }) {
   const { client, namespace } = useWorkspace();
-  const [outcome, setOutcome] = useState<Decision>();
+  const [run, setRun] = useState<Run>();
   const task = useTask();
   const propose = async () => {
     const { action: name, targets, arguments: given, candidate } = action;
-    const [decision] = await client.rows<Decision>("propose_action", {
-      name,
-      targets,
-      arguments: given,
-      options: { candidate },
-    });
-    setOutcome(decision);
+    const proposal = { name, targets, arguments: given, options: { candidate } };
+    const [decided] = await client.rows<{ run: number }>("propose_action", proposal);
+    // A run that needs no approval has executed by now, and its decision does not say whether it failed.
+    const [made] = await client.view<Run>("action_runs", { select: RUN_COLUMNS, run: String(decided?.run) });
+    setRun(made);
   };
 
   return (
     <section class="card padded stack" aria-label="Action">
       <Facts
-        facts={[
-          ["Action", action.action],
-          ["On", action.labels.join(", ")],
-          ...Object.entries(action.arguments).map(([name, value]) => [name, textOf(value)] as const),
-        ]}
+        facts={[["Action", action.action], ["On", action.labels.join(", ")], ...factsOfArguments(action.arguments)]}
       />
       <ProblemNote problem={task.problem} />
-      {outcome ? (
+      {run ? (
         <p class="notice">
-          <a href={linkTo(namespace.name, "review", "actions")}>Run {outcome.run}</a>{" "}
-          {outcome.mode === "shadow" ? "was only recorded, since this action is in shadow" : OUTCOMES[outcome.decision]}
-          {outcome.reasons.length > 0 ? `: ${outcome.reasons.join("; ")}` : "."}
+          <a href={linkTo(namespace.name, "review", "actions")}>Run {run.run}</a> {outcomeOf(run)}
         </p>
       ) : (
         <div class="row">
-          <button type="button" class="button primary" disabled={task.busy} onClick={() => task.run(propose)}>
+          <TaskButton task={task} look="primary" work={propose}>
             Propose this action
-          </button>
+          </TaskButton>
         </div>
       )}
     </section>

@@ -1,4 +1,5 @@
 import type { Step } from "../api/ask";
+import { hasHangul } from "../ui/format";
 import type { Question } from "./chat";
 
 interface Props {
@@ -14,7 +15,7 @@ export function Choices({ question, step, open, onAsk }: Props) {
   const byNumber = /\bby (reader|metric)$/.test(step?.detail ?? "");
   return (
     <>
-      <p class="answer">{/\p{Script=Hangul}/u.test(question.text) ? "어느 쪽을 뜻하시나요?" : "Which do you mean?"}</p>
+      <p class="answer">{hasHangul(question.text) ? "어느 쪽을 뜻하시나요?" : "Which do you mean?"}</p>
       <div class="choices" role="group" aria-label="Choices">
         {step?.choices?.map((label, index) => (
           <button

@@ -1,13 +1,13 @@
 import type { Metric } from "../api/types";
 import { useWorkspace } from "../shell/workspace";
-import { sentence, words } from "../ui/format";
+import { hasHangul, sentence, words } from "../ui/format";
 import { useView } from "../ui/useView";
 
 const MOST_STARTERS = 6;
 
 function startersOf(verified: { question: string }[], metrics: Metric[], classes: { label: string }[]): string[] {
   const ofMetrics = metrics.map(({ name, time_column, synonyms }, index) => {
-    const korean = synonyms.find((synonym) => /\p{Script=Hangul}/u.test(synonym));
+    const korean = synonyms.find(hasHangul);
     if (korean && index % 2 === 1) {
       return time_column ? `올해 월별 ${korean}` : korean;
     }

@@ -2,6 +2,7 @@ import { type Answer, ask, type Step } from "../api/ask";
 import type { Client } from "../api/client";
 import { asProblem, type Problem } from "../api/http";
 import type { Subject } from "../shell/workspace";
+import { timeZone } from "../ui/format";
 
 export interface Question {
   text: string;
@@ -71,7 +72,7 @@ export class Chat {
   }
 
   /** Rows are not stored, so a turn is asked again as of its own time, and without adding a turn. */
-  async replay(turn: Turn): Promise<void> {
+  private async replay(turn: Turn): Promise<void> {
     await this.run(turn, () => Promise.resolve({ history: this.historyBefore(turn), now: turn.askedAt }));
   }
 
@@ -125,7 +126,7 @@ export class Chat {
     try {
       const options = {
         ...(await context()),
-        time_zone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+        time_zone: timeZone,
         selection: turn.question.subject?.iri,
       };
       const onStep = (step: Step) => update({ steps: [...turn.steps, step] });

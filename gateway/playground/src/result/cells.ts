@@ -1,6 +1,6 @@
 import { approximate, isNumeric, type Json, printJson } from "../api/json";
 import type { Column, Row, Table } from "../api/types";
-import { collator } from "../ui/format";
+import { collator, underscored } from "../ui/format";
 
 const LABELLING_NUMBER = /(^|[_ ])(id|key|code|no|num|number|year|zip|phone)$|^(연도|년도)$|번호$|코드$/i;
 
@@ -17,9 +17,7 @@ export function isNumberColumn({ name }: Column, rows: Row[]): boolean {
 
 /** The columns of numbers that count or measure, unlike keys and years. */
 export function measuresOf({ columns, rows }: Table): Column[] {
-  return columns.filter(
-    (column) => isNumberColumn(column, rows) && !LABELLING_NUMBER.test(column.name.replace(/([a-z])([A-Z])/g, "$1_$2")),
-  );
+  return columns.filter((column) => isNumberColumn(column, rows) && !LABELLING_NUMBER.test(underscored(column.name)));
 }
 
 /** Separates thousands, and drops the run of zeros that SQL's division leaves. It works on the text, to lose no digit. */

@@ -1,6 +1,7 @@
 // Tells from a result's columns whether it can be drawn on a map.
 import type { Json } from "../api/json";
 import type { Table } from "../api/types";
+import { underscored } from "../ui/format";
 import { measuresOf, textOf } from "./cells";
 
 export type Places =
@@ -27,7 +28,7 @@ export function findPlaces(table: Table): Places | undefined {
   const find = (name: RegExp, fits: (value: Json) => boolean) =>
     table.columns.find((column) => {
       const values = table.rows.map((row) => row[column.name] ?? null).filter((value) => value !== null);
-      return name.test(column.name.replace(/([a-z])([A-Z])/g, "$1_$2")) && values.length > 0 && values.every(fits);
+      return name.test(underscored(column.name)) && values.length > 0 && values.every(fits);
     })?.name;
 
   const latitude = find(LATITUDE, (value) => degrees(value, 90) !== undefined);

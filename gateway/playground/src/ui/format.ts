@@ -1,4 +1,5 @@
 export const collator = new Intl.Collator(undefined, { numeric: true });
+export const timeZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 export function sentence(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
@@ -7,6 +8,15 @@ export function sentence(text: string): string {
 /** A name of the catalog as words: claim_count is "claim count". */
 export function words(name: string): string {
   return name.replaceAll("_", " ");
+}
+
+/** So that one pattern finds a word in unitPrice and in unit_price. */
+export function underscored(name: string): string {
+  return name.replace(/([a-z])([A-Z])/g, "$1_$2");
+}
+
+export function hasHangul(text: string): boolean {
+  return /\p{Script=Hangul}/u.test(text);
 }
 
 export function counted(count: number, singular: string, plural = `${singular}s`): string {

@@ -1,6 +1,7 @@
 import type { Client } from "../../api/client";
+import { quoted } from "../../api/sql";
 import type { Metric, Table } from "../../api/types";
-import { sentence, words } from "../../ui/format";
+import { sentence, timeZone, words } from "../../ui/format";
 
 export const MOST_ROWS = 1000;
 
@@ -22,17 +23,13 @@ export function titleOf({ label, name }: Metric): string {
   return label ?? sentence(words(name));
 }
 
-function quoted(name: string): string {
-  return `"${name.replaceAll('"', '""')}"`;
-}
-
 /** Periods come in order. Other groups come largest first, so that the cut leaves out the least. */
 export async function queryMetrics(client: Client, choice: Choice, signal: AbortSignal): Promise<Outcome> {
   const { metrics, grain, filter } = choice;
   const dimensions = [...(grain ? [`metric_time:${grain} AS ${quoted(grain)}`] : []), ...choice.dimensions];
   const options = {
     limit: MOST_ROWS + 1,
-    time_zone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+    time_zone: timeZone,
     order: !grain && dimensions.length > 0 ? `${dimensions.length + 1} desc` : undefined,
   };
   const body = { metrics: metrics.map(({ name }) => quoted(name)), dimensions, filter: filter || undefined, options };

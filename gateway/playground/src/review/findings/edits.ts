@@ -2,6 +2,7 @@
 import type { Client } from "../../api/client";
 import { Problem } from "../../api/http";
 import type { Json } from "../../api/json";
+import { qualified } from "../../api/sql";
 import { textOf } from "../../result/cells";
 import type { FieldProps, Values } from "../../ui/FormDialog";
 
@@ -19,6 +20,18 @@ export interface Edit {
   save: (values: Values) => Promise<unknown>;
 }
 
+interface Words {
+  description: string | null;
+  synonyms: string[] | null;
+}
+
+interface Key {
+  table_schema: string;
+  table_name: string;
+  columns: string[];
+}
+
+type Join = Record<`${"from" | "to"}_${"schema" | "table"}`, string> & Record<`${"from" | "to"}_columns`, string[]>;
 type Members = Record<string, Json | undefined>;
 
 const RULES =
@@ -77,10 +90,6 @@ function listField(name: string, label: string, items: string[]): FieldProps {
   return { name, label, value: items.join("\n"), lines: Math.min(8, items.length + 1), hint: "One on each line." };
 }
 
-function qualified(...names: string[]): string {
-  return names.map((name) => (/^[a-z_][a-z0-9_]*$/.test(name) ? name : `"${name.replaceAll('"', '""')}"`)).join(".");
-}
-
 async function rowOf<T>(client: Client, view: string, { id }: Finding, signal: AbortSignal): Promise<T> {
   const [row] = await client.view<T>(view, { id: String(id) }, signal);
   if (!row) {
@@ -134,64 +143,65 @@ async function replace(client: Client, { id }: Finding, name: string, parameters
   }
 }
 
+function editOfWords(client: Client, { id, target }: Finding, words: Words): Edit {
+  return {
+    fields: [
+      { name: "description", label: "Description", value: words.description, lines: 3, optional: true },
+      { ...listField("synonyms", "Synonyms", words.synonyms ?? []), lines: 3, optional: true },
+    ],
+    save: async (values) => {
+      await client.call("annotate", {
+        target,
+        description: values("description"),
+        synonyms: lines(values("synonyms")),
+      });
+      await client.post("review", { approve: [id] });
+    },
+  };
+}
+
+function editOfKey(client: Client, finding: Finding, key: Key): Edit {
+  return {
+    fields: [listField("columns", "Columns", key.columns)],
+    save: (values) =>
+      replace(client, finding, "set_key", {
+        target: qualified(key.table_schema, key.table_name),
+        columns: lines(values("columns")),
+      }),
+  };
+}
+
+function editOfJoin(client: Client, finding: Finding, join: Join): Edit {
+  return {
+    fields: [
+      listField("from", `Columns of ${join.from_table}`, join.from_columns),
+      { name: "table", label: "Refer to the table", value: qualified(join.to_schema, join.to_table), code: true },
+      listField("to", "By its columns", join.to_columns),
+    ],
+    save: (values) =>
+      replace(client, finding, "set_join", {
+        from_table: qualified(join.from_schema, join.from_table),
+        from_columns: lines(values("from")),
+        to_table: values("table"),
+        to_columns: lines(values("to")),
+      }),
+  };
+}
+
 export async function editOf(client: Client, finding: Finding, signal: AbortSignal): Promise<Edit> {
-  const { id, kind, target } = finding;
-  if (kind === "table" || kind === "column") {
-    const row = await rowOf<{ description: string | null; synonyms: string[] | null }>(
-      client,
-      `${kind}s`,
-      finding,
-      signal,
-    );
-    return {
-      fields: [
-        { name: "description", label: "Description", value: row.description, lines: 3, optional: true },
-        { ...listField("synonyms", "Synonyms", row.synonyms ?? []), lines: 3, optional: true },
-      ],
-      save: async (values) => {
-        await client.call("annotate", {
-          target,
-          description: values("description"),
-          synonyms: lines(values("synonyms")),
-        });
-        await client.post("review", { approve: [id] });
-      },
-    };
+  const { id, kind } = finding;
+  const rowIn = <T>(view: string) => rowOf<T>(client, view, finding, signal);
+  switch (kind) {
+    case "table":
+    case "column":
+      return editOfWords(client, finding, await rowIn<Words>(`${kind}s`));
+    case "key":
+      return editOfKey(client, finding, await rowIn<Key>("keys"));
+    case "join":
+      return editOfJoin(client, finding, await rowIn<Join>("joins"));
+    default: {
+      const { value } = await rowIn<{ value: Json }>("suggestions");
+      return editOfValue(kind, value, (edited) => client.call("edit_suggestion", { id, value: edited }));
+    }
   }
-  if (kind === "key") {
-    const key = await rowOf<{ table_schema: string; table_name: string; columns: string[] }>(
-      client,
-      "keys",
-      finding,
-      signal,
-    );
-    return {
-      fields: [listField("columns", "Columns", key.columns)],
-      save: (values) =>
-        replace(client, finding, "set_key", {
-          target: qualified(key.table_schema, key.table_name),
-          columns: lines(values("columns")),
-        }),
-    };
-  }
-  if (kind === "join") {
-    type Join = Record<`${"from" | "to"}_${"schema" | "table"}`, string> & Record<`${"from" | "to"}_columns`, string[]>;
-    const join = await rowOf<Join>(client, "joins", finding, signal);
-    return {
-      fields: [
-        listField("from", `Columns of ${join.from_table}`, join.from_columns),
-        { name: "table", label: "Refer to the table", value: qualified(join.to_schema, join.to_table), code: true },
-        listField("to", "By its columns", join.to_columns),
-      ],
-      save: (values) =>
-        replace(client, finding, "set_join", {
-          from_table: qualified(join.from_schema, join.from_table),
-          from_columns: lines(values("from")),
-          to_table: values("table"),
-          to_columns: lines(values("to")),
-        }),
-    };
-  }
-  const { value } = await rowOf<{ value: Json }>(client, "suggestions", finding, signal);
-  return editOfValue(kind, value, (edited) => client.call("edit_suggestion", { id, value: edited }));
 }
