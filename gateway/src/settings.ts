@@ -88,7 +88,7 @@ const OPTIONS = z.object({
   issuer: webAddress.optional(),
   audience: z.string().min(1).optional(),
   'role-map': z.string().optional(),
-  'role-claim': z.string().default('sub'),
+  'role-claim': z.string().optional(),
   'jwks-url': webAddress.optional(),
   'advertise-issuer': z.boolean().default(false),
 });
@@ -145,12 +145,12 @@ function tlsOf({ 'tls-cert': cert, 'tls-key': key }: Options): Settings['tls'] {
 }
 
 function issuerOf(options: Options): Issuer | undefined {
-  const { issuer: url, audience, 'role-map': roleMap, 'jwks-url': keysUrl } = options;
-  if ((url ?? audience ?? roleMap ?? keysUrl) === undefined && !options['advertise-issuer']) return undefined;
+  const { issuer: url, audience, 'role-map': roleMap, 'role-claim': claim, 'jwks-url': keysUrl } = options;
+  if ((url ?? audience ?? roleMap ?? claim ?? keysUrl) === undefined && !options['advertise-issuer']) return undefined;
   if (url === undefined || audience === undefined || roleMap === undefined) {
     throw new Error('bearer tokens need all of --issuer, --audience and --role-map');
   }
-  return { url, audience, keysUrl, claim: options['role-claim'], roles: readRoleMap(roleMap) };
+  return { url, audience, keysUrl, claim: claim ?? 'sub', roles: readRoleMap(roleMap) };
 }
 
 function readRoleMap(path: string): [string, string][] {

@@ -35,6 +35,7 @@ describe('the settings', () => {
       ['serve --public-url coa.example', /--public-url: expected a URL/],
       ['serve --public-url https://coa.example/gateway', /no path/],
       ['serve --issuer https://id.example', /--audience and --role-map/],
+      ['serve --role-claim groups', /all of --issuer/],
       [`${bearer} ${scratchFile('["ann"]')}`, /--role-map .*expected an object/],
       [`${bearer} ${scratchFile(Buffer.from('\uFEFF{}', 'utf16le'))}`, /--role-map .*utf-8/],
     ]) {

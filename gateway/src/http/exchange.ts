@@ -34,17 +34,13 @@ export function queryOf(request: Request): URLSearchParams {
 
 export function negotiate(request: Request, offered: string[]): string {
   const chosen = request.accepts(offered);
-  if (chosen === false) throw notAcceptable(offered);
-  return chosen;
-}
-
-export function notAcceptable(offered: string[]): Problem {
-  return new Problem(406, 'the result has none of the accepted media types', {
+  if (chosen !== false) return chosen;
+  throw new Problem(406, 'the result has none of the accepted media types', {
     hint: `Accept one of: ${offered.join(', ')}.`,
   });
 }
 
-export function whenGone(response: Response): AbortSignal {
+function whenGone(response: Response): AbortSignal {
   const gone = new AbortController();
   if (response.closed) gone.abort();
   response.on('close', () => {

@@ -4,7 +4,7 @@ import type { Request, RequestHandler } from 'express';
 
 import { Problem } from '../problem.js';
 
-export const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];
+const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];
 
 const SECURITY_HEADERS = {
   'Content-Security-Policy':

@@ -2,20 +2,24 @@
 
 import { z } from 'zod';
 
-import { callForRows } from '../database/functions.js';
+import { type Call, callForRows } from '../database/functions.js';
 import { describeMetricQuery } from '../database/metrics.js';
 import * as shapes from '../shapes.js';
 import { listing } from './listing.js';
-import { CSV_TYPE, type Route } from './route.js';
+import { CSV_TYPE, type Input, type Route } from './route.js';
 
 const optionsOf = (name: string) => shapes.row.optional().describe(`The options of coa.${name}`);
 
-function rowsOf(name: string, row: z.ZodType): Pick<Route, 'result' | 'mediaTypes' | 'handle'> {
+function rowsOf(
+  name: string,
+  row: z.ZodType,
+  argumentsOf = ({ body }: Input): Call['arguments'] => body,
+): Pick<Route, 'result' | 'mediaTypes' | 'handle'> {
   return {
     result: z.looseObject({ rows: z.array(row) }),
     mediaTypes: [CSV_TYPE],
-    async handle({ caller, namespace, item, body }) {
-      const rows = await callForRows(caller, { name, namespace, arguments: item === '' ? body : { metric: item } });
+    async handle(input) {
+      const rows = await callForRows(input.caller, { name, namespace: input.namespace, arguments: argumentsOf(input) });
       return { json: { rows }, table: () => ({ rows }) };
     },
   };
@@ -32,7 +36,7 @@ export const queryRoutes: Route[] = [
     method: 'get',
     path: '/namespaces/{namespace}/metrics/{metric}/dimensions',
     summary: 'List what a metric can be grouped and filtered by',
-    ...rowsOf('dimensions', shapes.dimension),
+    ...rowsOf('dimensions', shapes.dimension, ({ item }) => ({ metric: item })),
   },
   {
     id: 'queryMetrics',
