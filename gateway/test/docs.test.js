@@ -1,5 +1,5 @@
 // Runs each example of docs/gateway.md, with the program as it installs outside the checkout. Only hosts, ports and
-// passwords are replaced. The playground's tests start from the script of `make playground`.
+// passwords are replaced.
 
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
@@ -15,7 +15,7 @@ import { SignJWT } from 'jose';
 import { call, certificate, DEALER_A, fixture, HQ, scratch } from './support.js';
 
 const page = readFileSync(new URL('../../docs/gateway.md', import.meta.url), 'utf8');
-const examples = [...page.matchAll(/^```\w+\n(.*?)\n```$/gms)].map(([, code]) => code);
+const examples = [...page.matchAll(/^```\w*\n(.*?)\n```$/gms)].map(([, code]) => code);
 const [start, desktop, curl, python, bearer, beyond, ...untested] = examples;
 const prefix = join(scratch, 'global');
 const PATH = join(prefix, 'bin') + delimiter + process.env.PATH;
@@ -23,6 +23,7 @@ const env = { ...process.env, PATH, npm_config_prefix: prefix, npm_config_prefer
 
 const run = async (program, ...args) => (await promisify(execFile)(program, args, { cwd: scratch, env })).stdout;
 const shell = (line) => run('bash', '-ec', line);
+const wordsOf = (line) => line.replace(/ *#.*/, '').split(' ');
 
 function replaced(text, from, to) {
   assert.ok(text.includes(from), `${from} is not in ${text}`);
@@ -34,7 +35,7 @@ describe("the manual's examples", () => {
   let gateway, dealer;
 
   function serve(line, variables = {}) {
-    const [program, command, ...args] = line.replace(/ *#.*/, '').split(' ');
+    const [program, command, ...args] = wordsOf(line);
     assert.equal(command, 'serve');
     return db.gateway(args, { PATH, ...variables }, program);
   }
@@ -48,6 +49,14 @@ describe("the manual's examples", () => {
   });
 
   it('are all run here', () => assert.deepEqual(untested, []));
+
+  it('run from the checkout', async () => {
+    const [mcp, http] = start.match(/^gateway\/bin\/.*/gm).map((line) => join(scratch, line));
+    assert.equal((await (await serve(http)).request(null, '/health')).status, 200);
+    const [command, ...args] = wordsOf(mcp);
+    const client = await db.mcp(new StdioClientTransport({ command, args, env: db.env }));
+    assert.equal((await call(client, 'list_metrics', { namespaceId: 'manufacturer' })).rows.length, 4);
+  });
 
   it('install the playground, with the licences of what it bundles', async () => {
     const { headers, text } = await gateway.request(HQ, '/');

@@ -1,1 +1,0 @@
--- The page starts from an empty database.

@@ -1,1 +1,0 @@
-\ir ../metric_formats/shop.sql
