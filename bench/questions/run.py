@@ -1,4 +1,7 @@
-"""Scores the reader on the shared question sets, and times it. Run it through `make bench-questions`."""
+"""Scores the reader on the shared question sets, and times it. Run it through `make bench-questions`.
+
+The arguments are steps: load, score and time. With `developed` among them, the unread databases are left alone.
+"""
 
 import importlib
 import os
@@ -87,14 +90,20 @@ def main() -> None:
     connection = psycopg2.connect("", options="-c TimeZone=UTC")
     connection.autocommit = True
     cursor = connection.cursor()
-    steps = sys.argv[1:] or ["load", "score", "time"]
+    steps = sys.argv[1:]
+    if set(steps) <= {"developed"}:
+        steps += ["load", "score", "time"]
+    halves = {"developed on": True, "unread": False}
+    if "developed" in steps:
+        del halves["unread"]
+        sets = {name: [q for q in questions if q["db"] in DEVELOPED_ON] for name, questions in sets.items()}
     if "load" in steps:
         load(cursor, {q["db"] for questions in sets.values() for q in questions})
     if "load" in steps and "time" in steps:
         load_scale(cursor, 10)
         load_scale(cursor, 1000)
     for name, questions in sets.items() if "score" in steps else ():
-        for half, is_own in {"developed on": True, "unread": False}.items():
+        for half, is_own in halves.items():
             tally = Counter(score.judge(cursor, q) for q in questions if (q["db"] in DEVELOPED_ON) == is_own)
             print(f"{name}, {half}: {score.summary(tally)}")
     if "time" in steps:

@@ -2,14 +2,15 @@
 
 #include <algorithm>
 #include <charconv>
-#include <limits>
 
-#include "rdf/percent_encoding.h"
+#include "reader/given.h"
 #include "reader/limits.h"
+#include "reader/meaning/signature.h"
 #include "reader/meaning/traversal.h"
-#include "reader/sql/lowering.h"
 #include "reader/syntax/naming.h"
-#include "text/unicode.h"
+#include "reader/syntax/neighbours.h"
+#include "reader/syntax/parser.h"
+#include "reader/syntax/unknown_words.h"
 
 namespace coa::reader {
 namespace {
@@ -39,7 +40,7 @@ std::optional<Frame> rowsOf(const Context& context, Frame frame) {
     return std::nullopt;
   }
   const Path main = mainPathOf(frame);
-  frame.outputs = {rowAt(main, tableAt(context.model, frame.root, main))};
+  frame.outputs = {rowOf(context.model, frame.root, main)};
   frame.conditions.insert(frame.conditions.begin(), presenceAt(main));
   frame.thing = main;
   frame.groups.clear();
@@ -65,26 +66,6 @@ void preferMetrics(const Model& model, Query& query) {
   });
 }
 
-std::vector<int> columnsCalled(const Model& model, const std::vector<int>& tables, const std::string& name) {
-  const Words wanted = wordsOf(name);
-  std::vector<int> found;
-  for (const int id : tables) {
-    const Table& table = model.tables[id];
-    const auto isWanted = [&](const std::string& words) { return wordsOf(words) == wanted; };
-    if (table.shown.size() == 1 && (isWanted(table.label) || std::ranges::any_of(table.said.synonyms, isWanted))) {
-      found.push_back(table.shown[0]);
-    }
-    std::ranges::copy_if(table.columns, std::back_inserter(found), [&](int column) {
-      const Column& own = model.columns[column];
-      return isWanted(own.name) || isWanted(own.label) || isWanted(table.name.name + " " + own.name) ||
-             isWanted(table.label + " " + own.label) ||
-             isWanted(table.name.schema + " " + table.name.name + " " + own.name) ||
-             std::ranges::any_of(own.said.synonyms, isWanted);
-    });
-  }
-  return found;
-}
-
 // Whether some word is that symbol and nothing that can be left out.
 bool isOnlyEver(const std::vector<Leaf>& leaves, int wanted) {
   return std::ranges::any_of(leaves, [&](const Leaf& leaf) {
@@ -94,85 +75,6 @@ bool isOnlyEver(const std::vector<Leaf>& leaves, int wanted) {
                     (other.begin == leaf.end && other.meaning.words.sense.grain != Grain::None);
            });
   });
-}
-
-// A pronoun can be passed over only where the question has named what it stands for. "How many tickets do they have"
-// names one thing and needs two.
-void dropLoosePronouns(std::vector<Leaf>& leaves) {
-  const auto endOfFirstName = [&](int from) {
-    std::pair<int, int> first(std::numeric_limits<int>::max(), -std::numeric_limits<int>::max());
-    for (const Leaf& leaf : leaves) {
-      if ((leaf.meaning.frame || leaf.symbol == symbol::Who) && leaf.begin >= from) {
-        first = std::min(first, std::pair(leaf.begin, -leaf.end));
-      }
-    }
-    return -first.second;
-  };
-  const int first = endOfFirstName(0);
-  const int second = endOfFirstName(first);
-  std::erase_if(leaves, [&](const Leaf& leaf) {
-    return leaf.meaning.words.sense.has(Anaphoric) && leaf.begin < (leaf.symbol == symbol::Skip ? first : second);
-  });
-}
-
-// "Refund order 12" and "Create a ticket" name no refund and no time of creation.
-void dropCommand(const Question& question, std::vector<Leaf>& leaves) {
-  const int polite = grammarOf(*question.language).find("Polite");
-  int at = 0;
-  for (bool moved = true; std::exchange(moved, false);) {
-    for (const Leaf& leaf : leaves) {
-      if (leaf.begin == at &&
-          (leaf.symbol == polite || (leaf.symbol == symbol::Skip && !leaf.meaning.words.sense.has(Opens)))) {
-        at = leaf.end;
-        moved = true;
-      }
-    }
-  }
-  if (at == question.size() || !lore().commands.contains(question.tokens[at].folded)) {
-    return;
-  }
-  const bool hasObject = std::ranges::any_of(leaves, [&](const Leaf& leaf) {
-    const bool isNamed =
-        leaf.evidence == Evidence::StoredValue || (leaf.symbol == symbol::Thing && !leaf.meaning.frame->isPlural);
-    return leaf.begin == at + 1 &&
-           (isNamed || (leaf.meaning.words.sense.has(Opens) && !question.tokens[at + 1].isSymbol));
-  });
-  const bool hasNumber = std::ranges::any_of(leaves, [&](const Leaf& leaf) {
-    return leaf.begin == at + 2 && (leaf.symbol == symbol::Num || leaf.evidence == Evidence::StoredValue);
-  });
-  const bool hasArticle = std::ranges::any_of(
-      leaves, [&](const Leaf& leaf) { return leaf.begin == at + 1 && leaf.symbol == symbol::Skip; });
-  std::erase_if(leaves, [&](const Leaf& leaf) {
-    return leaf.begin == at && leaf.end == at + 1 && !leaf.target.empty() &&
-           (leaf.evidence >= Evidence::Form || (hasObject && (hasArticle || hasNumber)));
-  });
-}
-
-// Unless it is quoted or capitalised, the name of a table is no text to search for.
-void dropNounsAsText(const Question& question, std::vector<Leaf>& leaves) {
-  std::vector<bool> isNoun(question.size());
-  for (const Leaf& leaf : leaves) {
-    if (const Token& token = question.tokens[leaf.begin];
-        leaf.symbol == symbol::Thing && leaf.evidence == Evidence::Name && token.quote < 0 && !token.isCapitalised) {
-      isNoun[leaf.begin] = true;
-    }
-  }
-  std::erase_if(leaves, [&](const Leaf& leaf) { return leaf.symbol == symbol::Text && isNoun[leaf.begin]; });
-}
-
-// "that country", after the question has spoken of a country.
-void addEchoes(const Question& question, std::vector<Leaf>& leaves) {
-  std::vector<Leaf> echoes;
-  for (const Leaf& pointer : leaves) {
-    for (const Leaf& noun : std::span(leaves).first(pointer.symbol == symbol::ThisOne ? leaves.size() : 0)) {
-      if (noun.begin == pointer.end && (noun.symbol == symbol::Thing || noun.symbol == symbol::Field) &&
-          std::ranges::count(std::span(question.tokens).first(pointer.begin), question.tokens[noun.end - 1].key,
-                             &Token::key) > 0) {
-        echoes.push_back({pointer.begin, noun.end, symbol::Again, {}, {0.1, 0.1}});
-      }
-    }
-  }
-  std::ranges::move(echoes, std::back_inserter(leaves));
 }
 
 // What the words say of the question as a whole.
@@ -207,72 +109,7 @@ std::size_t choiceIn(std::string_view text) {
   return isOne && text[at] >= '1' && text[at] <= '0' + static_cast<int>(kMostChoices) ? text[at] - '0' : 0;
 }
 
-std::optional<Frame> rowsOfClass(const Model& model, const std::string& iri) {
-  if (const auto table = std::ranges::find(model.tables, iri, &Table::classIri); table != model.tables.end()) {
-    return thingOf(static_cast<int>(table - model.tables.begin()));
-  }
-  const auto defined =
-      std::ranges::find_if(model.classes, [&](const DefinedClass& own) { return own.term.iri == iri; });
-  if (defined == model.classes.end()) {
-    return std::nullopt;
-  }
-  Frame frame = thingOf(defined->table);
-  frame.conditions.push_back(
-      {.kind = ConditionKind::InClass, .subject = {.id = static_cast<int>(defined - model.classes.begin())}});
-  return frame;
-}
-
-// What a stored code means stands for that code.
-Frame dimensionFrame(const Model& model, int column, std::vector<std::string> values) {
-  for (std::string& value : values) {
-    for (const auto& [code, meanings] : model.columns[column].said.meanings) {
-      const auto isIt = [&](const std::string& meaning) { return text::foldCase(meaning) == text::foldCase(value); };
-      value =
-          !model.columns[column].said.meanings.contains(value) && std::ranges::any_of(meanings, isIt) ? code : value;
-    }
-  }
-  return valueFrame(model, column, values);
-}
-
 }  // namespace
-
-std::vector<std::pair<int, int>> Interpretation::unknownSpans() const {
-  std::vector<bool> isKnown(question.size());
-  for (const Leaf& leaf : leaves) {
-    if (leaf.evidence != Evidence::None) {
-      std::fill(isKnown.begin() + leaf.begin, isKnown.begin() + leaf.end, true);
-    }
-  }
-  // The rest of a word that is not known is part of it, up to a particle.
-  for (int at = 1; at < question.size(); ++at) {
-    const auto isParticle = [&](const Leaf& leaf) {
-      return leaf.begin == at && (leaf.symbol == symbol::Skip || leaf.meaning.words.sense.has(Breakdown));
-    };
-    if (!isKnown[at - 1] && question.tokens[at].continuesWord && std::ranges::none_of(leaves, isParticle)) {
-      isKnown[at] = false;
-    }
-  }
-  std::vector<std::pair<int, int>> spans;
-  for (int at = 0; at < question.size(); ++at) {
-    if (isKnown[at]) {
-      continue;
-    }
-    int begin = at;
-    while (question.tokens[begin].continuesWord) {
-      --begin;
-    }
-    const Token& token = question.tokens[at];
-    const bool continuesName = !spans.empty() && spans.back().second == at &&
-                               (token.quote >= 0 || token.isSymbol || question.tokens[at - 1].isSymbol ||
-                                (token.isCapitalised && question.tokens[at - 1].isCapitalised));
-    if (!spans.empty() && (spans.back().second > begin || continuesName)) {
-      spans.back().second = at + 1;
-    } else {
-      spans.emplace_back(begin, at + 1);
-    }
-  }
-  return spans;
-}
 
 Interpreter::Interpreter(const Request& request, const Vocabulary& vocabulary, const Caller& caller)
     : request_(request),
@@ -294,35 +131,6 @@ void Interpreter::findNames(Interpretation& interpretation, const std::set<int>&
     return request_.tier == 2 && frame != nullptr && frame->outputs[0].kind == TermKind::Metric;
   });
   std::ranges::move(names, std::back_inserter(interpretation.leaves));
-}
-
-// Only a word that means nothing as it stands is taken for a slip, and only when it is near just one other.
-bool Interpreter::correctSlips(Interpretation& interpretation, const Grammar& grammar) const {
-  bool corrected = false;
-  for (const auto& [at, end] : interpretation.unknownSpans()) {
-    const Token& token = interpretation.question.tokens[at];
-    if (end != at + 1 || token.quote >= 0 || token.isSyllable || token.isDigits ||
-        lore().dictionary.contains(token.key) || grammar.verb(token.stem) != nullptr) {
-      continue;
-    }
-    std::map<std::string, std::string> near;
-    const auto consider = [&](const std::string& word) {
-      if (isSlipOf(token.key, word) || isSlipOf(token.folded, word) || isSlipOf(token.folded, word + "s")) {
-        near.try_emplace(stemOf(word), word);
-      }
-    };
-    std::ranges::for_each(vocabulary_.startingAs(token.key), [&](int word) { consider(vocabulary_.word(word)); });
-    for (const auto& [word, meanings] : grammar.words()) {
-      if (word.size() > 5 && !token.isCapitalised) {
-        consider(word);
-      }
-    }
-    if (near.size() == 1) {
-      interpretation.question.correct(at, near.begin()->second);
-      corrected = true;
-    }
-  }
-  return corrected;
 }
 
 // A flag is true in whatever way its column spells that.
@@ -351,66 +159,19 @@ Interpretation Interpreter::link(const std::string& text, const std::set<int>& g
   const std::vector<Leaf> stored =
       values_.find(interpretation.question, interpretation.leaves, interpretation.tables, interpretation.mentioned);
   std::ranges::copy(stored, std::back_inserter(interpretation.leaves));
-  if (correctSlips(interpretation, grammarOf(*interpretation.question.language))) {
+  if (correctSlips(interpretation.question, interpretation.leaves, vocabulary_)) {
     findNames(interpretation, given);
     std::ranges::copy(stored, std::back_inserter(interpretation.leaves));
   }
   settleFlags(interpretation);
-  dropLoosePronouns(interpretation.leaves);
-  dropCommand(interpretation.question, interpretation.leaves);
-  dropNounsAsText(interpretation.question, interpretation.leaves);
-  addEchoes(interpretation.question, interpretation.leaves);
+  weighByNeighbours(interpretation.question, interpretation.leaves);
   for (const Leaf& leaf : stored) {
-    // A verb that is also a stored category says more than that two things are linked.
-    for (Leaf& verb : interpretation.leaves) {
-      const bool isRival =
-          verb.evidence == Evidence::Verb && verb.begin == leaf.begin && verb.end == leaf.end && leaf.price.cost < 0.4;
-      verb.price = isRival ? Price{0.9, 0.4} : verb.price;
-    }
     if (std::ranges::count_if(
             stored, [&](const Leaf& other) { return other.begin < leaf.end && leaf.begin < other.end; }) == 1) {
       interpretation.mentioned.insert(leaf.meaning.frame->root);
     }
   }
   return interpretation;
-}
-
-// Nothing unless it is one class, or rows of one table.
-std::optional<Frame> Interpreter::selectedRows() const {
-  if (request_.selection.empty()) {
-    return std::nullopt;
-  }
-  if (std::optional<Frame> all =
-          request_.selection.size() == 1 ? rowsOfClass(model_, request_.selection[0]) : std::nullopt) {
-    return all;
-  }
-  const auto table = std::ranges::find_if(model_.tables, [&](const Table& own) {
-    return !own.rowPrefix.empty() && !own.key.empty() &&
-           std::ranges::all_of(request_.selection,
-                               [&](const std::string& iri) { return iri.starts_with(own.rowPrefix); });
-  });
-  if (table == model_.tables.end()) {
-    return std::nullopt;
-  }
-  std::vector<Conditions> rows;
-  for (const std::string& iri : request_.selection) {
-    const std::vector<std::string_view> parts = partsOf(std::string_view(iri).substr(table->rowPrefix.size()), '/');
-    if (parts.size() != table->key.size()) {
-      return std::nullopt;
-    }
-    rows.emplace_back();
-    for (std::size_t i = 0; i < parts.size(); ++i) {
-      const std::optional<std::string> key = rdf::decodeIriSegment(parts[i]);
-      if (!key || key->find('\0') != std::string::npos) {
-        return std::nullopt;
-      }
-      rows.back().push_back(valueFrame(model_, table->key[i], {*key}).conditions.back());
-    }
-  }
-  Frame frame = thingOf(static_cast<int>(table - model_.tables.begin()));
-  frame.conditions.push_back(alternativesOf(std::move(rows)));
-  frame.isValue = true;
-  return frame;
 }
 
 // What "who", "them" and "this one" stand for.
@@ -435,32 +196,12 @@ void Interpreter::addReferences(Interpretation& interpretation, const FramePtr& 
     if (leaf.symbol == symbol::Them && earlier) {
       add(symbol::Earlier, *earlier, {0.1, 0.05});
     }
-    if (const std::optional<Frame> selected = leaf.symbol == symbol::ThisOne ? selectedRows() : std::nullopt) {
+    if (const std::optional<Frame> selected =
+            leaf.symbol == symbol::ThisOne ? selectedRows(model_, request_.selection) : std::nullopt) {
       add(symbol::Chosen, *selected, {});
     }
   }
   std::ranges::move(added, std::back_inserter(interpretation.leaves));
-}
-
-bool Interpreter::applyDimension(const Context& context, const Dimension& dimension, Frame& frame) {
-  std::vector<Priced<Frame>> ways;
-  for (const int column : columnsCalled(model_, context.routes.tables(), dimension.name)) {
-    std::ranges::move(
-        attach(context, frame,
-               restrictionBy(dimensionFrame(model_, column, values_.spellingsOf(column, dimension.values)))),
-        std::back_inserter(ways));
-  }
-  std::ranges::stable_sort(ways, {}, [](const Priced<Frame>& way) { return way.price.cost; });
-  if (ways.empty() || dimension.values.empty() || ways[0].price.doubt >= 0.7 ||
-      (ways.size() > 1 && ways[1].price.cost < ways[0].price.cost + 0.03)) {
-    return false;
-  }
-  // It is no alternative to what the question says of the same column, so it is kept apart.
-  Conditions added(ways[0].value.conditions.begin() + std::ssize(frame.conditions), ways[0].value.conditions.end());
-  if (!added.empty()) {
-    frame.conditions.push_back({.kind = ConditionKind::All, .parts = std::move(added)});
-  }
-  return true;
 }
 
 void Interpreter::findCandidates(Interpretation& interpretation, const FramePtr& earlier, bool isCurrent) {
@@ -496,7 +237,7 @@ bool Interpreter::parseWithin(double slack, const Context& context, Interpretati
     }
     Frame frame = *parse.frame;
     const auto failed = std::ranges::find_if_not(request_.dimensions, [&](const Dimension& dimension) {
-      return !isCurrent || applyDimension(context, dimension, frame);
+      return !isCurrent || applyDimension(context, values_, dimension, frame);
     });
     if (failed != request_.dimensions.end()) {
       interpretation.unknownDimension = best == kNever ? std::optional(failed->name) : std::nullopt;
@@ -538,7 +279,7 @@ Interpretation Interpreter::interpretTurn(std::size_t turn, std::size_t depth) {
     }
   }
   std::set<int> given;
-  if (const std::optional<Frame> selected = selectedRows()) {
+  if (const std::optional<Frame> selected = selectedRows(model_, request_.selection)) {
     given.insert(selected->root);
   }
   for (const Dimension& dimension : request_.dimensions) {

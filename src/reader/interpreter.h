@@ -7,7 +7,6 @@
 
 #include "reader/catalog/vocabulary.h"
 #include "reader/meaning/finish.h"
-#include "reader/syntax/parser.h"
 #include "reader/syntax/values.h"
 
 namespace coa::reader {
@@ -42,9 +41,6 @@ struct Interpretation {
   bool needsEarlier = false;    // It is a follow-up, and nothing came before it.
   bool needsSelection = false;  // Likewise for "this one".
   std::optional<std::string> unknownDimension;
-
-  // The spans that no leaf accounts for.
-  std::vector<std::pair<int, int>> unknownSpans() const;
 };
 
 // Takes a request from its text to the queries that it may mean.
@@ -60,11 +56,8 @@ class Interpreter {
  private:
   Interpretation interpretTurn(std::size_t turn, std::size_t depth);
   void findNames(Interpretation& interpretation, const std::set<int>& given) const;
-  bool correctSlips(Interpretation& interpretation, const Grammar& grammar) const;
   void settleFlags(Interpretation& interpretation);
   void addReferences(Interpretation& interpretation, const FramePtr& earlier) const;
-  std::optional<Frame> selectedRows() const;
-  bool applyDimension(const Context& context, const Dimension& dimension, Frame& frame);
   bool parseWithin(double slack, const Context& context, Interpretation& interpretation, bool isCurrent);
   void findCandidates(Interpretation& interpretation, const FramePtr& earlier, bool isCurrent);
 

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-// docs/reader.md lists these for users.
+// docs/limits.md lists these for users.
 namespace coa::reader::limits {
 
 inline constexpr std::size_t kUnits = 160;           // Words and symbols; in Hangul, syllables.

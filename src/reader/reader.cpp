@@ -1,14 +1,12 @@
 #include "reader/reader.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <ranges>
 
 #include "reader/interpreter.h"
-#include "reader/limits.h"
 #include "reader/sql/lowering.h"
-#include "reader/syntax/naming.h"
+#include "reader/syntax/unknown_words.h"
 #include "reader/wording.h"
 #include "relational/printer.h"
 #include "text/names.h"
@@ -121,11 +119,9 @@ class Verdict {
       return "";
     }
     const int root = named->meaning.frame->root;
-    const schema::TablePtr live = caller_.catalog.table(model_.tables[root].name);
     std::vector<std::string> labels;
-    for (const int id : model_.tables[root].columns) {
-      const std::optional<int> index = live ? live->find(model_.columns[id].name) : std::nullopt;
-      if (index && live->columns[*index].readable && !model_.columns[id].isIdentifier && labels.size() < kMostColumns) {
+    for (const int id : readableColumns(model_, caller_.catalog, root)) {
+      if (!model_.columns[id].isIdentifier && labels.size() < kMostColumns) {
         labels.push_back(wording_.labelOf(columnTerm(id)));
       }
     }
@@ -133,8 +129,9 @@ class Verdict {
   }
 
   void decline() {
-    for (const auto& [begin, end] :
-         found_.leaves.empty() && found_.isTooComplex ? std::vector<std::pair<int, int>>() : found_.unknownSpans()) {
+    for (const auto& [begin, end] : found_.leaves.empty() && found_.isTooComplex
+                                        ? std::vector<std::pair<int, int>>()
+                                        : unknownSpans(found_.question, found_.leaves)) {
       reading_.unknownWords.emplace_back(found_.question.textOf(begin, end));
     }
     std::vector<int> names;
@@ -301,36 +298,6 @@ class Verdict {
   bool rivalsAgree_ = false;
 };
 
-const Language& languageCoded(const std::string& code) {
-  const auto found = std::ranges::find(languages(), code, &Language::code);
-  return found == languages().end() ? *languages().front() : **found;
-}
-
-// Long fractions are cut for the sentence. The rows keep every digit.
-std::string sayValue(const Language& language, const ResultColumn& column, const std::optional<std::string>& cell) {
-  constexpr std::size_t kDecimals = 4;
-  if (!cell) {
-    return say(language, "noValue", {column.label});
-  }
-  std::string value = *cell;
-  const std::size_t point = value.find('.');
-  if (column.role != ColumnRole::Measure || point == std::string::npos || value.size() <= point + 1 + kDecimals ||
-      value.find_first_not_of("-.0123456789") != std::string::npos) {
-    return say(language, "value", {column.label, value});
-  }
-  const std::size_t last = value.find_last_not_of('0');
-  if (last <= point + kDecimals) {
-    return say(language, "value", {column.label, value.substr(0, last == point ? point : last + 1)});
-  }
-  std::array<char, 400> digits{};
-  double number = 0;
-  std::from_chars(value.data(), value.data() + value.size(), number);
-  const auto written = std::abs(number) < 1
-                           ? std::to_chars(digits.begin(), digits.end(), number, std::chars_format::general, kDecimals)
-                           : std::to_chars(digits.begin(), digits.end(), number, std::chars_format::fixed, 2);
-  return say(language, "roundedValue", {column.label, std::string_view(digits.data(), written.ptr)});
-}
-
 }  // namespace
 
 Knowledge::Knowledge(metric::Library& library) : library_(library) {}
@@ -346,72 +313,6 @@ const Vocabulary& Knowledge::vocabulary() {
 
 Reading read(const Request& request, Knowledge& knowledge, const Caller& caller) {
   return Verdict(request, knowledge, caller).give();
-}
-
-std::string sayResult(const Reading& reading, const std::vector<base::ResultRow>& rows, bool more) {
-  constexpr std::size_t kMostSaid = 5;
-  const Language& language = languageCoded(reading.language);
-  if (reading.meaning && reading.meaning->asksWhether && rows.size() == 1) {
-    return say(language, rows[0].cells[0].value_or("").starts_with('t') ? "yes" : "no");
-  }
-  std::vector<std::string> parts;
-  if (rows.size() == 1 && !more && reading.columns.size() <= kMostSaid) {
-    for (std::size_t i = 0; i < reading.columns.size(); ++i) {
-      parts.push_back(sayValue(language, reading.columns[i], rows[0].cells[i]));
-    }
-    return text::joinWords(parts, " ");
-  }
-  if (rows.empty() && !more) {
-    return say(language, "noRows");
-  }
-  for (const ResultColumn& column : reading.columns | std::views::take(kMostSaid)) {
-    parts.push_back(column.label);
-  }
-  const std::string labels = text::joinWords(parts, ", ") + (reading.columns.size() > kMostSaid ? ", ..." : "");
-  return say(language,
-             more               ? "firstRows"
-             : rows.size() == 1 ? "oneRow"
-                                : "rows",
-             {std::to_string(rows.size()), labels});
-}
-
-std::string sayNotRun(const Reading& reading) { return say(languageCoded(reading.language), "notRun"); }
-
-Relevance relevantTo(std::string_view question, Knowledge& knowledge, const Caller& caller) {
-  const Request request{.question = std::string(question)};
-  const Model& model = knowledge.vocabulary().model();
-  Interpreter interpreter(request, knowledge.vocabulary(), caller);
-  Interpretation found = interpreter.link(request.question, {});
-  std::ranges::stable_sort(found.leaves, {}, [](const Leaf& leaf) { return leaf.price.cost; });
-  Relevance relevance{.language = std::string(languageOf(question).code),
-                      .values = interpreter.values().found(),
-                      .lookUps = interpreter.values().lookUps()};
-  const auto add = [&](int table) {
-    const schema::TablePtr live = caller.catalog.table(model.tables[table].name);
-    if (live && live->readable && !hasWord(relevance.classes, model.tables[table].classIri)) {
-      relevance.classes.push_back(model.tables[table].classIri);
-    }
-    return live && live->readable;
-  };
-  std::ranges::for_each(found.mentioned, add);
-  for (const Leaf& leaf : found.leaves) {
-    const Frame* frame = leaf.meaning.frame.get();
-    if (frame != nullptr && !frame->outputs[0].isGeneric && add(frame->root) &&
-        frame->outputs[0].kind == TermKind::Metric && !hasWord(relevance.metrics, leaf.target)) {
-      relevance.metrics.push_back(leaf.target);
-    }
-  }
-  const std::shared_ptr<const Routes> routes = knowledge.vocabulary().routesAmong(found.tables);
-  for (const int from : found.mentioned) {
-    for (const int to : found.mentioned) {
-      const std::vector<Route>& ways = routes->between(from, to);
-      for (const Hop hop : from < to && !ways.empty() ? ways[0].path : Path()) {
-        add(linkOf(model, hop).child);
-        add(linkOf(model, hop).parent);
-      }
-    }
-  }
-  return relevance;
 }
 
 }  // namespace coa::reader

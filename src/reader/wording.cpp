@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "reader/meaning/comparison.h"
-#include "reader/meaning/traversal.h"
-#include "reader/sql/summary.h"
+#include "reader/sql/expressions.h"
 #include "text/names.h"
 #include "text/words.h"
 

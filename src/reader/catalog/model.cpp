@@ -87,7 +87,6 @@ class ModelBuilder {
                                   .name = property.columns[0],
                                   .label = property.label,
                                   .said = property.words,
-                                  .allowedValues = property.allowedValues,
                                   .kind = kindOf(property),
                                   .isWhole = property.datatype.ends_with("#integer")});
       }
@@ -252,5 +251,19 @@ class ModelBuilder {
 }  // namespace
 
 Model modelOf(const base::Version& version) { return ModelBuilder(version).build(); }
+
+std::string targetOf(const Model& model, int column) {
+  return model.tables[model.columns[column].table].name.name + "." + model.columns[column].name;
+}
+
+std::vector<int> readableColumns(const Model& model, schema::Catalog& catalog, int table) {
+  const schema::TablePtr live = catalog.table(model.tables[table].name);
+  std::vector<int> readable;
+  std::ranges::copy_if(model.tables[table].columns, std::back_inserter(readable), [&](int id) {
+    const std::optional<int> index = live && live->readable ? live->find(model.columns[id].name) : std::nullopt;
+    return index && live->columns[*index].readable;
+  });
+  return readable;
+}
 
 }  // namespace coa::reader

@@ -23,7 +23,6 @@ struct Column {
   std::string name;
   std::string label;
   ontology::Words said;
-  std::vector<std::string> allowedValues;
   Words words;  // Of its name, cut up and with abbreviations written out.
   ValueKind kind = ValueKind::Text;
   bool isWhole = false;
@@ -94,5 +93,10 @@ struct Model {
 };
 
 Model modelOf(const base::Version& version);
+
+// As "table.column".
+std::string targetOf(const Model& model, int column);
+// Those of the table's columns that still exist and that the caller may read.
+std::vector<int> readableColumns(const Model& model, schema::Catalog& catalog, int table);
 
 }  // namespace coa::reader

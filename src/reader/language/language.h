@@ -30,25 +30,25 @@ enum Trait : std::uint32_t {
   Lists = 1U << 8,       // Asks for rows, and not for a figure.
   Quantity = 1U << 9,    // "most" and "more", as against "highest" and "higher".
   Temporal = 1U << 10,   // Compares times only.
-  Anaphoric = 1U << 30,  // "their", which needs a noun before it.
-  Rolling = 1U << 11,    // A period that ends today.
-  Identity = 1U << 12,   // Says which rows the same thing is: "named", "except".
-  Both = 1U << 13,
-  Vague = 1U << 14,        // "that" and "it", which seldom point at a selection.
-  Suffix = 1U << 15,       // Clings to the word before it.
-  Initial = 1U << 16,      // Starts a word.
-  Numeric = 1U << 17,      // Goes with numbers only,
-  Textual = 1U << 18,      // or with text only.
-  Alternative = 1U << 19,  // "or"
-  Preposition = 1U << 20,
-  Skilled = 1U << 23,    // A verb for what only some people do: "directed".
-  Auxiliary = 1U << 26,  // "did", which a verb has to follow.
+  Anaphoric = 1U << 11,  // "their", which needs a noun before it.
+  Rolling = 1U << 12,    // A period that ends today.
+  Identity = 1U << 13,   // Says which rows the same thing is: "named", "except".
+  Both = 1U << 14,
+  Vague = 1U << 15,        // "that" and "it", which seldom point at a selection.
+  Suffix = 1U << 16,       // Clings to the word before it.
+  Initial = 1U << 17,      // Starts a word.
+  Numeric = 1U << 18,      // Goes with numbers only,
+  Textual = 1U << 19,      // or with text only.
+  Alternative = 1U << 20,  // "or"
+  Preposition = 1U << 21,
+  Skilled = 1U << 22,    // A verb for what only some people do: "directed".
+  Auxiliary = 1U << 23,  // "did", which a verb has to follow.
   Opens = 1U << 24,      // Starts a noun phrase, as an article does,
   Tight = 1U << 25,      // which cannot stand between the parts of a rule that has this.
-  Inverted = 1U << 22,   // The noun comes before the verb: "whom Kim manages".
+  Inverted = 1U << 26,   // The noun comes before the verb: "whom Kim manages".
   Figure = 1U << 27,     // "how many", which only a number answers.
   Owning = 1U << 28,     // "their" and "whose", after which a superlative is each owner's own.
-  Breakdown = 1U << 21,  // "by" and "per", as against "each".
+  Breakdown = 1U << 29,  // "by" and "per", as against "each".
 };
 
 // A notion lists words that the name of a column may have, best first: "age -birth". A minus reverses the scale, and

@@ -83,10 +83,10 @@ Price priceOfOwning(const Context& context, const Frame& head, const Path& owner
     if (const Path way = between(owner, output.path); output.kind == TermKind::Column && !way.empty()) {
       const bool isMany = isToMany(context.model, way);
       // Nor is their duration that of something which they belong to.
-      price.doubt += !isMany && head.isLoose && context.columnOf(output).isMeasure() && !way.empty() &&
-                             !linkOf(context.model, way[0]).isOneToOne
-                         ? 1.3
-                         : 0;
+      price.doubt +=
+          !isMany && head.isLoose && context.columnOf(output).isMeasure() && !linkOf(context.model, way[0]).isOneToOne
+              ? 1.3
+              : 0;
       price = price + (output.isGeneric ? Price{0.7, 0.3} : isMany && output.isPlain() ? Price{0.3, 0.4} : Price{0.05});
     }
   }
@@ -277,7 +277,7 @@ void attachNegation(const Context& context, const Frame& head, Modifier modifier
   const bool aboutOthers = modifier.frame && modifier.frame->isThing() && !modifier.frame->isValue && !head.thing;
   std::optional<Term> owner = ownerIn(context, head, placeOf(said->value), false);
   if (!owner || (!owner->isRow() && !aboutOthers && !said->value.back().owner)) {
-    owner = rowAt(mainPathOf(head), tableAt(context.model, head.root, mainPathOf(head)));
+    owner = rowOf(context.model, head.root, mainPathOf(head));
   }
   // "not completed in 2025" are among those of 2025.
   Conditions& denied = said->value;

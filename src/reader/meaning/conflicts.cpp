@@ -1,11 +1,9 @@
-// "in 2014 and 2015" is either year for a concert, and both for a stadium.
+#include "reader/meaning/conflicts.h"
 
 #include <algorithm>
 
-#include "reader/meaning/finish.h"
 #include "reader/meaning/joining.h"
 #include "reader/meaning/phrase.h"
-#include "reader/meaning/traversal.h"
 
 namespace coa::reader {
 namespace {
@@ -142,21 +140,45 @@ bool settleDenials(const Context& context, const Frame& frame, Conditions& condi
   return true;
 }
 
-// A row's name or key, and a reference to it, say no more than the row does.
-Term asRow(const Model& model, Term term) {
-  if (term.kind != TermKind::Column || term.aggregate > Aggregate::Count) {
-    return term;
+// "the agents of teams with no agents"
+bool deniesWhatItShows(const Frame& frame) {
+  return std::ranges::any_of(frame.conditions, [&](const Condition& denial) {
+    const auto isShown = [&](const Condition& part) {
+      return part.kind == ConditionKind::Present && std::ranges::any_of(frame.outputs, [&](const Term& output) {
+               return between(denial.owner->path, output.path)
+                   .starts_with(between(denial.owner->path, part.subject.path));
+             });
+    };
+    return denial.kind == ConditionKind::Scope && denial.negated && std::ranges::all_of(denial.parts, isShown);
+  });
+}
+
+// "have not ordered anything in 2025" denies only the orders of that year. Anything else that is asked of rows
+// which are denied altogether holds of nobody.
+bool narrowDenials(const Context& context, Frame& frame) {
+  const auto isPresence = [](const Condition& part) { return part.kind == ConditionKind::Present; };
+  Conditions& all = frame.conditions;
+  for (auto denial = all.begin(); denial != all.end(); ++denial) {
+    if (denial->kind != ConditionKind::Scope || !denial->negated || denial->parts.size() != 1 ||
+        !isPresence(denial->parts[0])) {
+      continue;
+    }
+    const Path owner = denial->owner->path;
+    const Path denied = between(owner, denial->parts[0].subject.path);
+    const auto isDenied = [&](const Condition& other) {
+      return other.kind <= ConditionKind::Test && !other.owner && !denied.empty() &&
+             between(owner, other.subject.path).starts_with(denied);
+    };
+    if (const auto test = std::ranges::find_if(all, isDenied); test != all.end()) {
+      if (isPresence(*test) || !isTime(context, test->subject) || std::ranges::count_if(all, isDenied) > 1) {
+        return false;
+      }
+      denial->parts.push_back(std::move(*test));
+      all.erase(test);
+      return narrowDenials(context, frame);
+    }
   }
-  int table = model.columns[term.id].table;
-  const Table& own = model.tables[table];
-  const auto link = std::ranges::find(own.parents, std::vector{term.id}, [&](int id) { return model.links[id].from; });
-  if (link != own.parents.end()) {
-    term.path = followed(term.path, Path(1, upward(*link)));
-    table = model.links[*link].parent;
-  } else if (own.key != std::vector{term.id} && own.shown != std::vector{term.id}) {
-    return term;
-  }
-  return {.path = term.path, .id = table, .aggregate = term.aggregate, .filter = term.filter};
+  return true;
 }
 
 }  // namespace
@@ -209,37 +231,8 @@ bool settleConflicts(const Context& context, const Frame& frame, Conditions& con
   return true;
 }
 
-std::uint64_t signatureOf(const Model& model, Query query) {
-  for (std::vector<Term>* terms : {&query.outputs, &query.groups}) {
-    for (Term& term : std::exchange(*terms, {})) {
-      addTerm(*terms, asRow(model, std::move(term)));
-    }
-  }
-  std::ranges::for_each(query.order, [&](SortKey& key) { key.term = asRow(model, key.term); });
-  const auto rank = [](const Term& term) { return std::tuple(!term.isAggregated(), term.kind, term.id); };
-  const Path anchor = std::ranges::min(query.outputs, {}, rank).path;
-  query.root = tableAt(model, query.root, anchor);
-  forAllTerms(query, [&](Term& term) { term.path = between(anchor, term.path); });
-  std::vector<Path> reached;
-  for (const std::vector<Term>* terms : {&query.outputs, &query.groups}) {
-    std::ranges::transform(*terms, std::back_inserter(reached), &Term::path);
-  }
-  for (const Condition& condition : query.conditions) {
-    reached.push_back(condition.owner ? condition.owner->path : condition.subject.path);
-  }
-  std::erase_if(query.conditions, [&](const Condition& condition) {
-    const auto implies = [&](const Path& path) { return path.starts_with(condition.subject.path); };
-    return condition.kind == ConditionKind::Present && std::ranges::count_if(reached, implies) > 1;
-  });
-  for (Condition& scope : query.conditions) {
-    const Conditions parts = scope.kind == ConditionKind::Scope ? scope.parts : Conditions();
-    std::erase_if(scope.parts, [&](const Condition& part) {
-      return part.kind == ConditionKind::Present && std::ranges::any_of(parts, [&](const Condition& test) {
-               return test.kind == ConditionKind::Test && test.subject.path == part.subject.path;
-             });
-    });
-  }
-  return hashOf(query);
+bool settleAbsences(const Context& context, Frame& frame) {
+  return !deniesWhatItShows(frame) && narrowDenials(context, frame);
 }
 
 }  // namespace coa::reader

@@ -12,7 +12,7 @@
 
 namespace coa::reader {
 
-enum class Holds : std::uint8_t { Words, Numbers, Dates, Flags };
+enum class Holds : std::uint8_t { Words, Numbers, Dates };
 
 // What a sample of a text column looks like.
 struct TextShape {

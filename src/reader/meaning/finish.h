@@ -24,10 +24,4 @@ struct Finished {
 // "and" means between values that exclude each other. Nothing, when the frame asks nothing sensible.
 std::optional<Finished> finish(const Context& context, Frame frame, Finishing finishing);
 
-// Rewrites tests that no one row can pass together: as "either", or as "both" over different rows.
-bool settleConflicts(const Context& context, const Frame& frame, Conditions& conditions, bool saysBoth);
-
-// The same for queries that differ only in which of their tables is the root, or in what they repeat.
-std::uint64_t signatureOf(const Model& model, Query query);
-
 }  // namespace coa::reader

@@ -55,6 +55,10 @@ bool Frame::isBare() const {
          });
 }
 
+bool testsAggregate(const Condition& condition) {
+  return condition.kind == ConditionKind::Test && condition.subject.isAggregated();
+}
+
 bool onlyAggregates(const Frame& frame) { return std::ranges::all_of(frame.outputs, &Term::isAggregated); }
 
 bool hasMetric(const Frame& frame) {
@@ -62,6 +66,8 @@ bool hasMetric(const Frame& frame) {
 }
 
 Term rowAt(Path path, int table) { return {.kind = TermKind::Row, .path = std::move(path), .id = table}; }
+
+Term rowOf(const Model& model, int root, const Path& path) { return rowAt(path, tableAt(model, root, path)); }
 
 Term columnTerm(int column) { return {.kind = TermKind::Column, .id = column}; }
 
@@ -73,6 +79,17 @@ Frame thingOf(int table) {
 
 Frame fieldOf(const Model& model, int column) {
   return {.root = model.columns[column].table, .outputs = {columnTerm(column)}};
+}
+
+Frame valueFrame(const Model& model, int column, const std::vector<std::string>& stored) {
+  Frame frame = thingOf(model.columns[column].table);
+  Condition test{.kind = ConditionKind::Test, .subject = columnTerm(column)};
+  for (const std::string& value : stored) {
+    test.values.push_back({.text = value});
+  }
+  frame.conditions.push_back(std::move(test));
+  frame.isValue = true;
+  return frame;
 }
 
 Frame conditionOn(int table, Condition condition) {

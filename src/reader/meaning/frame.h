@@ -136,6 +136,7 @@ struct Frame {
 
   bool isThing() const { return outputs.size() == 1 && outputs[0].isRow(); }
   bool isField() const { return outputs.size() == 1 && !outputs[0].isRow(); }
+  bool isOneOutput() const { return outputs.size() == 1 && groups.empty() && order.empty(); }
   bool isGroup() const { return outputs.empty() && !groups.empty(); }
   // Says nothing but which table or column.
   bool isBare() const;
@@ -161,14 +162,18 @@ struct Query {
   bool grouped = false;
 };
 
+bool testsAggregate(const Condition& condition);
 bool onlyAggregates(const Frame& frame);
 bool hasMetric(const Frame& frame);
 
 Term rowAt(Path path, int table);
+Term rowOf(const Model& model, int root, const Path& path);
 Term columnTerm(int column);
 Condition presenceAt(Path path);
 Frame thingOf(int table);
 Frame fieldOf(const Model& model, int column);
+// The rows that have one of those values in the column.
+Frame valueFrame(const Model& model, int column, const std::vector<std::string>& stored);
 Frame conditionOn(int table, Condition condition);
 
 // The same for things that mean the same, and in practice for no others.

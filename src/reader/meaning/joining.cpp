@@ -228,7 +228,7 @@ std::optional<Term> ownerIn(const Context& context, const Frame& head, const Pat
   const Path node = byThing || plain == nullptr ? mainPathOf(head) : plain->path;
   const bool isRow = byThing || plain == nullptr || namesRow(context, *plain);
   if (isRow && (!needsMany || isToMany(context.model, between(node, target)))) {
-    return rowAt(node, tableAt(context.model, head.root, node));
+    return rowOf(context.model, head.root, node);
   }
   if (plain == nullptr || !plain->isPlain()) {
     return std::nullopt;
@@ -255,8 +255,8 @@ bool adopt(const Context& context, const Frame& head, Frame& other) {
     }
     measure.isTally = false;
     const Path main = mainPathOf(head);
-    other.pick->owner = measure.isAggregated() ? ownerIn(context, head, measure.path, true)
-                                               : rowAt(main, tableAt(context.model, head.root, main));
+    other.pick->owner =
+        measure.isAggregated() ? ownerIn(context, head, measure.path, true) : rowOf(context.model, head.root, main);
     if (!other.pick->owner) {
       return false;
     }

@@ -119,10 +119,7 @@ void timed(const Step& step) {
     return;
   }
   test->subject.path = mainPathOf(object);
-  const auto isCounted = [](const Condition& own) {
-    return own.kind == ConditionKind::Test && own.subject.isAggregated();
-  };
-  const auto counted = std::ranges::find_if(object.conditions, isCounted);
+  const auto counted = std::ranges::find_if(object.conditions, testsAggregate);
   (counted != object.conditions.end() ? counted->subject.filter : object.conditions).push_back(*std::move(test));
   step.give(restrictionBy(std::move(object), {.sense = {.traits = Relating}}));
 }
@@ -249,6 +246,35 @@ void qualify(const Step& step) {
   }
 }
 
+// "for each country"
+void group(const Step& step) {
+  Frame frame = step.frame(0);
+  const bool isBreakdown = step.sense().has(Breakdown);
+  if (frame.outputs.empty() || !frame.order.empty() || std::ranges::any_of(frame.outputs, &Term::isAggregated) ||
+      (frame.pick && !closePick(step.context, frame)) || frame.limit != 0 || (frame.isValue && isBreakdown)) {
+    return;
+  }
+  const bool isAgent = step.sense().has(Agent) && !frame.isBare() &&
+                       (frame.isPlural || !step.frame(0).isThing() || step.frame(0).pick ||
+                        std::ranges::any_of(frame.conditions, [&](const Condition& condition) {
+                          return condition.kind == ConditionKind::Test && condition.subject.path.empty() &&
+                                 namesRow(step.context, condition.subject);
+                        }));
+  // "per employee" is not by the number of employees.
+  if (frame.isLoose && frame.outputs[0].isPlain() && step.context.columnOf(frame.outputs[0]).isMeasure()) {
+    return;
+  }
+  frame.thing = mainPathOf(frame);
+  frame.isLoose = false;
+  for (Term& output : std::exchange(frame.outputs, {})) {
+    output.isTally = false;
+    addTerm(frame.groups, std::move(output));
+  }
+  frame.isBreakdown = isBreakdown;
+  frame.isValue = frame.distinct = false;
+  step.give(std::move(frame), {isAgent ? 0.5 : 0});
+}
+
 }  // namespace
 
 std::vector<NamedAction> modifierActions() {
@@ -263,6 +289,7 @@ std::vector<NamedAction> modifierActions() {
           {"doer", doer},
           {"kindOf", kindOf},
           {"nothing", nothing},
+          {"group", group},
           {"ordering", ordering},
           {"implyOrdering", implyOrdering},
           {"joinModifiers", joinModifiers},

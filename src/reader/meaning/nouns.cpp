@@ -312,6 +312,20 @@ void numbered(const Step& step) {
   }
 }
 
+// "how old", "when"
+void implyField(const Step& step) {
+  for (const Implied& implied : impliedBy(step.context, step.sense().notion)) {
+    const bool isAge = implied.sign < 0 && step.context.model.columns[implied.column].isBirth &&
+                       isDate(step.context, columnTerm(implied.column));
+    if (implied.sign > 0 || isAge) {
+      Frame frame = fieldOf(step.context.model, implied.column);
+      frame.outputs[0].grain = isAge ? Grain::Age : Grain::None;
+      frame.outputs[0].isTally = step.sense().has(Quantity);
+      step.give(std::move(frame), {implied.cost, implied.cost / 2});
+    }
+  }
+}
+
 }  // namespace
 
 bool takeAmount(const Context& context, Frame& frame, bool isSum) {
@@ -381,6 +395,7 @@ std::vector<NamedAction> nounActions() {
           {"amount", amount},
           {"amountOf", amountOf},
           {"faceted", faceted},
+          {"implyField", implyField},
           {"distribution", distribution}};
 }
 

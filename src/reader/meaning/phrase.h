@@ -90,6 +90,7 @@ struct NamedAction {
 std::vector<NamedAction> constantActions();
 std::vector<NamedAction> nounActions();
 std::vector<NamedAction> conditionActions();
+std::vector<NamedAction> superlativeActions();
 std::vector<NamedAction> modifierActions();
 std::vector<NamedAction> listActions();
 std::vector<NamedAction> timeActions();
@@ -99,6 +100,8 @@ std::vector<NamedAction> questionActions();
 std::vector<Priced<Frame>> attach(const Context& context, const Frame& head, const Modifier& modifier);
 Modifier restrictionBy(Frame frame, Relation relation = {});
 
+// The frame is about that column, though no word named it.
+void markTime(const Context& context, Frame& frame, int column);
 // Whether it says that a time is in one period.
 bool isDuring(const Condition& test);
 // Moves months and quarters that were given no year into the year that the anchor tests the same column for.

@@ -78,8 +78,7 @@ void refine(const Step& step) {
   if (modifier.frame && modifier.frame->isGroup() && !step.sense().has(Both)) {
     std::erase_if(before.conditions, [&](const Condition& condition) {
       return condition.kind == ConditionKind::Present &&
-             hasTerm(before.groups,
-                     rowAt(condition.subject.path, tableAt(step.context.model, before.root, condition.subject.path)));
+             hasTerm(before.groups, rowOf(step.context.model, before.root, condition.subject.path));
     });
     before.groups.clear();
   } else if (modifier.kind == ModifierKind::Ordering && modifier.frame) {

@@ -1,4 +1,4 @@
-// The actions about what times tell beside their periods: the day of the week, and the time between two.
+// The actions about what times tell beside their periods: their parts, and the time between two.
 
 #include <algorithm>
 
@@ -110,10 +110,41 @@ void fresh(const Step& step) {
   }
 }
 
+bool takeGrain(const Context& context, Term& term, Grain grain) {
+  const Column& column = context.columnOf(term);
+  term.grain = column.isYear ? Grain::None : grain;
+  return grain != Grain::Half && (column.isYear ? grain == Grain::Year : isDate(context, columnTerm(term.id)));
+}
+
+// "month", "the year of the order date"
+void timePart(const Step& step) {
+  if (step.has(0)) {
+    Frame frame = step.frame(0);
+    if (frame.isField() && frame.outputs[0].isPlain() && frame.outputs[0].grain == Grain::None &&
+        takeGrain(step.context, frame.outputs[0], step.sense().grain)) {
+      step.give(std::move(frame));
+    }
+    return;
+  }
+  for (const Implied& implied : impliedBy(step.context, "@time")) {
+    Frame frame = fieldOf(step.context.model, implied.column);
+    markTime(step.context, frame, implied.column);
+    if (takeGrain(step.context, frame.outputs[0], step.sense().grain)) {
+      step.give(std::move(frame), {implied.cost + 0.1, implied.cost / 2});
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<NamedAction> timeActions() {
-  return {{"weekdays", weekdays}, {"elapsed", elapsed}, {"soonAfter", soonAfter}, {"lasted", lasted}, {"fresh", fresh}};
+  return {{"weekdays", weekdays}, {"elapsed", elapsed}, {"soonAfter", soonAfter},
+          {"lasted", lasted},     {"fresh", fresh},     {"timePart", timePart}};
+}
+
+void markTime(const Context& context, Frame& frame, int column) {
+  frame.impliesTime = true;
+  frame.guessesTime = !context.model.columns[column].isOwnTime;
 }
 
 }  // namespace coa::reader

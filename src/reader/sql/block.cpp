@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/cancellation.h"
-#include "reader/meaning/comparison.h"
 #include "schema/quoting.h"
 
 namespace coa::reader {
@@ -21,107 +20,10 @@ Path stepTowards(Path from, const Path& to) {
   return from;
 }
 
-const char* operatorOf(Op op) {
-  constexpr const char* kOperators[] = {"=", "<", "<=", ">", ">="};
-  return kOperators[static_cast<int>(op)];
-}
-
-ExprPtr literalFor(const Constant& value, const schema::Type& type) {
-  if (value.kind == ConstantKind::Text || !type.isNumber()) {
-    return relational::literal(value.text, type.kind == TypeKind::Other ? TypeKind::Text : type);
-  }
-  // A float is compared in its own precision, or 4.1 would differ from a stored 4.1.
-  const bool isSmall = value.text.find('.') == std::string::npos && value.text.size() < 10;
-  return relational::literal(value.text, type.isFloat() ? type : isSmall ? TypeKind::Integer : TypeKind::Numeric);
-}
-
-ExprPtr periodTest(Op op, const Constant& period, const ExprPtr& time) {
-  const auto bound = [&](const char* name, double day) {
-    return relational::compare(time, name, relational::literal(dayText(day), time->type));
-  };
-  switch (op) {
-    case Op::Less:
-      return bound("<", period.low);
-    case Op::AtMost:
-      return bound("<", period.high);
-    case Op::Greater:
-      return bound(">=", period.high);
-    case Op::AtLeast:
-      return bound(">=", period.low);
-    default:
-      return relational::allOf({bound(">=", period.low), bound("<", period.high)});
-  }
-}
-
-ExprPtr searchTest(Op op, std::string_view text, const ExprPtr& subject) {
-  std::string pattern = op == Op::StartsWith ? "" : "%";
-  // Those who type a pattern's own signs around the text mean no more than the words say.
-  text.remove_prefix(text.size() > 1 && text.starts_with('%') ? 1 : 0);
-  for (const char c : text) {
-    pattern += c == '%' || c == '_' || c == '\\' ? std::string{'\\', c} : std::string(1, c);
-  }
-  pattern += op == Op::EndsWith ? "" : "%";
-  const bool isText = subject->type.kind == TypeKind::Text;
-  return relational::compare(isText ? subject : relational::cast(subject, TypeKind::Text), "ILIKE",
-                             relational::textLiteral(pattern));
-}
-
-ExprPtr positiveTest(const Condition& test, const ExprPtr& subject) {
-  if (test.op == Op::Known) {
-    return relational::isNotNull(subject);
-  }
-  if (test.values.empty()) {
-    throw Inexpressible{"it compares two figures where only a constant can stand"};
-  }
-  const Constant& first = test.values[0];
-  if (test.op >= Op::Contains) {
-    return searchTest(test.op, first.text, subject);
-  }
-  if (first.kind == ConstantKind::Period) {
-    return periodTest(test.op, first, subject);
-  }
-  Exprs values;
-  std::ranges::transform(test.values, std::back_inserter(values),
-                         [&](const Constant& value) { return literalFor(value, subject->type); });
-  if (test.op == Op::Between) {
-    return relational::allOf(
-        {relational::compare(subject, ">=", values[0]), relational::compare(subject, "<=", values[1])});
-  }
-  const ExprPtr own = subject->type.kind == TypeKind::Other ? relational::cast(subject, TypeKind::Text) : subject;
-  return test.op == Op::Equal ? relational::isIn(own, std::move(values))
-                              : relational::compare(own, operatorOf(test.op), values[0]);
-}
-
 ExprPtr joinOn(const ExprPtr& left, const ExprPtr& right) {
   const bool areAlike = left->type.isNumber() == right->type.isNumber();
   return areAlike ? relational::equal(left, right)
                   : relational::equal(relational::cast(left, TypeKind::Text), relational::cast(right, TypeKind::Text));
-}
-
-// Text that does not start as a date does is null.
-ExprPtr asTime(const ExprPtr& stored) {
-  if (stored->type.kind != TypeKind::Text) {
-    return stored;
-  }
-  const ExprPtr pattern =
-      relational::textLiteral("^[12][0-9]{3}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])($|[ T][0-9])");
-  return relational::when(relational::compare(stored, "~", pattern), relational::cast(stored, TypeKind::Timestamp));
-}
-
-ExprPtr partOfTime(const char* part, const ExprPtr& time) {
-  return relational::function("date_part", {relational::textLiteral(part), time}, TypeKind::Double);
-}
-
-ExprPtr timeBetween(const ExprPtr& from, const ExprPtr& to, int seconds) {
-  constexpr int kDay = 86400;
-  if (from->type.kind == TypeKind::Date && to->type.kind == TypeKind::Date && seconds == kDay) {
-    return relational::binary(to, "-", from, TypeKind::Integer);
-  }
-  const auto instant = [](const ExprPtr& time) {
-    return time->type.kind == TypeKind::Date ? relational::cast(time, TypeKind::Timestamp) : time;
-  };
-  const ExprPtr span = relational::binary(instant(to), "-", instant(from), TypeKind::Interval);
-  return relational::binary(partOfTime("epoch", span), "/", relational::integerLiteral(seconds), TypeKind::Double);
 }
 
 // True where the condition is false or unknown.
@@ -134,79 +36,7 @@ ExprPtr failing(const ExprPtr& condition) {
 
 std::vector<int> identifyingColumns(const Table& table) { return table.key.empty() ? table.shown : table.key; }
 
-std::string_view grainName(Grain grain) {
-  constexpr std::string_view kNames[] = {"",     "hour", "day",     "week",        "month", "quarter",
-                                         "half", "year", "weekday", "hour_of_day", "age"};
-  return kNames[static_cast<int>(grain)];
-}
-
-std::string_view unitName(int seconds) {
-  return seconds > 86400    ? "weeks"
-         : seconds == 86400 ? "days"
-         : seconds == 3600  ? "hours"
-         : seconds == 60    ? "minutes"
-                            : "seconds";
-}
-
-ExprPtr constantTest(const Condition& test, const ExprPtr& subject) {
-  ExprPtr positive = positiveTest(test, subject);
-  if (!test.negated) {
-    return positive;
-  }
-  // What was never resolved was "not resolved in April" either.
-  const bool isPeriod = !test.values.empty() && test.values[0].kind == ConstantKind::Period;
-  return isPeriod
-             ? relational::anyOf({relational::negate(positive), relational::negate(relational::isNotNull(subject))})
-             : relational::negate(positive);
-}
-
-ExprPtr comparisonTest(const Condition& test, const ExprPtr& subject, const ExprPtr& other) {
-  const ExprPtr positive = relational::compare(subject, operatorOf(test.op), other);
-  return test.negated ? relational::negate(positive) : positive;
-}
-
-ExprPtr formulaOf(char operation, const ExprPtr& left, const ExprPtr& right) {
-  if (operation != '/' && operation != '%') {
-    return relational::binary(left, std::string(1, operation), right,
-                              left->type.kind > right->type.kind ? left->type : right->type);
-  }
-  const ExprPtr exact = left->type.isInteger() ? relational::cast(left, TypeKind::Numeric) : left;
-  const ExprPtr scaled =
-      operation == '%' ? relational::binary(relational::integerLiteral(100), "*", exact, exact->type) : exact;
-  const ExprPtr divisor = relational::function("NULLIF", {right, relational::integerLiteral(0)}, right->type,
-                                               {.nulls = relational::Nulls::Strict});
-  return relational::binary(scaled, "/", divisor, right->type.isFloat() ? right->type : exact->type);
-}
-
-ExprPtr inGrain(const ExprPtr& stored, Grain grain, const Request& request) {
-  const ExprPtr time = grain == Grain::None ? stored : asTime(stored);
-  if (grain == Grain::Year || grain == Grain::HourOfDay) {
-    return relational::cast(partOfTime(grain == Grain::Year ? "year" : "hour", time), TypeKind::Integer);
-  }
-  if (grain == Grain::Weekday) {
-    return relational::function("to_char", {time, relational::textLiteral("FMDay")}, TypeKind::Text);
-  }
-  if (grain == Grain::Age) {
-    const ExprPtr today =
-        relational::literal(request.now.substr(0, request.now.find_first_of(" T")), TypeKind::Timestamp);
-    const ExprPtr born = relational::cast(relational::cast(time, TypeKind::Date), TypeKind::Timestamp);
-    return relational::cast(partOfTime("year", relational::function("age", {today, born}, TypeKind::Interval)),
-                            TypeKind::Integer);
-  }
-  if (grain == Grain::None || grain == Grain::Day) {
-    return grain == Grain::Day ? relational::cast(time, TypeKind::Date) : time;
-  }
-  const ExprPtr instant = time->type.kind == TypeKind::Date ? relational::cast(time, TypeKind::Timestamp) : time;
-  const ExprPtr start = relational::function(
-      "date_trunc", {relational::textLiteral(std::string(grainName(grain))), instant}, instant->type);
-  return grain == Grain::Hour ? start : relational::cast(start, TypeKind::Date);
-}
-
-ExprPtr asNumber(const ExprPtr& text) {
-  const ExprPtr own = relational::cast(text, TypeKind::Text);
-  return relational::when(relational::compare(own, "~", relational::textLiteral("^ *-?[0-9]+([.][0-9]+)? *$")),
-                          relational::cast(own, TypeKind::Numeric));
-}
+Inexpressible lacksIdentity(const Table& table) { return {"nothing tells the rows of " + table.name.name + " apart"}; }
 
 relational::Scan Block::scanOf(int table) {
   const Table& own = statement_.model.tables[table];
@@ -289,7 +119,7 @@ ExprPtr Block::computedAt(const Term& term) {
 
 ExprPtr Block::valueOf(const Term& term) {
   if (term.operation == kElapsed) {
-    return timeBetween(asTime(valueOf(term.operands[0])), asTime(valueOf(term.operands[1])), term.id);
+    return timeBetween(valueOf(term.operands[0]), valueOf(term.operands[1]), term.id);
   }
   if (term.kind == TermKind::Formula) {
     return formulaOf(term.operation, valueOf(term.operands[0]), valueOf(term.operands[1]));
@@ -298,7 +128,7 @@ ExprPtr Block::valueOf(const Term& term) {
     return computedAt(term);
   }
   const ExprPtr cell = cellOf(reach(term.path), statement_.model.columns[term.id].name);
-  return term.asNumber ? asNumber(cell) : inGrain(cell, term.grain, statement_.request);
+  return term.asNumber ? asNumber(cell) : inGrain(cell, term.grain, statement_.request.now);
 }
 
 Exprs Block::identityOf(const Term& term) {
@@ -311,7 +141,7 @@ Exprs Block::identityOf(const Term& term) {
     cells.push_back(cellOf(reach(term.path), statement_.model.columns[column].name));
   }
   if (cells.empty()) {
-    throw Inexpressible{"nothing tells the rows of " + table.name.name + " apart"};
+    throw lacksIdentity(table);
   }
   return cells;
 }
@@ -429,8 +259,7 @@ ExprPtr Block::testHere(const Condition& condition) {
       break;
     case ConditionKind::Test:
       if (const Term& subject = condition.subject; subject.operation == kCompared) {
-        return relational::compare(valueOf(subject.operands[0]), condition.negated ? "<>" : operatorOf(condition.op),
-                                   valueOf(subject.operands[1]));
+        return comparisonTest(condition, valueOf(subject.operands[0]), valueOf(subject.operands[1]));
       }
       return passes(condition, valueOf(condition.subject));
     case ConditionKind::InClass:

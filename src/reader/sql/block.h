@@ -4,15 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "reader/meaning/frame.h"
 #include "reader/reader.h"
+#include "reader/sql/expressions.h"
 
 namespace coa::reader {
-
-// A question that was understood, and that no SQL of the reader's can answer exactly.
-struct Inexpressible {
-  std::string why;
-};
 
 // What all the blocks of one statement share.
 struct Statement {
@@ -64,22 +59,12 @@ class Block {
   bool mayRepeat_ = false;  // Nothing counts its rows.
 };
 
-relational::ExprPtr formulaOf(char operation, const relational::ExprPtr& left, const relational::ExprPtr& right);
-relational::ExprPtr inGrain(const relational::ExprPtr& stored, Grain grain, const Request& request);
-relational::ExprPtr asNumber(const relational::ExprPtr& text);
-// A test against constants.
-relational::ExprPtr constantTest(const Condition& test, const relational::ExprPtr& subject);
-relational::ExprPtr comparisonTest(const Condition& test, const relational::ExprPtr& subject,
-                                   const relational::ExprPtr& other);
-// Of an elapsed time, in the plural.
-std::string_view unitName(int seconds);
-std::string_view grainName(Grain grain);
-
 // A Select whose outputs are those of an inner query, with each row as its identity.
 relational::Select innerSelect(Statement& statement, const Query& query);
 // A query with the key of a computed dimension's table, and then its value.
 schema::TablePtr valuesOfDimension(Statement& statement, const Column& dimension);
 // The columns that tell the rows of a table apart. Empty when none do.
 std::vector<int> identifyingColumns(const Table& table);
+Inexpressible lacksIdentity(const Table& table);
 
 }  // namespace coa::reader

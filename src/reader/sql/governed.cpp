@@ -132,7 +132,7 @@ class MetricQueryWriter : private relational::ExprPrinter {
                               : column.isComputed ? schema::Type(schema::TypeKind::Text)
                                                   : schema::Type();
     columns_.push_back(columnText(term));
-    return inGrain(relational::column(static_cast<int>(columns_.size()) - 1, type), term.grain, statement_.request);
+    return inGrain(relational::column(static_cast<int>(columns_.size()) - 1, type), term.grain, statement_.request.now);
   }
 
   // The furthest row that the fact has just one of, on the way to all that the condition speaks of.
@@ -231,7 +231,7 @@ schema::TablePtr asTable(const metric::Compiled& compiled) {
 schema::TablePtr valuesOfDimension(Statement& statement, const Column& dimension) {
   const Table& table = statement.model.tables[dimension.table];
   if (table.key.empty()) {
-    throw Inexpressible{"nothing tells the rows of " + table.name.name + " apart"};
+    throw lacksIdentity(table);
   }
   const std::string owner = schema::quoteTable(table.name) + ".";
   metric::Query query{.metrics = {"count(" + owner + "*)"}, .sorted = false};

@@ -94,7 +94,7 @@ class QueryLowering {
     const Table& table = model_.tables[term.id];
     std::vector<int> ids = asIdentity ? identifyingColumns(table) : shownColumns(table, term.detail);
     if (ids.empty()) {
-      throw Inexpressible{"nothing tells the rows of " + table.name.name + " apart"};
+      throw lacksIdentity(table);
     }
     for (const int id : ids) {
       addTerm(columns, {.kind = TermKind::Column, .path = term.path, .id = id});

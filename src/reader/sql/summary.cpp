@@ -100,27 +100,6 @@ Summary stack(Statement& statement, const Needs& needs, std::vector<Summary> fac
 
 }  // namespace
 
-std::string_view aggregateName(Aggregate aggregate) {
-  constexpr std::string_view kNames[] = {"", "count", "sum", "avg", "min", "max", "median"};
-  return kNames[static_cast<int>(aggregate)];
-}
-
-ExprPtr aggregateOf(Aggregate aggregate, const ExprPtr& value, bool distinct) {
-  schema::Type type = value->type;
-  if (aggregate == Aggregate::Median) {
-    return relational::withinGroup(
-        relational::aggregate("percentile_cont", {relational::literal("0.5", TypeKind::Numeric)}, TypeKind::Double),
-        value);
-  }
-  if (aggregate == Aggregate::Count ||
-      (aggregate == Aggregate::Sum && type.isInteger() && type.kind != TypeKind::BigInt)) {
-    type = TypeKind::BigInt;
-  } else if (aggregate == Aggregate::Average || (aggregate == Aggregate::Sum && type.isInteger())) {
-    type = type.isFloat() ? TypeKind::Double : TypeKind::Numeric;
-  }
-  return relational::aggregate(std::string(aggregateName(aggregate)), {value}, std::move(type), distinct);
-}
-
 Summary summarise(Statement& statement, const Query& query, const Needs& needs) {
   std::map<Path, std::vector<Term>> byFact;
   for (const Term& term : needs.aggregates) {

@@ -28,7 +28,4 @@ Summary summariseMetrics(Statement& statement, const Query& query, const Needs& 
 // What that puts to the metric compiler.
 metric::Query metricQueryOf(Statement& statement, const Query& query, const Needs& needs);
 
-relational::ExprPtr aggregateOf(Aggregate aggregate, const relational::ExprPtr& value, bool distinct = false);
-std::string_view aggregateName(Aggregate aggregate);
-
 }  // namespace coa::reader

@@ -11,8 +11,8 @@ namespace coa::reader {
 namespace {
 
 NamedAction actionNamed(std::string_view name) {
-  for (const auto& list : {constantActions(), nounActions(), conditionActions(), modifierActions(), listActions(),
-                           timeActions(), questionActions()}) {
+  for (const auto& list : {constantActions(), nounActions(), conditionActions(), superlativeActions(),
+                           modifierActions(), listActions(), timeActions(), questionActions()}) {
     if (const auto found = std::ranges::find(list, name, &NamedAction::name); found != list.end()) {
       return *found;
     }

@@ -241,19 +241,4 @@ std::vector<Leaf> commonLeaves(const Question& question, const Grammar& grammar)
   return leaves;
 }
 
-bool isSlipOf(std::string_view typed, std::string_view word) {
-  const std::size_t same = std::ranges::mismatch(typed, word).in1 - typed.begin();
-  if (same == 0 || typed == word) {
-    return false;
-  }
-  const auto from = [](std::string_view text, std::size_t at) { return text.substr(std::min(at, text.size())); };
-  const bool isDoubled = from(typed, same + 1) == from(word, same) && typed[same] == typed[same - 1];
-  const bool isSwapped = typed.size() == word.size() && same + 1 < typed.size() && typed[same] == word[same + 1] &&
-                         typed[same + 1] == word[same] && from(typed, same + 2) == from(word, same + 2);
-  // A short word with one letter more, less or other is likely another word.
-  const bool isEdited = from(typed, same + 1) == from(word, same) || from(typed, same) == from(word, same + 1) ||
-                        (word.size() >= 7 && from(typed, same + 1) == from(word, same + 1));
-  return isDoubled || (isSwapped && word.size() >= 4) || (isEdited && word.size() >= 5);
-}
-
 }  // namespace coa::reader

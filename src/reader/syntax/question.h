@@ -63,7 +63,4 @@ struct Leaf {
 // Function words, verbs, numbers, dates and text to search for.
 std::vector<Leaf> commonLeaves(const Question& question, const Grammar& grammar);
 
-// Whether one slip of the keys, past the first letter, makes one word of the other.
-bool isSlipOf(std::string_view typed, std::string_view word);
-
 }  // namespace coa::reader

@@ -4,7 +4,6 @@
 #include <chrono>
 
 #include "reader/limits.h"
-#include "reader/syntax/naming.h"
 #include "schema/quoting.h"
 #include "text/names.h"
 #include "text/unicode.h"
@@ -155,18 +154,15 @@ ValueFinder::Candidates ValueFinder::candidatesIn(const Question& question, cons
 }
 
 std::vector<int> ValueFinder::textColumnsOf(int table) const {
-  const Table& own = model_.tables[table];
-  const schema::TablePtr live = caller_.catalog.table(own.name);
+  std::vector<int> columns = readableColumns(model_, caller_.catalog, table);
   const auto isReadable = [&](const std::string& name) {
-    const std::optional<int> index = live->find(name);
-    return index && live->columns[*index].readable;
+    return std::ranges::any_of(columns, [&](int id) { return model_.columns[id].name == name; });
   };
-  std::vector<int> columns;
-  if (live && live->readable && (!own.filter || std::ranges::all_of(own.filter->columns, isReadable))) {
-    std::ranges::copy_if(own.columns, std::back_inserter(columns), [&](int id) {
-      return model_.columns[id].kind == ValueKind::Text && isReadable(model_.columns[id].name);
-    });
+  if (const std::optional<ontology::Condition>& filter = model_.tables[table].filter;
+      filter && !std::ranges::all_of(filter->columns, isReadable)) {
+    return {};
   }
+  std::erase_if(columns, [&](int id) { return model_.columns[id].kind != ValueKind::Text; });
   return columns;
 }
 

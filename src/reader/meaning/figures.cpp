@@ -1,0 +1,200 @@
+#include "reader/meaning/figures.h"
+
+#include <algorithm>
+
+#include "reader/meaning/phrase.h"
+#include "reader/meaning/traversal.h"
+
+namespace coa::reader {
+namespace {
+
+class FigureFinder {
+ public:
+  FigureFinder(const Context& context, Frame& frame, const Finishing& finishing)
+      : context_(context), model_(context.model), frame_(frame), finishing_(finishing) {}
+
+  std::optional<double> run() && {
+    resolveCounts();
+    return resolveMeasures() && !lacksFigure() && resolveLimit() ? std::optional(cost_) : std::nullopt;
+  }
+
+ private:
+  bool isMany(const Path& from, const Path& to) const { return isToMany(model_, between(from, to)); }
+
+  void resolveCounts() {
+    std::optional<Term> count;
+    forAllTerms(std::as_const(frame_),
+                [&](const Term& term) { count = !count && term.aggregate == Aggregate::Count ? term : count; });
+    const auto plain = std::ranges::find_if(frame_.outputs, [](const Term& term) { return !term.isAggregated(); });
+    forAllTerms(frame_, [&](Term& term) {
+      if (term.kind != TermKind::SomeCount) {
+        return;
+      }
+      if (!count) {
+        count =
+            rowOf(model_, frame_.root, frame_.thing.value_or(plain == frame_.outputs.end() ? term.path : plain->path));
+        count->aggregate = Aggregate::Count;
+        cost_ += 0.2;
+      }
+      term = *count;
+    });
+    for (Term& output : std::exchange(frame_.outputs, {})) {
+      addTerm(frame_.outputs, std::move(output));
+    }
+  }
+
+  // "the refund amount last month" is one figure, as "the refund amounts" and "the unit cost" are not.
+  bool isTotalOfPeriod(const Term& measure) const {
+    const Words& words = context_.columnOf(measure).words;
+    const auto isPeriod = [&](const Condition& test) {
+      return test.kind == ConditionKind::Test && test.op != Op::Known && isTime(context_, test.subject) &&
+             !context_.columnOf(test.subject).isBirth && context_.columnOf(test.subject).timeCost < 0.65 &&
+             !isMany(measure.path, test.subject.path);
+    };
+    const auto namesOne = [&](const Condition& test) {
+      return test.kind == ConditionKind::Test && test.subject.path == measure.path && namesRow(context_, test.subject);
+    };
+    return !frame_.isPlural && !frame_.distinct && frame_.order.empty() && frame_.limit == 0 && !finishing_.saysList &&
+           !finishing_.isInner && !hasAnyOf(words, lore().intensive) &&
+           std::ranges::any_of(frame_.conditions, isPeriod) && std::ranges::none_of(frame_.conditions, namesOne);
+  }
+
+  // Whether the question asks for the measure by something that has many of them.
+  bool isBrokenDown(const Term& measure) const {
+    const auto hasMany = [&](const Term& key) {
+      return namesRow(context_, key) ? isMany(key.path, measure.path) : !samePlace(key, measure);
+    };
+    const auto onSameRow = [&](const Term& other) { return other.path == measure.path && namesRow(context_, other); };
+    if (std::ranges::any_of(frame_.outputs, onSameRow) || std::ranges::any_of(frame_.groups, onSameRow)) {
+      return false;
+    }
+    if (frame_.pick) {
+      return frame_.pick->key.term.aggregate == Aggregate::Sum && samePlace(frame_.pick->key.term, measure);
+    }
+    return std::ranges::any_of(frame_.groups, hasMany) ||
+           (frame_.outputs.size() == 1 && (measure.isTally || isTotalOfPeriod(measure)));
+  }
+
+  // "tickets by channel" counts them. "List tickets by channel" and "tickets by number" only say how to arrange them.
+  bool resolveBreakdown() {
+    Term& rows = frame_.outputs[0];
+    const bool isArrangement = std::ranges::any_of(frame_.groups, [&](const Term& key) {
+      return key.isPlain() && key.grain == Grain::None &&
+             (context_.columnOf(key).isMeasure() || context_.columnOf(key).kind == ValueKind::Time ||
+              (key.path == rows.path && namesRow(context_, key)));
+    });
+    const bool isCounted = model_.tables[rows.id].rowCountMetric >= 0 || frame_.needsGroups;
+    if (isCounted || !(isArrangement || finishing_.saysList || frame_.isUniversal || frame_.limit > 0)) {
+      if (!isCounted && !takeAmount(context_, frame_)) {
+        return false;
+      }
+      rows.aggregate = rows.isRow() ? Aggregate::Count : Aggregate::Sum;
+      cost_ += isCounted ? 0 : 0.1;
+      return true;
+    }
+    if (frame_.order.empty()) {
+      std::ranges::transform(frame_.groups, std::back_inserter(frame_.order),
+                             [](const Term& key) { return SortKey{key}; });
+    }
+    return frame_.limit == 0;
+  }
+
+  // "the average goals per match" is over matches, and "the most tickets of any account" is by account.
+  void settleAverages() {
+    const Term& first = frame_.outputs[0];
+    const auto isOverRows = [&](const Term& output) {
+      return output.aggregate == Aggregate::Average && output.overGroups == Aggregate::None &&
+             output.path == first.path;
+    };
+    if (frame_.isBreakdown && std::ranges::all_of(frame_.outputs, isOverRows)) {
+      std::erase_if(frame_.groups, [&](const Term& key) { return key.isRow() && key.path == first.path; });
+    }
+    const auto isOwner = [&](const Condition& own) {
+      return own.kind == ConditionKind::Present && own.subject.path != first.path &&
+             !isMany(first.path, own.subject.path);
+    };
+    if (first.overGroups != Aggregate::None && frame_.groups.empty() &&
+        std::ranges::count_if(frame_.conditions, isOwner) == 1) {
+      const Path path = std::ranges::find_if(frame_.conditions, isOwner)->subject.path;
+      const auto namesIt = [&](const Condition& test) {
+        return test.kind == ConditionKind::Test && test.subject.path == path && namesRow(context_, test.subject);
+      };
+      if (std::ranges::none_of(frame_.conditions, namesIt)) {
+        frame_.groups.push_back(rowOf(model_, frame_.root, path));
+        cost_ += 0.2;
+      }
+    }
+  }
+
+  bool resolveMeasures() {
+    for (Term& output : frame_.outputs) {
+      if (isAdditive(context_, output) && isBrokenDown(output)) {
+        output.aggregate = Aggregate::Sum;
+      }
+      output.isTally = false;
+    }
+    for (SortKey& key : frame_.order) {
+      const auto shown =
+          std::ranges::find_if(frame_.outputs, [&](const Term& term) { return samePlace(term, key.term); });
+      if (!key.term.isAggregated() && shown != frame_.outputs.end()) {
+        key.term = key.term.asNumber && !shown->isAggregated() ? key.term : *shown;
+      } else if (isAdditive(context_, key.term) && isMany(mainPathOf(frame_), key.term.path)) {
+        key.term.aggregate = Aggregate::Sum;
+      }
+      key.term.isTally = false;
+    }
+    settleAverages();
+    return !frame_.isThing() || !frame_.isBreakdown || frame_.pick || resolveBreakdown();
+  }
+
+  bool lacksFigure() const {
+    return finishing_.saysHowMany && std::ranges::none_of(frame_.outputs, [&](Term term) {
+             return !isTime(context_, term) && makeNumeric(context_, term);
+           });
+  }
+
+  // "the highest price and the name" asks for the row that has it.
+  void extremeAsPick() {
+    const auto extreme = std::ranges::find_if(frame_.outputs, &Term::isAggregated);
+    if (frame_.pick || !frame_.groups.empty() || frame_.outputs.size() < 2 ||
+        std::ranges::count_if(frame_.outputs, &Term::isAggregated) != 1 || !extreme->filter.empty() ||
+        (extreme->aggregate != Aggregate::Maximum && extreme->aggregate != Aggregate::Minimum)) {
+      return;
+    }
+    const bool descending = extreme->aggregate == Aggregate::Maximum;
+    extreme->aggregate = Aggregate::None;
+    frame_.pick = Pick{{*extreme, descending}, rowOf(model_, frame_.root, extreme->path)};
+    cost_ += 0.3;
+  }
+
+  // "the top 5" needs something to be top by.
+  bool resolveLimit() {
+    extremeAsPick();
+    if (frame_.limit > 0 && !frame_.pick && frame_.order.empty()) {
+      std::vector<Term> measures;
+      std::ranges::copy_if(frame_.outputs, std::back_inserter(measures), [&](const Term& term) {
+        return term.isAggregated() || (term.isPlain() && context_.columnOf(term).isMeasure());
+      });
+      if (measures.size() != 1 || (measures[0].isAggregated() && frame_.outputs.size() + frame_.groups.size() == 1)) {
+        return false;
+      }
+      frame_.pick = Pick{{measures[0], !frame_.fromBottom}};
+    }
+    Frame head = frame_;
+    return adopt(context_, head, frame_);
+  }
+
+  const Context& context_;
+  const Model& model_;
+  Frame& frame_;
+  const Finishing& finishing_;
+  double cost_ = 0;
+};
+
+}  // namespace
+
+std::optional<double> settleFigures(const Context& context, Frame& frame, const Finishing& finishing) {
+  return FigureFinder(context, frame, finishing).run();
+}
+
+}  // namespace coa::reader

@@ -1,0 +1,126 @@
+#include "reader/meaning/oddities.h"
+
+#include <algorithm>
+
+#include "reader/meaning/joining.h"
+#include "reader/meaning/traversal.h"
+
+namespace coa::reader {
+namespace {
+
+// What is counted for each value of a column says little about the other columns of a row.
+double costOfOddOwners(const Context& context, const Frame& frame) {
+  double cost = 0;
+  for (const Condition& condition : frame.conditions) {
+    const auto isOther = [&](const Term& output) { return output.isPlain() && !samePlace(output, *condition.owner); };
+    if (condition.kind == ConditionKind::Among && condition.query->grouped && condition.owner->isPlain()) {
+      cost += std::ranges::any_of(frame.outputs, isOther) || namesRow(context, *condition.owner) ? 0.45 : 0;
+    }
+  }
+  return cost;
+}
+
+// "the budget per agent" of a team and "the most tickets per seat" divide, and do not group.
+double costOfRates(const Context& context, const Frame& frame, const Query& query) {
+  const auto divides = [&](const Term& key) {
+    const auto isSharedOut = [&](const Term& figure) {
+      return isAdditive(context, figure) && isToMany(context.model, between(figure.path, key.path));
+    };
+    const bool isMeasure = key.isPlain() && context.columnOf(key).isMeasure();
+    return std::ranges::any_of(frame.outputs, isSharedOut) ||
+           (frame.pick && (isSharedOut(frame.pick->key.term) || (isMeasure && hasTerm(query.partition, key))));
+  };
+  return frame.isBreakdown && std::ranges::any_of(frame.groups, divides) ? 1.3 : 0;
+}
+
+// Few ask for a value that they have just given, or about the other sales of what a sale sold.
+double costOfDetours(const Context& context, const Frame& frame) {
+  double cost = 0;
+  const Term& first = frame.outputs[0];
+  for (const Condition& test : frame.conditions) {
+    if (test.kind != ConditionKind::Test) {
+      continue;
+    }
+    const bool isGiven = frame.outputs.size() == 1 && first.isPlain() && samePlace(first, test.subject) &&
+                         test.op == Op::Equal && !test.negated && test.values.size() == 1 &&
+                         test.values[0].kind == ConstantKind::Text && (frame.isLoose || !namesRow(context, first));
+    const Path way = between(first.path, test.subject.path);
+    const bool isSibling = way.size() == 2 && !goesDown(way[0]) && way[1] == opposite(way[0]);
+    cost += (isGiven ? 0.4 : 0) + (isSibling ? 0.1 : 0);
+  }
+  return cost;
+}
+
+// A bare "name" is that of something that the question speaks of.
+double costOfUnownedNames(const Frame& frame) {
+  double cost = 0;
+  const auto charge = [&](const Term& name) {
+    bool isSpokenOf = !name.isGeneric;
+    forAllTerms(frame, [&](const Term& term) { isSpokenOf |= term.path == name.path && !term.isGeneric; });
+    cost += isSpokenOf ? 0 : 1;
+  };
+  forAllTerms(frame, charge);
+  return cost;
+}
+
+// "the share of orders in 2024 by region" hardly asks how many of each region's were in 2024.
+double costOfPeriodShares(const Context& context, const Frame& frame, const Query& query) {
+  const auto isOfPeriod = [&](const Term& output) {
+    return !output.operands.empty() && output.operation != '-' && !query.groups.empty() &&
+           output.operands[1].filter.empty() && output.operands[0].filter.size() == 1 &&
+           isTime(context, output.operands[0].filter[0].subject);
+  };
+  return 0.6 * static_cast<double>(std::ranges::count_if(frame.outputs, isOfPeriod));
+}
+
+}  // namespace
+
+// "scored under 60 in at least 2 courses" may count all of a student's courses, or only those.
+double costOfUnclearCounts(const Context& context, const Frame& frame) {
+  double cost = 0;
+  for (const Condition& count : frame.conditions) {
+    if (!testsAggregate(count) || !count.owner->isRow()) {
+      continue;
+    }
+    const auto isOnItsWay = [&](const Condition& test) {
+      return test.kind == ConditionKind::Test && !test.owner &&
+             isToMany(context.model, sharedStart(between(count.owner->path, test.subject.path),
+                                                 between(count.owner->path, count.subject.path)));
+    };
+    cost += std::ranges::any_of(frame.conditions, isOnItsWay) ? 0.8 : 0;
+  }
+  return cost;
+}
+
+double costOfOddFigures(const Context& context, const Frame& frame, const Query& query) {
+  return costOfPeriodShares(context, frame, query) + costOfOddOwners(context, frame) +
+         costOfRates(context, frame, query);
+}
+
+double costOfOddOutputs(const Context& context, const Frame& frame) {
+  return costOfUnownedNames(frame) + costOfDetours(context, frame);
+}
+
+// The whole is the sum of the groups only where none is dropped and no row is in two.
+bool sharesAddUp(const Context& context, const Frame& frame, const Query& query) {
+  return std::ranges::all_of(frame.outputs, [&](const Term& output) {
+    const auto repeats = [&](const Term& key) { return isToMany(context.model, between(output.path, key.path)); };
+    return !output.isShareOfTotal() ||
+           (query.having.empty() && std::ranges::none_of(query.groups, repeats) &&
+            std::ranges::none_of(frame.conditions, [](const Condition& own) { return own.owner.has_value(); }));
+  });
+}
+
+// "who placed their first order in 2024" is not about the first of all orders, unless one owner is named.
+bool ranksAllOwnersTogether(const Context& context, const Frame& frame, const Query& query) {
+  const auto picks = [](const Condition& own) { return own.query && own.query->limit > 0; };
+  const auto namesOne = [&](const Condition& test) {
+    return test.kind == ConditionKind::Test && test.values.size() == 1 && namesRow(context, test.subject);
+  };
+  return std::ranges::none_of(frame.conditions, namesOne) &&
+         (std::ranges::any_of(frame.conditions, picks) ||
+          (frame.pick && query.partition.empty() &&
+           isToMany(context.model, between(mainPathOf(frame), frame.pick->key.term.path))));
+}
+
+}  // namespace coa::reader

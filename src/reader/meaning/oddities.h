@@ -1,0 +1,16 @@
+#pragma once
+
+#include "reader/meaning/context.h"
+
+// What speaks against a reading as a whole. `query` is what has been made of the frame so far.
+namespace coa::reader {
+
+// While the tests on aggregates are still among the frame's conditions.
+double costOfUnclearCounts(const Context& context, const Frame& frame);
+double costOfOddFigures(const Context& context, const Frame& frame, const Query& query);
+double costOfOddOutputs(const Context& context, const Frame& frame);
+
+bool sharesAddUp(const Context& context, const Frame& frame, const Query& query);
+bool ranksAllOwnersTogether(const Context& context, const Frame& frame, const Query& query);
+
+}  // namespace coa::reader
