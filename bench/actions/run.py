@@ -22,6 +22,8 @@ PRECONDITIONS = [
 ]
 READS = {
     "the inbox": "SELECT run FROM coa.action_runs WHERE status IN ('awaiting_approval', 'held') AND can_review",
+    "the latest 20 runs": "SELECT * FROM coa.action_runs ORDER BY run DESC LIMIT 20",
+    "the latest 20 entries": "SELECT * FROM coa.audit ORDER BY id DESC LIMIT 20",
     "the audit of one run": "SELECT * FROM coa.audit WHERE run = 5",
     "replay_action": "SELECT * FROM coa.replay_action(5)",
 }

@@ -71,8 +71,9 @@ CREATE TABLE coa_internal.action_runs (
   outcome text,
   error jsonb  -- {code, message, private}. The executor's own errors are private, as they can quote its rows.
 );
-CREATE INDEX action_runs_reviewed ON coa_internal.action_runs (revision_id, proposed_at) WHERE approved IS NOT NULL;
-CREATE INDEX action_runs_precedents ON coa_internal.action_runs (revision_id, proposed_by, jsonb_hash(arguments))
+-- Not "approved IS NOT NULL", under which the planner would take it for precedents too, and read every reviewed run.
+CREATE INDEX action_runs_reviewed ON coa_internal.action_runs (revision_id, proposed_at) WHERE reviewed_at IS NOT NULL;
+CREATE INDEX action_runs_precedents ON coa_internal.action_runs (revision_id, proposed_by, jsonb_hash(arguments), proposed_at)
   WHERE approved AND status = 'succeeded';
 CREATE INDEX action_runs_executed ON coa_internal.action_runs (revision_id, executed_at) WHERE executed_at IS NOT NULL;
 CREATE INDEX action_runs_open ON coa_internal.action_runs (status)
@@ -144,6 +145,7 @@ CREATE TABLE coa_internal.audit_links (
   hash bytea NOT NULL,
   PRIMARY KEY (namespace_id, position)
 );
+CREATE INDEX ON coa_internal.audit_links (position);  -- The view coa.audit filters before it knows the namespace.
 
 SELECT pg_extension_config_dump('coa_internal.action_types', '');
 SELECT pg_extension_config_dump('coa_internal.action_revisions', '');

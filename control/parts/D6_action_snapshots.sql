@@ -37,28 +37,34 @@ LANGUAGE sql STABLE AS $$
   WHERE coalesce(namespace_id = in_namespace, true) AND coalesce(action = of_action, true) LIMIT 1
 $$;
 
+-- The latest approved success of the same request. One plan serves every call, though with a long history the planner
+-- would make a new one each time.
+CREATE FUNCTION coa_internal.precedent_of(run coa_internal.action_runs, of_revision bigint, since timestamptz) RETURNS bigint
+LANGUAGE plpgsql STABLE SET plan_cache_mode = force_generic_plan AS $$
+BEGIN
+  RETURN (
+    SELECT r.id FROM coa_internal.action_runs AS r
+    WHERE r.approved AND r.status = 'succeeded' AND r.revision_id = of_revision AND r.proposed_by = run.proposed_by
+      AND jsonb_hash(r.arguments) = jsonb_hash(run.arguments) AND r.arguments = run.arguments
+      AND r.proposer_id = run.proposer_id AND r.proposed_at >= since AND r.outcome IS DISTINCT FROM 'unmet'
+    ORDER BY r.proposed_at DESC LIMIT 1);
+END
+$$;
+
 -- `action` is all NULL, or of another revision, once the run's own is replaced or dropped.
 CREATE FUNCTION coa_internal.take_snapshot(space coa_internal.namespaces, action coa_internal.actions,
                                            revision coa_internal.action_revisions, run coa_internal.action_runs)
 RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
 DECLARE
   lapse text := coa_internal.lapse_of(revision);
-  paused text;
-  precedent bigint;
+  paused text := (SELECT * FROM coa_internal.pause_of(space.id, revision.name));
+  precedent bigint := coa_internal.precedent_of(run, revision.id, action.shadow_since);
   holds jsonb := '{}';
   tier text;
   needed text;
   context jsonb;
   facts jsonb;
 BEGIN
-  SELECT (SELECT * FROM coa_internal.pause_of(space.id, revision.name)),
-    (SELECT r.id FROM coa_internal.action_runs AS r
-     WHERE r.approved AND r.status = 'succeeded' AND r.revision_id = revision.id AND r.proposed_by = run.proposed_by
-       AND jsonb_hash(r.arguments) = jsonb_hash(run.arguments) AND r.arguments = run.arguments
-       AND r.proposer_id = run.proposer_id AND r.proposed_at >= action.shadow_since
-       AND r.outcome IS DISTINCT FROM 'unmet' LIMIT 1)
-  INTO paused, precedent;
-
   IF NOT coa_internal.is_same_role(run.proposer_id, run.proposed_by) THEN
     lapse := format('role "%s", which proposed the run, no longer exists', run.proposed_by);
   ELSE

@@ -9,7 +9,7 @@ FROM coa_internal.actions AS a,
       count(*) FILTER (WHERE r.mode = 'shadow' AND r.approved) AS marked_right,
       count(*) FILTER (WHERE r.policy_escape) AS policy_escapes
     FROM coa_internal.action_runs AS r
-    WHERE r.revision_id = a.revision_id AND r.approved IS NOT NULL AND r.proposed_at >= a.shadow_since
+    WHERE r.revision_id = a.revision_id AND r.reviewed_at IS NOT NULL AND r.proposed_at >= a.shadow_since
   ) AS t;
 
 CREATE FUNCTION coa_internal.promote_action(wanted text, options jsonb, namespace text) RETURNS void

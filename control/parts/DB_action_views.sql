@@ -35,6 +35,9 @@ SELECT n.name AS namespace, c.name, c.value, c.set_by, c.set_at
 FROM coa_internal.visible_namespaces AS n JOIN coa_internal.action_context AS c ON c.namespace_id = n.id;
 COMMENT ON VIEW coa.action_context IS 'The facts that stewards have set for actions, such as the environment';
 
+-- A barrier hides the reader's ORDER BY and LIMIT from the planner. So this view and the next give their rows latest
+-- first, and a listing in that order stops early. The sorted subquery reads an index backwards, and OFFSET 0 leaves only
+-- nested loops above it, which keep its order.
 CREATE VIEW coa.action_runs WITH (security_barrier) AS
 SELECT n.name AS namespace, r.id AS run, v.name AS action, v.declaration ->> 'version' AS version, v.hash, r.source, r.tier,
   r.mode, r.decision, r.status,
@@ -47,25 +50,31 @@ SELECT n.name AS namespace, r.id AS run, v.name AS action, v.declaration ->> 've
   r.approves AND r.approved IS NULL AND r.status <> 'denied' AND NOT r.identities && coa_internal.session_roles() AS can_review,
   CASE WHEN r.whole THEN decided.detail -> 'snapshot' END AS snapshot, r.policy_escape,
   decided.detail ->> 'comment' AS comment, decided.detail ->> 'on_behalf_of' AS on_behalf_of
-FROM coa_internal.visible_namespaces AS n JOIN coa_internal.visible_runs AS r ON r.namespace_id = n.id
-JOIN coa_internal.action_revisions AS v ON v.id = r.revision_id,
+FROM (SELECT * FROM coa_internal.visible_runs ORDER BY id DESC) AS r,
+  LATERAL (SELECT name FROM coa_internal.visible_namespaces WHERE id = r.namespace_id OFFSET 0) AS n,
+  LATERAL (SELECT * FROM coa_internal.action_revisions WHERE id = r.revision_id OFFSET 0) AS v,
   -- A subquery, unlike a join, costs nothing where none of its columns is read.
   LATERAL (SELECT (SELECT e.detail FROM coa_internal.audit_entries AS e WHERE e.run_id = r.id AND e.step = 'decided' LIMIT 1)
            AS detail) AS decided
-WHERE (SELECT coa_internal.resume_calls()) >= 0;
+WHERE (SELECT coa_internal.resume_calls()) >= 0
+ORDER BY r.id DESC;
 COMMENT ON VIEW coa.action_runs IS
   'Your own proposals, and those that you oversee or approve; reading it resumes interrupted HTTP calls';
 
 CREATE VIEW coa.audit WITH (security_barrier) AS
-SELECT n.name AS namespace, e.id, l.position, e.at, e.action, e.run_id AS run, e.step, e.role_name AS role, e.session_role,
+SELECT n.name AS namespace, e.id, e.position, e.at, e.action, e.run_id AS run, e.step, e.role_name AS role, e.session_role,
   CASE WHEN e.run_id IS NOT NULL AND NOT r.whole THEN NULL
        WHEN e.detail @> '{"error": {"private": true}}' AND NOT r.executes THEN e.detail #- '{error,message}'
        ELSE e.detail END AS detail,
-  encode(l.hash, 'hex') AS hash, e.login_role
-FROM coa_internal.visible_namespaces AS n JOIN coa_internal.audit_entries AS e ON e.namespace_id = n.id
-LEFT JOIN coa_internal.audit_links AS l ON l.entry_id = e.id
+  encode(e.hash, 'hex') AS hash, e.login_role
+FROM (
+  SELECT e.*, l.position, l.hash
+  FROM coa_internal.audit_entries AS e LEFT JOIN coa_internal.audit_links AS l ON l.entry_id = e.id
+  ORDER BY e.id DESC, l.entry_id DESC) AS e  -- Without the second key the planner would not read the links backwards.
+CROSS JOIN LATERAL (SELECT name, rank FROM coa_internal.visible_namespaces WHERE id = e.namespace_id OFFSET 0) AS n
 LEFT JOIN LATERAL (SELECT * FROM coa_internal.visible_runs WHERE id = e.run_id LIMIT 1) AS r ON true
-WHERE r.id IS NOT NULL OR e.run_id IS NULL AND n.rank >= 2;
+WHERE r.id IS NOT NULL OR e.run_id IS NULL AND n.rank >= 2
+ORDER BY e.id DESC;
 COMMENT ON VIEW coa.audit IS 'Each step of the runs that you may see and, for stewards, each change to the actions';
 
 GRANT SELECT ON coa.actions, coa.action_versions, coa.action_types, coa.action_context, coa.action_runs, coa.audit TO PUBLIC;

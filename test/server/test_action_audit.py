@@ -1,10 +1,64 @@
 """The record of actions: replay, the hash chain, listings and the provenance graph."""
 
 import itertools
+from contextlib import contextmanager
 
 import pytest
 
 from action_support import AUTO, BASE, propose, refused, review
+
+HISTORY = """
+WITH copies AS (
+  INSERT INTO coa_internal.action_runs (namespace_id, revision_id, source, targets, arguments, proposed_by, proposer_id,
+    identities, proposed_at, tier, mode, decision, status, reasons, tables, approved, reviewed_at)
+  SELECT namespace_id, revision_id, source, targets, arguments, proposed_by, proposer_id, identities, proposed_at, tier,
+    mode, decision, 'succeeded', reasons, tables, true, proposed_at
+  FROM coa_internal.action_runs, generate_series(1, 3000) WHERE id = %(run)s RETURNING id
+), entries AS (
+  INSERT INTO coa_internal.audit_entries (namespace_id, action, run_id, step, role_name, session_role, login_role,
+    detail)
+  SELECT namespace_id, action, copies.id, step, role_name, session_role, login_role, detail
+  FROM coa_internal.audit_entries, copies WHERE run_id = %(run)s RETURNING id, namespace_id
+)
+INSERT INTO coa_internal.audit_links SELECT namespace_id, 1000 + id, id, sha256('') FROM entries;
+ANALYZE coa_internal.action_runs, coa_internal.audit_entries, coa_internal.audit_links"""
+ROWS_READ = """SELECT sum(seq_tup_read + idx_tup_fetch) FROM pg_stat_xact_all_tables
+               WHERE relname IN ('action_runs', 'audit_entries', 'audit_links')"""
+
+
+@contextmanager
+def reading_few_rows(session):
+    before = session.value(ROWS_READ)
+    yield
+    assert session.value(ROWS_READ) - before < 300
+
+
+def test_a_long_history_is_not_read_for_the_latest_runs_or_a_decision(plant):
+    name, db = plant.define(), plant.db
+    run = propose(plant.agent, name, [1]).run
+    db.execute("BEGIN; SET LOCAL work_mem = '64kB'")  # So that sorting these rows costs what sorting many would.
+    try:
+        db.execute(HISTORY, {"run": run})
+        db.execute("SELECT coa.demote_action(%s), coa.promote_action(%s)", [name, name])
+        latest = db.column("SELECT id FROM coa_internal.action_runs ORDER BY id DESC LIMIT 5")
+        for role, query in itertools.product(
+            ["agent", "boss"],
+            [
+                "SELECT run, snapshot FROM coa.action_runs ORDER BY run DESC",
+                f"SELECT run FROM coa.action_runs WHERE action = '{name}' ORDER BY run DESC, tier",
+                "SELECT run, * FROM coa.audit WHERE namespace = 'plant' AND step = 'decided' ORDER BY id DESC",
+            ],
+        ):
+            db.execute(f"SET LOCAL ROLE {role}")
+            with reading_few_rows(db):
+                assert [row[0] for row in db.rows(f"{query} LIMIT 5")] == latest
+        with reading_few_rows(db):
+            assert len(db.rows("SELECT FROM coa.audit WHERE position = 3000")) == 1
+        db.execute("SET LOCAL ROLE agent")
+        with reading_few_rows(db):
+            assert {propose(db, name, [1]).reasons[0] for _ in range(7)} == {"the ceiling of tier T2 is approval"}
+    finally:
+        db.execute("ROLLBACK")
 
 
 def test_replay_needs_neither_the_data_nor_the_declaration(plant):
