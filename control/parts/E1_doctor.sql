@@ -63,6 +63,12 @@ LANGUAGE sql STABLE AS $$
     'Grant it USAGE on their schema and SELECT on the tables. That is needless if its members have their own.'
   FROM coa_internal.live_grants AS g, coa_internal.mapped_relations(space) AS mapped JOIN pg_class AS c ON c.oid = mapped
   WHERE g.namespace_id = space.id AND g.role_id <> 0
+    -- A role that is served by a template with its owner's rights is meant to have none of its own.
+    AND NOT EXISTS (
+      SELECT FROM coa_internal.live_template_roles AS r
+      JOIN coa_internal.templates AS t ON (t.namespace_id, t.name) = (r.namespace_id, r.template)
+      WHERE r.namespace_id = space.id AND t.is_current AND t.runs_as_owner AND NOT r.is_owner
+        AND (r.role_id = 0 OR pg_has_role(g.role_id, r.role_id, 'USAGE')))
   GROUP BY g.role_name
   HAVING NOT bool_or(has_schema_privilege(g.role_id, c.relnamespace, 'USAGE')
                      AND has_any_column_privilege(g.role_id, c.oid, 'SELECT'))

@@ -91,6 +91,16 @@ def test_the_doctor_shows_a_namespace_to_its_stewards_only(shop):
     assert findings(clerk) == {"unknown_namespace"}
 
 
+def test_the_doctor_asks_no_grant_for_a_role_that_an_owners_template_serves(shop):
+    shop.execute("CREATE ROLE portal; SELECT coa.grant_access('portal', 'reader')")
+    for run_as, expected in [("caller", "reads_nothing"), ("owner", "none")]:
+        shop.execute(
+            "SELECT coa.create_template('any_order', 'ASK { ?o a :Order }', options => %s)",
+            [f'{{"run_as": "{run_as}", "roles": ["portal"]}}'],
+        )
+        assert findings(shop) == {expected}
+
+
 def test_the_doctor_finds_an_action_whose_function_is_gone(shop):
     shop.execute("""
         CREATE FUNCTION shop.ship(jsonb, jsonb) RETURNS void LANGUAGE sql AS '';
