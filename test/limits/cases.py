@@ -185,7 +185,7 @@ LIMITS = {
     "template arguments": Limit(
         64 * KB, lambda n: call("run_template", "t", json.dumps({"p": "x" * n})), setup=lambda _: template("string")
     ),
-    "template description": Limit(10000, lambda n: template("string", "x" * n), "22023"),
+    "template description": Limit(10000, lambda n: template("string", "x" * n)),
     "listed predicates": Limit(1000, lambda n: limited(predicates=each("urn:p#", n).split())),
     "listed graphs": Limit(1000, lambda n: limited(graphs=each("urn:g#", n).split())),
     "statement": Limit(64 * KB, lambda n: assertion("x" * n)),
@@ -198,7 +198,6 @@ LIMITS = {
     "comment of a review": Limit(
         10000,
         lambda n: call("review_assertion", Sql("(SELECT id FROM coa.assertions)"), "true", "x" * n),
-        "22023",
         setup=lambda _: assertion(),
     ),
     "metric name": Limit(63, lambda n: call("create_metric", "m" * n, "count(items)"), "42622"),
@@ -273,23 +272,23 @@ LIMITS = {
         100,
         lambda n: call("define_action", f"object_types: [{{name: Item}}, {{name: All, includes: [{'Item,' * n}]}}]"),
     ),
-    "action name": Limit(63, lambda n: action("x" * n)),
+    "action name": Limit(63, lambda n: action("x" * n), "42622"),
     "targets": Limit(
         1000,
         lambda n: proposal(array("items/@@", n)),
         setup=lambda n: f"INSERT INTO s.items (id) SELECT generate_series(2, {n})",
     ),
-    "target IRI": Limit(2000, lambda n: proposal("{" + "items/".ljust(n - 30, "x") + "}")),
+    "target IRI": Limit(2000, lambda n: proposal("{" + "items/".ljust(n - 30, "x") + "}"), "22023"),
     "arguments of an action": Limit(65536, lambda n: proposal(arguments={"note": "x" * n})),
-    "comment of a proposal": Limit(2000, lambda n: proposal(comment="x" * n)),
+    "comment of a proposal": Limit(2000, lambda n: proposal(comment="x" * n), "22023"),
     "rows of a blast radius": Limit(
-        1000000, lambda n: action(blast_radius={"max_targets": 1, "max_rows": n, "links": ["parent"]})
+        1000000, lambda n: action(blast_radius={"max_targets": 1, "max_rows": n, "links": ["parent"]}), "22023"
     ),
     "steps of a link": Limit(
-        10, lambda n: action(blast_radius={"max_targets": 1, "max_rows": 9, "links": [each("parent", n, "/")]})
+        10, lambda n: action(blast_radius={"max_targets": 1, "max_rows": 9, "links": [each("parent", n, "/")]}), "22023"
     ),
-    "time box": Limit(86400, lambda n: action(time_box_seconds=n)),
-    "imported joins": Limit(141, dbt_models, far=5),
+    "time box": Limit(86400, lambda n: action(time_box_seconds=n), "22023"),
+    "imported joins": Limit(141, dbt_models, far=2, setup=star),
     "metric document": Limit(16 * MB, lambda n: call("import_metrics", osi("x" * n)), far=10),
     "metric document values": Limit(1000000, lambda n: call("import_metrics", osi(f"[{'1,' * n}]")), far=7),
     "metric document nesting": Limit(64, lambda n: call("import_metrics", osi(nested("[", "", "]", n))), far=5000),

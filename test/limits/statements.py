@@ -119,5 +119,5 @@ def traverse(depth=1, **options):
 
 def dbt_models(count):
     """Each pair of them implies a join."""
-    model = "- {name: m#, model: ref('items'), entities: [{name: item, type: primary, expr: id}]}"
+    model = "- {name: m#, model: ref('d#'), entities: [{name: item, type: primary, expr: id}]}"
     return call("import_metrics", "semantic_models:\n" + each(model, count, "\n"))
