@@ -6,8 +6,8 @@
 #include "base/cancellation.h"
 #include "base/error.h"
 #include "base/overloaded.h"
-#include "metric/suggestion.h"
 #include "rdf/vocabulary.h"
+#include "text/suggestion.h"
 
 namespace coa::act {
 namespace {
@@ -171,7 +171,7 @@ void checkVariables(const sparql::Query& ask, std::vector<std::string> parameter
     if (std::ranges::find(parameters, name) == parameters.end()) {
       throw base::Error(sqlstate::kUndefinedParameter, "nothing gives ?" + name + " a value")
           .withHint("Bind it in a pattern, or declare it under parameters." +
-                    (parameters.size() > 1 ? " " + metric::suggestion(name, parameters, "") : ""));
+                    (parameters.size() > 1 ? " " + text::suggestion(name, parameters, "") : ""));
     }
   }
 }

@@ -5,9 +5,9 @@
 #include <cmath>
 
 #include "act/limits.h"
-#include "metric/suggestion.h"
 #include "text/ascii.h"
 #include "text/names.h"
+#include "text/suggestion.h"
 
 namespace coa::act {
 namespace {
@@ -110,7 +110,7 @@ void Fields::allowKeys(const Element& mapping, const std::vector<std::string>& k
   }
   for (const Element& member : membersOf(mapping)) {
     if (const std::string& key = member.value().key; std::ranges::find(known, key) == known.end()) {
-      faults_.push_back(invalid(member, "unknown key \"" + key + "\"", metric::suggestion(key, known, "")));
+      faults_.push_back(invalid(member, "unknown key \"" + key + "\"", text::suggestion(key, known, "")));
     }
   }
 }

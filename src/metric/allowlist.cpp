@@ -6,7 +6,8 @@
 #include <optional>
 
 #include "base/error.h"
-#include "metric/suggestion.h"
+#include "metric/functions.h"
+#include "text/suggestion.h"
 
 namespace coa::metric {
 namespace {
@@ -264,14 +265,12 @@ ExprPtr callOrderedAggregate(const std::string& name, Exprs arguments, const Exp
 
 void checkFunction(const std::string& name) {
   if (!resultOf(kFunctions, name)) {
-    std::vector<std::string> known = {
-        "median",         "percentile",  "filtered",        "timed",        "cumulative", "rolling",
-        "period_to_date", "previous",    "at_start",        "total",        "share",      "at_last",
-        "at_first",       "conversions", "conversion_rate", "fill_periods", "per",        "has"};
+    std::vector<std::string> known = metricFunctionNames();
+    known.insert(known.end(), {"median", "percentile", "per", "has"});
     addNames(kAggregates, known);
     addNames(kOrderedAggregates, known);
     addNames(kFunctions, known);
-    throw refusal("function " + name).withHint(suggestion(name, known, {}));
+    throw refusal("function " + name).withHint(text::suggestion(name, known));
   }
 }
 

@@ -6,11 +6,11 @@
 
 #include "base/cancellation.h"
 #include "metric/allowlist.h"
+#include "metric/functions.h"
 #include "metric/homes.h"
 #include "metric/row_translator.h"
 #include "metric/whole_select.h"
 #include "relational/traversal.h"
-#include "schema/quoting.h"
 
 namespace coa::metric {
 namespace {
@@ -20,80 +20,6 @@ using rel::ExprPtr;
 using rel::Exprs;
 using sqltext::Node;
 using sqltext::NodeKind;
-
-struct MetricFunction {
-  std::string_view name;
-  std::size_t least;
-  std::size_t most;
-  std::string_view arguments;
-};
-
-constexpr std::array<MetricFunction, 14> kMetricFunctions = {{
-    {"filtered", 2, 2, "metric, condition"},
-    {"timed", 2, 2, "metric, time column"},
-    {"fill_periods", 1, 1, "metric"},
-    {"cumulative", 1, 2, "metric"},
-    {"rolling", 2, 3, "metric, '7 days'"},
-    {"period_to_date", 2, 3, "metric, 'month'"},
-    {"previous", 1, 2, "metric, '1 year'"},
-    {"at_start", 2, 2, "metric, 'month'"},
-    {"total", 1, SIZE_MAX, "metric"},
-    {"share", 1, SIZE_MAX, "metric"},
-    {"at_last", 1, SIZE_MAX, "aggregate, time column, columns"},
-    {"at_first", 1, SIZE_MAX, "aggregate, time column, columns"},
-    {"conversions", 3, 4, "first metric, later metric, column, '7 days'"},
-    {"conversion_rate", 3, 4, "first metric, later metric, column, '7 days'"},
-}};
-
-// A string, with or without "interval" before it, or a bare word.
-const std::string& wordAt(const Node& call, std::size_t position) {
-  const Node& given = call.arguments[position];
-  const Node& word = given.kind == NodeKind::Cast ? given.arguments[0] : given;
-  if (word.kind != NodeKind::String && (word.kind != NodeKind::Name || word.name.size() != 1)) {
-    throw base::Error(sqlstate::kInvalidParameterValue,
-                      "argument " + std::to_string(position + 1) + " of " + call.text + " must be a string")
-        .withHint("Write a length of time like '7 days', and a grain like 'month'.");
-  }
-  return word.kind == NodeKind::String ? word.text : word.name[0];
-}
-
-Span spanAt(const Node& call, std::size_t position, bool mayBeNegative) {
-  const std::string& word = wordAt(call, position);
-  const std::optional<Grain> grain = findGrain(word);
-  const Span span = grain ? lengthOf(*grain) : spanFrom(word);
-  if (mayBeNegative ? span == Span() : !span.isPositive()) {
-    throw base::Error(sqlstate::kInvalidParameterValue, call.text + " cannot take the length of time \"" + word + "\"");
-  }
-  return span;
-}
-
-Window::Pick pickAt(const Node& call, std::size_t position) {
-  const std::string word = position < call.arguments.size() ? lowerCase(wordAt(call, position)) : "last";
-  if (word != "last" && word != "first" && word != "earliest" && word != "average") {
-    throw base::Error(sqlstate::kInvalidParameterValue, call.text + " cannot take \"" + word + "\"")
-        .withHint("The value of a period is that of its 'last', 'first' or 'earliest' day, or their 'average'.");
-  }
-  if (word == "earliest") {
-    return Window::Pick::Earliest;
-  }
-  return word == "last" ? Window::Pick::Last : (word == "first" ? Window::Pick::First : Window::Pick::Average);
-}
-
-Window windowOf(const Node& call) {
-  using enum Window::Kind;
-  if (call.text == "previous") {
-    return {.kind = Previous, .span = call.arguments.size() > 1 ? spanAt(call, 1, true) : Span()};
-  }
-  if (call.text == "cumulative") {
-    return {.kind = Cumulative, .pick = pickAt(call, 1)};
-  }
-  if (call.text == "rolling") {
-    return {.kind = Rolling, .span = spanAt(call, 1, false), .pick = pickAt(call, 2)};
-  }
-  return {.kind = call.text == "at_start" ? AtStart : ToDate,
-          .grain = grainNamed(wordAt(call, 1)),
-          .pick = pickAt(call, 2)};
-}
 
 Nature natureOfAggregate(const Node& call, const Exprs& arguments, const rel::Scan& scan) {
   if (call.text == "count") {
@@ -154,31 +80,7 @@ bool isSameMeasure(const Measure& left, const Measure& right) {
          });
 }
 
-void addLinks(const Node& link, std::vector<std::pair<const Node*, const Node*>>& sides) {
-  if (link.kind == NodeKind::And || link.kind == NodeKind::Row) {
-    std::ranges::for_each(link.arguments, [&](const Node& part) { addLinks(part, sides); });
-  } else if (link.kind == NodeKind::Operator && link.text == "=") {
-    sides.emplace_back(link.arguments.data(), &link.arguments[1]);
-  } else if (link.kind == NodeKind::Name) {
-    sides.emplace_back(&link, &link);
-  } else {
-    throw base::Error(sqlstate::kInvalidParameterValue, "the events of a conversion must be linked by equal columns")
-        .withHint("Write visits.user_id = orders.user_id, or user_id if both tables have it. AND joins several.");
-  }
-}
-
 }  // namespace
-
-bool isMetricFunction(const Node& node) {
-  return node.kind == NodeKind::Call && std::ranges::count(kMetricFunctions, node.text, &MetricFunction::name) > 0;
-}
-
-void checkArguments(const Node& call, std::size_t least, std::size_t most, const std::string& usage) {
-  if (call.arguments.size() < least || call.arguments.size() > most || call.distinct) {
-    throw base::Error(sqlstate::kUndefinedFunction, "wrong arguments for " + call.text)
-        .withHint("Write " + usage + ".");
-  }
-}
 
 bool namesMetricTime(const Request& request) {
   const auto namesIt = [](const Term& term) { return mentionsMetricTime(*term.node); };
@@ -198,10 +100,8 @@ ExprPtr Binder::bind(const Term& formula) {
 ExprPtr Binder::bind(const Metric& metric) {
   const Definition& definition = metric.definition;
   const Context::Expansion expansion(context_, metric);
-  std::vector<schema::TableName> pinned = definition.tables;
-  pinned.insert(pinned.end(), definition.joined.begin(), definition.joined.end());
   Surroundings inner = around_;
-  inner.scope = &context_.scope(pinned);
+  inner.scope = &context_.scope(tablesNamedBy(definition));
   inner.name = definition.name;
   inner.texts = {&metric.expression};
   if (metric.timeColumn) {
@@ -274,8 +174,7 @@ ExprPtr Binder::special(const Node& node) {
   if (!isMetricFunction(node)) {
     return nullptr;
   }
-  const MetricFunction& function = *std::ranges::find(kMetricFunctions, node.text, &MetricFunction::name);
-  checkArguments(node, function.least, function.most, node.text + "(" + std::string(function.arguments) + ")");
+  checkMetricFunction(node);
   if (node.text == "total" || node.text == "share") {
     return total(node);
   }
@@ -324,49 +223,6 @@ const Measure& Binder::onlyMeasure(const ExprPtr& formula, const std::string& fu
     throw base::Error(sqlstate::kWrongObjectType, function + " needs a single aggregate, not a formula");
   }
   return *found;
-}
-
-ExprPtr Binder::conversion(const Node& call) {
-  Surroundings inner = around_;
-  inner.needsTime = true;
-  const ExprPtr base = within(std::move(inner), call.arguments[0]);
-  Measure measure = onlyMeasure(base, call.text);
-
-  // Nothing around the call holds for the later events, and they may be rows of the same table.
-  Binder apart(context_, request_);
-  apart.around_.needsTime = true;
-  const Measure& later = apart.onlyMeasure(apart.bind(termsFrom(call, 1)[0]), call.text);
-  if (measure.snapshot || measure.conversion || later.snapshot || later.conversion || later.totalWithin ||
-      !later.windows.empty() || measure.ofSelect || later.ofSelect || measure.source->readsChildren(measure.time) ||
-      later.source->readsChildren(later.time)) {
-    throw base::Error(sqlstate::kWrongObjectType,
-                      call.text + " needs two plain aggregates, each with a time of its own");
-  }
-  Conversion converted{later.source, later.time, later.conditions};
-  std::vector<std::pair<const Node*, const Node*>> sides;
-  addLinks(call.arguments[2], sides);
-  const Scope& scope = *around_.scope;
-  for (auto [first, second] : sides) {
-    const auto reach = [&](const Node* ofFirst, const Node* ofLater) {
-      return std::max(reachOf(*measure.source->root().table, *ofFirst, scope),
-                      reachOf(*later.source->root().table, *ofLater, scope));
-    };
-    if (reach(second, first) < reach(first, second)) {
-      std::swap(first, second);
-    }
-    converted.links.push_back(
-        applyOperator("=", RowTranslator(context_, *measure.source, nullptr).single(context_.term(*first, scope)),
-                      RowTranslator(context_, *later.source, nullptr).single(context_.term(*second, scope))));
-  }
-  if (call.arguments.size() > 3) {
-    converted.within = spanAt(call, 3, false);
-  }
-  converted.firstEvents = measure.id;
-  measure.aggregate = later.aggregate;
-  measure.nature = std::max(later.nature, Nature::Count);
-  measure.conversion = std::move(converted);
-  const ExprPtr conversions = remember(std::move(measure));
-  return call.text == "conversions" ? conversions : applyOperator("/", conversions, base);
 }
 
 ExprPtr Binder::aggregate(const Node& node) {

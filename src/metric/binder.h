@@ -59,7 +59,7 @@ class Binder final : public Translator {
   relational::ExprPtr total(const sqltext::Node& call);
   relational::ExprPtr conversion(const sqltext::Node& call);
   const Measure& onlyMeasure(const relational::ExprPtr& formula, const std::string& function) const;
-  relational::Exprs partsOfAverage(Measure average);
+  relational::Exprs sumAndCountOf(Measure average);
   relational::ExprPtr select(const Metric& metric);
   relational::ExprPtr add(Measure measure);
   relational::ExprPtr remember(Measure measure);
@@ -75,9 +75,6 @@ class Binder final : public Translator {
   bool asksToFill_ = false;
 };
 
-// A call such as rolling(...), which takes a metric.
-bool isMetricFunction(const sqltext::Node& node);
-void checkArguments(const sqltext::Node& call, std::size_t least, std::size_t most, const std::string& usage);
 bool namesMetricTime(const Request& request);
 
 }  // namespace coa::metric

@@ -5,8 +5,9 @@
 #include "base/cancellation.h"
 #include "base/error.h"
 #include "metric/allowlist.h"
-#include "metric/suggestion.h"
 #include "relational/traversal.h"
+#include "sqltext/tokens.h"
+#include "text/ascii.h"
 #include "text/utc_offset.h"
 
 namespace coa::metric {
@@ -20,12 +21,12 @@ using rel::TypeKind;
 bool startsLike(std::string_view text, std::string_view pattern) {
   return text.size() >= pattern.size() &&
          std::ranges::equal(text.substr(0, pattern.size()), pattern,
-                            [](char c, char wanted) { return wanted == '9' ? c >= '0' && c <= '9' : c == wanted; });
+                            [](char c, char wanted) { return wanted == '9' ? text::isAsciiDigit(c) : c == wanted; });
 }
 
 // Whether a timestamp as written has a zone or an offset of its own, after its time of day.
 bool namesZone(std::string text) {
-  text = lowerCase(std::move(text));
+  text = sqltext::folded(text);
   if (text.ends_with("am") || text.ends_with("pm")) {
     text.resize(text.size() - 2);
   }
@@ -52,10 +53,6 @@ std::string mirrored(const std::string& comparison) {
   return sign == '=' ? comparison : (sign == '<' ? ">" : "<") + comparison.substr(1);
 }
 
-bool isOrdering(const std::string& name) {
-  return name == "=" || name == "<" || name == "<=" || name == ">" || name == ">=";
-}
-
 }  // namespace
 
 ExprPtr nowOf(const Query& query) {
@@ -65,6 +62,10 @@ ExprPtr nowOf(const Query& query) {
 
 bool isTime(const schema::Type& type) {
   return type.kind == TypeKind::Date || type.kind == TypeKind::Timestamp || type.kind == TypeKind::TimestampTz;
+}
+
+bool isOrdering(const std::string& name) {
+  return name == "=" || name == "<" || name == "<=" || name == ">" || name == ">=";
 }
 
 ExprPtr intervalOf(const Span& span) { return rel::literal(span.text(), TypeKind::Interval); }
@@ -179,7 +180,7 @@ ExprPtr Calendar::call(const std::string& function, rel::Exprs arguments) {
     return callFunction(function, std::move(arguments));
   }
   const ExprPtr time = arguments[position];
-  const std::string field = takesField && rel::isConstant(arguments[0]) ? lowerCase(arguments[0]->text) : "";
+  const std::string field = takesField && rel::isConstant(arguments[0]) ? sqltext::folded(arguments[0]->text) : "";
   const bool shifts =
       time->type.kind == TypeKind::TimestampTz ? options_.zone && field != "epoch" : function == "date_trunc";
   arguments[position] = shifts ? local(time) : time;

@@ -12,6 +12,8 @@ namespace coa::metric {
 
 relational::ExprPtr nowOf(const Query& query);
 bool isTime(const schema::Type& type);
+// A comparison that bounds its left side.
+bool isOrdering(const std::string& name);
 relational::ExprPtr later(relational::ExprPtr timestamp, const Span& span);
 relational::ExprPtr earlier(relational::ExprPtr timestamp, const Span& span);
 relational::ExprPtr justBefore(relational::ExprPtr timestamp);

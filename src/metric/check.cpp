@@ -11,6 +11,7 @@
 #include "metric/row_translator.h"
 #include "relational/printer.h"
 #include "schema/quoting.h"
+#include "text/suggestion.h"
 #include "text/unicode.h"
 #include "text/words.h"
 
@@ -69,8 +70,6 @@ std::vector<base::Error> clashesOf(const Definition& definition, const base::Ver
   }
   return clashes;
 }
-
-bool addsUp(Nature nature) { return nature <= Nature::Sum; }
 
 Nature natureOfOperation(const rel::Expr& operation, Nature left, Nature right) {
   if ((operation.text == "+" || operation.text == "-") && addsUp(left) && addsUp(right)) {
@@ -137,7 +136,7 @@ std::string classIri(const std::string& given, const base::Version& version) {
     iri.erase(0, iri.starts_with(vocabulary) ? vocabulary.size() : 0);
   }
   throw base::Error(sqlstate::kUndefinedObject, "class \"" + given + "\" does not exist")
-      .withHint(suggestion(given, known, "The view coa.classes lists them."));
+      .withHint(text::suggestion(given, known, "The view coa.classes lists them."));
 }
 
 void relax(Context& context) {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "metric/row_translator.h"
+#include "metric/functions.h"
+#include "text/clip.h"
 #include "text/names.h"
-#include "text/unicode.h"
 
 namespace coa::metric {
 namespace {
@@ -15,15 +15,10 @@ using sqltext::NodeKind;
 
 constexpr std::size_t kLongestColumnName = 63;
 
-std::string clipped(const std::string& name, std::size_t bytes) {
-  while (bytes < name.size() && text::isContinuationByte(name[bytes])) {
-    --bytes;
-  }
-  return name.substr(0, bytes);
-}
+std::string clipped(const std::string& name, std::size_t bytes) { return std::string(text::firstBytes(name, bytes)); }
 
 const Node* firstName(const Node& node) {
-  if (node.kind == NodeKind::Call && (node.text == "per" || node.text == "has")) {
+  if (readsOtherRows(node)) {
     return nullptr;
   }
   const Node* found = node.kind == NodeKind::Name ? &node : nullptr;

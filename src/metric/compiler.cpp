@@ -13,6 +13,8 @@
 #include "sqltext/shorthand.h"
 #include "sqltext/subqueries.h"
 #include "sqltext/tokens.h"
+#include "text/suggestion.h"
+#include "text/trim.h"
 
 namespace coa::metric {
 namespace {
@@ -25,8 +27,6 @@ using sqltext::NodeKind;
 
 bool isBareName(const Node& node) { return node.kind == NodeKind::Name && node.name.size() == 1 && !node.star; }
 
-bool isBlankText(const std::string& text) { return text.find_first_not_of(" \t\r\n") == std::string::npos; }
-
 void addConjuncts(const Node& condition, std::vector<const Node*>& conjuncts) {
   if (condition.kind == NodeKind::And) {
     std::ranges::for_each(condition.arguments, [&](const Node& part) { addConjuncts(part, conjuncts); });
@@ -38,7 +38,7 @@ void addConjuncts(const Node& condition, std::vector<const Node*>& conjuncts) {
 // Takes a word, in any case, off the end of the text.
 bool takeLastWord(std::string& text, const std::string& word) {
   text.erase(text.find_last_not_of(" \t\r\n") + 1);
-  if (!lowerCase(text).ends_with(" " + word)) {
+  if (!sqltext::folded(text).ends_with(" " + word)) {
     return false;
   }
   text.resize(text.size() - word.size());
@@ -84,9 +84,9 @@ class QueryCompiler {
       }
     }
     const Exprs parts = query_.splitsRatio ? binder.partsOfRatio(metrics_[0].value) : Exprs();
-    const bool onlyAdds = query_.splitsRatio &&
-                          std::ranges::all_of(binder.measuresOf(parts.empty() ? valuesOf(metrics_) : parts),
-                                              [](const Measure* measure) { return measure->nature <= Nature::Sum; });
+    const bool onlyAdds =
+        query_.splitsRatio && std::ranges::all_of(binder.measuresOf(parts.empty() ? valuesOf(metrics_) : parts),
+                                                  [](const Measure* measure) { return addsUp(measure->nature); });
     for (const ExprPtr& part : parts) {
       metrics_.push_back({.name = metrics_.size() == 1 ? "numerator" : "denominator", .value = part});
     }
@@ -202,13 +202,13 @@ class QueryCompiler {
     if (isBareName(node)) {
       const std::string& name = node.name[0];
       const auto isNamed = [&](const Asked& asked) {
-        return asked.alias == name || lowerCase(asked.name) == lowerCase(name);
+        return asked.alias == name || sqltext::folded(asked.name) == sqltext::folded(name);
       };
       return std::ranges::any_of(metrics_, isNamed) ||
              (!isMetricTime(node) && !isColumn(name) && context_.library.find(name) != nullptr);
     }
     return isAggregateCall(node) || isMetricFunction(node) ||
-           ((node.kind != NodeKind::Call || (node.text != "per" && node.text != "has")) &&
+           (!readsOtherRows(node) &&
             std::ranges::any_of(node.arguments, [this](const Node& argument) { return isOnValues(argument); }));
   }
 
@@ -227,7 +227,7 @@ class QueryCompiler {
   }
 
   void readFilter() {
-    if (!query_.filter || isBlankText(*query_.filter)) {
+    if (!query_.filter || text::isBlank(*query_.filter)) {
       return;
     }
     Node filter = sqltext::parseExpression(sqltext::quoteSubqueries(*query_.filter), "filter");
@@ -279,7 +279,7 @@ class QueryCompiler {
   ExprPtr resultColumn(const Node& node) const {
     for (const std::vector<Asked>* columns : {&metrics_, &dimensions_}) {
       for (const Asked& column : *columns) {
-        if (isBareName(node) && (column.name == node.name[0] || lowerCase(column.name) == node.name[0])) {
+        if (isBareName(node) && (column.name == node.name[0] || sqltext::folded(column.name) == node.name[0])) {
           return column.value;
         }
       }
@@ -308,7 +308,7 @@ class QueryCompiler {
       std::ranges::transform(metrics_, std::back_inserter(known), &Asked::name);
       throw base::Error(sqlstate::kUndefinedColumn, "cannot sort by \"" + text + "\"")
           .withDetail("It is neither a column of the result nor a metric.")
-          .withHint(suggestion(text, known, {}));
+          .withHint(text::suggestion(text, known));
     }
     return binder.bind(term(node));
   }
@@ -332,7 +332,7 @@ class QueryCompiler {
     for (const auto& [name, value] : query_.parameters) {
       if (!context_.parameters.contains(name) && !query_.ofView) {
         throw base::Error(sqlstate::kUndefinedParameter, "no metric of the query has the parameter :" + name)
-            .withHint(suggestion(name, {context_.parameters.begin(), context_.parameters.end()}, {}));
+            .withHint(text::suggestion(name, {context_.parameters.begin(), context_.parameters.end()}));
       }
     }
   }

@@ -4,8 +4,8 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
-#include "metric/suggestion.h"
 #include "ontology/terms.h"
+#include "sqltext/tokens.h"
 #include "text/names.h"
 #include "text/words.h"
 
@@ -77,9 +77,15 @@ std::vector<std::string> mentionsOf(const Defined& defined) {
 
 }  // namespace
 
+std::vector<schema::TableName> tablesNamedBy(const Definition& definition) {
+  std::vector<schema::TableName> tables = definition.tables;
+  tables.insert(tables.end(), definition.joined.begin(), definition.joined.end());
+  return tables;
+}
+
 std::string metricMention(const std::string& name) { return "metric " + name; }
 
-std::string foldedNameMention(const std::string& name) { return "name " + lowerCase(name); }
+std::string foldedNameMention(const std::string& name) { return "name " + sqltext::folded(name); }
 
 std::string dimensionMention(const std::string& itemName) { return "dimension " + itemName; }
 

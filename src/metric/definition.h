@@ -24,6 +24,8 @@ enum class Nature : std::uint8_t {
   Other,
 };
 
+inline bool addsUp(Nature nature) { return nature <= Nature::Sum; }
+
 struct Definition {
   std::string name;
   std::string expression;
@@ -64,6 +66,9 @@ struct ComputedDimension {
   std::vector<std::string> metrics;
   std::vector<std::string> dimensions;
 };
+
+// `tables`, and then `joined`.
+std::vector<schema::TableName> tablesNamedBy(const Definition& definition);
 
 // Adds the options of coa.create_metric, given as JSON. An unknown one is an error.
 void readOptions(std::string_view json, Definition& definition);

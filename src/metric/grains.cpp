@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "metric/limits.h"
-#include "metric/suggestion.h"
+#include "sqltext/tokens.h"
 
 namespace coa::metric {
 namespace {
@@ -47,12 +47,12 @@ std::string Span::text() const {
 }
 
 std::optional<Grain> findGrain(const std::string& name) {
-  const auto* found = std::ranges::find(kGrains.begin() + 1, kGrains.end(), lowerCase(name), &GrainFacts::name);
+  const auto* found = std::ranges::find(kGrains.begin() + 1, kGrains.end(), sqltext::folded(name), &GrainFacts::name);
   return found == kGrains.end() ? std::nullopt : std::optional(static_cast<Grain>(found - kGrains.begin()));
 }
 
 Grain grainNamed(const std::string& name) {
-  std::string word = lowerCase(name);
+  std::string word = sqltext::folded(name);
   if (word.ends_with("ly")) {
     word = word == "daily" ? "day" : word.substr(0, word.size() - 2);
   }
@@ -69,7 +69,7 @@ std::string_view nameOf(Grain grain) { return kGrains.at(static_cast<std::size_t
 Span lengthOf(Grain grain) { return kGrains.at(static_cast<std::size_t>(grain)).length; }
 
 Span spanFrom(const std::string& text) {
-  std::istringstream words(lowerCase(text));
+  std::istringstream words(sqltext::folded(text));
   Span span;
   do {
     std::int64_t count = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/cancellation.h"
+#include "metric/prefer.h"
 #include "metric/row_translator.h"
 #include "schema/quoting.h"
 #include "text/names.h"
@@ -18,7 +19,7 @@ void addNames(const Node& node, Nodes& names) {
   base::checkpoint();
   if (node.kind == NodeKind::Name && !isMetricTime(node)) {
     names.push_back(&node);
-  } else if (node.kind != NodeKind::Call || (node.text != "per" && node.text != "has")) {
+  } else if (!readsOtherRows(node)) {
     std::ranges::for_each(node.arguments, [&](const Node& argument) { addNames(argument, names); });
   }
 }
@@ -91,12 +92,8 @@ Reach reachOf(const ModelTable& from, const Node& expression, const Scope& scope
 const ModelTable& homeOf(const Node& call, const Nodes& around, const Scope& scope) {
   Tables tables = tablesOfCall(call, scope);
   const auto narrow = [&tables](const Tables& hinted) {
-    const auto isHinted = [&](const ModelTable* table) { return std::ranges::count(hinted, table) > 0; };
-    if (tables.empty()) {
-      tables = hinted;
-    } else if (std::ranges::any_of(tables, isHinted)) {
-      std::erase_if(tables, std::not_fn(isHinted));
-    }
+    tables = tables.empty() ? hinted : tables;
+    prefer(tables, [&](const ModelTable* table) { return std::ranges::count(hinted, table) > 0; });
   };
   if (tables.size() == 1) {
     return *tables[0];

@@ -3,10 +3,11 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "metric/suggestion.h"
 #include "schema/quoting.h"
 #include "sqltext/shorthand.h"
 #include "sqltext/subqueries.h"
+#include "sqltext/tokens.h"
+#include "text/suggestion.h"
 
 namespace coa::metric {
 namespace {
@@ -31,7 +32,7 @@ std::optional<base::Item> Library::read(const std::string& name) const {
   if (std::optional<std::string> stored = version_.definition(base::item_kind::kMetric, name)) {
     return base::Item{.name = name, .definition = std::move(*stored)};
   }
-  std::vector<base::Item> alike = name == lowerCase(name)
+  std::vector<base::Item> alike = name == sqltext::folded(name)
                                       ? version_.itemsMentioning(base::item_kind::kMetric, foldedNameMention(name))
                                       : std::vector<base::Item>();
   return alike.size() == 1 ? std::optional(std::move(alike[0])) : std::nullopt;
@@ -61,7 +62,7 @@ const Metric& Library::named(const std::string& name) {
   std::ranges::transform(known, known.begin(), schema::quoteIdentifier);
   throw base::Error(sqlstate::kUndefinedObject, "metric \"" + name + "\" does not exist")
       .withDetail("Outside an aggregate such as sum(...), a name stands for a metric.")
-      .withHint(suggestion(name, known, "The namespace has no metrics."));
+      .withHint(text::suggestion(name, known, "The namespace has no metrics."));
 }
 
 Model& Library::loadedModel() {

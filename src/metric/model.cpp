@@ -4,10 +4,11 @@
 
 #include "base/cancellation.h"
 #include "mapping/published_tables.h"
+#include "metric/prefer.h"
 #include "metric/routes.h"
-#include "metric/suggestion.h"
 #include "ontology/terms.h"
 #include "schema/quoting.h"
+#include "sqltext/tokens.h"
 #include "text/names.h"
 
 namespace coa::metric {
@@ -16,10 +17,10 @@ namespace {
 // So that bill_to, billTo and "BillTo" are one name.
 std::string linkKey(std::string name) {
   std::erase(name, '_');
-  return lowerCase(std::move(name));
+  return sqltext::folded(name);
 }
 
-std::string snakeCase(const text::NameWords& words) { return lowerCase(text::joinWords(words, "_")); }
+std::string snakeCase(const text::NameWords& words) { return sqltext::folded(text::joinWords(words, "_")); }
 
 std::vector<std::string> namesOfLink(const Link& link, const std::string& property) {
   std::vector<std::string> names;
@@ -31,7 +32,7 @@ std::vector<std::string> namesOfLink(const Link& link, const std::string& proper
   if (link.childColumns.size() == 1) {
     names.push_back(link.childColumns[0]);
     words = text::splitName(link.childColumns[0]);
-    if (const std::string last = lowerCase(words.back());
+    if (const std::string last = sqltext::folded(words.back());
         words.size() > 1 && (last == "id" || last == "key" || last == "code" || last == "identifier")) {
       names.push_back(snakeCase({words.begin(), words.end() - 1}));
     }
@@ -68,14 +69,6 @@ std::vector<ComputedDimension> classesAsDimensions(const base::Version& version)
   return dimensions;
 }
 
-template <class IsExact>
-Tables exactOrAll(Tables tables, IsExact isExact) {
-  if (std::ranges::any_of(tables, isExact)) {
-    std::erase_if(tables, std::not_fn(isExact));
-  }
-  return tables;
-}
-
 }  // namespace
 
 bool Step::reachesOne() const {
@@ -89,7 +82,7 @@ std::optional<std::string> ModelTable::findColumn(const std::string& written) co
     return written;
   }
   ColumnNames alike;
-  const auto isAlike = [&](const std::string& known) { return lowerCase(known) == written; };
+  const auto isAlike = [&](const std::string& known) { return sqltext::folded(known) == written; };
   std::ranges::copy_if(columns, std::back_inserter(alike), isAlike);
   for (const auto& [known, dimension] : computed) {
     if (isAlike(known)) {
@@ -112,9 +105,9 @@ Model::Model(const base::Version& version) : exposed_(mapping::publishedTables(v
   }
   for (const auto& [name, table] : tables_) {
     base::checkpoint();
-    byName_[lowerCase(name.name)].push_back(&table);
+    byName_[sqltext::folded(name.name)].push_back(&table);
     for (const std::string& column : table.columns) {
-      addUnique(byColumn_[lowerCase(column)], &table);
+      addUnique(byColumn_[sqltext::folded(column)], &table);
     }
   }
   for (const base::Item& item : version.items(base::item_kind::kDimension)) {
@@ -122,7 +115,7 @@ Model::Model(const base::Version& version) : exposed_(mapping::publishedTables(v
   }
   for (const ComputedDimension& dimension : classesAsDimensions(version)) {
     const ModelTable* table = find(dimension.table);
-    if (table != nullptr && !table->findColumn(dimension.name) && !table->findColumn(lowerCase(dimension.name))) {
+    if (table != nullptr && !table->findColumn(dimension.name) && !table->findColumn(sqltext::folded(dimension.name))) {
       add(dimension);
     }
   }
@@ -200,7 +193,7 @@ void Model::addLink(const schema::TableName& child, const schema::TableName& par
 void Model::add(const ComputedDimension& dimension) {
   if (const auto table = tables_.find(dimension.table);
       table != tables_.end() && table->second.computed.insert_or_assign(dimension.name, dimension).second) {
-    byColumn_[lowerCase(dimension.name)].push_back(&table->second);
+    byColumn_[sqltext::folded(dimension.name)].push_back(&table->second);
   }
 }
 
@@ -210,12 +203,13 @@ const ModelTable* Model::find(const schema::TableName& name) const {
 }
 
 Tables Model::tablesNamed(const std::string& name) const {
-  return exactOrAll(listAt(byName_, lowerCase(name)),
-                    [&](const ModelTable* table) { return table->name.name == name; });
+  Tables tables = listAt(byName_, sqltext::folded(name));
+  prefer(tables, [&](const ModelTable* table) { return table->name.name == name; });
+  return tables;
 }
 
 Tables Model::tablesWith(const std::string& column) const {
-  Tables tables = listAt(byColumn_, lowerCase(column));
+  Tables tables = listAt(byColumn_, sqltext::folded(column));
   std::erase_if(tables, [&](const ModelTable* table) { return !table->findColumn(column); });
   return tables;
 }

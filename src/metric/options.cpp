@@ -9,7 +9,8 @@
 #include "base/error.h"
 #include "metric/definition.h"
 #include "metric/query.h"
-#include "metric/suggestion.h"
+#include "sqltext/tokens.h"
+#include "text/suggestion.h"
 #include "text/utc_offset.h"
 
 namespace coa::metric {
@@ -54,7 +55,7 @@ struct Option {
   // Counted from 1.
   int placeAmong(std::span<const std::string_view> names) const {
     for (std::size_t i = 0; i < names.size(); ++i) {
-      const std::string written = value.is_string() ? lowerCase(text()) : "";
+      const std::string written = value.is_string() ? sqltext::folded(text()) : "";
       if (value == i + 1 || written == names[i] || written == names[i].substr(0, 3)) {
         return static_cast<int>(i + 1);
       }
@@ -88,7 +89,7 @@ void readEach(std::string_view text, const OptionReaders& readers) {
       std::vector<std::string> known;
       std::ranges::transform(readers, std::back_inserter(known), &OptionReaders::value_type::first);
       throw base::Error(sqlstate::kInvalidParameterValue, "unknown option \"" + name + "\"")
-          .withHint(suggestion(name, known, {}));
+          .withHint(text::suggestion(name, known));
     }
     if (!value.is_null()) {
       reader->second({name, value});

@@ -8,6 +8,7 @@
 #include "metric/allowlist.h"
 #include "metric/row_translator.h"
 #include "metric/running_totals.h"
+#include "metric/subexpressions.h"
 #include "metric/whole_select.h"
 
 namespace coa::metric {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/cancellation.h"
+#include "metric/aggregates.h"
 #include "metric/allowlist.h"
 #include "metric/binder.h"
 #include "relational/traversal.h"
@@ -30,19 +31,12 @@ relational::ExprPtr withoutNullIf(relational::ExprPtr divisor) {
 
 }  // namespace
 
-relational::Exprs Binder::partsOfAverage(Measure average) {
-  const relational::ExprPtr whole = average.aggregate;
-  const bool isFiltered = whole->kind == relational::ExprKind::Filtered;
-  const relational::ExprPtr& call = isFiltered ? whole->arguments[0] : whole;
-  if (call->kind != relational::ExprKind::Aggregate || call->text != "pg_catalog.avg" || call->traits.distinct) {
-    return {};
-  }
-  relational::Exprs parts;
-  for (const auto& [name, nature] : {std::pair("sum", Nature::Sum), std::pair("count", Nature::Count)}) {
-    const relational::ExprPtr part = callAggregate(name, call->arguments, false);
-    average.aggregate = isFiltered ? relational::filtered(part, whole->arguments[1]) : part;
-    average.nature = nature;
-    parts.push_back(remember(average));
+relational::Exprs Binder::sumAndCountOf(Measure average) {
+  relational::Exprs parts = partsOfAverage(average.aggregate);
+  for (relational::ExprPtr& part : parts) {
+    average.aggregate = part;
+    average.nature = isCount(part) ? Nature::Count : Nature::Sum;
+    part = remember(average);
   }
   return parts;
 }
@@ -51,7 +45,7 @@ relational::Exprs Binder::partsOfRatio(const relational::ExprPtr& formula) {
   base::checkpoint();
   const relational::Exprs& operands = formula->arguments;
   if (formula->kind == relational::ExprKind::Column) {
-    return partsOfAverage(*std::ranges::find(measures_, formula->id, &Measure::id));
+    return sumAndCountOf(*std::ranges::find(measures_, formula->id, &Measure::id));
   }
   if (keepsValue(*formula)) {
     return partsOfRatio(operands[0]);

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/cancellation.h"
 #include "metric/allowlist.h"
 #include "metric/planner.h"
 #include "schema/quoting.h"
+#include "sqltext/tokens.h"
 #include "text/names.h"
 
 namespace coa::metric {
@@ -19,15 +19,6 @@ using sqltext::Node;
 using sqltext::NodeKind;
 
 }  // namespace
-
-bool isMetricTime(const Node& node) {
-  return node.kind == NodeKind::Name && node.name.size() == 1 && node.name[0] == kMetricTime;
-}
-
-bool mentionsMetricTime(const Node& node) {
-  base::checkpoint();
-  return isMetricTime(node) || std::ranges::any_of(node.arguments, mentionsMetricTime);
-}
 
 ExprPtr RowTranslator::dimension(const Term& term) {
   const Context::Rewind rewind(context_, term);
@@ -86,7 +77,7 @@ ExprPtr RowTranslator::columnOfSelect(const Node& node) const {
   const schema::Table& table = *base_->relation->as<rel::Scan>()->table;
   std::vector<std::string> known;
   for (const schema::Column& column : table.columns) {
-    if (column.name == node.name.back() || lowerCase(column.name) == node.name.back()) {
+    if (column.name == node.name.back() || sqltext::folded(column.name) == node.name.back()) {
       return source_.column(*base_, column.name);
     }
     known.push_back(schema::quoteIdentifier(column.name));

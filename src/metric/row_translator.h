@@ -1,18 +1,13 @@
 #pragma once
 
 #include <functional>
-#include <string_view>
 #include <vector>
 
+#include "metric/functions.h"
 #include "metric/source.h"
 #include "metric/translator.h"
 
 namespace coa::metric {
-
-inline constexpr std::string_view kMetricTime = "metric_time";
-
-bool isMetricTime(const sqltext::Node& node);
-bool mentionsMetricTime(const sqltext::Node& node);
 
 // Inside an aggregate, a filter or a dimension, where a name is a column that the rows of one table lead to.
 class RowTranslator final : public Translator {

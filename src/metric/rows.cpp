@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/cancellation.h"
+#include "metric/aggregates.h"
 #include "metric/allowlist.h"
 
 namespace coa::metric {
@@ -12,19 +13,6 @@ namespace rel = relational;
 using rel::ExprPtr;
 using rel::Exprs;
 using rel::TypeKind;
-
-ExprPtr callOf(const ExprPtr& aggregate) {
-  return aggregate->kind == rel::ExprKind::Filtered ? aggregate->arguments[0] : aggregate;
-}
-
-bool isCallOf(const ExprPtr& aggregate, std::initializer_list<std::string_view> names) {
-  const std::string_view name = callOf(aggregate)->text;
-  return std::ranges::count(names, name.substr(name.find('.') + 1)) > 0;
-}
-
-bool isExtreme(const ExprPtr& aggregate) {
-  return isCallOf(aggregate, {"min", "max", "bool_and", "bool_or", "every", "bit_and", "bit_or"});
-}
 
 Exprs readBy(const Rows& rows) {
   Exprs read = rows.carried;
@@ -161,11 +149,9 @@ ExprPtr split(Context& context, rel::Select& select, const Part& part) {
   if (isExtreme(call)) {
     return rel::withArguments(*call, {partly(call)});
   }
-  if (isCallOf(call, {"avg"})) {
-    const ExprPtr& value = call->arguments[0];
-    const ExprPtr sum =
-        added(callAggregate("sum", {value->type.isFloat() ? rel::cast(value, TypeKind::Double) : value}, false));
-    return applyOperator("/", sum, added(callAggregate("count", {value}, false)));
+  if (const Exprs parts = partsOfAverage(call); !parts.empty()) {
+    const ExprPtr sum = added(parts[0]);
+    return applyOperator("/", sum, added(parts[1]));
   }
   return orZero(*part.measure,
                 call->type.kind == TypeKind::BigInt ? rel::cast(added(call), TypeKind::BigInt) : added(call));
@@ -181,15 +167,11 @@ ExprPtr restricted(const ExprPtr& value, const ExprPtr& condition) {
 
 }  // namespace
 
-bool isAdditive(const Measure& measure) {
-  return isCallOf(measure.aggregate, {"sum", "count"}) && !callOf(measure.aggregate)->traits.distinct &&
-         !measure.snapshot;
-}
+bool isAdditive(const Measure& measure) { return addsUp(measure.aggregate) && !measure.snapshot; }
 
 bool isSplittable(const Measure& measure) {
-  return isAdditive(measure) ||
-         (!measure.snapshot && (isExtreme(measure.aggregate) ||
-                                (isCallOf(measure.aggregate, {"avg"}) && !callOf(measure.aggregate)->traits.distinct)));
+  const ExprPtr& aggregate = measure.aggregate;
+  return !measure.snapshot && (addsUp(aggregate) || isExtreme(aggregate) || !partsOfAverage(aggregate).empty());
 }
 
 bool ignoresRepeats(const Measure& measure) {
@@ -197,7 +179,7 @@ bool ignoresRepeats(const Measure& measure) {
 }
 
 ExprPtr orZero(const Measure& measure, const ExprPtr& value) {
-  return isCallOf(measure.aggregate, {"count"}) ? rel::coalesce({value, rel::integerLiteral(0)}) : value;
+  return isCount(measure.aggregate) ? rel::coalesce({value, rel::integerLiteral(0)}) : value;
 }
 
 Rows openRows(Context& context, const Measures& measures, Keys keys, const Exprs& filters, Exprs carried) {

@@ -3,9 +3,12 @@
 #include <algorithm>
 
 #include "base/cancellation.h"
+#include "metric/prefer.h"
 #include "metric/routes.h"
 #include "schema/quoting.h"
+#include "sqltext/tokens.h"
 #include "text/names.h"
+#include "text/suggestion.h"
 
 namespace coa::metric {
 namespace {
@@ -21,17 +24,13 @@ std::string nameOfStep(const Step& step) {
   return step.link->names[0] + std::string(step.inverse ? kInverseEnding : "");
 }
 
-void keepNearest(std::vector<std::vector<Path>>& choices) {
+std::vector<Path> nearestOf(std::vector<std::vector<Path>> choices) {
   const auto distance = [](const std::vector<Path>& paths) { return distanceOf(paths[0]); };
   std::erase(choices, std::vector<Path>());
   if (!choices.empty()) {
     const Distance least = distance(*std::ranges::min_element(choices, {}, distance));
     std::erase_if(choices, [&](const std::vector<Path>& paths) { return distance(paths) != least; });
   }
-}
-
-std::vector<Path> nearestOf(std::vector<std::vector<Path>> choices) {
-  keepNearest(choices);
   std::vector<Path> all;
   for (std::vector<Path>& paths : choices) {
     std::ranges::move(paths, std::back_inserter(all));
@@ -50,10 +49,7 @@ Scope::Scope(const Model& model, const std::vector<schema::TableName>& pinned) :
 }
 
 Tables Scope::preferPinned(Tables tables) const {
-  const auto isPinned = [this](const ModelTable* table) { return std::ranges::count(pinned_, table) > 0; };
-  if (std::ranges::any_of(tables, isPinned)) {
-    std::erase_if(tables, std::not_fn(isPinned));
-  }
+  prefer(tables, [this](const ModelTable* table) { return std::ranges::count(pinned_, table) > 0; });
   return tables;
 }
 
@@ -61,7 +57,7 @@ Tables Scope::preferPinned(Tables tables) const {
 Tables Scope::takeTable(Qualifiers& qualifiers) const {
   Tables tables = qualifiers.size() > 1 ? model_.tablesNamed(qualifiers[1]) : Tables();
   std::erase_if(tables, [&](const ModelTable* table) {
-    return table->name.schema != qualifiers[0] && lowerCase(table->name.schema) != qualifiers[0];
+    return table->name.schema != qualifiers[0] && sqltext::folded(table->name.schema) != qualifiers[0];
   });
   const std::size_t parts = tables.empty() ? 1 : 2;
   if (tables.empty()) {
@@ -111,19 +107,14 @@ std::vector<Path> Scope::follow(const ModelTable& from, Qualifiers qualifiers, Q
   Qualifiers later = rest;
   const Tables next = later.empty() ? Tables() : takeTable(later);
   const auto leadsToNext = [&](const Step& step) { return std::ranges::count(next, &step.to()) > 0; };
-  const auto narrow = [&steps](const auto& isWanted) {
-    if (std::ranges::any_of(steps, isWanted)) {
-      std::erase_if(steps, std::not_fn(isWanted));
-    }
-  };
   // In count(address) by bill_to.orders.status, the link is meant backwards.
   for (Step& step : steps) {
     if (!startsHere(step) && &step.to() == &from && std::ranges::count(next, &step.from()) > 0) {
       step.inverse = !step.inverse;
     }
   }
-  narrow(startsHere);
-  narrow(leadsToNext);
+  prefer(steps, startsHere);
+  prefer(steps, leadsToNext);
   return pathsAlong(from, steps);
 }
 
@@ -285,7 +276,8 @@ base::Error Scope::unknownTable(Qualifiers qualifiers, const ModelTable* from) c
   }
   const std::string written = dotted(qualifiers.first(inSchema ? 2 : 1));
   return base::Error(sqlstate::kUndefinedTable, "table " + written + " is not published")
-      .withHint(suggestion(written, {known.begin(), known.end()}, "The view coa.classes lists the published tables."));
+      .withHint(
+          text::suggestion(written, {known.begin(), known.end()}, "The view coa.classes lists the published tables."));
 }
 
 base::Error Scope::unknownColumn(const Node& name, const Tables& tables) {
@@ -304,8 +296,8 @@ base::Error Scope::unknownColumn(const Node& name, const Tables& tables) {
     }
   }
   return base::Error(sqlstate::kUndefinedColumn, "column " + sqltext::spell(name) + " is not published")
-      .withHint(suggestion(name.name.back(), {known.begin(), known.end()},
-                           "The view coa.properties lists the published columns."));
+      .withHint(text::suggestion(name.name.back(), {known.begin(), known.end()},
+                                 "The view coa.properties lists the published columns."));
 }
 
 }  // namespace coa::metric

@@ -6,7 +6,6 @@
 
 #include "base/error.h"
 #include "metric/model.h"
-#include "metric/suggestion.h"
 #include "sqltext/expression.h"
 
 namespace coa::metric {

@@ -8,6 +8,7 @@
 #include "relational/keys.h"
 #include "relational/traversal.h"
 #include "schema/quoting.h"
+#include "sqltext/tokens.h"
 #include "text/names.h"
 
 namespace coa::metric {
@@ -80,7 +81,7 @@ bool hasKeyAmong(const schema::Table& table, const ColumnNames& columns) {
 
 bool isNamedLikeCalendar(const std::string& table) {
   return std::ranges::any_of(text::splitName(table), [](const std::string& word) {
-    const std::string lower = lowerCase(word);
+    const std::string lower = sqltext::folded(word);
     return lower == "date" || lower == "dates" || lower == "calendar";
   });
 }

@@ -4,6 +4,7 @@
 
 #include "base/cancellation.h"
 #include "metric/allowlist.h"
+#include "metric/subexpressions.h"
 
 namespace coa::metric {
 namespace {
@@ -12,19 +13,6 @@ namespace rel = relational;
 using rel::ExprPtr;
 using rel::Exprs;
 using rel::TypeKind;
-
-ExprPtr replaced(const ExprPtr& value, const ExprPtr& part, const ExprPtr& replacement) {
-  return rel::same(value, part) ? replacement : rel::rewriteArguments(value, [&](const ExprPtr& argument) {
-    return replaced(argument, part, replacement);
-  });
-}
-
-bool readsOnly(const ExprPtr& value, const Exprs& inputs) {
-  base::checkpoint();
-  return std::ranges::any_of(inputs, [&](const ExprPtr& input) { return rel::same(value, input); }) ||
-         (value->kind != rel::ExprKind::Column && !value->query &&
-          std::ranges::all_of(value->arguments, [&](const ExprPtr& argument) { return readsOnly(argument, inputs); }));
-}
 
 ExprPtr extreme(const char* function, const ExprPtr& known, const ExprPtr& other) {
   return known && !rel::same(known, other)
@@ -49,10 +37,6 @@ ExprPtr numberedBy(const ExprPtr& tick, Exprs partition) {
 }
 
 }  // namespace
-
-bool isFunctionOf(const ExprPtr& value, const Exprs& inputs) {
-  return readsOnly(value, inputs) && !rel::columnsOf(value).empty();
-}
 
 Timeline::Timeline(Context& context, const Source& source, ExprPtr time, const Keys& keys, const Exprs& filters)
     : context_(context), time_(std::move(time)), column_(time_) {
@@ -118,8 +102,7 @@ void Timeline::addFilter(const ExprPtr& filter) {
   unit_ = std::min(unit_, resolution == Grain::Instant ? Grain::Day : resolution);
   const Exprs& sides = filter->arguments;
   const std::string& name = filter->text;
-  const bool isBound = filter->kind == rel::ExprKind::Operator && sides.size() == 2 &&
-                       (name == "=" || name == "<" || name == "<=" || name == ">" || name == ">=") &&
+  const bool isBound = filter->kind == rel::ExprKind::Operator && sides.size() == 2 && isOrdering(name) &&
                        (rel::same(sides[0], time_) || rel::same(sides[0], column_)) &&
                        rel::columnsOf(sides[1]).empty() && (isTime(sides[1]->type) || isUntyped(sides[1]));
   filtersAreBounds_ = filtersAreBounds_ && isBound;

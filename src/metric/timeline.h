@@ -86,7 +86,4 @@ class Timeline {
   bool isTooFine_ = false;
 };
 
-// Whether an expression reads some of these values, and no other column.
-bool isFunctionOf(const relational::ExprPtr& value, const relational::Exprs& inputs);
-
 }  // namespace coa::metric

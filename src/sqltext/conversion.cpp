@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "sqltext/shorthand.h"
+#include "text/ascii.h"
 
 namespace coa::sqltext {
 namespace {
@@ -63,7 +64,7 @@ std::size_t findDigit(std::string_view sql, std::size_t position) {
       ++position;
     } else if (comments == 0 && pair == "--") {
       position = std::min(sql.find_first_of("\r\n", position), sql.size() - 1);
-    } else if (comments == 0 && pair[0] >= '0' && pair[0] <= '9') {
+    } else if (comments == 0 && text::isAsciiDigit(pair[0])) {
       break;
     }
   }

@@ -11,13 +11,14 @@
 #include "schema/quoting.h"
 #include "sqltext/conversion.h"
 #include "sqltext/shorthand.h"
+#include "text/ascii.h"
+#include "text/trim.h"
 #include "text/unicode.h"
 
 namespace coa::sqltext {
 namespace {
 
 constexpr std::string_view kSelect = "SELECT ";
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 class ParseResult {
  public:
@@ -44,7 +45,7 @@ void checkSize(std::string_view text, const std::string& what) {
   std::size_t parts = 0;
   bool inWord = false;
   for (const char c : text) {
-    const bool letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+    const bool letter = text::isAsciiLetter(c) || c == '_';
     parts += (letter && !inWord) || kSymbols.find(c) != std::string_view::npos ? 1 : 0;
     inWord = letter;
   }
@@ -136,9 +137,7 @@ Node parseExpression(std::string_view text, const std::string& what) {
 }
 
 Aliased parseAliased(std::string_view text, const std::string& what) {
-  if (text.starts_with(kByteOrderMark)) {
-    text.remove_prefix(kByteOrderMark.size());
-  }
+  text = text::withoutByteOrderMark(text);
   checkSize(text, what);
   if (text.find_first_not_of(" \t\r\n\f") == std::string_view::npos) {
     throw base::Error(sqlstate::kSyntaxError, what + " is empty");

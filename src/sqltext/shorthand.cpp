@@ -4,6 +4,7 @@
 
 #include "schema/quoting.h"
 #include "sqltext/tokens.h"
+#include "text/ascii.h"
 
 namespace coa::sqltext {
 
@@ -26,7 +27,7 @@ std::string replaceParameters(std::string_view sql, const std::function<std::str
   const std::vector<std::string_view> tokens = tokensOf(sql);
   std::string out;
   for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
-    const bool inSlice = i > 0 && (isWord(tokens[i - 1]) || (tokens[i - 1][0] >= '0' && tokens[i - 1][0] <= '9'));
+    const bool inSlice = i > 0 && (isWord(tokens[i - 1]) || text::isAsciiDigit(tokens[i - 1][0]));
     if (tokens[i] == ":" && isWord(tokens[i + 1]) && !inSlice) {
       out += valueOf(std::string(tokens[++i]));
     } else {

@@ -4,13 +4,13 @@
 
 #include "ask/query/checked_query.h"
 #include "base/cancellation.h"
-#include "metric/suggestion.h"
 #include "ontology/axioms.h"
 #include "rdf/iri.h"
 #include "rdf/percent_encoding.h"
 #include "rdf/vocabulary.h"
 #include "reader/catalog/vocabulary.h"
 #include "text/names.h"
+#include "text/suggestion.h"
 
 namespace coa::ask {
 namespace {
@@ -132,7 +132,7 @@ void Neighbourhood::checkTerm(const std::string& iri) const {
                            [&](const Member& member) { return outline_.spell(member.iri()); });
   }
   throw base::Error(sqlstate::kUndefinedObject, "term " + outline_.spell(iri) + " does not exist")
-      .withHint(metric::suggestion(outline_.spell(iri), known, {}));
+      .withHint(text::suggestion(outline_.spell(iri), known, {}));
 }
 
 std::optional<Entity> Neighbourhood::describeTerm(const std::string& iri) const {

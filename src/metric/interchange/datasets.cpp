@@ -2,22 +2,16 @@
 
 #include <algorithm>
 
-#include "metric/suggestion.h"
+#include "metric/prefer.h"
 #include "schema/quoting.h"
+#include "sqltext/shorthand.h"
+#include "text/suggestion.h"
 #include "text/unicode.h"
 
 namespace coa::metric::interchange {
 namespace {
 
 using TableEntries = std::vector<const PublishedTables::value_type*>;
-
-// Keeps those that pass, if any do.
-template <class Test>
-void prefer(TableEntries& tables, Test test) {
-  if (std::ranges::any_of(tables, test)) {
-    std::erase_if(tables, std::not_fn(test));
-  }
-}
 
 // Warehouses allow what SQL does not in the front parts, as in my-project.sales.orders and $schema.orders.
 std::vector<NamePart> partsOfSource(const std::string& source) {
@@ -41,10 +35,6 @@ std::vector<NamePart> partsOfSource(const std::string& source) {
 
 }  // namespace
 
-bool isMoment(schema::TypeKind type) {
-  return type == schema::TypeKind::Date || type == schema::TypeKind::Timestamp || type == schema::TypeKind::TimestampTz;
-}
-
 Sources::Sources(const PublishedTables& published, std::map<std::string, std::string> chosen,
                  std::optional<std::string> schema)
     : chosen_(std::move(chosen)), schema_(std::move(schema)) {
@@ -59,7 +49,7 @@ const PublishedTables::value_type& Sources::tableOf(const std::string& dataset, 
     return find(partsOfSource(choice->second), false);
   }
   std::vector<NamePart> name = partsOfSource(source);
-  if (isQuery(source)) {
+  if (sqltext::isSelect(source)) {
     const std::optional<SimpleSelect> select = asSimpleSelect(source);
     if (!select || select->value != "*" || select->condition) {
       throw Unsupported{"the source of dataset " + dataset +
@@ -93,7 +83,7 @@ const PublishedTables::value_type& Sources::find(const std::vector<NamePart>& na
     }
     throw base::Error(sqlstate::kUndefinedTable,
                       "table \"" + (anySchema || schema.empty() ? table : schema + "." + table) + "\" is not published")
-        .withHint(suggestion(table, known, "") + " The option \"tables\" gives a dataset another table.");
+        .withHint(text::suggestion(table, known) + " The option \"tables\" gives a dataset another table.");
   }
   if (found.size() > 1) {
     throw base::Error(sqlstate::kAmbiguousAlias, "table \"" + table + "\" is ambiguous")
@@ -116,7 +106,7 @@ void Sources::checkChoicesUsed() const {
     if (!asked_.contains(dataset)) {
       throw base::Error(sqlstate::kInvalidParameterValue,
                         "option \"tables\" names dataset \"" + dataset + "\", which the document does not have")
-          .withHint(suggestion(dataset, {asked_.begin(), asked_.end()}, ""));
+          .withHint(text::suggestion(dataset, {asked_.begin(), asked_.end()}));
     }
   }
 }
@@ -200,7 +190,7 @@ base::Error Dataset::unknownColumn(const std::string& name) const {
     }
   }
   return base::Error(sqlstate::kUndefinedColumn, "table " + spelled_ + " has no published column \"" + name + "\"")
-      .withHint(suggestion(name, known, ""));
+      .withHint(text::suggestion(name, known));
 }
 
 std::string Dataset::spell(const NamePart& name, std::set<std::string>& uses, bool columnFirst) const {

@@ -16,8 +16,6 @@ namespace coa::metric::interchange {
 
 using mapping::PublishedTables;
 
-bool isMoment(schema::TypeKind type);
-
 // The published tables, as a document from another warehouse names them.
 class Sources {
  public:

@@ -1,8 +1,7 @@
 #include "metric/interchange/date_functions.h"
 
 #include <set>
-
-#include "metric/suggestion.h"
+#include "sqltext/tokens.h"
 
 namespace coa::metric::interchange {
 namespace {
@@ -33,7 +32,7 @@ bool takesUnitOfTime(const std::string& function) {
 std::optional<std::string> unitOfTime(std::string word) {
   static const std::set<std::string> kUnits = {"second", "minute", "hour", "day", "week", "month", "quarter", "year"};
   std::erase(word, '\'');
-  word = lowerCase(word.ends_with('s') || word.ends_with('S') ? word.substr(0, word.size() - 1) : word);
+  word = sqltext::folded(word.ends_with('s') || word.ends_with('S') ? word.substr(0, word.size() - 1) : word);
   return kUnits.contains(word) ? std::optional(word) : std::nullopt;
 }
 

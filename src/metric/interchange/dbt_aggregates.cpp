@@ -1,8 +1,8 @@
 #include "metric/interchange/dbt_aggregates.h"
 
+#include "metric/interchange/date_functions.h"
 #include "metric/interchange/tokens.h"
 #include "schema/quoting.h"
-#include "text/unicode.h"
 
 namespace coa::metric::interchange {
 namespace {
@@ -33,15 +33,11 @@ std::string percentileOf(const Element& measure, const std::string& value, bool 
 }
 
 std::string standardGrain(const std::string& given, const Element& element) {
-  static const std::set<std::string> kGrains = {"second", "minute", "hour", "day", "week", "month", "quarter", "year"};
-  std::string grain = text::toLower(given);
-  if (!kGrains.contains(grain) && grain.ends_with('s')) {
-    grain.pop_back();
-  }
-  if (!kGrains.contains(grain)) {
+  const std::optional<std::string> grain = unitOfTime(given);
+  if (!grain) {
     throw Unsupported{element.place().path + " has the grain " + given + ", which is not of the standard calendar"};
   }
-  return grain;
+  return *grain;
 }
 
 }  // namespace

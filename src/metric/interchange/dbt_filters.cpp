@@ -4,10 +4,12 @@
 #include <span>
 
 #include "base/cancellation.h"
+#include "metric/interchange/date_functions.h"
 #include "metric/interchange/limits.h"
 #include "metric/interchange/tokens.h"
-#include "metric/suggestion.h"
 #include "schema/quoting.h"
+#include "text/split.h"
+#include "text/suggestion.h"
 #include "text/unicode.h"
 
 namespace coa::metric::interchange {
@@ -18,20 +20,11 @@ using Names = std::vector<std::string>;
 constexpr std::size_t kMostEntities = 4;  // MetricFlow itself stops at two joins.
 
 Names splitAtDoubleUnderscores(std::string_view name) {
-  Names parts;
-  for (std::size_t end = name.find("__"); end != std::string_view::npos; end = name.find("__")) {
-    parts.emplace_back(name.substr(0, end));
-    name.remove_prefix(end + 2);
-  }
-  parts.emplace_back(name);
-  return parts;
+  const std::vector<std::string_view> parts = text::split(name, "__");
+  return {parts.begin(), parts.end()};
 }
 
-bool isDbtGrain(const std::string& word) {
-  static const std::set<std::string> kGrains = {"millisecond", "second", "minute",  "hour", "day",
-                                                "week",        "month",  "quarter", "year"};
-  return kGrains.contains(word);
-}
+bool isDbtGrain(const std::string& word) { return word == "millisecond" || unitOfTime(word) == word; }
 
 // Function('text', ['list'], keyword='text').method('text'), with every argument under its parameter's name.
 struct TemplateCall {
@@ -215,7 +208,7 @@ class FilterTranslator {
       throw base::Error(
           sqlstate::kUndefinedColumn,
           kind + " \"" + written + name + "\" cannot be reached from semantic model " + model_.dataset.name())
-          .withHint(suggestion(name, known, ""));
+          .withHint(text::suggestion(name, known));
     }
     std::ranges::stable_sort(routes, {}, [](const Route& route) { return route.steps.size(); });
     if (routes.size() > 1 && routes[0].steps.size() == routes[1].steps.size()) {

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "base/cancellation.h"
-#include "metric/suggestion.h"
+#include "text/names.h"
+#include "text/suggestion.h"
+#include "text/trim.h"
 #include "text/unicode.h"
 
 namespace coa::metric::interchange {
@@ -65,12 +67,7 @@ std::optional<std::string> Element::optionalText() const {
     throw fault(sqlstate::kInvalidParameterValue,
                 std::string("expected text, but found a ") + (isMapping() ? "mapping" : "list"));
   }
-  constexpr const char* kSpace = " \t\r\n";
-  const std::size_t start = value_->text.find_first_not_of(kSpace);
-  if (start == std::string::npos) {
-    return std::nullopt;
-  }
-  return value_->text.substr(start, value_->text.find_last_not_of(kSpace) + 1 - start);
+  return text::isBlank(value_->text) ? std::nullopt : std::optional(text::trimmed(value_->text));
 }
 
 std::string Element::text() const {
@@ -102,10 +99,7 @@ bool Element::flag(bool fallback) const {
 std::string Element::choice(std::initializer_list<std::string_view> words) const {
   std::string word = text::toLower(text());
   if (std::ranges::find(words, word) == words.end()) {
-    std::string listed;
-    for (const std::string_view known : words) {
-      listed += (listed.empty() ? "" : ", ") + std::string(known);
-    }
+    const std::string listed = text::joinWords({words.begin(), words.end()}, ", ");
     throw fault(sqlstate::kInvalidParameterValue, "invalid value \"" + text() + "\"", "It can be: " + listed + ".");
   }
   return word;
@@ -141,7 +135,7 @@ Fault Element::fault(std::string_view sqlState, std::string message, std::string
 }
 
 Fault Element::unknown(const std::string& kind, const std::string& given, const std::vector<std::string>& known) const {
-  return fault(sqlstate::kUndefinedObject, kind + " \"" + given + "\" does not exist", suggestion(given, known, ""));
+  return fault(sqlstate::kUndefinedObject, kind + " \"" + given + "\" does not exist", text::suggestion(given, known));
 }
 
 }  // namespace coa::metric::interchange

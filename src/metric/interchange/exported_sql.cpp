@@ -4,8 +4,10 @@
 #include <set>
 
 #include "base/cancellation.h"
-#include "metric/suggestion.h"
+#include "metric/functions.h"
 #include "schema/quoting.h"
+#include "sqltext/shorthand.h"
+#include "sqltext/tokens.h"
 
 namespace coa::metric::interchange {
 namespace {
@@ -16,38 +18,37 @@ std::vector<std::string> foldedParts(const Reference& name) {
   std::vector<std::string> parts;
   parts.reserve(name.parts.size());
   for (const NamePart& part : name.parts) {
-    parts.push_back(part.quoted ? part.text : lowerCase(part.text));
+    parts.push_back(part.quoted ? part.text : sqltext::folded(part.text));
   }
   return parts;
 }
 
+// These can be written as conditions on the aggregates, or left out.
+bool isWrapper(const std::string& function) {
+  return function == "filtered" || function == "timed" || function == "fill_periods";
+}
+
 bool callsMoreThanSql(const std::string& sql) {
-  static const std::set<std::string> kOwnCalls = {"at_first",    "at_last",        "at_start", "conversion_rate",
-                                                  "conversions", "cumulative",     "previous", "rolling",
-                                                  "share",       "period_to_date", "total"};
-  return callsAny(sql, [](const std::string& function) { return kOwnCalls.contains(function); });
+  static const std::vector<std::string> kOwnCalls = metricFunctionNames();
+  return callsAny(sql, [](const std::string& function) {
+    return !isWrapper(function) && std::ranges::count(kOwnCalls, function) > 0;
+  });
 }
 
 }  // namespace
 
-std::vector<schema::TableName> tablesNamedBy(const Definition& definition) {
-  std::vector<schema::TableName> tables = definition.tables;
-  tables.insert(tables.end(), definition.joined.begin(), definition.joined.end());
-  return tables;
-}
-
 ExportedSql::ExportedSql(Library& library) : library_(library), model_(library.model()) {
   std::multiset<std::string> taken;
   for (const auto& [name, table] : model_.tables()) {
-    taken.insert(lowerCase(name.name));
+    taken.insert(sqltext::folded(name.name));
   }
   for (const auto& [name, table] : model_.tables()) {
     std::string dataset = name.name;
-    if (taken.count(lowerCase(dataset)) > 1) {
-      for (dataset = name.schema + "_" + name.name; taken.contains(lowerCase(dataset));) {
+    if (taken.count(sqltext::folded(dataset)) > 1) {
+      for (dataset = name.schema + "_" + name.name; taken.contains(sqltext::folded(dataset));) {
         dataset += '_';
       }
-      taken.insert(lowerCase(dataset));
+      taken.insert(sqltext::folded(dataset));
     }
     datasets_[&table] = dataset;
   }
@@ -80,7 +81,7 @@ std::optional<std::string> ExportedSql::withDataset(const Reference& name,
 
 std::string ExportedSql::exact(const std::string& sql, const std::vector<schema::TableName>& pinned) const {
   const auto rename = [&](const Reference& name) { return withDataset(name, pinned); };
-  return isQuery(sql) ? sql : rewriteSql(sql, {.name = rename, .asWritten = true});
+  return sqltext::isSelect(sql) ? sql : rewriteSql(sql, {.name = rename, .asWritten = true});
 }
 
 // OSI has no way to choose between paths, so a link stays in front where it does choose.
@@ -153,7 +154,7 @@ std::string ExportedSql::writtenOut(const Definition& definition, const std::str
   };
   const auto unwrap = [&](const std::string& function,
                           const std::vector<std::string>& arguments) -> std::optional<std::string> {
-    if (function != "filtered" && function != "timed" && function != "fill_periods") {
+    if (!isWrapper(function)) {
       return std::nullopt;
     }
     const auto condition = function == "filtered" ? std::optional(arguments.back()) : std::nullopt;
@@ -164,8 +165,9 @@ std::string ExportedSql::writtenOut(const Definition& definition, const std::str
 
 std::string ExportedSql::standard(const Definition& definition) const {
   try {
-    return isQuery(definition.expression) ? definition.expression
-                                          : writtenOut(definition, definition.expression, definition.filter, {});
+    return sqltext::isSelect(definition.expression)
+               ? definition.expression
+               : writtenOut(definition, definition.expression, definition.filter, {});
   } catch (const base::Error&) {
     // Written out it is too long, or it names a table that is no longer published.
     return definition.filter ? "filtered(" + definition.expression + ", " + *definition.filter + ")"

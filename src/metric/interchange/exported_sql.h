@@ -39,6 +39,4 @@ class ExportedSql {
   std::map<const ModelTable*, std::string> datasets_;
 };
 
-std::vector<schema::TableName> tablesNamedBy(const Definition& definition);
-
 }  // namespace coa::metric::interchange

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "base/cancellation.h"
-#include "metric/interchange/datasets.h"
+#include "metric/calendar.h"
 #include "metric/interchange/exported_sql.h"
 #include "metric/interchange/osi_parts.h"
 #include "ontology/terms.h"
@@ -155,13 +155,13 @@ class OsiWriter {
     }
   }
 
-  Json field(const ModelTable& table, const std::string& name, Exported part, bool isTime) const {
+  Json field(const ModelTable& table, const std::string& name, Exported part, bool ofTime) const {
     part.osi["name"] = name;
     part.kept = keptAs(keptField(table.name, name));
     if (part.kept.contains("left_out")) {
       part.kept = Json::object();
     }
-    const Json dimension = part.kept.value("dimension", isTime ? Json{{"is_time", true}} : Json());
+    const Json dimension = part.kept.value("dimension", ofTime ? Json{{"is_time", true}} : Json());
     const std::optional<std::string> label = textIn(part.kept, "label");
     Json written = finish(std::move(part));
     if (!dimension.is_null()) {
@@ -190,7 +190,7 @@ class OsiWriter {
       fields.push_back(
           field(table, column,
                 {.sql = schema::quoteIdentifier(column), .description = words.description, .synonyms = words.synonyms},
-                place(column) && isMoment(live->columns[*place(column)].type.kind)));
+                place(column) && isTime(live->columns[*place(column)].type)));
     }
     for (const auto& [name, dimension] : table.computed) {
       if (dimension.origin == "class" && !isUsed(dimension)) {

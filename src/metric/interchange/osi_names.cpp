@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/cancellation.h"
-#include "metric/suggestion.h"
 #include "schema/quoting.h"
+#include "text/suggestion.h"
 #include "text/unicode.h"
 
 namespace coa::metric::interchange {
@@ -90,7 +90,7 @@ const Dataset* OsiNames::datasetOf(const Reference& name, const Context& context
   }
   if (found == nullptr) {
     throw base::Error(sqlstate::kUndefinedTable, "dataset \"" + given + "\" does not exist")
-        .withHint(suggestion(given, names(), ""));
+        .withHint(text::suggestion(given, names()));
   }
   return found;
 }

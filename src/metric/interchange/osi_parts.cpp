@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "metric/interchange/limits.h"
+#include "text/names.h"
 #include "text/unicode.h"
 
 namespace coa::metric::interchange {
@@ -149,12 +149,9 @@ void OsiParts::reportKept(const std::string& kind, const Element& element, Repor
   for (const auto& member : context.items()) {
     parts.push_back("ai_context." + member.key());
   }
-  std::string detail;
-  for (const std::string& part : parts) {
-    detail += (detail.empty() ? "not applied: " : ", ") + part;
-  }
-  if (!detail.empty()) {
-    report.add({kind, element.label(), kKeptForExport, element.place(), detail});
+  if (!parts.empty()) {
+    report.add(
+        {kind, element.label(), kKeptForExport, element.place(), "not applied: " + text::joinWords(parts, ", ")});
   }
 }
 

@@ -1,9 +1,11 @@
 #include <algorithm>
 
+#include "metric/calendar.h"
 #include "metric/interchange/osi_names.h"
 #include "metric/interchange/osi_parts.h"
 #include "metric/interchange/readers.h"
 #include "schema/quoting.h"
+#include "sqltext/shorthand.h"
 #include "text/unicode.h"
 
 namespace coa::metric::interchange {
@@ -118,12 +120,12 @@ class OsiModelReader {
 
     const std::string datatype = textIn(parts.kept, "datatype").value_or("");
     const Element dimension = element["dimension"];
-    const Element isTime = dimension.isMapping() ? dimension["is_time"] : Element();
-    if (isTime) {
-      parts.kept["dimension"]["is_time"] = isTime.flag();
+    const Element timeFlag = dimension.isMapping() ? dimension["is_time"] : Element();
+    if (timeFlag) {
+      parts.kept["dimension"]["is_time"] = timeFlag.flag();
     }
     const std::optional<schema::TypeKind> type = dataset.typeOf(name, reading_.catalog);
-    if (isTime.flag(datatype.starts_with("Date")) && (type ? isMoment(*type) : datatype.starts_with("Date"))) {
+    if (timeFlag.flag(datatype.starts_with("Date")) && (type ? isTime(*type) : datatype.starts_with("Date"))) {
       timeFields_.emplace(&dataset, name);
     }
 
@@ -228,8 +230,9 @@ class OsiModelReader {
     std::set<const Dataset*> read;
     const auto translate = [&](const char* key, bool ofRows) -> std::optional<std::string> {
       const std::optional<std::string> sql = textIn(own, key);
-      return !sql || isQuery(*sql) ? sql
-                                   : names_.translate(*sql, {.ofRows = ofRows, .exact = true}, planned.uses, read);
+      return !sql || sqltext::isSelect(*sql)
+                 ? sql
+                 : names_.translate(*sql, {.ofRows = ofRows, .exact = true}, planned.uses, read);
     };
     planned.expression = *translate("expression", false);
     planned.filter = translate("filter", true);
@@ -251,7 +254,7 @@ class OsiModelReader {
   void readStandard(std::string sql, const Dataset* home, const Element& element, Planned& planned) {
     OsiNames::Context context{.home = home};
     std::vector<std::string> conditions;
-    if (isQuery(sql)) {
+    if (sqltext::isSelect(sql)) {
       // As an aggregate with a filter, it can be grouped by any dimension.
       const std::optional<SimpleSelect> select = asSimpleSelect(sql);
       if (!select || !callsAny(select->value, isAggregateCall)) {

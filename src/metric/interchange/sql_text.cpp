@@ -279,15 +279,6 @@ std::string asOperand(const std::string& sql) {
   return isCall || tokens.next(0) == tokens.size() || !asName(sql).empty() ? sql : "(" + sql + ")";
 }
 
-bool isQuery(std::string_view sql) {
-  const Tokens tokens(sql);
-  std::size_t at = 0;
-  while (tokens[at].is("(")) {
-    ++at;
-  }
-  return tokens[at].is("select") || tokens[at].is("with");
-}
-
 bool isAggregateCall(const std::string& function) {
   const auto* const spelling = std::ranges::find(kSpellings, function, &Spelling::name);
   return isAggregate(function) || (spelling != kSpellings.end() && spelling->here.starts_with("count("));

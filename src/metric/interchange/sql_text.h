@@ -40,7 +40,6 @@ std::string rewriteSql(std::string_view sql, const Rewriting& rewriting);
 std::vector<NamePart> asName(std::string_view sql);
 // In brackets, unless it is a name, a number or a call.
 std::string asOperand(const std::string& sql);
-bool isQuery(std::string_view sql);
 bool isAggregateCall(const std::string& function);
 bool callsAny(std::string_view sql, const std::function<bool(const std::string&)>& isWanted);
 

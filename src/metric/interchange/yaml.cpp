@@ -14,6 +14,7 @@
 #include "base/cancellation.h"
 #include "base/error.h"
 #include "metric/interchange/limits.h"
+#include "text/ascii.h"
 #include "text/unicode.h"
 
 namespace coa::metric::interchange {
@@ -213,8 +214,7 @@ std::string likelyCause(const std::string& stream) {
 // Whether every YAML version reads this as text when it has no quotes.
 bool isPlainWord(const std::string& word) {
   static const std::set<std::string> kTyped = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"};
-  const auto isLetter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
-  return !word.empty() && isLetter(word[0]) && !kTyped.contains(text::toLower(word)) &&
+  return !word.empty() && text::isAsciiLetter(word[0]) && !kTyped.contains(text::toLower(word)) &&
          std::ranges::all_of(word, [](char c) { return c >= ' ' && c <= '~'; });
 }
 

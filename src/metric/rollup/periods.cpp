@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/cancellation.h"
+#include "text/ascii.h"
 
 namespace coa::metric::rollup {
 namespace {
@@ -20,7 +21,7 @@ bool nestsIn(Grain fine, Grain coarse) {
 std::optional<std::chrono::sys_days> dayIn(const relational::ExprPtr& constant) {
   const std::string& text = constant->text;
   const bool isDay = constant->kind == relational::ExprKind::Literal && text.size() == 10 && text[4] == '-' &&
-                     text[7] == '-' && std::ranges::count_if(text, [](char c) { return c >= '0' && c <= '9'; }) == 8;
+                     text[7] == '-' && std::ranges::count_if(text, text::isAsciiDigit) == 8;
   if (!isDay) {
     return std::nullopt;
   }

@@ -4,13 +4,14 @@
 #include <set>
 
 #include "base/cancellation.h"
+#include "metric/aggregates.h"
 #include "metric/compiler.h"
 #include "metric/rollup/periods.h"
 #include "metric/rollup/shape.h"
-#include "metric/suggestion.h"
 #include "relational/keys.h"
 #include "relational/printer.h"
 #include "schema/quoting.h"
+#include "sqltext/tokens.h"
 
 namespace coa::metric::rollup {
 namespace {
@@ -107,7 +108,7 @@ void refuseMovingLiterals(const relational::ExprPtr& expr) {
   base::checkpoint();
   const bool concernsTime = std::ranges::any_of(expr->arguments, isTime, &relational::Expr::type) || isTime(expr->type);
   for (const relational::ExprPtr& argument : expr->arguments) {
-    const std::string text = concernsTime && relational::isConstant(argument) ? lowerCase(argument->text) : "";
+    const std::string text = concernsTime && relational::isConstant(argument) ? sqltext::folded(argument->text) : "";
     for (const char* word : {"now", "today", "tomorrow", "yesterday"}) {
       if (text.find(word) != std::string::npos) {
         throw base::Error(sqlstate::kFeatureNotSupported, "cannot make a rollup of what depends on '" + text + "'")

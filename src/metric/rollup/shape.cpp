@@ -41,11 +41,6 @@ FilteredCall splitFilter(const relational::ExprPtr& aggregation) {
   return split;
 }
 
-bool isCallOf(const relational::Expr& call, std::initializer_list<std::string_view> names) {
-  return call.kind == relational::ExprKind::Aggregate &&
-         std::ranges::count(names, std::string_view(call.text).substr(call.text.find('.') + 1)) > 0;
-}
-
 bool isImpliedChoice(const relational::ExprPtr& condition, const Spellings& conditions, const Speller& speller) {
   const auto holds = [&](const relational::ExprPtr& alternative) {
     relational::Exprs parts;
@@ -56,15 +51,5 @@ bool isImpliedChoice(const relational::ExprPtr& condition, const Spellings& cond
 }
 
 relational::ExprPtr rowCount() { return callAggregate("count", {}, false); }
-
-relational::Exprs partsOfAverage(const relational::ExprPtr& call) {
-  if (!isCallOf(*call, {"avg"}) || call->traits.distinct) {
-    return {};
-  }
-  // avg adds up reals with twice their precision, and sum does not.
-  const relational::ExprPtr& value = call->arguments[0];
-  const relational::ExprPtr term = value->type.isFloat() ? relational::cast(value, schema::TypeKind::Double) : value;
-  return {callAggregate("sum", {term}, false), callAggregate("count", {value}, false)};
-}
 
 }  // namespace coa::metric::rollup

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <initializer_list>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "metric/rollup/spelling.h"
@@ -44,13 +42,9 @@ struct FilteredCall {
 bool isAggregation(const relational::ExprPtr& expr);
 FilteredCall splitFilter(const relational::ExprPtr& aggregation);
 
-// Whether it is one of these built-in aggregates.
-bool isCallOf(const relational::Expr& call, std::initializer_list<std::string_view> names);
 // Whether a condition is an OR, one of whose alternatives these conditions make true.
 bool isImpliedChoice(const relational::ExprPtr& condition, const Spellings& conditions, const Speller& speller);
 
 relational::ExprPtr rowCount();
-// The sum and the count whose quotient is exactly this average. Empty for any other call.
-relational::Exprs partsOfAverage(const relational::ExprPtr& call);
 
 }  // namespace coa::metric::rollup

@@ -13,6 +13,7 @@
 #include "pg/fdw/calendar.h"
 #include "pg/fdw/sql_text.h"
 #include "relational/printer.h"
+#include "text/names.h"
 
 extern "C" {
 #include <catalog/pg_type.h>
@@ -161,7 +162,7 @@ metric::Query MetricView::metricQuery(const ViewQuery& request) const {
     conditions.push_back(conditionText(condition, query));
   }
   if (!conditions.empty()) {
-    query.filter = joined(conditions, " AND ");
+    query.filter = text::joinWords(conditions, " AND ");
   }
   return query;
 }
@@ -225,6 +226,6 @@ std::string MetricView::compile(const ViewQuery& request) {
   return sql;
 }
 
-std::string MetricView::rollupsUsed() const { return joined({rollups_.begin(), rollups_.end()}, ", "); }
+std::string MetricView::rollupsUsed() const { return text::joinWords({rollups_.begin(), rollups_.end()}, ", "); }
 
 }  // namespace coa::pg

@@ -56,12 +56,4 @@ std::string typeSql(Oid type) {
 
 std::string castTo(const std::string& sql, Oid type) { return "CAST(" + sql + " AS " + typeSql(type) + ")"; }
 
-std::string joined(const std::vector<std::string>& texts, std::string_view separator) {
-  std::string all;
-  for (const std::string& text : texts) {
-    all.append(&text == texts.data() ? "" : separator).append(text);
-  }
-  return all;
-}
-
 }  // namespace coa::pg

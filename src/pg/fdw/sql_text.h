@@ -20,6 +20,5 @@ std::string sqlOf(Node* expression, const std::function<std::string(AttrNumber)>
 
 std::string typeSql(Oid type);
 std::string castTo(const std::string& sql, Oid type);
-std::string joined(const std::vector<std::string>& texts, std::string_view separator);
 
 }  // namespace coa::pg

@@ -6,6 +6,7 @@
 #include "pg/fdw/calendar.h"
 #include "pg/fdw/expressions.h"
 #include "pg/fdw/sql_text.h"
+#include "text/names.h"
 
 extern "C" {
 #include <nodes/makefuncs.h>
@@ -29,7 +30,7 @@ std::vector<AttrNumber> columnsIn(void* expression) {
 }
 
 std::string fromClause(const std::string& query, const Texts& aliases) {
-  return " FROM (" + query + ") AS v" + (aliases.empty() ? "" : "(" + joined(aliases, ", ") + ")");
+  return " FROM (" + query + ") AS v" + (aliases.empty() ? "" : "(" + text::joinWords(aliases, ", ") + ")");
 }
 
 std::string groupByFirst(std::size_t count) {
@@ -37,7 +38,7 @@ std::string groupByFirst(std::size_t count) {
   for (std::size_t position = 1; position <= count; ++position) {
     positions.push_back(std::to_string(position));
   }
-  return positions.empty() ? "" : " GROUP BY " + joined(positions, ", ");
+  return positions.empty() ? "" : " GROUP BY " + text::joinWords(positions, ", ");
 }
 
 // A FROM clause with the view's rows at the grain of `dimensions`, and with `metrics`, under their columnAlias.
@@ -87,7 +88,7 @@ std::string rowsStatement(const ScanPlan& plan, MetricView& view) {
     }
     outputs.push_back(castTo(isRead ? columnAlias(column.number) : "NULL", column.type));
   }
-  const std::string select = "SELECT " + joined(outputs, ", ");
+  const std::string select = "SELECT " + text::joinWords(outputs, ", ");
   if (plan.kind == ScanPlan::Kind::Rows) {
     return select + rowsOf(view, plan, dimensions, metrics);
   }
@@ -124,7 +125,7 @@ class GroupingSet {
     for (std::size_t i = 0; i < values_.size(); ++i) {
       aliases.push_back(valueAlias(i));
     }
-    return "SELECT " + joined(outputs, ", ") + fromClause(mergedParts(aliases), aliases);
+    return "SELECT " + text::joinWords(outputs, ", ") + fromClause(mergedParts(aliases), aliases);
   }
 
  private:
@@ -190,7 +191,7 @@ class GroupingSet {
     for (std::size_t i = 0; i < values_.size(); ++i) {
       outputs.push_back("coa_runtime.sole(" + valueAlias(i) + ")");
     }
-    return "SELECT " + joined(outputs, ", ") + fromClause(joined(parts, " UNION ALL "), aliases) +
+    return "SELECT " + text::joinWords(outputs, ", ") + fromClause(text::joinWords(parts, " UNION ALL "), aliases) +
            groupByFirst(keys_.size());
   }
 
@@ -207,7 +208,7 @@ class GroupingSet {
     }
     const std::string rows =
         plan_.countsRows ? rowsOf(view_, plan_, view_.dimensions(), {}) : valuesOf(view_, plan_, columnsIn(read));
-    return "SELECT " + joined(outputs, ", ") + rows + groupByFirst(keys_.size());
+    return "SELECT " + text::joinWords(outputs, ", ") + rows + groupByFirst(keys_.size());
   }
 
   std::string metricPart(std::size_t part) {
@@ -232,7 +233,7 @@ class GroupingSet {
     if (query.metrics.empty()) {
       std::ranges::copy(eachInt(plan_.metrics), std::back_inserter(query.metrics));
     }
-    return "SELECT " + joined(outputs, ", ") + fromClause(view_.compile(query), aliases);
+    return "SELECT " + text::joinWords(outputs, ", ") + fromClause(view_.compile(query), aliases);
   }
 
   // Returns each key as SQL over the keys of the metric query.
@@ -276,7 +277,7 @@ std::string statementFor(const ScanPlan& plan, MetricView& view, bool repeatsRow
   for (const List* set : each<List>(plan.groupingSets)) {
     sets.push_back(GroupingSet(plan, view, set).statement());
   }
-  return joined(sets, " UNION ALL ");
+  return text::joinWords(sets, " UNION ALL ");
 }
 
 }  // namespace coa::pg

@@ -9,6 +9,7 @@
 #include "pg/guard/guard.h"
 #include "pg/guard/relations.h"
 #include "pg/guard/tree.h"
+#include "text/trim.h"
 
 extern "C" {
 #include <access/transam.h>
@@ -170,8 +171,7 @@ CheckedSql checkSql(std::string_view sql, const SqlPolicy& policy) {
     throw base::Error(sqlstate::kProgramLimitExceeded,
                       "SQL query is longer than " + std::to_string(limits::kGuardedSqlBytes) + " bytes");
   }
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  sql.remove_prefix(sql.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+  sql = text::withoutByteOrderMark(sql);
   char* text = guarded([sql] { return pnstrdup(sql.data(), sql.size()); });
   try {
     CheckedSql checked = analyseChecked(text, policy);

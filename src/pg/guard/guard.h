@@ -22,7 +22,7 @@ namespace coa::pg {
 
 struct SqlPolicy {
   // The tables and columns that may be named. Null: those of any user's table or view.
-  const std::map<schema::TableName, std::set<std::string>>* exposed = nullptr;
+  const schema::ExposedColumns* exposed = nullptr;
   // Whether a volatile function passes when an administrator has allowed it.
   bool allowsVolatile = false;
 };

@@ -3,8 +3,12 @@
 
 #include "pg/guard/pure_functions.h"
 
+#include <algorithm>
 #include <array>
+#include <iterator>
 #include <unordered_set>
+
+#include "text/split.h"
 
 namespace coa::pg {
 namespace {
@@ -64,11 +68,7 @@ constexpr std::array kPureFunctionGroups = {
 std::unordered_set<std::string_view> splitPureFunctionGroups() {
   std::unordered_set<std::string_view> names;
   for (const std::string_view group : kPureFunctionGroups) {
-    for (std::size_t start = 0; start < group.size();) {
-      const std::string_view name = group.substr(start, group.find(' ', start) - start);
-      names.insert(name);
-      start += name.size() + 1;
-    }
+    std::ranges::copy(text::split(group, " "), std::inserter(names, names.end()));
   }
   return names;
 }

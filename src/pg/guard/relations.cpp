@@ -1,12 +1,10 @@
 #include "pg/guard/relations.h"
 
-#include <algorithm>
-
 #include "base/cancellation.h"
 #include "pg/bridge/errors.h"
 #include "schema/quoting.h"
 #include "text/names.h"
-#include "text/nearest.h"
+#include "text/suggestion.h"
 
 extern "C" {
 #include <access/relation.h>
@@ -72,14 +70,12 @@ base::Error unknownRelation(const RangeVar& name, const SqlPolicy& policy) {
   std::vector<std::string> known;
   if (policy.exposed != nullptr) {
     for (const auto& [table, columns] : *policy.exposed) {
-      known.push_back(table.name);
+      known.push_back(schema::quoteIdentifier(table.name));
     }
   }
-  std::vector<std::string> nearest = text::nearestNames(name.relname, known);
-  std::ranges::transform(nearest, nearest.begin(), schema::quoteIdentifier);
   const std::string prefix = name.schemaname != nullptr ? std::string(name.schemaname) + '.' : "";
   return base::Error(sqlstate::kUndefinedTable, "relation \"" + prefix + name.relname + "\" does not exist")
-      .withHint(nearest.empty() ? "" : "Did you mean " + text::joinWords(nearest, " or ") + "?");
+      .withHint(text::suggestion(name.relname, known));
 }
 
 }  // namespace
