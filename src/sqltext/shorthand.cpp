@@ -5,6 +5,7 @@
 #include "schema/quoting.h"
 #include "sqltext/tokens.h"
 #include "text/ascii.h"
+#include "text/trim.h"
 
 namespace coa::sqltext {
 
@@ -65,7 +66,7 @@ Suffixed splitSuffixes(std::string_view text) {
 }
 
 bool isSelect(std::string_view text) {
-  for (const std::string_view token : tokensOf(text)) {
+  for (const std::string_view token : tokensOf(text::withoutByteOrderMark(text))) {
     if (!isBlank(token) && token != "(") {
       return folded(token) == "select" || folded(token) == "with";
     }

@@ -2,17 +2,23 @@
 
 #include <algorithm>
 
+#include "text/ascii.h"
+
 namespace coa::sqltext {
 namespace {
 
-bool startsWord(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || static_cast<unsigned char>(c) >= 0x80;
+bool startsWord(char c) { return text::isAsciiLetter(c) || c == '_' || static_cast<unsigned char>(c) >= 0x80; }
+
+bool isOfTag(char c) { return startsWord(c) || text::isAsciiDigit(c); }
+
+bool continuesWord(char c) { return isOfTag(c) || c == '$'; }
+
+std::size_t lengthWhile(std::string_view text, bool (*belongs)(char)) {
+  return static_cast<std::size_t>(std::ranges::find_if_not(text, belongs) - text.begin());
 }
 
-bool continuesWord(char c) { return startsWord(c) || (c >= '0' && c <= '9'); }
-
 std::size_t wordLength(std::string_view text) {
-  return static_cast<std::size_t>(std::ranges::find_if_not(text, continuesWord) - text.begin());
+  return lengthWhile(text, startsWord(text[0]) ? continuesWord : isOfTag);
 }
 
 std::size_t lengthThrough(std::string_view text, std::size_t from, std::string_view closer) {
@@ -43,7 +49,7 @@ std::size_t escapedStringLength(std::string_view text) {
 std::size_t tokenLength(std::string_view text) {
   const std::string_view pair = text.substr(0, 2);
   if (pair == "--") {
-    return lengthThrough(text, 2, "\n");
+    return text.find_first_of("\r\n");
   }
   if (pair == "/*") {
     return commentLength(text);
@@ -54,7 +60,7 @@ std::size_t tokenLength(std::string_view text) {
   if (text[0] == '\'' || text[0] == '"') {
     return lengthThrough(text, 1, text.substr(0, 1));
   }
-  if (const std::size_t tag = text[0] == '$' ? wordLength(text.substr(1)) + 1 : 0;
+  if (const std::size_t tag = text[0] == '$' ? lengthWhile(text.substr(1), isOfTag) + 1 : 0;
       tag > 0 && text.substr(tag).starts_with('$')) {
     return lengthThrough(text, tag + 1, text.substr(0, tag + 1));
   }
@@ -63,10 +69,12 @@ std::size_t tokenLength(std::string_view text) {
 
 }  // namespace
 
+std::string_view firstToken(std::string_view text) { return text.substr(0, tokenLength(text)); }
+
 std::vector<std::string_view> tokensOf(std::string_view text) {
   std::vector<std::string_view> tokens;
   while (!text.empty()) {
-    text.remove_prefix(tokens.emplace_back(text.substr(0, tokenLength(text))).size());
+    text.remove_prefix(tokens.emplace_back(firstToken(text)).size());
   }
   tokens.emplace_back();
   return tokens;

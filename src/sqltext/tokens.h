@@ -7,6 +7,8 @@
 // Just enough of SQL's lexer to tell words from strings, quoted names and comments.
 namespace coa::sqltext {
 
+// Of a text that is not empty.
+std::string_view firstToken(std::string_view text);
 // They make up the whole text. An empty one comes at the end, so that each has a next one.
 std::vector<std::string_view> tokensOf(std::string_view text);
 

@@ -223,6 +223,20 @@ def test_one_error_lists_every_fault(space):
     assert "Did you mean gross?" in faults[0]
 
 
+@pytest.mark.parametrize("expression", ["SUM(LOG(orders.gross))", "SUM(orders.gross ^ 2)"])
+def test_what_means_something_else_in_its_dialect_is_left_out(space, expression):
+    metric = {"name": "odd", "expression": {"dialects": [{"dialect": "DATABRICKS", "expression": expression}]}}
+    left_out = space.left_out(json.dumps({"osi_spec_version": "1.0", "datasets": [], "metrics": [metric]}))
+    assert "means something else in DATABRICKS" in left_out["metric", "odd"]
+
+
+def test_a_dollar_quoted_string_stays_text(space):
+    space.call("create_metric", "odd", "count(customers.*)", None, "customers.country <> $$it's -- (odd$$")
+    copy = Space(space.db)
+    copy.load(space.export())
+    assert copy.values("odd") == space.values("odd") != []
+
+
 def test_a_second_import_changes_nothing(space):
     space.load(DBT)
     versions = space.column("version", "versions")

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "metric/interchange/tokens.h"
 #include "text/names.h"
 #include "text/unicode.h"
 
@@ -13,6 +14,20 @@ namespace {
 constexpr std::array<std::string_view, 10> kSqlDialects = {"POSTGRESQL", "POSTGRES",   "ANSI_SQL", "REDSHIFT", "TRINO",
                                                            "SNOWFLAKE",  "DATABRICKS", "DUCKDB",   "BIGQUERY", "MYSQL"};
 constexpr std::ptrdiff_t kNativeDialects = 3;
+
+// What would run here, and give another number than in its own engine. Empty when there is none.
+std::string falseFriendIn(const std::string& sql, const std::string& dialect) {
+  if (dialect != "DATABRICKS" && dialect != "BIGQUERY" && dialect != "MYSQL") {
+    return "";
+  }
+  const Tokens tokens(sql);
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    if (tokens[at].is("^") || (tokens[at].is("log") && tokens[at + 1].is("("))) {
+      return tokens[at].value;
+    }
+  }
+  return "";
+}
 
 // An extension's data is JSON in a string. As JSON is YAML, it is read within the same limits.
 Json dataOf(const Element& data) {
@@ -125,6 +140,9 @@ void OsiParts::readExtension(const Element& extension) {
 const std::string& OsiParts::sql() const {
   if (!expression) {
     throw Unsupported{"it has no expression in SQL"};
+  }
+  if (const std::string word = falseFriendIn(*expression, dialect); !word.empty()) {
+    throw Unsupported{word + " means something else in " + dialect + " than in PostgreSQL"};
   }
   return *expression;
 }

@@ -16,7 +16,7 @@ inline constexpr const char* kOwnKey = "coa";
 struct OsiParts {
   explicit OsiParts(const Element& element);
 
-  // The expression in the dialect nearest to PostgreSQL's. Having none in SQL throws Unsupported.
+  // The expression in the dialect nearest to PostgreSQL's. Having none that can be used throws Unsupported.
   const std::string& sql() const;
   // Whether coa's extension still stands for it. Whoever edits an exported expression means the edit to count.
   bool isAsExported() const;

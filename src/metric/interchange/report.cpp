@@ -19,7 +19,8 @@ void Report::add(Fault fault) {
   const auto isSame = [&fault](const Fault& known) {
     return known.place.line == fault.place.line && located(known) == located(fault);
   };
-  if (std::ranges::none_of(faults_, isSame)) {
+  // Past the limit, it is the list itself on its way out of the enclosing attempts.
+  if (faults_.size() < limits::kImportErrorsShown && std::ranges::none_of(faults_, isSame)) {
     faults_.push_back(std::move(fault));
   }
   if (faults_.size() >= limits::kImportErrorsShown) {

@@ -5,20 +5,19 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "schema/quoting.h"
+#include "sqltext/tokens.h"
+#include "text/ascii.h"
 
 namespace coa::metric::interchange {
 namespace {
 
-bool isDigit(char c) { return c >= '0' && c <= '9'; }
-
 bool isWordByte(char c) {
-  return isDigit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$' ||
-         static_cast<unsigned char>(c) >= 0x80;
+  return text::isAsciiLetterOrDigit(c) || c == '_' || c == '$' || static_cast<unsigned char>(c) >= 0x80;
 }
 
 std::size_t lengthOfComment(std::string_view sql) {
   if (sql.starts_with("--")) {
-    return std::min(sql.find('\n'), sql.size());
+    return std::min(sql.find_first_of("\r\n"), sql.size());
   }
   const std::size_t end = sql.starts_with("/*") ? sql.find("*/", 2) : std::string_view::npos;
   return end == std::string_view::npos ? 0 : end + 2;
@@ -47,15 +46,20 @@ std::size_t readToken(std::string_view sql, Token& token) {
   if (sql.starts_with("E'") || sql.starts_with("e'")) {
     return readQuoted(sql.substr(1), true, token) + 1;
   }
+  if (const std::string_view quoted = sql[0] == '$' ? sqltext::firstToken(sql) : ""; quoted.size() > 1) {
+    const std::size_t tag = quoted.find('$', 1) + 1;
+    token.kind = Token::Kind::String;
+    token.value = quoted.substr(tag, quoted.size() - 2 * tag);
+    return quoted.size();
+  }
   std::size_t length = sql.starts_with("::") ? 2 : 1;
-  token.kind = !isWordByte(sql[0]) ? Token::Kind::Symbol : (isDigit(sql[0]) ? Token::Kind::Number : Token::Kind::Word);
+  token.kind = !isWordByte(sql[0]) ? Token::Kind::Symbol
+                                   : (text::isAsciiDigit(sql[0]) ? Token::Kind::Number : Token::Kind::Word);
   while (token.kind != Token::Kind::Symbol && length < sql.size() &&
          (isWordByte(sql[length]) || (token.kind == Token::Kind::Number && sql[length] == '.'))) {
     ++length;
   }
-  for (const char c : sql.substr(0, length)) {
-    token.value += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  }
+  token.value = sqltext::folded(sql.substr(0, length));
   return length;
 }
 

@@ -33,6 +33,12 @@ TEST(SqlExpression, NamesAreReadAsSqlReadsThem) {
   EXPECT_EQ(spell(parse("count(t.*)").arguments.at(0)), "t.*");
 }
 
+TEST(SqlExpression, AGrainIsFoundAfterDollarsInANameAndAfterAComment) {
+  for (const char* text : {"net$usd$x + day:month", "1 -- one\r+ day:month"}) {
+    EXPECT_EQ(parse(text).arguments.at(1).kind, NodeKind::Grain) << text;
+  }
+}
+
 TEST(SqlExpression, NegativeIntegersKeepTheirValue) {
   EXPECT_EQ(parse("-7").text, "-7");
   EXPECT_EQ(parse("0").text, "0");
