@@ -101,7 +101,7 @@ SELECT fails(query, '42501') FROM unnest(ARRAY[
   'SELECT lo_create(0)',
   'SELECT set_config(''role'', ''none'', true)', 'SELECT nextval(''public.counter'')', 'SELECT setseed(0)',
   'SELECT random()', 'SELECT pg_advisory_lock(1)', 'SELECT pg_notify(''a'', ''b'')', 'SELECT pg_sleep(0)',
-  'SELECT pg_cancel_backend(0)', 'SELECT pg_current_wal_lsn()', 'SELECT pg_stat_reset()',
+  'SELECT pg_cancel_backend(0)', 'SELECT pg_current_wal_lsn()', 'SELECT pg_stat_reset()', 'SELECT age(''3''::xid)',
   'SELECT coa.run_sql(''SELECT 1'')', 'SELECT coa.drop_namespace(''shop'')', 'SELECT public.definer()',
   -- Every way of calling one.
   'SELECT lower(1)', 'SELECT o.badge FROM orders o', 'SELECT (''role''::text).current_setting', 'SELECT 1 ### 2',

@@ -137,7 +137,8 @@ void Allowlist::checkFunctionName(List* name) {
 
 void Allowlist::checkFunction(Oid function) {
   const bool isVolatile = guarded([function] { return func_volatile(function); }) == PROVOLATILE_VOLATILE;
-  if (function < FirstNormalObjectId && !isVolatile &&
+  // Unlike its namesakes, age(xid) reads the server's count of transactions.
+  if (function < FirstNormalObjectId && !isVolatile && function != F_AGE_XID &&
       isPureFunctionName(guarded([function] { return get_func_name(function); }))) {
     return;
   }

@@ -27,7 +27,7 @@ const char* whyNotUserTable(Oid relation, const std::string& space) {
   if (space.starts_with("pg_")) {
     return "It is temporary, or internal to the server.";
   }
-  if (space == "coa" || space == "coa_internal" || space == "coa_graphs") {
+  if (space == "coa" || space == "coa_internal" || space == "coa_graphs" || space == "coa_derived") {
     return "It belongs to coa.";
   }
   switch (guarded([relation] { return get_rel_relkind(relation); })) {
