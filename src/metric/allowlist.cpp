@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "base/error.h"
+#include "metric/calendar.h"
 #include "metric/functions.h"
 #include "text/suggestion.h"
 
@@ -100,12 +101,15 @@ base::Error refusal(const std::string& what) {
       .withDetail("A metric runs with the rights of each reader, so it can use only what is built in and pure.");
 }
 
-// Of numbers, the widest type; else that of the first value that has one.
+bool widens(const Type& type, const Type& wider) {
+  return wider.kind > type.kind && ((type.isNumber() && wider.isNumber()) || (isTime(type) && isTime(wider)));
+}
+
+// Of numbers or of times, the widest type; else that of the first value that has one.
 Type commonType(const Exprs& values) {
   std::optional<Type> common;
   for (const ExprPtr& value : values) {
-    if (!isUntyped(value) &&
-        (!common || (common->isNumber() && value->type.isNumber() && value->type.kind > common->kind))) {
+    if (!isUntyped(value) && (!common || widens(*common, value->type))) {
       common = value->type;
     }
   }
@@ -181,8 +185,10 @@ Type arithmeticType(const std::string& name, const ExprPtr& left, const ExprPtr&
   if (name == "-" && isMoment(common) && isMoment(second)) {
     return common.kind == TypeKind::Date && second.kind == TypeKind::Date ? TypeKind::Integer : TypeKind::Interval;
   }
-  if (common.kind == TypeKind::Date && second.kind == TypeKind::Interval) {
-    return TypeKind::Timestamp;
+  // A date with a length or a time of day is no longer a date.
+  if (const Type& time = isTime(common) ? common : second; isTime(time) && !common.isNumber() && !second.isNumber()) {
+    const bool hasOffset = common.kind == TypeKind::TimeTz || second.kind == TypeKind::TimeTz;
+    return hasOffset ? TypeKind::TimestampTz : std::max(time.kind, TypeKind::Timestamp);
   }
   return common.isNumber() && !second.isNumber() ? second : common;
 }
@@ -280,9 +286,9 @@ ExprPtr callFunction(const std::string& name, Exprs arguments) {
   if ((name == "round" || name == "trunc") && arguments.size() == 2 && arguments[0]->type.isNumber()) {
     arguments[0] = certainCast(arguments[0], TypeKind::Numeric);
   }
-  const bool zoned = !arguments.empty() && arguments.back()->type.kind == TypeKind::TimestampTz;
-  const bool instant = name == "to_timestamp" || (name == "timezone" && !zoned) ||
-                       (name == "date_trunc" && (zoned || arguments.size() == 3));
+  const TypeKind last = arguments.empty() ? TypeKind::Other : arguments.back()->type.kind;
+  const bool instant = name == "to_timestamp" || (name == "timezone" && last == TypeKind::Timestamp) ||
+                       (name == "date_trunc" && (last == TypeKind::TimestampTz || arguments.size() == 3));
   const Type type = instant ? TypeKind::TimestampTz : typeOf(*resultOf(kFunctions, name), arguments);
   const bool strict = !name.starts_with("concat") && !name.starts_with("num_") && name != "array_to_string";
   return rel::function("pg_catalog." + name, std::move(arguments), type,
@@ -357,7 +363,7 @@ void makeAlike(Exprs& values) {
   const Type common = commonType(values);
   // The first value gives its type to a CASE or a COALESCE.
   const auto first = std::ranges::find_if_not(values, isUntyped);
-  if (first != values.end() && (*first)->type.isInteger() && common.kind > (*first)->type.kind && common.isNumber()) {
+  if (first != values.end() && ((*first)->type.isInteger() || isTime(common)) && widens((*first)->type, common)) {
     *first = rel::cast(*first, common.kind);
   }
   for (ExprPtr& value : values) {

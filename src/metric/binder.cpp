@@ -104,6 +104,7 @@ ExprPtr Binder::bind(const Metric& metric) {
   inner.scope = &context_.scope(tablesNamedBy(definition));
   inner.name = definition.name;
   inner.texts = {&metric.expression};
+  inner.time = metric.timeColumn ? &*metric.timeColumn : nullptr;
   if (metric.timeColumn) {
     inner.texts.push_back(&*metric.timeColumn);
     inner.times.push_back(context_.term(*metric.timeColumn, *inner.scope));
@@ -182,20 +183,28 @@ ExprPtr Binder::special(const Node& node) {
     return conversion(node);
   }
   Surroundings inner = around_;
-  if (node.text == "filtered" || node.text == "timed") {
-    (node.text == "timed" ? inner.times : inner.filters).push_back(termsFrom(node, 1)[0]);
-    inner.texts.insert(inner.texts.begin() + 1, &node.arguments[1]);
-  } else if (node.text == "at_last" || node.text == "at_first") {
-    inner.snapshot = {node.text == "at_last", termsFrom(node, 1)};
-    if (node.arguments.size() > 1) {
-      inner.texts.insert(inner.texts.begin() + 1, &node.arguments[1]);
-    }
+  if (node.text == "filtered" || node.text == "timed" || node.text == "at_last" || node.text == "at_first") {
+    surround(inner, node);
   } else if (node.text == "fill_periods") {
     asksToFill_ = true;
   } else {
     return windowed(node);
   }
   return within(std::move(inner), node.arguments[0]);
+}
+
+// With the condition, time or snapshot that a call gives its first argument.
+void Binder::surround(Surroundings& inner, const Node& call) const {
+  const std::vector<Term> terms = termsFrom(call, 1);
+  if (call.text.starts_with("at_")) {
+    inner.snapshot = {call.text == "at_last", terms};
+  } else {
+    (call.text == "timed" ? inner.times : inner.filters).push_back(terms[0]);
+  }
+  if (!terms.empty()) {
+    inner.texts.insert(inner.texts.begin() + 1, terms[0].node);
+    inner.time = call.text == "filtered" ? inner.time : terms[0].node;
+  }
 }
 
 ExprPtr Binder::windowed(const Node& call) {
@@ -219,14 +228,14 @@ ExprPtr Binder::total(const Node& call) {
 const Measure& Binder::onlyMeasure(const ExprPtr& formula, const std::string& function) const {
   const ExprPtr& bare = formula->kind == rel::ExprKind::Coalesce ? formula->arguments[0] : formula;
   const auto found = std::ranges::find(measures_, bare->id, &Measure::id);
-  if (bare->kind != rel::ExprKind::Column || found == measures_.end()) {
+  if (bare->kind != rel::ExprKind::Column || found == measures_.end() || rel::columnsOf(formula).size() > 1) {
     throw base::Error(sqlstate::kWrongObjectType, function + " needs a single aggregate, not a formula");
   }
   return *found;
 }
 
 ExprPtr Binder::aggregate(const Node& node) {
-  const ModelTable& home = homeOf(node, around_.texts, *around_.scope);
+  const ModelTable& home = homeOf(node, around_.texts, around_.time, *around_.scope);
   context_.noteTable(home.name);
   std::shared_ptr<Source>& source = sources_[&home];
   if (!source) {

@@ -45,6 +45,7 @@ class Binder final : public Translator {
     const Scope* scope = nullptr;
     std::string name = "value";
     std::vector<const sqltext::Node*> texts;  // Of the innermost definition.
+    const sqltext::Node* time = nullptr;      // The innermost time among those.
     std::vector<Term> filters;
     std::vector<Term> times;  // Outermost first.
     Windows windows;
@@ -55,6 +56,7 @@ class Binder final : public Translator {
 
   relational::ExprPtr within(Surroundings inner, const sqltext::Node& formula);
   std::vector<Term> termsFrom(const sqltext::Node& call, std::size_t first) const;
+  void surround(Surroundings& inner, const sqltext::Node& call) const;
   relational::ExprPtr windowed(const sqltext::Node& call);
   relational::ExprPtr total(const sqltext::Node& call);
   relational::ExprPtr conversion(const sqltext::Node& call);

@@ -24,14 +24,15 @@ bool startsLike(std::string_view text, std::string_view pattern) {
                             [](char c, char wanted) { return wanted == '9' ? text::isAsciiDigit(c) : c == wanted; });
 }
 
-// Whether a timestamp as written has a zone or an offset of its own, after its time of day.
+// Whether a timestamp as written has a zone or an offset of its own, after its date or its time of day.
 bool namesZone(std::string text) {
   text = sqltext::folded(text);
   if (text.ends_with("am") || text.ends_with("pm")) {
     text.resize(text.size() - 2);
   }
-  const std::size_t clock = text.find(':');
-  return clock != std::string::npos && text.find_first_not_of("0123456789:. ", clock) != std::string::npos;
+  constexpr std::string_view kDate = "9999-99-99";
+  const std::size_t clock = startsLike(text, kDate) ? kDate.size() : text.find(':');
+  return text == "now" || text == "epoch" || text.find_first_not_of("t0123456789:. ", clock) != std::string::npos;
 }
 
 // The coarsest unit that starts at a constant, as far as its spelling tells.
@@ -47,6 +48,8 @@ Grain unitStartingAt(const ExprPtr& constant) {
   }
   return text.substr(8, 2) == "01" ? Grain::Month : Grain::Day;
 }
+
+bool isInstant(const ExprPtr& value) { return value->type.kind == TypeKind::TimestampTz; }
 
 std::string mirrored(const std::string& comparison) {
   const char sign = comparison[0];
@@ -170,9 +173,55 @@ ExprPtr Calendar::convert(const ExprPtr& value, TypeKind to) {
   return nullptr;
 }
 
+void Calendar::meetInZone(rel::Exprs& values) {
+  if (std::ranges::none_of(values, isInstant)) {
+    return;
+  }
+  for (ExprPtr& value : values) {
+    if (ExprPtr instant = convert(value, TypeKind::TimestampTz)) {
+      value = std::move(instant);
+    }
+  }
+}
+
+// As SQL does in the session's zone: months and days by the calendar, and the rest as time that passes.
+ExprPtr Calendar::moved(const ExprPtr& instant, const std::string& sign, const ExprPtr& length) const {
+  const ExprPtr& written = length->kind == rel::ExprKind::Cast ? length->arguments[0] : length;
+  const std::optional<Span> span = written->kind == rel::ExprKind::Literal ? findSpan(written->text) : std::nullopt;
+  if (span && span->months == 0 && span->days == 0) {
+    return applyOperator(sign, instant, length);
+  }
+  const bool isWholeDays = span && span->seconds == 0;
+  const ExprPtr days =
+      isWholeDays ? length : rel::function("pg_catalog.date_trunc", {rel::textLiteral("day"), length}, length->type);
+  const ExprPtr result = inZone(applyOperator(sign, local(instant), days), TypeKind::TimestampTz);
+  return isWholeDays ? result : applyOperator(sign, result, applyOperator("-", length, days));
+}
+
+ExprPtr Calendar::apply(const std::string& name, const ExprPtr& left, const ExprPtr& right) {
+  if (ExprPtr test = compare(left, name, right)) {
+    return test;
+  }
+  if (options_.zone && name == "+" && isInstant(right) && !isInstant(left)) {
+    return apply(name, right, left);
+  }
+  const bool isLength = right->type.kind == TypeKind::Interval || (name == "+" && isUntyped(right));
+  if (options_.zone && (name == "+" || name == "-") && isInstant(left) && isLength) {
+    return moved(left, name, isUntyped(right) ? castToNamed(right, "interval", "") : right);
+  }
+  rel::Exprs operands = {left, right};
+  if (name == "-" || name.ends_with("DISTINCT FROM")) {
+    meetInZone(operands);
+  }
+  return applyOperator(name, operands[0], operands[1]);
+}
+
 ExprPtr Calendar::call(const std::string& function, rel::Exprs arguments) {
   if (function == "date" && arguments.size() == 1 && isTime(arguments[0]->type)) {
     return convert(arguments[0], TypeKind::Date);
+  }
+  for (ExprPtr& argument : arguments) {
+    argument = function == "age" && options_.zone && isInstant(argument) ? local(argument) : argument;
   }
   const bool takesField = function == "date_trunc" || function == "extract" || function == "date_part";
   const std::size_t position = takesField ? 1 : 0;

@@ -41,12 +41,13 @@ class Calendar {
   // The start of the period: a date, or a timestamp for a grain finer than a day.
   relational::ExprPtr atGrain(const relational::ExprPtr& time, Grain grain);
 
-  // SQL's casts, comparisons and functions, with the zone applied once and a period compared as a range of its time,
-  // which an index can serve. The first two give null where time is not concerned.
+  // SQL's casts, operators and functions, with the zone applied once and a period compared as a range of its time,
+  // which an index can serve. The first gives null where time is not concerned.
   relational::ExprPtr convert(const relational::ExprPtr& value, schema::TypeKind to);
-  relational::ExprPtr compare(const relational::ExprPtr& left, const std::string& name,
-                              const relational::ExprPtr& right);
+  relational::ExprPtr apply(const std::string& name, const relational::ExprPtr& left, const relational::ExprPtr& right);
   relational::ExprPtr call(const std::string& function, relational::Exprs arguments);
+  // Local times among values that must have one type become instants, which SQL would do in the session's zone.
+  void meetInZone(relational::Exprs& values);
 
   std::optional<Periodic> periodicOf(const relational::ExprPtr& value) const;
   // The coarsest unit of `time` within which an expression cannot change.
@@ -55,6 +56,10 @@ class Calendar {
  private:
   relational::ExprPtr note(Periodic periodic);
   relational::ExprPtr inZone(const relational::ExprPtr& time, schema::TypeKind result) const;
+  relational::ExprPtr moved(const relational::ExprPtr& instant, const std::string& sign,
+                            const relational::ExprPtr& length) const;
+  relational::ExprPtr compare(const relational::ExprPtr& left, const std::string& name,
+                              const relational::ExprPtr& right);
   relational::ExprPtr rangeOf(const Periodic& period, const std::string& name, const relational::ExprPtr& constant);
 
   const TimeOptions& options_;

@@ -5,12 +5,12 @@
 
 #include "base/cancellation.h"
 #include "metric/column_names.h"
+#include "metric/entries.h"
 #include "metric/limits.h"
 #include "metric/planner.h"
 #include "metric/rollup/matching.h"
 #include "metric/row_translator.h"
 #include "metric/whole_select.h"
-#include "sqltext/shorthand.h"
 #include "sqltext/subqueries.h"
 #include "sqltext/tokens.h"
 #include "text/suggestion.h"
@@ -154,15 +154,11 @@ class QueryCompiler {
     }
   }
 
-  // A metric's own name needs no quotes, whatever it holds.
   void readMetric(const std::string& text) {
-    const Entry entry = splitEntry(text);
-    const Metric* named = context_.library.find(text);
-    const bool isWhole = named != nullptr;
-    named = isWhole || !entry.grain.empty() ? named : context_.library.find(entry.expression);
-    if (named != nullptr) {
-      metrics_.push_back({&context_.keep({.kind = NodeKind::Name, .name = {named->definition.name}}),
-                          isWhole ? "" : entry.alias, named->definition.name});
+    const MetricEntry entry = readMetricEntry(text, context_.library);
+    if (entry.named != nullptr) {
+      const std::string& name = entry.named->definition.name;
+      metrics_.push_back({&context_.keep({.kind = NodeKind::Name, .name = {name}}), entry.alias, name});
       return;
     }
     sqltext::Aliased parsed = sqltext::parseAliased(text, "metric");
@@ -177,16 +173,8 @@ class QueryCompiler {
   }
 
   void readDimension(const std::string& text) {
-    sqltext::Aliased parsed = sqltext::parseAliased(text, "dimension");
-    Node& node = parsed.expression;
-    const std::string prefix = std::string(kMetricTime) + "__";
-    if (isMetricTime(node) || (isBareName(node) && node.name[0].starts_with(prefix))) {
-      parsed.alias = parsed.alias || isMetricTime(node) ? parsed.alias : node.name[0];
-      node = {NodeKind::Grain,
-              isMetricTime(node) ? "day" : node.name[0].substr(prefix.size()),
-              {{.kind = NodeKind::Name, .name = {std::string(kMetricTime)}}}};
-    }
-    addDimension(std::move(node), parsed.alias.value_or(""));
+    sqltext::Aliased parsed = parseDimension(text);
+    addDimension(std::move(parsed.expression), parsed.alias.value_or(""));
   }
 
   void addDimension(Node node, std::string alias) {
@@ -202,7 +190,8 @@ class QueryCompiler {
     if (isBareName(node)) {
       const std::string& name = node.name[0];
       const auto isNamed = [&](const Asked& asked) {
-        return asked.alias == name || sqltext::folded(asked.name) == sqltext::folded(name);
+        const bool keepsName = asked.alias.empty() || isBareName(*asked.node);
+        return asked.alias == name || (keepsName && sqltext::folded(asked.name) == sqltext::folded(name));
       };
       return std::ranges::any_of(metrics_, isNamed) ||
              (!isMetricTime(node) && !isColumn(name) && context_.library.find(name) != nullptr);
@@ -231,11 +220,13 @@ class QueryCompiler {
       return;
     }
     Node filter = sqltext::parseExpression(sqltext::quoteSubqueries(*query_.filter), "filter");
-    expandAliases(filter);
+    if (!query_.ofView) {
+      expandAliases(filter);
+    }
     std::vector<const Node*> conjuncts;
     addConjuncts(context_.keep(std::move(filter)), conjuncts);
     for (const Node* conjunct : conjuncts) {
-      if (isOnValues(*conjunct)) {
+      if (!query_.ofView && isOnValues(*conjunct)) {
         onValues_.push_back(conjunct);
       } else {
         request_.filters.push_back(term(*conjunct));
@@ -377,11 +368,6 @@ class QueryCompiler {
 };
 
 }  // namespace
-
-Entry splitEntry(std::string_view text) {
-  sqltext::Suffixed split = sqltext::splitSuffixes(text);
-  return {std::move(split.expression), std::move(split.grain), std::move(split.alias)};
-}
 
 Compiled compile(Context& context) {
   Compiled compiled = QueryCompiler(context).compile();

@@ -68,6 +68,10 @@ ExprPtr Binder::conversion(const Node& call) {
     converted.within = spanAt(call, 3, false);
   }
   converted.firstEvents = measure.id;
+  // The first aggregate gives way, but its FILTER still says which rows are first events.
+  if (measure.aggregate->kind == rel::ExprKind::Filtered) {
+    rel::addCondition(measure.conditions, measure.aggregate->arguments[1]);
+  }
   measure.aggregate = later.aggregate;
   measure.nature = std::max(later.nature, Nature::Count);
   measure.conversion = std::move(converted);

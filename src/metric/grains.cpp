@@ -68,7 +68,7 @@ std::string_view nameOf(Grain grain) { return kGrains.at(static_cast<std::size_t
 
 Span lengthOf(Grain grain) { return kGrains.at(static_cast<std::size_t>(grain)).length; }
 
-Span spanFrom(const std::string& text) {
+std::optional<Span> findSpan(const std::string& text) {
   std::istringstream words(sqltext::folded(text));
   Span span;
   do {
@@ -77,14 +77,21 @@ Span spanFrom(const std::string& text) {
     words >> count >> unit;
     const std::optional<Grain> grain = findGrain(unit.ends_with('s') ? unit.substr(0, unit.size() - 1) : unit);
     if (!grain || count > limits::kMetricSpanUnits || count < -limits::kMetricSpanUnits) {
-      throw base::Error(sqlstate::kInvalidParameterValue, "invalid length of time \"" + text + "\"")
-          .withHint("Write a whole number up to " + std::to_string(limits::kMetricSpanUnits) +
-                    " and a unit from seconds to years, such as '7 days'.");
+      return std::nullopt;
     }
     const Span one = lengthOf(*grain);
     span = {span.months + count * one.months, span.days + count * one.days, span.seconds + count * one.seconds};
   } while (!(words >> std::ws).eof());
   return span;
+}
+
+Span spanFrom(const std::string& text) {
+  if (const std::optional<Span> span = findSpan(text)) {
+    return *span;
+  }
+  throw base::Error(sqlstate::kInvalidParameterValue, "invalid length of time \"" + text + "\"")
+      .withHint("Write a whole number up to " + std::to_string(limits::kMetricSpanUnits) +
+                " and a unit from seconds to years, such as '7 days'.");
 }
 
 Grain unitOf(Grain grain) { return grain == Grain::Week ? Grain::Day : std::min(grain, Grain::Month); }

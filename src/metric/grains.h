@@ -40,6 +40,8 @@ std::string_view nameOf(Grain grain);
 Span lengthOf(Grain grain);
 
 // Reads "7 days" or "1 year 6 months".
+std::optional<Span> findSpan(const std::string& text);
+// The same, but an error in place of none.
 Span spanFrom(const std::string& text);
 
 // Units are the grains up to a day, and the month: each is made of whole ones of the next finer. These give the

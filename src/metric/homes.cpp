@@ -89,8 +89,9 @@ Reach reachOf(const ModelTable& from, const Node& expression, const Scope& scope
   return reach;
 }
 
-const ModelTable& homeOf(const Node& call, const Nodes& around, const Scope& scope) {
+const ModelTable& homeOf(const Node& call, const Nodes& around, const Node* time, const Scope& scope) {
   Tables tables = tablesOfCall(call, scope);
+  const bool namesNoTable = tables.empty();
   const auto narrow = [&tables](const Tables& hinted) {
     tables = tables.empty() ? hinted : tables;
     prefer(tables, [&](const ModelTable* table) { return std::ranges::count(hinted, table) > 0; });
@@ -119,6 +120,10 @@ const ModelTable& homeOf(const Node& call, const Nodes& around, const Scope& sco
     if (tables.size() != 1) {
       narrow(tablesOfRows(*hint, scope));
     }
+  }
+  // The rows that are counted have one time each, so they are not those of a parent that only a condition names.
+  if (namesNoTable && time != nullptr && tables.size() == 1 && reachOf(*tables[0], *time, scope) == Reach::Children) {
+    tables = tablesOfRows(*time, scope);
   }
   narrow(scope.pinned());
   if (tables.empty() && scope.model().tables().size() == 1) {

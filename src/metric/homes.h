@@ -9,9 +9,10 @@
 namespace coa::metric {
 
 // The table from which each name in the arguments has one value. Where they leave it open, as count(*) does, the rest
-// of the definition decides: `around` has its expression, and then its time column and filter.
+// of the definition decides: `around` has its expression, and then its time column and filter. `time` is that
+// time column, or null.
 const ModelTable& homeOf(const sqltext::Node& call, const std::vector<const sqltext::Node*>& around,
-                         const Scope& scope);
+                         const sqltext::Node* time, const Scope& scope);
 
 enum class Reach : std::uint8_t { Own, Parents, Children, None };
 

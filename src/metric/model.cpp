@@ -7,6 +7,7 @@
 #include "metric/prefer.h"
 #include "metric/routes.h"
 #include "ontology/terms.h"
+#include "rdf/local_name.h"
 #include "schema/quoting.h"
 #include "sqltext/tokens.h"
 #include "text/names.h"
@@ -24,7 +25,7 @@ std::string snakeCase(const text::NameWords& words) { return sqltext::folded(tex
 
 std::vector<std::string> namesOfLink(const Link& link, const std::string& property) {
   std::vector<std::string> names;
-  text::NameWords words = text::splitName(property.substr(property.find_last_of("#/") + 1));
+  text::NameWords words = text::splitName(rdf::localName(property));
   if (words.size() > 1 && words.back() == "ref") {
     names.push_back(snakeCase({words.begin(), words.end() - 1}));
   }
@@ -59,7 +60,7 @@ std::vector<ComputedDimension> classesAsDimensions(const base::Version& version)
   for (const base::Item& item : version.items(base::item_kind::kClass)) {
     if (const ontology::Class term = ontology::classFrom(item.name, item.definition); term.condition) {
       dimensions.push_back({.table = term.table,
-                            .name = term.iri.substr(term.iri.find_last_of("#/") + 1),
+                            .name = std::string(rdf::localName(term.iri)),
                             .expression = '(' + term.condition->sql(schema::quoteTable(term.table)) + ") IS TRUE",
                             .synonyms = term.words.synonyms,
                             .description = term.words.description,

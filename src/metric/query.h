@@ -43,17 +43,9 @@ struct Query {
   bool sorted = true;                  // False leaves out the sort by dimensions, where `order` is empty.
   bool useRollups = true;
   bool splitsRatio = false;  // If the one metric is a ratio or an average, its numerator and denominator follow it.
-  bool ofView = false;       // It gets no column that it does not name, and may hold parameters that it does not use.
+  // It gets no column that it does not name, may hold parameters that it does not use, and filters only rows.
+  bool ofView = false;
 };
-
-// An element of `metrics` or `dimensions`. Parts that it lacks are empty.
-struct Entry {
-  std::string expression;
-  std::string grain;
-  std::string alias;
-};
-
-Entry splitEntry(std::string_view text);
 
 // Adds the options of coa.query_metrics, given as JSON. An unknown one is an error.
 void readOptions(std::string_view json, Query& query);

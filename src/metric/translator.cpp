@@ -130,6 +130,7 @@ Exprs Translator::values(const std::vector<Node>& nodes) {
 
 Exprs Translator::alikeValues(const Node& node) {
   Exprs result = values(node.arguments);
+  context_.calendar.meetInZone(result);
   makeAlike(result);
   return result;
 }
@@ -146,14 +147,10 @@ ExprPtr Translator::operation(const Node& node) {
     makeAlike(operands);
   }
   if (node.kind == NodeKind::Between) {
-    return rel::allOf({apply(">=", operands[0], operands[1]), apply("<=", operands[0], operands[2])});
+    return rel::allOf({context_.calendar.apply(">=", operands[0], operands[1]),
+                       context_.calendar.apply("<=", operands[0], operands[2])});
   }
-  return apply(node.text, operands[0], operands[1]);
-}
-
-ExprPtr Translator::apply(const std::string& name, ExprPtr left, ExprPtr right) {
-  ExprPtr ofTimes = context_.calendar.compare(left, name, right);
-  return ofTimes ? ofTimes : applyOperator(name, std::move(left), std::move(right));
+  return context_.calendar.apply(node.text, operands[0], operands[1]);
 }
 
 ExprPtr Translator::membership(const Node& node) {
@@ -165,7 +162,7 @@ ExprPtr Translator::membership(const Node& node) {
   }
   Exprs alternatives;
   for (std::size_t i = 1; i < operands.size(); ++i) {
-    alternatives.push_back(apply("=", tested, operands[i]));
+    alternatives.push_back(context_.calendar.apply("=", tested, operands[i]));
   }
   return rel::anyOf(alternatives);
 }
@@ -227,10 +224,11 @@ ExprPtr Translator::choice(const Node& node) {
   Exprs results;
   for (std::size_t i = tested ? 1 : 0; i + 1 < node.arguments.size(); i += 2) {
     const Node& test = node.arguments[i];
-    conditions.push_back(tested ? applyOperator("=", tested, value(test)) : condition(test));
+    conditions.push_back(tested ? context_.calendar.apply("=", tested, value(test)) : condition(test));
     results.push_back(value(node.arguments[i + 1]));
   }
   results.push_back(value(node.arguments.back()));
+  context_.calendar.meetInZone(results);
   makeAlike(results);
   Exprs arms;
   for (std::size_t i = 0; i < conditions.size(); ++i) {
@@ -254,8 +252,8 @@ ExprPtr Translator::cast(const Node& node) {
     modifiers += (i == 1 ? "(" : ", ") + node.arguments[i].text + (i + 1 == node.arguments.size() ? ")" : "");
   }
   const ExprPtr operand = value(node.arguments[0]);
-  ExprPtr ofTime = modifiers.empty() ? context_.calendar.convert(operand, schema::typeKindNamed(node.text)) : nullptr;
-  return ofTime ? ofTime : castToNamed(operand, node.text, modifiers);
+  const ExprPtr ofTime = context_.calendar.convert(operand, schema::typeKindNamed(node.text));
+  return ofTime && modifiers.empty() ? ofTime : castToNamed(ofTime ? ofTime : operand, node.text, modifiers);
 }
 
 ExprPtr Translator::call(const Node& node) {
@@ -272,7 +270,12 @@ ExprPtr Translator::call(const Node& node) {
   if (node.star || node.distinct) {
     throw base::Error(sqlstate::kWrongObjectType, "function " + node.text + " is not an aggregate");
   }
-  return context_.calendar.call(node.text, values(node.arguments));
+  Exprs arguments = values(node.arguments);
+  // The server would take its own today, whatever the query's zone and its option "now".
+  if (node.text == "age" && arguments.size() == 1) {
+    arguments.insert(arguments.begin(), context_.calendar.convert(nowOf(context_.query), TypeKind::Date));
+  }
+  return context_.calendar.call(node.text, std::move(arguments));
 }
 
 }  // namespace coa::metric

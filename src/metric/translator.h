@@ -38,7 +38,6 @@ class Translator {
   // With `tested`, whether that is among its rows.
   relational::ExprPtr subquery(const sqltext::Node& call, const sqltext::Node* tested);
   relational::ExprPtr membership(const sqltext::Node& node);
-  relational::ExprPtr apply(const std::string& name, relational::ExprPtr left, relational::ExprPtr right);
 };
 
 // An aggregate call, with or without WITHIN GROUP and FILTER.

@@ -171,6 +171,26 @@ def test_gives_the_true_value(shop, template):
     assert comparable(shop.rows(on_view(template, "coa.measure"))) == expected
 
 
+def test_a_column_means_what_its_entry_means_in_a_query(shop):
+    shop.execute("""
+        SELECT coa.create_metric('revenue as booked', '2 * revenue'), coa.create_metric('revenue:net', 'revenue / 2'),
+          coa.create_metric('items', 'sum(orders.items)');
+        SELECT coa.create_metric_view('public.entries', '{revenue as booked, revenue:net, items, buyers}',
+          '{7 + orders.ordered_on AS due, orders.paid_at:hourly, items AS size}')""")
+    buyers = "count(DISTINCT customer_id)"
+    for on_entries, on_flat in {
+        'sum("revenue as booked"), sum("revenue:net") FROM {}': "2 * sum(amount), sum(amount) / 2 FROM {}",
+        "due::date - 7, sum(buyers) FROM {} GROUP BY due": f"ordered_on, {buyers} FROM {{}} GROUP BY 1",
+        "to_char(due, 'YYYY-MM'), sum(buyers) FROM {} GROUP BY 1": (
+            f"to_char(ordered_on + 7, 'YYYY-MM'), {buyers} FROM {{}} GROUP BY 1"
+        ),
+        "paid_at::date, sum(buyers) FROM {} GROUP BY 1": f"paid_at::date, {buyers} FROM {{}} GROUP BY 1",
+        "sum(items) FROM {} WHERE size > 3": "sum(items) FROM {} WHERE items > 3",
+    }.items():
+        expected = comparable(shop.rows("SELECT " + on_flat.format("flat")))
+        assert comparable(shop.rows("SELECT " + on_entries.format("entries"))) == expected, on_entries
+
+
 @pytest.mark.parametrize(
     ("measure", "expected"),
     [

@@ -134,6 +134,14 @@ def test_another_zone_reads_the_tables(shop):
     assert not uses_rollup(shop, ["revenue"], ["orders.paid_at:day"], None, '{"time_zone": "UTC"}')
 
 
+def test_a_total_of_nothing_makes_no_group(shop):
+    shop.execute("""
+        SELECT coa.create_metric('refunds', 'count(tickets.*)', filter => 'tickets.id < 0');
+        SELECT coa.create_rollup('nothing', '{refunds}')""")
+    assert "coa_derived" in check_same_rows(shop, ["refunds"], ["upper('all') AS label"])
+    shop.execute("SELECT coa.drop_rollup('nothing')")
+
+
 def test_the_trace_names_it(shop):
     assert "_by_customer" in shop.value("SELECT trace::text FROM coa.ask('revenue')")
 

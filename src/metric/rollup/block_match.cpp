@@ -115,7 +115,9 @@ class Match {
     if (!count) {
       return nullptr;
     }
-    return shape_.totals[*count].conditions == shape_.conditions
+    // A table with no keys has its row even where nothing was counted, and that must not make a group.
+    const bool mayBeOfNothing = shape_.keys.empty() && !block_.groupBy->empty();
+    return shape_.totals[*count].conditions == shape_.conditions && !mayBeOfNothing
                ? rel::boolean(true)
                : rel::compare(totalAt(*count), ">", rel::integerLiteral(0));
   }

@@ -6,6 +6,7 @@
 
 #include "metric/compiler.h"
 #include "metric/context.h"
+#include "metric/entries.h"
 #include "pg/bridge/datum.h"
 #include "pg/bridge/errors.h"
 #include "pg/bridge/identity.h"
@@ -84,17 +85,18 @@ COA_FUNCTION(coa_metric_view_columns) {
   for (std::size_t i = 0; i < query.dimensions.size() + query.metrics.size(); ++i) {
     const bool isMetric = i >= query.dimensions.size();
     const std::string& text = isMetric ? query.metrics[i - query.dimensions.size()] : query.dimensions[i];
-    const metric::Entry entry = metric::splitEntry(text);
     nlohmann::json described = {{"name", compiled.columns.at(i).name},
                                 {"kind", isMetric ? "metric" : "dimension"},
                                 {"entry", text},
                                 {"type", columnTypeSql(*TupleDescAttr(types, i))}};
-    if (!entry.grain.empty()) {
-      described["grain"] = entry.grain;
-    }
     if (isMetric) {
-      described["metric"] = entry.expression;
+      const metric::Metric* named = metric::readMetricEntry(text, libraryOf(version)).named;
+      described["metric"] = named != nullptr ? named->definition.name : "";
     } else {
+      const metric::DimensionEntry entry = metric::readDimensionEntry(text);
+      if (!entry.grain.empty()) {
+        described["grain"] = entry.grain;
+      }
       addSourceColumn(described, query, entry.expression, libraryOf(version), catalog);
     }
     columns.push_back(std::move(described));

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "metric/compiler.h"
+#include "metric/entries.h"
 #include "pg/bridge/errors.h"
 #include "pg/catalog/rollups.h"
 #include "pg/catalog/types.h"
@@ -34,22 +35,20 @@ std::optional<std::string> optionIn(const List* options, std::string_view name) 
   return std::nullopt;
 }
 
-ViewColumn readColumn(Oid table, AttrNumber number, const char* name) {
+ViewColumn readColumn(Oid table, AttrNumber number, const char* name, metric::Library& library) {
   const List* options = guarded([&] { return GetForeignColumnOptions(table, number); });
-  const std::optional<std::string> metric = optionIn(options, "metric");
-  metric::Entry entry = metric::splitEntry(metric.value_or(optionIn(options, "dimension").value_or("")));
-  // By itself it means the day, and within an expression the very time.
-  if (!metric && entry.grain.empty() && entry.expression == "metric_time") {
-    entry.grain = "day";
-  } else if (!metric && entry.expression.starts_with("metric_time__")) {
-    entry = {"metric_time", entry.expression.substr(entry.expression.find("__") + 2)};
+  ViewColumn column{.number = number, .name = name, .type = guarded([&] { return get_atttype(table, number); })};
+  if (const std::optional<std::string> text = optionIn(options, "metric")) {
+    const metric::MetricEntry entry = metric::readMetricEntry(*text, library);
+    column.isMetric = true;
+    column.expression = entry.expression;
+    column.nature = entry.named != nullptr ? entry.named->definition.nature : metric::Nature::Other;
+  } else if (const std::optional<std::string> dimension = optionIn(options, "dimension")) {
+    const metric::DimensionEntry entry = metric::readDimensionEntry(*dimension);
+    column.expression = entry.expression;
+    column.grain = entry.grain;
   }
-  return {.number = number,
-          .name = name,
-          .type = guarded([&] { return get_atttype(table, number); }),
-          .isMetric = metric.has_value(),
-          .expression = std::move(entry.expression),
-          .grain = std::move(entry.grain)};
+  return column;
 }
 
 // Each lies within the next. Weeks and fiscal periods are made of days, and lie within none of these.
@@ -72,7 +71,7 @@ MetricView::MetricView(Oid table) {
   settings_.sorted = false;
   settings_.ofView = true;
   for (AttrNumber number = 1; const char* name = guarded([&] { return get_attname(table, number, true); }); ++number) {
-    columns_.push_back(readColumn(table, number, name));
+    columns_.push_back(readColumn(table, number, name, libraryOf(version_)));
   }
 }
 
@@ -103,9 +102,8 @@ void MetricView::checkAggregate(std::string_view builtInName, Node* value, AttrN
   }
   using enum metric::Nature;
   const metric::Nature needed = builtInName == "avg" ? Average : builtInName == "min" ? Minimum : Maximum;
-  const metric::Metric* found = libraryOf(version_).find(column(metric).expression);
   const bool isAlone = !guarded([value] { return containsNode(value, [](Node* node) { return IsA(node, OpExpr); }); });
-  if (!isAlone || found == nullptr || found->definition.nature != needed) {
+  if (!isAlone || column(metric).nature != needed) {
     throw base::Error(sqlstate::kFeatureNotSupported,
                       "cannot apply " + std::string(builtInName) + "() to metric \"" + column(metric).name + "\"")
         .withDetail("A metric has one value for each group, which is not an average or extreme of smaller groups.")

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/version.h"
+#include "metric/definition.h"
 #include "metric/query.h"
 #include "pg/fdw/scan_plan.h"
 
@@ -16,8 +17,9 @@ struct ViewColumn {
   std::string name;
   Oid type = InvalidOid;
   bool isMetric = false;
-  std::string expression;  // As query_metrics takes it, less these two.
+  std::string expression;  // As query_metrics takes it, less its grain and alias.
   std::string grain;
+  metric::Nature nature = metric::Nature::Other;
 };
 
 // A dimension, perhaps at another grain; or else an expression over dimensions.
