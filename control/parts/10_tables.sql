@@ -1,7 +1,7 @@
 -- The catalog. Users' tables, columns and roles are held by name, because their numbers do not survive a dump.
 --
 -- There are no foreign keys: they would exist while a dump loads, and a parallel restore loads an extension's tables in
--- any order. So drop_namespace and forget_source delete from each table themselves.
+-- any order. So drop_namespace and forget_tables delete from each table themselves.
 
 CREATE TABLE coa_internal.namespaces (
   id bigserial PRIMARY KEY,

@@ -39,6 +39,30 @@ BEGIN
 END
 $$;
 
+CREATE FUNCTION coa_internal.score_option(options jsonb, option_name text, fallback numeric) RETURNS numeric
+LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+  IF jsonb_typeof(options -> option_name) <> 'number' OR options -> option_name NOT BETWEEN '0' AND '1' THEN
+    RAISE invalid_parameter_value USING MESSAGE = format('option "%s" must be a number from 0 to 1', option_name);
+  END IF;
+  RETURN coalesce((options -> option_name)::numeric, fallback);
+END
+$$;
+
+-- A list option of known words, in any letter case. NULL if it is not given.
+CREATE FUNCTION coa_internal.choices_option(options jsonb, option_name text, known text[]) RETURNS text[]
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+  chosen text[] := lower(coa_internal.list_option(options, option_name)::text COLLATE "C");
+BEGIN
+  IF cardinality(chosen) = 0 OR NOT chosen <@ known THEN
+    RAISE invalid_parameter_value USING
+      MESSAGE = format('option "%s" must list one or more of: %s', option_name, array_to_string(known, ', '));
+  END IF;
+  RETURN chosen;
+END
+$$;
+
 CREATE FUNCTION coa_internal.require(argument anyelement, argument_name text) RETURNS void
 LANGUAGE plpgsql IMMUTABLE AS $$
 BEGIN
@@ -47,6 +71,23 @@ BEGIN
   END IF;
 END
 $$;
+
+-- The argument "name" of a function that creates something. `kind` is a word such as "namespace".
+CREATE FUNCTION coa_internal.check_name(name text, kind text, most_bytes integer DEFAULT 63) RETURNS void
+LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+  PERFORM coa_internal.require(name, 'name');
+  IF name !~ '\S' THEN
+    RAISE invalid_parameter_value USING MESSAGE = format('%s name must not be blank', kind);
+  ELSIF octet_length(name) > most_bytes THEN
+    RAISE name_too_long USING MESSAGE = format('%s name is longer than %s bytes', kind, most_bytes);
+  END IF;
+END
+$$;
+
+CREATE FUNCTION coa_internal.is_list_of_words(list jsonb) RETURNS boolean
+LANGUAGE sql IMMUTABLE
+RETURN jsonb_typeof(list) = 'array' AND NOT list @? 'strict $[*] ? (@.type() != "string" || @ like_regex "^\\s*$")';
 
 -- A list argument as a plain array without repeats, in its own order. NULL stays NULL.
 CREATE FUNCTION coa_internal.clean_list(list text[], argument_name text) RETURNS text[]

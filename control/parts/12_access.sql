@@ -31,12 +31,16 @@ LANGUAGE sql STABLE
 RETURN pg_get_userbyid(coa_internal.caller());
 
 -- NULL without access.
-CREATE FUNCTION coa_internal.caller_rank(in_namespace bigint) RETURNS integer
+CREATE FUNCTION coa_internal.role_rank(role oid, in_namespace bigint) RETURNS integer
 LANGUAGE sql STABLE AS $$
-  SELECT CASE WHEN coa_internal.caller_is_superuser() THEN 3 ELSE max(g.rank) END
+  SELECT CASE WHEN EXISTS (SELECT FROM pg_roles WHERE oid = role AND rolsuper) THEN 3 ELSE max(g.rank) END
   FROM coa_internal.live_grants AS g
-  WHERE g.namespace_id = in_namespace AND (g.role_id = 0 OR pg_has_role(coa_internal.caller(), g.role_id, 'USAGE'))
+  WHERE g.namespace_id = in_namespace AND (g.role_id = 0 OR pg_has_role(role, g.role_id, 'USAGE'))
 $$;
+
+CREATE FUNCTION coa_internal.caller_rank(in_namespace bigint) RETURNS integer
+LANGUAGE sql STABLE
+RETURN coa_internal.role_rank(coa_internal.caller(), in_namespace);
 
 CREATE FUNCTION coa_internal.usable_namespaces() RETURNS text[]
 LANGUAGE sql STABLE AS $$

@@ -26,12 +26,7 @@ BEGIN
     RAISE insufficient_privilege USING MESSAGE = 'permission denied to create a namespace',
       HINT = format('It takes the CREATE privilege on database "%s".', current_database());
   END IF;
-  PERFORM coa_internal.check_options(options, '{}'), coa_internal.require(new_name, 'name');
-  IF btrim(new_name) = '' THEN
-    RAISE invalid_parameter_value USING MESSAGE = 'namespace name must not be blank';
-  ELSIF octet_length(new_name) > 63 THEN
-    RAISE name_too_long USING MESSAGE = 'namespace name is longer than 63 bytes';
-  END IF;
+  PERFORM coa_internal.check_options(options, '{}'), coa_internal.check_name(new_name, 'namespace');
 
   INSERT INTO coa_internal.namespaces (name, base_iri)
   VALUES (new_name, coalesce(coa_internal.checked_base_iri(new_base_iri),
@@ -55,6 +50,8 @@ BEGIN
   PERFORM coa_internal.forget_source(space.id, table_schema) FROM coa_internal.sources WHERE namespace_id = space.id;
   PERFORM coa_internal.forget_graph(g) FROM coa_internal.graphs AS g WHERE namespace_id = space.id;
   PERFORM coa_internal.forget_rollup(id) FROM coa_internal.rollups WHERE namespace_id = space.id;
+  DELETE FROM coa_internal.jobs WHERE namespace_id = space.id;
+  DELETE FROM coa_internal.baselines WHERE namespace_id = space.id;
   DELETE FROM coa_internal.proposals WHERE namespace_id = space.id;
   DELETE FROM coa_internal.items WHERE namespace_id = space.id;
   DELETE FROM coa_internal.versions WHERE namespace_id = space.id;

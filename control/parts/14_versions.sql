@@ -54,6 +54,16 @@ BEGIN
 END
 $$;
 
+CREATE FUNCTION coa_internal.check_version(space coa_internal.namespaces, wanted bigint, lowest bigint) RETURNS void
+LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+  IF wanted NOT BETWEEN lowest AND space.version THEN
+    RAISE undefined_object USING MESSAGE = format('namespace "%s" has no version %s', space.name, wanted),
+      HINT = 'The view coa.versions lists them.';
+  END IF;
+END
+$$;
+
 CREATE FUNCTION coa_internal.revert(wanted bigint, options jsonb, namespace text) RETURNS bigint
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -61,11 +71,8 @@ DECLARE
   upserts jsonb;
   removals jsonb;
 BEGIN
-  PERFORM coa_internal.check_options(options, '{}'), coa_internal.require(wanted, 'version');
-  IF wanted NOT BETWEEN 1 AND space.version THEN
-    RAISE undefined_object USING MESSAGE = format('namespace "%s" has no version %s', space.name, wanted),
-      HINT = 'The view coa.versions lists them.';
-  END IF;
+  PERFORM coa_internal.check_options(options, '{}'), coa_internal.require(wanted, 'version'),
+    coa_internal.check_version(space, wanted, 1);
 
   SELECT jsonb_agg(jsonb_build_object('kind', kind, 'name', name, 'definition', definition, 'mentions', mentions))
   INTO upserts

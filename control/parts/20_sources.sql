@@ -73,11 +73,8 @@ BEGIN
 END
 $$;
 
-CREATE FUNCTION coa_internal.forget_source(in_namespace bigint, source_schema text) RETURNS void
+CREATE FUNCTION coa_internal.forget_tables(table_ids bigint[]) RETURNS void
 LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan AS $$
-DECLARE
-  table_ids bigint[] := ARRAY(
-    SELECT id FROM coa_internal.tables WHERE namespace_id = in_namespace AND table_schema = source_schema);
 BEGIN
   DELETE FROM coa_internal.joins WHERE from_table_id = ANY (table_ids) OR to_table_id = ANY (table_ids);
   DELETE FROM coa_internal.suggestions WHERE table_id = ANY (table_ids) OR source_table_id = ANY (table_ids);
@@ -85,8 +82,14 @@ BEGIN
   DELETE FROM coa_internal.keys WHERE table_id = ANY (table_ids);
   DELETE FROM coa_internal.columns WHERE table_id = ANY (table_ids);
   DELETE FROM coa_internal.tables WHERE id = ANY (table_ids);
-  DELETE FROM coa_internal.sources WHERE namespace_id = in_namespace AND table_schema = source_schema;
 END
+$$;
+
+CREATE FUNCTION coa_internal.forget_source(in_namespace bigint, source_schema text) RETURNS void
+LANGUAGE sql AS $$
+  SELECT coa_internal.forget_tables(ARRAY(
+    SELECT id FROM coa_internal.tables WHERE namespace_id = in_namespace AND table_schema = source_schema));
+  DELETE FROM coa_internal.sources WHERE namespace_id = in_namespace AND table_schema = source_schema;
 $$;
 
 CREATE FUNCTION coa_internal.drop_source(given_schema text, options jsonb, namespace text) RETURNS void

@@ -222,7 +222,7 @@ BEGIN
 END
 $$;
 
--- What a bounded look at the rows says of a join, as {values, found, unique, confidence, evidence}. NULL if the caller
+-- What a bounded look at the rows says of a join, as {values, found, confidence, evidence}. NULL if the caller
 -- cannot read them all, the types do not compare, or the parent is too large to search without an index.
 CREATE FUNCTION coa_internal.weigh_join(from_table bigint, from_columns text[], to_table bigint, to_columns text[])
 RETURNS jsonb LANGUAGE sql STABLE

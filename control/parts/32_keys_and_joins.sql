@@ -4,7 +4,7 @@
 CREATE FUNCTION coa_internal.check_key(target coa_internal.target, key_columns text[]) RETURNS void
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
-  list text := array_to_string(ARRAY(SELECT quote_ident(unnest(key_columns))), ', ');
+  list text := coa_internal.column_list(key_columns);
   fault text := coa_internal.value_as_caller(format(
     'SELECT CASE WHEN num_nulls(%1$s) > 0 THEN ''null'' ELSE ''repeat'' END FROM %2$s '
     'GROUP BY %1$s HAVING count(*) > 1 OR num_nulls(%1$s) > 0 LIMIT 1', list, coa_internal.target_text(target)));

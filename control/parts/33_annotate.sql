@@ -155,7 +155,20 @@ BEGIN
 END
 $$;
 
--- NULL keeps what is there, and an empty value clears it.
+-- NULL keeps what is there, and an empty value clears it. With no column, they are the table's.
+CREATE FUNCTION coa_internal.set_words(of_table bigint, of_column text, new_description text, new_synonyms text[],
+                                       new_meanings jsonb) RETURNS void
+LANGUAGE sql AS $$
+  UPDATE coa_internal.tables
+  SET description = nullif(coalesce(new_description, description), ''),
+      synonyms = nullif(coalesce(new_synonyms, synonyms), '{}')
+  WHERE id = of_table AND of_column IS NULL;
+  UPDATE coa_internal.columns
+  SET description = nullif(coalesce(new_description, description), ''),
+      synonyms = nullif(coalesce(new_synonyms, synonyms), '{}'), meanings = nullif(coalesce(new_meanings, meanings), '{}')
+  WHERE table_id = of_table AND column_name = of_column;
+$$;
+
 CREATE FUNCTION coa_internal.annotate(target text, new_description text, new_synonyms text[], new_meanings jsonb,
                                       options jsonb, namespace text) RETURNS bigint
 LANGUAGE plpgsql AS $$
@@ -169,20 +182,8 @@ BEGIN
     RAISE program_limit_exceeded USING MESSAGE = 'a description, synonym list or set of meanings is larger than 1 MB';
   END IF;
   PERFORM coa_internal.check_meanings(resolved, new_meanings);
-  new_synonyms := coa_internal.clean_list(new_synonyms, 'synonyms');
-
-  IF resolved.column_id IS NULL THEN
-    UPDATE coa_internal.tables
-    SET description = nullif(coalesce(new_description, description), ''),
-        synonyms = nullif(coalesce(new_synonyms, synonyms), '{}')
-    WHERE id = resolved.table_id;
-  ELSE
-    UPDATE coa_internal.columns
-    SET description = nullif(coalesce(new_description, description), ''),
-        synonyms = nullif(coalesce(new_synonyms, synonyms), '{}'),
-        meanings = nullif(coalesce(new_meanings, meanings), '{}')
-    WHERE id = resolved.column_id;
-  END IF;
+  PERFORM coa_internal.set_words(resolved.table_id, resolved.column_name, new_description,
+                                 coa_internal.clean_list(new_synonyms, 'synonyms'), new_meanings);
   RETURN coa_internal.publish_words(space.id, resolved);
 END
 $$;

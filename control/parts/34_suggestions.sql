@@ -13,10 +13,6 @@
 CREATE FUNCTION coa_internal.checked_condition(table_schema text, table_name text, predicate text) RETURNS jsonb
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_checked_condition';
 
-CREATE FUNCTION coa_internal.is_list_of_words(list jsonb) RETURNS boolean
-LANGUAGE sql IMMUTABLE
-RETURN jsonb_typeof(list) = 'array' AND NOT list @? 'strict $[*] ? (@.type() != "string" || @ like_regex "^\\s*$")';
-
 CREATE FUNCTION coa_internal.is_well_formed(target coa_internal.target, kind text, name text, value jsonb)
 RETURNS boolean LANGUAGE sql STABLE
 RETURN CASE
@@ -43,7 +39,7 @@ BEGIN
       DETAIL = format('The value is %s.', left(value::text, 200));
   ELSIF kind IN ('class', 'metric') AND octet_length(name) > 63 THEN
     RAISE name_too_long USING MESSAGE = format('the name of a %s cannot be longer than 63 bytes', kind);
-  ELSIF kind = 'class' AND name COLLATE "C" !~ '^(?![0-9])[\w\u00C0-\u00D6\u00D8-\u00F6\u00F8-\u1FFF\u3041-\uD7FF]+$' THEN
+  ELSIF kind = 'class' AND NOT coa_internal.is_term_name(name) THEN
     RAISE invalid_name USING MESSAGE = format('invalid class name "%s"', name),
       HINT = 'Use letters, digits and underscores, as in RecalledLot.';
   ELSIF kind = 'meanings' THEN

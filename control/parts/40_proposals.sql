@@ -26,6 +26,7 @@ DECLARE
     WHERE namespace_id = space.id AND kind = 'triples_map' AND until_version IS NULL AND definition ? 'imported');
   draft coa_internal.proposals;
 BEGIN
+  draft.namespace_id := space.id;
   draft.basis := coa_internal.basis_of(tables);
   -- The first is the largest, and has nothing to be compared with.
   IF space.version = 0 THEN

@@ -1,11 +1,5 @@
 -- quickstart: from a schema to a published version in one call.
 
-CREATE FUNCTION coa_internal.counted(amount bigint, noun text) RETURNS text
-LANGUAGE sql IMMUTABLE AS $$
-  SELECT amount || ' ' || CASE WHEN amount = 1 THEN noun
-                               ELSE regexp_replace(regexp_replace(noun, 'ss$', 'sse'), 'ty$', 'tie') || 's' END
-$$;
-
 -- What is declared, or inferred with high confidence. An unpopulated materialized view cannot be read, so it waits.
 -- So does what would show the rows of a table to every reader, and what a model wrote.
 CREATE FUNCTION coa_internal.approve_the_certain(in_namespace bigint, in_schema text) RETURNS bigint

@@ -34,8 +34,8 @@ LANGUAGE sql STABLE AS $$
     ON (t.namespace_id, t.table_name, t.table_schema) = (in_namespace, used.name, used.schema)
     AND t.present AND t.populated AND t.status = 'approved'
   LEFT JOIN coa_internal.columns AS c ON c.table_id = t.id AND NOT (c.present AND c.status = 'approved')
-    AND concat_ws(' ', m.definition ->> 'expression', m.definition ->> 'filter', m.definition ->> 'time_column')
-      ~* format('(?<![[:word:]])%s(?![[:word:]])', regexp_replace(c.column_name, '([ -/:-@[-^`{-~])', E'\\\\\\1', 'g'))
+    AND coa_internal.has_word(
+      concat_ws(' ', m.definition ->> 'expression', m.definition ->> 'filter', m.definition ->> 'time_column'), c.column_name)
   WHERE m.namespace_id = in_namespace AND m.kind = 'metric' AND m.until_version IS NULL
     AND (t.id IS NULL OR c.id IS NOT NULL)
     AND EXISTS (

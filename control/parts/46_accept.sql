@@ -3,10 +3,6 @@
 CREATE FUNCTION coa_internal.model_findings(namespace text, upserts jsonb, removals jsonb, checks text[], metrics text[])
 RETURNS TABLE (severity text, kind text, subject text, message text) LANGUAGE c AS 'MODULE_PATHNAME', 'coa_findings';
 
--- The verified questions that a change would break. The part that defines those replaces this.
-CREATE FUNCTION coa_internal.regressions(namespace text, upserts jsonb, removals jsonb)
-RETURNS TABLE (subject text, message text) LANGUAGE sql AS 'SELECT NULL, NULL WHERE false';
-
 -- The items of the version that a proposal would publish.
 CREATE FUNCTION coa_internal.proposed_items(proposal coa_internal.proposals, kinds text[])
 RETURNS TABLE (kind text, name text, definition jsonb, mentions text[])

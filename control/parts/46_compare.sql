@@ -89,13 +89,9 @@ CREATE FUNCTION coa_internal.diff_versions(from_version bigint, to_version bigin
 RETURNS TABLE (change text, kind text, term text, aspect text, before text, after text) LANGUAGE plpgsql AS $$
 DECLARE
   space coa_internal.namespaces := coa_internal.open_namespace(namespace, 'reader');
-  unknown bigint := (SELECT min(v) FROM unnest(ARRAY[from_version, to_version]) AS v WHERE v NOT BETWEEN 0 AND space.version);
 BEGIN
-  PERFORM coa_internal.check_options(options, '{}'), coa_internal.require(from_version, 'from_version');
-  IF unknown IS NOT NULL THEN
-    RAISE undefined_object USING MESSAGE = format('namespace "%s" has no version %s', space.name, unknown),
-      HINT = 'The view coa.versions lists them.';
-  END IF;
+  PERFORM coa_internal.check_options(options, '{}'), coa_internal.require(from_version, 'from_version'),
+    coa_internal.check_version(space, from_version, 0), coa_internal.check_version(space, to_version, 0);
   RETURN QUERY
   SELECT d.* FROM (
     SELECT jsonb_agg(i) FILTER (WHERE life @> from_version) AS earlier,

@@ -2,93 +2,6 @@
 -- open, and made for good when it is accepted. So it outlasts later inductions. Names need no fact, since induction
 -- keeps those that are published.
 
--- The proposal with a further change on top of its own.
-CREATE FUNCTION coa_internal.amended(proposal coa_internal.proposals, upserts jsonb, removals jsonb)
-RETURNS coa_internal.proposals LANGUAGE plpgsql SET jit = off AS $$
-BEGIN
-  WITH latest AS (
-    SELECT DISTINCT ON (item ->> 'kind' COLLATE "C", item ->> 'name' COLLATE "C") item
-    FROM unnest(ARRAY[proposal.removals, proposal.upserts, removals, upserts]) WITH ORDINALITY AS l(list, place),
-      jsonb_array_elements(list) AS item
-    ORDER BY item ->> 'kind' COLLATE "C", item ->> 'name' COLLATE "C", place DESC)
-  SELECT coalesce(jsonb_agg(c) FILTER (WHERE c.definition IS NOT NULL), '[]'),
-    coalesce(jsonb_agg(jsonb_build_object('kind', c.kind, 'name', c.name)) FILTER (WHERE c.definition IS NULL), '[]')
-  INTO proposal.upserts, proposal.removals
-  FROM coa_internal.effective_changes(proposal.namespace_id,
-    (SELECT jsonb_agg(item) FROM latest WHERE item ? 'definition'),
-    (SELECT jsonb_agg(item) FROM latest WHERE NOT item ? 'definition')) AS c;
-  RETURN proposal;
-END
-$$;
-
-CREATE FUNCTION coa_internal.regex_quoted(plain text) RETURNS text
-LANGUAGE sql IMMUTABLE RETURN regexp_replace(plain, '([ -/:-@[-^`{-~])', E'\\\\\\1', 'g');
-
--- In the JSON of an item, a term's IRI and those of its shape, triples map and axioms.
-CREATE FUNCTION coa_internal.with_new_name(item text, base_iri text, old_iri text, new_iri text) RETURNS text
-LANGUAGE sql IMMUTABLE
-RETURN regexp_replace(item, format('(%s(?:schema|shapes|mapping|superclasses|disjoint_with)#)%s(?=[" ])',
-                                   coa_internal.regex_quoted(base_iri), split_part(old_iri, '#', -1)),
-                      E'\\1' || split_part(new_iri, '#', -1), 'g');
-
--- The IRI of a class or property that is written as Name, :Name, <iri> or the IRI alone.
-CREATE FUNCTION coa_internal.term_iri(space coa_internal.namespaces, written text) RETURNS text
-LANGUAGE sql IMMUTABLE
-RETURN CASE WHEN written ~ '^<.*>$' THEN substr(written, 2, length(written) - 2)
-            WHEN written ~ '^[^:]+:' THEN written ELSE space.base_iri || 'schema#' || ltrim(written, ':') END;
-
-CREATE FUNCTION coa_internal.find_term(space coa_internal.namespaces, proposal coa_internal.proposals, written text,
-                                       kinds text[], OUT kind text, OUT iri text, OUT definition jsonb)
-LANGUAGE plpgsql STABLE AS $$
-BEGIN
-  SELECT i.kind, i.name, i.definition INTO kind, iri, definition FROM coa_internal.proposed_items(proposal, kinds) AS i
-  WHERE i.name = coa_internal.term_iri(space, written) ORDER BY i.kind LIMIT 1;
-  IF NOT FOUND THEN
-    RAISE undefined_object USING
-      MESSAGE = format('%s has no induced %s "%s"', coalesce('proposal ' || proposal.id, 'the current version'),
-                       array_to_string(kinds, ' or '), written),
-      HINT = coa_internal.suggestion(ltrim(written, ':'),
-        ARRAY(SELECT split_part(name, '#', -1) FROM coa_internal.proposed_items(proposal, kinds)),
-        'coa.diff(proposal) and the views coa.classes and coa.properties list the names.');
-  END IF;
-END
-$$;
-
--- Every item that holds the name gets the new one. A name that was published stays as an alias.
-CREATE FUNCTION coa_internal.renamed(space coa_internal.namespaces, proposal coa_internal.proposals, old_iri text,
-                                     new_name text) RETURNS coa_internal.proposals
-LANGUAGE plpgsql AS $$
-DECLARE
-  new_iri text := coa_internal.term_iri(space, new_name);
-  upserts jsonb;
-  removals jsonb;
-BEGIN
-  IF new_iri = old_iri THEN
-    RETURN proposal;
-  ELSIF NOT starts_with(new_iri, space.base_iri || 'schema#') OR substr(new_iri, length(space.base_iri) + 8) COLLATE "C"
-      !~ '^(?![0-9])[\w\u00C0-\u00D6\u00D8-\u00F6\u00F8-\u1FFF\u3041-\uD7FF]{1,200}$' THEN
-    RAISE invalid_name USING MESSAGE = format('invalid name "%s"', new_name),
-      HINT = 'Use up to 200 letters, digits and underscores, as in PurchaseOrder or placedBy.';
-  ELSIF EXISTS (SELECT FROM coa_internal.proposed_items(proposal, '{class,property}') WHERE name = new_iri) THEN
-    RAISE duplicate_object USING MESSAGE = format('the name :%s is taken', split_part(new_iri, '#', -1));
-  END IF;
-
-  SELECT jsonb_agg(coa_internal.with_new_name(to_jsonb(i)::text, space.base_iri, old_iri, new_iri)::jsonb),
-    jsonb_agg(jsonb_build_object('kind', i.kind, 'name', i.name))
-  INTO upserts, removals
-  FROM coa_internal.proposed_items(proposal, NULL) AS i
-  WHERE strpos(to_jsonb(i)::text, '#' || split_part(old_iri, '#', -1)) > 0;
-  proposal := coa_internal.amended(proposal, upserts, removals);
-  RETURN coa_internal.amended(proposal, (
-    SELECT jsonb_agg(jsonb_build_object('kind', 'alias', 'name', old_iri,
-                                        'definition', jsonb_build_object('term', new_iri)))
-    FROM (SELECT FROM coa_internal.items
-          WHERE namespace_id = space.id AND kind IN ('class', 'property') AND name = old_iri AND until_version IS NULL
-          LIMIT 1) AS published),
-    jsonb_build_array(jsonb_build_object('kind', 'alias', 'name', new_iri)));
-END
-$$;
-
 -- What induction cannot say of a class is a small ontology of its own, which the next edit replaces.
 CREATE FUNCTION coa_internal.with_axioms(space coa_internal.namespaces, proposal coa_internal.proposals, class_iri text,
                                          relation text, others jsonb) RETURNS coa_internal.proposals
@@ -222,16 +135,12 @@ BEGIN
     WHERE verdict IS NOT NULL AND j.from_table_id = of_table AND p.id = j.to_table_id
       AND to_jsonb(j.from_columns) = source -> 'columns' AND to_jsonb(j.to_columns) = source #> '{link,columns}'
       AND jsonb_build_object('schema', p.table_schema, 'name', p.table_name) = source #> '{link,table}';
+  ELSIF verdict IS NULL THEN
+    PERFORM coa_internal.set_words(of_table, of_column, changes ->> 'description', new_synonyms, NULL);
   ELSIF of_column IS NULL THEN
-    UPDATE coa_internal.tables
-    SET description = nullif(coalesce(changes ->> 'description', description), ''),
-        synonyms = nullif(coalesce(new_synonyms, synonyms), '{}'), status = coalesce(verdict, status)
-    WHERE id = of_table;
+    UPDATE coa_internal.tables SET status = verdict WHERE id = of_table;
   ELSE
-    UPDATE coa_internal.columns
-    SET description = nullif(coalesce(changes ->> 'description', description), ''),
-        synonyms = nullif(coalesce(new_synonyms, synonyms), '{}'), status = coalesce(verdict, status)
-    WHERE table_id = of_table AND column_name = of_column;
+    UPDATE coa_internal.columns SET status = verdict WHERE table_id = of_table AND column_name = of_column;
   END IF;
   IF changes ? 'label' THEN
     PERFORM coa_internal.suggest(of_table, of_column, 'label', NULL, changes -> 'label', 'steward', 1,
@@ -244,35 +153,6 @@ CREATE FUNCTION coa_internal.apply_edits(proposal coa_internal.proposals) RETURN
 LANGUAGE sql AS $$
   SELECT coa_internal.edit_source(proposal.namespace_id, source, edit -> 'changes')
   FROM jsonb_array_elements(proposal.edits) AS edit, jsonb_array_elements(edit -> 'sources') AS source
-$$;
-
--- Induces again, with the proposal's names and as if its edits had been made.
-CREATE FUNCTION coa_internal.induced_again(space coa_internal.namespaces, proposal coa_internal.proposals)
-RETURNS coa_internal.proposals LANGUAGE plpgsql AS $$
-DECLARE
-  draft coa_internal.proposals;
-BEGIN
-  BEGIN
-    PERFORM coa_internal.apply_edits(proposal);
-    draft := coa_internal.draft_including(space, (
-      SELECT coalesce(json_agg(json_build_object('kind', kind, 'name', name, 'definition', definition::text)), '[]')
-      FROM coa_internal.proposed_items(proposal, '{class,shape}')), proposal.suggestions);
-    RAISE SQLSTATE 'COA00';
-  EXCEPTION WHEN SQLSTATE 'COA00' THEN
-    proposal.notes := draft.notes;
-  END;
-  -- Only what induction does not own is kept. It owns a metric until that is published.
-  SELECT coalesce(jsonb_agg(item) FILTER (WHERE item ? 'definition'), '[]'),
-    coalesce(jsonb_agg(item) FILTER (WHERE NOT item ? 'definition'), '[]')
-  INTO proposal.upserts, proposal.removals
-  FROM jsonb_array_elements(proposal.upserts || proposal.removals) AS item
-  WHERE CASE item ->> 'kind' WHEN 'metric' THEN EXISTS (
-      SELECT FROM coa_internal.items
-      WHERE namespace_id = space.id AND kind = 'metric' AND name = item ->> 'name' AND until_version IS NULL)
-    WHEN 'axioms' THEN NOT starts_with(item ->> 'name', coa_internal.alignment_iri(space) || ' ')
-    ELSE item ->> 'kind' <> ALL (coa_internal.induced_kinds()) OR item -> 'definition' ? 'imported' END;
-  RETURN coa_internal.amended(proposal, draft.upserts, draft.removals);
-END
 $$;
 
 CREATE FUNCTION coa_internal.edit_proposal(wanted bigint, term text, changes jsonb, options jsonb, namespace text)
@@ -309,68 +189,8 @@ BEGIN
 END
 $$;
 
-CREATE FUNCTION coa_internal.rename_term(term text, new_name text, options jsonb, namespace text) RETURNS bigint
-LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan SET jit = off AS $$
-DECLARE
-  space coa_internal.namespaces := coa_internal.lock_namespace(namespace, 'steward');
-  change coa_internal.proposals := coa_internal.proposal_or_current(space, NULL);
-  waiting coa_internal.proposals;
-  errors text[];
-BEGIN
-  PERFORM coa_internal.check_options(options, '{force}'), coa_internal.require(term, 'term'),
-    coa_internal.require(new_name, 'new_name');
-  change.edits := change.edits || coa_internal.resolve_edit(space, change, term, jsonb_build_object('name', new_name));
-  change := coa_internal.renamed(space, change, change.edits #>> '{0,term}', new_name);
-  -- Induction gives the label that goes with the name, but must not publish what else is approved.
-  waiting := coa_internal.draft_including(space, coa_internal.published_names(space.id), NULL);
-  IF waiting.upserts || waiting.removals = '[]' THEN
-    change := coa_internal.induced_again(space, change);
-  END IF;
-  errors := ARRAY(SELECT unnest(coa_internal.errors_of(space, change, '{}'))
-                  EXCEPT SELECT unnest(coa_internal.errors_of(space, coa_internal.proposal_or_current(space, NULL), '{}'))
-                  ORDER BY 1);
-  PERFORM coa_internal.check_errors_are_forced(errors, options, 'the renamed model', 'Mend those first.');
-  PERFORM coa_internal.apply_edits(change);
-  RETURN coa_internal.publish_with_errors(change, format('rename %s to %s', term, new_name), errors);
-END
-$$;
-
-CREATE FUNCTION coa_internal.drop_alias(alias text, options jsonb, namespace text) RETURNS bigint
-LANGUAGE plpgsql AS $$
-DECLARE
-  space coa_internal.namespaces := coa_internal.lock_namespace(namespace, 'steward');
-  published bigint;
-BEGIN
-  PERFORM coa_internal.check_options(options, '{}'), coa_internal.require(alias, 'alias');
-  published := coa_internal.publish(space.id, 'drop alias ' || alias, NULL,
-    jsonb_build_array(jsonb_build_object('kind', 'alias', 'name', coa_internal.term_iri(space, alias))));
-  IF published = space.version THEN
-    RAISE undefined_object USING MESSAGE = format('alias "%s" does not exist', alias),
-      HINT = 'The view coa.aliases lists them.';
-  END IF;
-  RETURN published;
-END
-$$;
-
 CREATE FUNCTION coa.edit_proposal(proposal bigint, term text, changes jsonb, options jsonb DEFAULT NULL,
                                   namespace text DEFAULT NULL) RETURNS bigint
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
 COMMENT ON FUNCTION coa.edit_proposal IS
   'Renames, describes, places or removes a class or property in a proposal; returns the proposal''s id';
-
-CREATE FUNCTION coa.rename_term(term text, new_name text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
-RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
-COMMENT ON FUNCTION coa.rename_term IS
-  'Renames a published class or property and keeps the old name as an alias; returns the current version';
-
-CREATE FUNCTION coa.drop_alias(alias text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
-RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
-COMMENT ON FUNCTION coa.drop_alias IS 'Stops a former name from working, and returns the current version';
-
-CREATE VIEW coa.aliases WITH (security_barrier) AS
-SELECT n.name AS namespace, split_part(i.name, '#', -1) COLLATE "default" AS alias,
-  split_part(i.definition ->> 'term', '#', -1) AS name, i.since_version
-FROM coa_internal.visible_namespaces AS n
-JOIN coa_internal.items AS i ON i.namespace_id = n.id AND i.kind = 'alias' AND i.until_version IS NULL;
-COMMENT ON VIEW coa.aliases IS 'The former names of classes and properties, which queries may still use';
-GRANT SELECT ON coa.aliases TO PUBLIC;

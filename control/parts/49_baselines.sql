@@ -103,13 +103,3 @@ BEGIN
   END LOOP;
 END
 $$;
-
-CREATE FUNCTION coa_internal.forget_baselines() RETURNS trigger
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
-BEGIN
-  DELETE FROM coa_internal.baselines WHERE namespace_id = OLD.id;
-  RETURN NULL;
-END
-$$;
-CREATE TRIGGER forget_baselines AFTER DELETE ON coa_internal.namespaces
-  FOR EACH ROW EXECUTE FUNCTION coa_internal.forget_baselines();

@@ -107,11 +107,6 @@ RETURNS SETOF coa_internal.change LANGUAGE sql STABLE AS $$
       AND (t.table_schema, t.table_name, c.column_name) = (x.table_schema, x.table_name, x.column_name))
 $$;
 
-CREATE FUNCTION coa_internal.has_word(words text, word text) RETURNS boolean
-LANGUAGE sql IMMUTABLE
-RETURN strpos(lower(words), lower(word)) > 0
-  AND words ~* format('(?<![[:word:]])%s(?![[:word:]])', coa_internal.regex_quoted(word));
-
 -- Each metric with the tables and the text of all that it is computed from.
 CREATE FUNCTION coa_internal.metric_sources(in_namespace bigint)
 RETURNS TABLE (metric text, table_schema text, table_name text, tables jsonb, words text) LANGUAGE sql STABLE AS $$

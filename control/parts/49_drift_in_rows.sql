@@ -13,10 +13,6 @@ LANGUAGE sql STABLE AS $$
     link
 $$;
 
-CREATE FUNCTION coa_internal.column_list(columns text[], alias text DEFAULT NULL) RETURNS text
-LANGUAGE sql IMMUTABLE
-RETURN (SELECT string_agg(concat(alias || '.', quote_ident(name)), ', ') FROM unnest(columns) AS name);
-
 -- For FROM. A wrapper may send on any function or comparison, so a foreign table is only asked for its rows.
 CREATE FUNCTION coa_internal.rows_of(source coa_internal.watched_table, columns text[]) RETURNS text
 LANGUAGE sql STABLE

@@ -63,16 +63,9 @@ $$;
 -- What a scan has meanwhile made of the new name gives way to what was known under the old one.
 CREATE FUNCTION coa_internal.move_table_facts(of_table bigint, in_namespace bigint, new_schema text, new_name text)
 RETURNS void LANGUAGE plpgsql AS $$
-DECLARE
-  twin bigint;
 BEGIN
-  DELETE FROM coa_internal.tables WHERE (namespace_id, table_name, table_schema) = (in_namespace, new_name, new_schema)
-  RETURNING id INTO twin;
-  DELETE FROM coa_internal.joins WHERE twin IN (from_table_id, to_table_id);
-  DELETE FROM coa_internal.suggestions WHERE twin IN (table_id, source_table_id);
-  DELETE FROM coa_internal.profiles WHERE table_id = twin;
-  DELETE FROM coa_internal.keys WHERE table_id = twin;
-  DELETE FROM coa_internal.columns WHERE table_id = twin;
+  PERFORM coa_internal.forget_tables(ARRAY(
+    SELECT id FROM coa_internal.tables WHERE (namespace_id, table_name, table_schema) = (in_namespace, new_name, new_schema)));
   UPDATE coa_internal.tables SET table_schema = new_schema, table_name = new_name WHERE id = of_table;
 END
 $$;

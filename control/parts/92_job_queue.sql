@@ -161,13 +161,3 @@ BEGIN
   RETURN outcome IS NULL;
 END
 $$;
-
-CREATE FUNCTION coa_internal.forget_jobs() RETURNS trigger
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
-BEGIN
-  DELETE FROM coa_internal.jobs WHERE namespace_id = OLD.id;
-  RETURN NULL;
-END
-$$;
-CREATE TRIGGER forget_jobs AFTER DELETE ON coa_internal.namespaces
-  FOR EACH ROW EXECUTE FUNCTION coa_internal.forget_jobs();

@@ -14,20 +14,6 @@ BEGIN
 END
 $$;
 
--- A list option of known words, in any letter case. NULL if it is not given.
-CREATE FUNCTION coa_internal.choices_option(options jsonb, option_name text, known text[]) RETURNS text[]
-LANGUAGE plpgsql STABLE AS $$
-DECLARE
-  chosen text[] := lower(coa_internal.list_option(options, option_name)::text COLLATE "C");
-BEGIN
-  IF cardinality(chosen) = 0 OR NOT chosen <@ known THEN
-    RAISE invalid_parameter_value USING
-      MESSAGE = format('option "%s" must list one or more of: %s', option_name, array_to_string(known, ', '));
-  END IF;
-  RETURN chosen;
-END
-$$;
-
 -- Runs a pass within what is left of the budget, and counts its tokens in the state.
 CREATE FUNCTION coa_internal.spend_on_pass(pass text, space coa_internal.namespaces, arguments jsonb, input jsonb,
                                            INOUT state jsonb, OUT output jsonb, OUT error jsonb)
@@ -51,7 +37,7 @@ CREATE FUNCTION coa_internal.stopped_by(state jsonb, error jsonb) RETURNS jsonb
 LANGUAGE sql STABLE
 RETURN state || jsonb_build_object('error', error, 'tokens_before_retry', coalesce(state -> 'tokens', '0'));
 
-CREATE FUNCTION coa_internal.counted(state jsonb, counter text, more bigint) RETURNS jsonb
+CREATE FUNCTION coa_internal.tallied(state jsonb, counter text, more bigint) RETURNS jsonb
 LANGUAGE sql STABLE RETURN state || jsonb_build_object(counter, coalesce(state -> counter, '0')::bigint + more);
 
 CREATE FUNCTION coa_internal.chat_model_name(space coa_internal.namespaces) RETURNS text

@@ -76,7 +76,7 @@ BEGIN
         AND (kind = 'glossary' OR kind IN ('description', 'synonyms', 'tags') AND name = '')),
       format('written by model "%s"', coa_internal.chat_model_name(space)), space, 'enrich.words'));
     state := CASE WHEN error IS NOT NULL THEN coa_internal.with_failure(state, 'words', sent, error)
-                  ELSE coa_internal.counted(coa_internal.counted(state, 'tables', 1), 'suggestions',
+                  ELSE coa_internal.tallied(coa_internal.tallied(state, 'tables', 1), 'suggestions',
                                             jsonb_array_length(reply -> 'suggestions')) || '{"answered": true}' END;
     state := jsonb_set(state, '{todo,words}', (state #> '{todo,words}') - (sent ->> 'id'));
   END LOOP;
@@ -118,12 +118,12 @@ BEGIN
     END IF;
   END LOOP;
   FOR element IN SELECT jsonb_array_elements(ran.output -> 'joins') LOOP
-    state := coa_internal.counted(state, coa_internal.store_proposed_join(
+    state := coa_internal.tallied(state, coa_internal.store_proposed_join(
       space, jsonb_populate_record(NULL::coa_internal.joins, element),
       format('model "%s" says %s', coa_internal.chat_model_name(space), element -> 'reason')), 1);
   END LOOP;
   RETURN CASE WHEN ran.output ? 'error' THEN state
-              ELSE coa_internal.counted(state, 'joins_refuted', (ran.output -> 'invalid')::bigint)
+              ELSE coa_internal.tallied(state, 'joins_refuted', (ran.output -> 'invalid')::bigint)
                    || CASE parents WHEN '[]' THEN '{}'::jsonb ELSE '{"answered": true}' END END;
 END
 $$;

@@ -59,16 +59,6 @@ BEGIN
 END
 $$;
 
-CREATE FUNCTION coa_internal.score_option(options jsonb, option_name text, fallback numeric) RETURNS numeric
-LANGUAGE plpgsql IMMUTABLE AS $$
-BEGIN
-  IF jsonb_typeof(options -> option_name) <> 'number' OR options -> option_name NOT BETWEEN '0' AND '1' THEN
-    RAISE invalid_parameter_value USING MESSAGE = format('option "%s" must be a number from 0 to 1', option_name);
-  END IF;
-  RETURN coalesce((options -> option_name)::numeric, fallback);
-END
-$$;
-
 -- The options with their defaults. The steps are all that the namespace has models for, unless they are chosen.
 CREATE FUNCTION coa_internal.grounding_options(space coa_internal.namespaces, options jsonb) RETURNS jsonb
 LANGUAGE plpgsql STABLE AS $$
@@ -146,13 +136,7 @@ $$;
 CREATE FUNCTION coa_internal.alignment_statements(space coa_internal.namespaces, proposal coa_internal.proposals)
 RETURNS jsonb LANGUAGE sql STABLE SET enable_nestloop = off SET jit = off AS $$
   WITH proposed AS MATERIALIZED (
-    SELECT DISTINCT ON (kind, name) kind, name, definition FROM (
-      SELECT *, true AS changed
-      FROM jsonb_to_recordset(proposal.upserts || proposal.removals) AS c(kind text, name text, definition jsonb)
-      UNION ALL
-      SELECT kind, name COLLATE "default", definition, false FROM coa_internal.items
-      WHERE namespace_id = space.id AND kind IN ('class', 'shape') AND until_version IS NULL) AS i
-    ORDER BY kind, name, changed DESC
+    SELECT kind, name, definition FROM coa_internal.proposed_items(proposal, '{class,shape}')
   ), terms AS (
     SELECT definition #>> '{table,schema}' AS table_schema, definition #>> '{table,name}' AS table_name, own.*
     FROM proposed, LATERAL (
@@ -160,7 +144,7 @@ RETURNS jsonb LANGUAGE sql STABLE SET enable_nestloop = off SET jit = off AS $$
       UNION ALL
       SELECT use #>> '{columns,0}', use ->> 'property', 'literal'
       FROM jsonb_array_elements(definition -> 'properties') AS use WHERE NOT use ? 'link') AS own
-    WHERE proposed.kind = 'shape' AND definition IS NOT NULL
+    WHERE proposed.kind = 'shape'
   ), said AS (
     SELECT terms.term, terms.kind, s.kind AS about, s.name, s.accepted, s.confidence
     FROM coa_internal.suggestions AS s JOIN coa_internal.tables AS t ON t.id = s.table_id
@@ -176,7 +160,7 @@ RETURNS jsonb LANGUAGE sql STABLE SET enable_nestloop = off SET jit = off AS $$
     -- Under a class that has rows of its own, it would change what that class counts.
     SELECT term, kind, 'subClassOf', target, NULL, accepted #>> '{}'
     FROM said, concat(space.base_iri, 'schema#', accepted #>> '{}') AS target
-    WHERE about = 'superclass' AND target NOT IN (SELECT name FROM proposed WHERE definition IS NOT NULL)
+    WHERE about = 'superclass' AND target NOT IN (SELECT name FROM proposed)
   )
   SELECT jsonb_agg(jsonb_strip_nulls(to_jsonb(s)) ORDER BY term COLLATE "C", target COLLATE "C", relation COLLATE "C")
   FROM statements AS s

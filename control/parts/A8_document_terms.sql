@@ -99,11 +99,11 @@ BEGIN
   IF ran.error IS NOT NULL THEN
     RETURN coa_internal.stopped_by(ran.state, ran.error);
   END IF;
-  state := coa_internal.counted(ran.state, 'classes', coa_internal.store_document_terms(space, ran.output -> 'terms', 'class'));
-  state := coa_internal.counted(state, 'relations', coa_internal.store_document_terms(space, ran.output -> 'terms', 'relation'));
-  state := coa_internal.counted(state, 'dropped', (ran.output -> 'dropped')::bigint);
-  state := coa_internal.counted(state, 'failed', (ran.output -> 'failed')::bigint);
-  state := coa_internal.counted(state, 'passages', jsonb_array_length(passages));
+  state := coa_internal.tallied(ran.state, 'classes', coa_internal.store_document_terms(space, ran.output -> 'terms', 'class'));
+  state := coa_internal.tallied(state, 'relations', coa_internal.store_document_terms(space, ran.output -> 'terms', 'relation'));
+  state := coa_internal.tallied(state, 'dropped', (ran.output -> 'dropped')::bigint);
+  state := coa_internal.tallied(state, 'failed', (ran.output -> 'failed')::bigint);
+  state := coa_internal.tallied(state, 'passages', jsonb_array_length(passages));
   RETURN state || jsonb_build_object('after', passages #> '{-1,id}');
 END
 $$;

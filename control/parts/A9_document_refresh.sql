@@ -78,7 +78,7 @@ BEGIN
       USING HINT = 'After a rename, call coa.follow_renames(). Otherwise an owner can call coa.drop_document(name).';
   END LOOP;
   PERFORM coa_internal.link_documents(space, ids);
-  state := coa_internal.counted(state, 'documents', cardinality(ids));
+  state := coa_internal.tallied(state, 'documents', cardinality(ids));
   PERFORM coa_internal.report_progress('link', (state -> 'documents')::bigint, count(*))
   FROM coa_internal.visible_documents WHERE namespace_id = space.id;
   RETURN state || CASE cardinality(ids) WHEN 200 THEN jsonb_build_object('after', ids[200]) ELSE '{"embedding": {}}' END;

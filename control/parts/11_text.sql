@@ -1,0 +1,24 @@
+-- Small functions on text that several parts share.
+
+CREATE FUNCTION coa_internal.counted(amount bigint, noun text) RETURNS text
+LANGUAGE sql IMMUTABLE AS $$
+  SELECT amount || ' ' || CASE WHEN amount = 1 THEN noun
+                               ELSE regexp_replace(regexp_replace(noun, 'ss$', 'sse'), 'ty$', 'tie') || 's' END
+$$;
+
+CREATE FUNCTION coa_internal.column_list(columns text[], alias text DEFAULT NULL) RETURNS text
+LANGUAGE sql IMMUTABLE
+RETURN (SELECT string_agg(concat(alias || '.', quote_ident(name)), ', ') FROM unnest(columns) AS name);
+
+CREATE FUNCTION coa_internal.regex_quoted(plain text) RETURNS text
+LANGUAGE sql IMMUTABLE RETURN regexp_replace(plain, '([ -/:-@[-^`{-~])', E'\\\\\\1', 'g');
+
+CREATE FUNCTION coa_internal.has_word(words text, word text) RETURNS boolean
+LANGUAGE sql IMMUTABLE
+RETURN strpos(lower(words), lower(word)) > 0
+  AND words ~* format('(?<![[:word:]])%s(?![[:word:]])', coa_internal.regex_quoted(word));
+
+-- Whether it can follow the ":" of a class or property, in Turtle and in SPARQL.
+CREATE FUNCTION coa_internal.is_term_name(name text) RETURNS boolean
+LANGUAGE sql IMMUTABLE
+RETURN name COLLATE "C" ~ '^(?![0-9])[\w\u00C0-\u00D6\u00D8-\u00F6\u00F8-\u1FFF\u3041-\uD7FF]+$';
