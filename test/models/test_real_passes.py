@@ -3,9 +3,8 @@ form is checked, and that the rows keep its mistakes out."""
 
 import pytest
 
-from shop import enrich, induce, open_shop, sparql
+from shop import HERE, class_matches, enrich, induce, open_shop, sparql
 
-HERE = "namespace = current_setting('coa.namespace')"
 CLASSES = {
     "Client": "Someone who buys from a business.",
     "Purchase": "A request by a buyer for a quantity of goods.",
@@ -28,11 +27,6 @@ def db(shop_database):
     open_shop(shop_database)
     yield shop_database
     print(shop_database.psql("-c", f"SELECT target, kind, confidence, evidence FROM coa.pending WHERE {HERE}"))
-
-
-def class_matches(db):
-    query = f"SELECT table_name, substr(iri, 22) FROM coa.matches WHERE {HERE} AND column_name IS NULL"
-    return dict(db.rows(query))
 
 
 def test_enrichment_describes_a_table_in_a_job(db, real_models):
@@ -67,7 +61,8 @@ def test_embeddings_match_classes_that_share_no_word_with_the_table(db, real_mod
     assert class_matches(db) == {}
     real_models.register(db, "embedding")
     induce(db, ground_in=["trade"], min_score=0.1)
-    assert class_matches(db) == {"customer": "Client", "orders": "Purchase", "staff": "Employee"}
+    classes = {table: name for table, (name, _relation) in class_matches(db).items()}
+    assert classes == {"customer": "Client", "orders": "Purchase", "staff": "Employee"}
 
 
 def test_the_reranker_chooses_among_the_candidates(db, real_models):

@@ -25,6 +25,8 @@ GRANT USAGE ON SCHEMA shop TO sam;
 GRANT SELECT ON ALL TABLES IN SCHEMA shop TO sam;
 """
 
+HERE = "namespace = current_setting('coa.namespace')"
+
 numbers = itertools.count(1)
 
 
@@ -44,6 +46,14 @@ def open_shop(db):
     return name
 
 
+def open_shop_with_model(db, model, **options):
+    """The same, with a scripted chat model that describes every table."""
+    open_shop(db)
+    model.register(db, "chat", **options)
+    model.chat = described
+    return db
+
+
 def error_of(session, statement, parameters=None):
     with pytest.raises(psycopg2.Error) as caught:
         session.execute(statement, parameters)
@@ -60,6 +70,12 @@ def induce(session, strategy=None, ground_in=None, **options):
 
 def sparql(session, query):
     return sorted(tuple(row.values()) for row in session.column("SELECT coa.sparql(%s)", [query]))
+
+
+def class_matches(db):
+    rows = db.rows(f"""SELECT table_name, regexp_replace(iri, '.*[/#]', ''), relation FROM coa.matches
+                       WHERE {HERE} AND column_name IS NULL AND status <> 'rejected'""")
+    return {table: (name, relation) for table, name, relation in rows}
 
 
 def described(request):

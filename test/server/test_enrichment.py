@@ -6,17 +6,12 @@ import threading
 import pytest
 
 from scripted_model import completion, failure, json_reply
-from shop import described, drafted, enrich, error_of, induce, open_shop, sparql
-
-HERE = "namespace = current_setting('coa.namespace')"
+from shop import HERE, described, drafted, enrich, error_of, induce, open_shop_with_model, sparql
 
 
 @pytest.fixture
 def db(shop_database, scripted_model):
-    open_shop(shop_database)
-    scripted_model.register(shop_database, "chat")
-    scripted_model.chat = described
-    return shop_database
+    return open_shop_with_model(shop_database, scripted_model)
 
 
 def descriptions(db):

@@ -3,9 +3,8 @@
 import pytest
 
 from scripted_model import failure
-from shop import error_of, induce, open_shop, sparql
+from shop import HERE, class_matches, error_of, induce, open_shop, sparql
 
-HERE = "namespace = current_setting('coa.namespace')"
 ONTOLOGY = """
 @prefix : <http://trade.example/> .
 @prefix owl: <http://www.w3.org/2002/07/owl#> .
@@ -29,12 +28,6 @@ def db(shop_database):
     open_shop(shop_database)
     shop_database.execute("SELECT coa.import_ontology(%s)", [ONTOLOGY])
     return shop_database
-
-
-def class_matches(db):
-    rows = db.rows(f"""SELECT table_name, regexp_replace(iri, '.*[/#]', ''), relation FROM coa.matches
-                       WHERE {HERE} AND column_name IS NULL AND status <> 'rejected'""")
-    return {table: (name, relation) for table, name, relation in rows}
 
 
 def count_of(db, name):

@@ -10,16 +10,13 @@ from pathlib import Path
 import pytest
 
 from scripted_model import failure
-from shop import SCHEMA, described, enrich, error_of, induce, open_shop
+from shop import SCHEMA, described, enrich, error_of, induce, open_shop_with_model
 from support import Database
 
 
 @pytest.fixture
 def db(shop_database, scripted_model):
-    open_shop(shop_database)
-    scripted_model.register(shop_database, "chat", concurrency=1)
-    scripted_model.chat = described
-    return shop_database
+    return open_shop_with_model(shop_database, scripted_model, concurrency=1)
 
 
 def wait(session, job):
@@ -145,9 +142,7 @@ def own_server(cluster, monkeypatch):
 def test_a_job_resumes_after_a_restart(own_server, scripted_model):
     with closing(Database("postgres")) as db:
         db.execute("CREATE EXTENSION coa;" + SCHEMA)
-        open_shop(db)
-        scripted_model.register(db, "chat", concurrency=1)
-        scripted_model.chat = described
+        open_shop_with_model(db, scripted_model, concurrency=1)
 
     # A session of the superuser is the first to ask after the first restart, and nobody asks after the second.
     for mode, preload in [("fast", ""), ("immediate", "coa")]:
