@@ -5,7 +5,9 @@
 
 #include "enrich/limits.h"
 #include "llm/structured.h"
+#include "text/clip.h"
 #include "text/names.h"
+#include "text/trim.h"
 #include "text/unicode.h"
 
 namespace coa::enrich {
@@ -13,23 +15,16 @@ namespace {
 
 using llm::Json;
 
-std::string oneLine(std::string_view text, std::size_t longest) {
+std::string oneLine(std::string_view written, std::size_t longest) {
   std::string line;
-  std::size_t characters = 0;
-  for (const char byte : text) {
-    const bool blank = static_cast<unsigned char>(byte) <= ' ';
-    if (blank && (line.empty() || line.back() == ' ')) {
-      continue;
+  for (const char byte : written) {
+    if (static_cast<unsigned char>(byte) > ' ') {
+      line += byte;
+    } else if (!line.empty() && line.back() != ' ') {
+      line += ' ';
     }
-    if (!text::isContinuationByte(byte) && ++characters > longest) {
-      break;
-    }
-    line += blank ? ' ' : byte;
   }
-  if (line.ends_with(' ')) {
-    line.pop_back();
-  }
-  return line;
+  return text::trimmed(text::firstCharacters(line, longest));
 }
 
 std::string keyOf(const std::string& name) { return text::toLower(text::joinWords(text::splitName(name), " ")); }

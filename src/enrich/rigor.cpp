@@ -11,6 +11,7 @@
 #include "enrich/replies.h"
 #include "llm/structured.h"
 #include "schema/quoting.h"
+#include "text/ascii.h"
 #include "text/names.h"
 
 namespace coa::enrich {
@@ -50,7 +51,7 @@ Json fragmentSchema(const Fragment& fragment) {
 // Empty unless the words have a letter to start with.
 std::string classNameOf(const std::string& words) {
   const std::string name = text::upperCamel(text::withSingularEnd(text::splitName(words)));
-  return name == "Unnamed" || name == "None" || name == "Thing" || (name[0] >= '0' && name[0] <= '9') ? "" : name;
+  return name == "Unnamed" || name == "None" || name == "Thing" || text::isAsciiDigit(name[0]) ? "" : name;
 }
 
 FragmentPart wordsPart(std::string name, const Json& subject, const std::string& column, const Json& said) {

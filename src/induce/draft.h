@@ -79,6 +79,7 @@ RowIdentity rowIdentity(const Entity& entity);
 
 // Null when the table has no such column.
 const SourceColumn* findColumn(const SourceTable& table, const std::string& name);
+bool hasColumns(const SourceTable& table, const ColumnNames& names);
 
 // Null when it has none.
 const SourceKey* inferredKeyOf(const SourceTable& table);

@@ -227,9 +227,8 @@ class ItemBuilder {
 
   static mapping::TriplesMap emptyMap(std::string name, const SourceTable& table) {
     mapping::TriplesMap map{.name = std::move(name), .table = table.name};
-    const auto exists = [&](const std::string& column) { return findColumn(table, column) != nullptr; };
     for (const SourceKey& key : table.keys) {
-      if (key.bySteward && std::ranges::all_of(key.columns, exists)) {
+      if (key.bySteward && hasColumns(table, key.columns)) {
         map.assertedKeys.push_back(key.columns);
       }
     }

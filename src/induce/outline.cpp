@@ -11,10 +11,6 @@
 namespace coa::induce {
 namespace {
 
-bool hasColumns(const SourceTable& table, const ColumnNames& names) {
-  return std::ranges::all_of(names, [&](const std::string& name) { return findColumn(table, name) != nullptr; });
-}
-
 bool identifiesEveryRow(const SourceTable& table, const SourceKey& key) {
   const auto notNull = [&](const std::string& name) { return findColumn(table, name)->notNull; };
   return !key.inferred && hasColumns(table, key.columns) &&
@@ -96,6 +92,10 @@ void addShortcuts(Entity& entity) {
 const SourceColumn* findColumn(const SourceTable& table, const std::string& name) {
   const auto found = std::ranges::find(table.columns, name, &SourceColumn::name);
   return found == table.columns.end() ? nullptr : &*found;
+}
+
+bool hasColumns(const SourceTable& table, const ColumnNames& names) {
+  return std::ranges::all_of(names, [&](const std::string& name) { return findColumn(table, name) != nullptr; });
 }
 
 const SourceKey* inferredKeyOf(const SourceTable& table) {

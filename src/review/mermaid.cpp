@@ -4,18 +4,17 @@
 
 #include "base/cancellation.h"
 #include "base/error.h"
+#include "text/ascii.h"
 #include "text/nearest.h"
 
 namespace coa::review {
 namespace {
 
-bool isPlainCharacter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9'); }
-
 // Letters of every script stay. Punctuation could mean something to Mermaid or to the page around it.
 std::string diagramText(const std::string& iri) {
   std::string name = localNameOf(iri);
   std::ranges::replace_if(
-      name, [](char c) { return !isPlainCharacter(c) && static_cast<unsigned char>(c) < 0x80; }, '_');
+      name, [](char c) { return !text::isAsciiLetterOrDigit(c) && static_cast<unsigned char>(c) < 0x80; }, '_');
   return name;
 }
 
@@ -74,7 +73,7 @@ std::map<std::string, std::string> diagramIds(const std::set<std::string>& class
   std::set<std::string> taken;
   for (const std::string& iri : classes) {
     const std::string name = diagramText(iri);
-    const bool isPlain = name[0] >= 'A' && name[0] <= 'Z' && std::ranges::all_of(name, isPlainCharacter);
+    const bool isPlain = name[0] >= 'A' && name[0] <= 'Z' && std::ranges::all_of(name, text::isAsciiLetterOrDigit);
     std::string id = isPlain && taken.insert(name).second ? name : "C_" + std::to_string(ids.size() + 1);
     ids[iri] = std::move(id);
   }

@@ -7,6 +7,7 @@
 #include "mapping/template.h"
 #include "ontology/axioms.h"
 #include "ontology/terms.h"
+#include "rdf/local_name.h"
 
 namespace coa::review {
 namespace {
@@ -124,8 +125,8 @@ std::string spellTerm(const std::string& iri, const base::VersionInfo& space) {
 }
 
 std::string localNameOf(const std::string& iri) {
-  const std::string name = iri.substr(iri.find_last_of("#/:") + 1);
-  return name.empty() ? iri : name;
+  const std::string_view name = rdf::localName(iri);
+  return name.empty() ? iri : std::string(name);
 }
 
 }  // namespace coa::review

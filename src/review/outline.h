@@ -32,6 +32,7 @@ Outline outlineOf(const base::Version& version);
 
 // ":Order" for a term of the namespace's vocabulary, and any other in angle brackets.
 std::string spellTerm(const std::string& iri, const base::VersionInfo& space);
+// The whole IRI if it has none.
 std::string localNameOf(const std::string& iri);
 
 }  // namespace coa::review

@@ -27,7 +27,9 @@ ProposedVersion::ProposedVersion(std::shared_ptr<const base::Version> published,
     const json mentions = item.value("mentions", json::array());
     for (const json& mention : mentions) {
       std::vector<std::string>& names = byMention_[{kind, mention}];
-      names.insert(names.end(), names.empty() || names.back() != name ? 1 : 0, name);
+      if (names.empty() || names.back() != name) {
+        names.push_back(name);
+      }
     }
     return false;
   };
@@ -49,7 +51,9 @@ std::vector<std::string> ProposedVersion::names(std::string_view kind) const {
   std::vector<std::string> names = ForwardingVersion::names(kind);
   std::erase_if(names, [&](const std::string& name) { return changesOf(kind).contains(name); });
   for (const auto& [name, definition] : changesOf(kind)) {
-    names.insert(names.end(), definition ? 1 : 0, name);
+    if (definition) {
+      names.push_back(name);
+    }
   }
   std::ranges::sort(names);
   return names;

@@ -75,7 +75,9 @@ void forEachMap(const std::shared_ptr<const base::Version>& version,
       use(std::exchange(ofMap, {}));
     }
     const bool isOfStoredGraph = rule->predicates != nullptr;
-    ofMap.insert(ofMap.end(), isOfStoredGraph ? 0 : 1, rule);
+    if (!isOfStoredGraph) {
+      ofMap.push_back(rule);
+    }
   }
   if (!ofMap.empty()) {
     use(ofMap);

@@ -110,7 +110,9 @@ class Contradictions {
   void addDisjoint(const std::vector<const rdf::Term*>& members) {
     std::vector<Concept>& group = disjoint_.emplace_back();
     for (const rdf::Term* member : members) {
-      group.insert(group.end(), member->kind == rdf::TermKind::Iri ? 1 : 0, namedClass(member->text));
+      if (member->kind == rdf::TermKind::Iri) {
+        group.push_back(namedClass(member->text));
+      }
     }
   }
 
@@ -131,7 +133,9 @@ class Contradictions {
     std::vector<Concept> open;
     std::ranges::transform(reasons_, std::back_inserter(open), [](const auto& entry) { return entry.first; });
     const auto add = [&](const Concept& empty, const std::string& reason) {
-      open.insert(open.end(), reasons_.try_emplace(empty, reason).second ? 1 : 0, empty);
+      if (reasons_.try_emplace(empty, reason).second) {
+        open.push_back(empty);
+      }
     };
     while (!open.empty()) {
       base::checkpoint();

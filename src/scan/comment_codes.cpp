@@ -1,10 +1,11 @@
 // Codes as people explain them in comments: "O=open R=recalled", "1: new; 2: paid", "A (active), closed (C)".
 
 #include <algorithm>
-#include <cctype>
 
 #include "base/cancellation.h"
 #include "scan/steps.h"
+#include "text/ascii.h"
+#include "text/trim.h"
 #include "text/unicode.h"
 
 namespace coa::scan {
@@ -12,13 +13,10 @@ namespace {
 
 constexpr std::string_view kPadding = " \t\r'\"`";
 
-std::string_view trimmed(std::string_view text, std::string_view padding = kPadding) {
-  const std::size_t first = text.find_first_not_of(padding);
-  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(padding) - first + 1);
-}
+std::string_view unpadded(std::string_view words) { return text::withoutSurrounding(words, kPadding); }
 
 std::string_view lastWordOf(std::string_view text) {
-  text = trimmed(text);
+  text = unpadded(text);
   return text.substr(text.find_last_of(" \t(['\"`:/") + 1);
 }
 
@@ -42,7 +40,7 @@ class CommentReader {
   bool isKnown(std::string_view word) const { return std::ranges::find(knownCodes_, word) != knownCodes_.end(); }
 
   bool isCode(std::string_view word) const {
-    const auto isCodeCharacter = [](unsigned char c) { return std::isupper(c) != 0 || std::isdigit(c) != 0; };
+    const auto isCodeCharacter = [](char c) { return (c >= 'A' && c <= 'Z') || text::isAsciiDigit(c); };
     const std::string_view body = word.starts_with('-') ? word.substr(1) : word;
     return isKnown(word) || (!body.empty() && body.size() <= 4 && std::ranges::all_of(body, isCodeCharacter));
   }
@@ -50,12 +48,11 @@ class CommentReader {
   bool add(std::string_view code, std::string_view words) {
     constexpr std::size_t kLongest = 60;
     words = words.substr(0, std::min(words.find(". "), words.find('(')));
-    words = trimmed(words, " \t\r'\"`.)]/");
+    words = text::withoutSurrounding(words, " \t\r'\"`.)]/");
     for (const std::string_view conjunction : {" or", " and"}) {
-      words = words.ends_with(conjunction) ? trimmed(words.substr(0, words.size() - conjunction.size())) : words;
+      words = words.ends_with(conjunction) ? unpadded(words.substr(0, words.size() - conjunction.size())) : words;
     }
-    const bool hasLetter =
-        std::ranges::any_of(words, [](unsigned char c) { return c >= 0x80 || std::isalpha(c) != 0; });
+    const bool hasLetter = !text::isAscii(words) || std::ranges::any_of(words, text::isAsciiLetter);
     if (!isCode(code) || !hasLetter || text::countCharacters(words) > kLongest) {
       return false;
     }
@@ -87,9 +84,9 @@ class CommentReader {
     for (std::size_t close = clause.find(')'); close != std::string_view::npos; close = clause.find(')')) {
       const std::size_t open = clause.rfind('(', close);
       if (open != std::string_view::npos) {
-        const std::string_view inside = trimmed(clause.substr(open + 1, close - open - 1));
+        const std::string_view inside = unpadded(clause.substr(open + 1, close - open - 1));
         std::string_view before = clause.substr(0, open);
-        before = trimmed(before.substr(before.find_last_of(":(") + 1));
+        before = unpadded(before.substr(before.find_last_of(":(") + 1));
         before = before.starts_with("or ") ? before.substr(3) : before;
         if (isKnown(inside)) {
           add(inside, before);

@@ -1,7 +1,6 @@
 // Filters for rows that no longer count, and classes for rows in one state.
 
 #include <algorithm>
-#include <cctype>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -9,11 +8,12 @@
 #include "ontology/condition.h"
 #include "scan/legacy_names.h"
 #include "scan/limits.h"
-#include "scan/profile.h"
+#include "scan/roles.h"
 #include "scan/stems.h"
 #include "scan/steps.h"
 #include "scan/word_lists.h"
 #include "schema/quoting.h"
+#include "text/ascii.h"
 #include "text/names.h"
 #include "text/unicode.h"
 
@@ -164,8 +164,7 @@ std::string classNameOf(const Table& table, Words quality) {
   if (quality.size() > 1 && quality[0] == noun.back()) {
     quality.erase(quality.begin());
   }
-  if (quality.empty() || quality.size() > 3 || std::isdigit(static_cast<unsigned char>(quality[0][0])) != 0 ||
-      quality == noun) {
+  if (quality.empty() || quality.size() > 3 || text::isAsciiDigit(quality[0][0]) || quality == noun) {
     return "";
   }
   if (quality.back() != noun.back()) {
@@ -189,7 +188,7 @@ std::map<std::string, Words> statesOf(const Column& column) {
     }
   }
   for (const std::string& code : isStatus&& column.family == Family::Text ? codesOf(column) : Words()) {
-    if (text::countCharacters(code) > 3 && std::ranges::none_of(code, [](char c) { return c >= '0' && c <= '9'; })) {
+    if (text::countCharacters(code) > 3 && std::ranges::none_of(code, text::isAsciiDigit)) {
       states.try_emplace(code, wordsOfPhrase(code));
     }
   }

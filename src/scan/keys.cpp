@@ -4,7 +4,7 @@
 
 #include "base/cancellation.h"
 #include "scan/limits.h"
-#include "scan/profile.h"
+#include "scan/roles.h"
 #include "scan/stems.h"
 #include "scan/steps.h"
 

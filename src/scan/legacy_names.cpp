@@ -6,13 +6,14 @@
 
 #include "base/cancellation.h"
 #include "scan/word_lists.h"
+#include "text/ascii.h"
 #include "text/names.h"
 #include "text/unicode.h"
 
 namespace coa::scan {
 namespace {
 
-bool isAsciiDigit(char c) { return c >= '0' && c <= '9'; }
+using text::isAsciiDigit;
 
 // Digits at the end of a word are a word of their own.
 Words plainWords(std::string_view identifier) {

@@ -5,7 +5,7 @@
 // docs/discovery.md states those that a user can notice.
 namespace coa::scan::limits {
 
-inline constexpr std::size_t kSampleRows = 2000;      // Unless an option says otherwise.
+inline constexpr std::size_t kSampleRows = 2000;      // To weigh one join. A scan has the option "sample_rows".
 inline constexpr std::size_t kSampleCells = 1000000;  // A very wide table gives fewer rows.
 inline constexpr std::size_t kSampleBlocks = 128;
 inline constexpr std::size_t kSparseSampleBlocks = 2048;  // A second try, when those held few rows.

@@ -11,6 +11,7 @@
 #include "scan/word_lists.h"
 #include "schema/quoting.h"
 #include "text/names.h"
+#include "text/trim.h"
 #include "text/unicode.h"
 
 namespace coa::scan {
@@ -86,7 +87,7 @@ Suggestion listedIn(const Table& lookup, ColumnIndexes columns, std::size_t labe
 }
 
 void addMeaning(Meanings& meanings, const Cell& code, const Cell& words) {
-  if (code && words && words->find_first_not_of(" \t\r\n") != std::string::npos) {
+  if (code && words && !text::isBlank(*words)) {
     meanings[*code] = {*words};
   }
 }

@@ -5,7 +5,7 @@
 
 #include "base/cancellation.h"
 #include "scan/limits.h"
-#include "scan/profile.h"
+#include "scan/roles.h"
 #include "scan/word_lists.h"
 
 namespace coa::scan {

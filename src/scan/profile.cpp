@@ -8,6 +8,7 @@
 
 #include "base/cancellation.h"
 #include "scan/limits.h"
+#include "scan/personal_values.h"
 
 namespace coa::scan {
 namespace {

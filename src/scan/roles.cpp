@@ -1,12 +1,13 @@
 // What a column is, and whether it holds personal data. In doubt, it does.
 
+#include "scan/roles.h"
+
 #include <algorithm>
-#include <cctype>
 #include <set>
 
 #include "scan/limits.h"
-#include "scan/profile.h"
 #include "scan/word_lists.h"
+#include "text/ascii.h"
 #include "text/names.h"
 #include "text/unicode.h"
 
@@ -14,41 +15,6 @@ namespace coa::scan {
 namespace {
 
 using ontology::ColumnRole;
-
-// The value with each digit as 9 and each letter as a.
-std::string outlineOf(std::string_view value) {
-  std::string outline(value);
-  for (char& c : outline) {
-    const auto byte = static_cast<unsigned char>(c);
-    c = byte >= 0x80 || std::isalpha(byte) != 0 ? 'a' : std::isdigit(byte) != 0 ? '9' : c;
-  }
-  return outline;
-}
-
-bool passesLuhnCheck(std::string_view value) {
-  int sum = 0;
-  bool doubled = false;
-  for (std::size_t end = value.size(); end > 0; --end) {
-    if (const char c = value[end - 1]; c >= '0' && c <= '9') {
-      const int digit = (c - '0') * (doubled ? 2 : 1);
-      sum += digit > 9 ? digit - 9 : digit;
-      doubled = !doubled;
-    }
-  }
-  return sum % 10 == 0;
-}
-
-bool isPersonalNumber(std::string_view value, const std::string& outline) {
-  const auto digits = std::ranges::count(outline, '9');
-  const auto dots = std::ranges::count(outline, '.');
-  if (outline.find_first_not_of("9 -.()+") != std::string::npos || outline.starts_with("9999-99-99")) {
-    return false;
-  }
-  const bool card = digits >= 13 && digits <= 19 && dots == 0 && passesLuhnCheck(value);
-  const bool ipAddress = dots == 3 && digits >= 4 && digits <= 12 && std::ssize(outline) == digits + dots;
-  const bool grouped = std::ssize(outline) - digits >= 2 || outline[0] == '+' || outline == "999999-9999999";
-  return card || ipAddress || (digits >= 9 && digits <= 15 && grouped);
-}
 
 // As deleted_at does, even of a number.
 bool namesMoment(const Words& words) { return words.size() > 1 && words.back() == "at"; }
@@ -153,21 +119,6 @@ bool isPersonalAnywhere(const Column& column) {
 
 }  // namespace
 
-bool looksPersonal(std::string_view value) {
-  constexpr std::size_t kShortest = 6;
-  if (value.size() < kShortest) {
-    return false;
-  }
-  const std::string outline = outlineOf(value);
-  const std::size_t at = outline.find('@');
-  const bool email =
-      at != std::string::npos && at > 0 && outline[at - 1] != ' ' && outline.find(".a", at + 2) != std::string::npos;
-  const bool iban = outline.starts_with("aa99") && outline.size() >= 15 && outline.size() <= 42 &&
-                    std::ranges::count(outline, '9') >= 10 && outline.find_first_not_of("a9 ") == std::string::npos &&
-                    std::isupper(static_cast<unsigned char>(value[0])) != 0;
-  return email || iban || isPersonalNumber(value, outline);
-}
-
 std::optional<bool> truthOf(const std::string& value) {
   static const std::set<std::string> kYes = {"y", "yes", "t", "true", "1", "-1", "x"};
   static const std::set<std::string> kNo = {"n", "no", "f", "false", "0", "", " "};
@@ -177,9 +128,8 @@ std::optional<bool> truthOf(const std::string& value) {
 
 bool namesIdentifier(const Column& column) {
   const Words& words = column.reading.words;
-  const std::string& last = words.size() > 1 && std::isdigit(static_cast<unsigned char>(words.back()[0])) != 0
-                                ? words[words.size() - 2]
-                                : words.back();
+  const std::string& last =
+      words.size() > 1 && text::isAsciiDigit(words.back()[0]) ? words[words.size() - 2] : words.back();
   const bool glued = last.size() > 2 && (last.ends_with("id") || last.ends_with("key")) && !isKnownWord(last);
   return isListed(last, WordList::Identifier) || glued || words[0] == "id" || words[0] == "fk";
 }

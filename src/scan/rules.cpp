@@ -6,7 +6,7 @@
 
 #include "base/cancellation.h"
 #include "scan/limits.h"
-#include "scan/profile.h"
+#include "scan/roles.h"
 #include "scan/sampling.h"
 #include "scan/steps.h"
 #include "scan/word_lists.h"

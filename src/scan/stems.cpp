@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "scan/profile.h"
+#include "scan/roles.h"
 #include "scan/word_lists.h"
 #include "text/names.h"
 

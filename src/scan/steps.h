@@ -15,7 +15,7 @@ void runSurvey(Survey& survey, RowSource& source);
 std::vector<std::string> surveyFromJson(std::string_view input, std::size_t sampleRows, RowSource& source,
                                         Progress report);
 
-// What the rows say of a join between the input's tables, as {values, found, unique, confidence, evidence}.
+// What the rows say of a join between the input's tables, as {values, found, confidence, evidence}.
 struct JoinEnds {
   std::int64_t fromTable = 0;
   std::vector<std::string> fromColumns;

@@ -4,6 +4,7 @@
 #include "scan/legacy_names.h"
 #include "scan/limits.h"
 #include "scan/profile.h"
+#include "scan/roles.h"
 #include "scan/sampling.h"
 #include "scan/steps.h"
 

@@ -228,7 +228,6 @@ std::optional<std::string> weighJoinFromJson(std::string_view input, const JoinE
   }
   return json{{"values", weight->overlap.values},
               {"found", weight->overlap.found},
-              {"unique", weight->toKey},
               {"confidence", weight->confidence},
               {"evidence", weight->evidence}}
       .dump();

@@ -37,8 +37,8 @@ std::optional<Weight> weighJoin(Table& child, const ColumnIndexes& columns, Tabl
   }
   const bool declared = std::ranges::any_of(
       parent.keys, [&](const Key& key) { return std::ranges::is_permutation(key.columns, parentColumns); });
-  Weight weight{*overlap, declared || isUniqueTogether(*parentRows, parentColumns), 0, overlap->inWords(parent)};
-  if (!weight.toKey) {
+  Weight weight{*overlap, 0, overlap->inWords(parent)};
+  if (!declared && !isUniqueTogether(*parentRows, parentColumns)) {
     weight.evidence += ", where they are not a key";
   } else if (overlap->share() >= 0.9) {
     const Profile own = profileOf(child.columns[columns[0]].family, (*ownRows)[columns[0]]);

@@ -10,7 +10,6 @@ namespace coa::scan {
 
 struct Weight {
   Overlap overlap;
-  bool toKey = false;
   double confidence = 0;  // 0 where the rows do not bear it out.
   std::string evidence;
 };

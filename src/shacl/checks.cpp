@@ -43,7 +43,9 @@ std::vector<std::pair<Term, std::vector<Term>>> targetedShapes(const ShapesGraph
       std::vector<Term>& targets = shapes.emplace_back(triple.subject, std::vector<Term>()).second;
       std::ranges::transform(graph.all(triple.subject, sh("targetClass")), std::back_inserter(targets),
                              [&](const Quad* target) { return graph.iri(*target); });
-      targets.insert(targets.end(), isOwnTarget ? 1 : 0, triple.subject);
+      if (isOwnTarget) {
+        targets.push_back(triple.subject);
+      }
     }
   }
   for (const std::set<Term>* some : {&declared, &seen}) {

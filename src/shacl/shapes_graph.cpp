@@ -14,6 +14,7 @@
 #include "schema/quoting.h"
 #include "shacl/limits.h"
 #include "text/nearest.h"
+#include "text/trim.h"
 
 namespace coa::shacl {
 namespace {
@@ -35,12 +36,11 @@ const std::vector<std::string>& shapeProperties() {
 
 // On the first line, so that the others keep their numbers.
 std::string withStandardPrefixes(std::string_view turtle, const std::string& vocabulary) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  std::string text = "@prefix : <" + vocabulary + "> . ";
+  std::string whole = "@prefix : <" + vocabulary + "> . ";
   for (const rdf::Prefix& prefix : rdf::kStandardPrefixes) {
-    text += "@prefix " + std::string(prefix.name) + ": <" + std::string(prefix.iri) + "> . ";
+    whole += "@prefix " + std::string(prefix.name) + ": <" + std::string(prefix.iri) + "> . ";
   }
-  return text += turtle.substr(turtle.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+  return whole += text::withoutByteOrderMark(turtle);
 }
 
 std::vector<Quad> readShapes(const ShapesDocument& document, const base::Version& version) {

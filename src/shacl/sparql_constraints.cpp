@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "rdf/local_name.h"
+
 namespace coa::shacl {
 
 SparqlConstraints::SparqlConstraints(const ShapesGraph& graph, sparql::ParseContext context, ontology::Aliases aliases)
@@ -64,9 +66,7 @@ PatternPtr SparqlConstraints::target(const Quad& triple, Variable node, Builder&
 // One set for each constraint of this component that the shape declares.
 std::vector<SparqlConstraints::Arguments> SparqlConstraints::argumentsOf(const Component& component,
                                                                          const Term& shape) const {
-  const auto nameOf = [](const Parameter& parameter) {
-    return parameter.property.text.substr(parameter.property.text.find_last_of("#/:") + 1);
-  };
+  const auto nameOf = [](const Parameter& parameter) { return std::string(rdf::localName(parameter.property.text)); };
   std::vector<Arguments> sets;
   if (component.parameters.size() == 1) {
     for (const Term& value : graph_.objects(shape, component.parameters[0].property)) {

@@ -5,6 +5,7 @@
 #include "base/cancellation.h"
 #include "base/forwarding_version.h"
 #include "mapping/entailment.h"
+#include "rdf/local_name.h"
 #include "relational/printer.h"
 #include "text/nearest.h"
 
@@ -76,8 +77,6 @@ Result resultOf(Result result, const Check& check, const Row& row) {
   return result;
 }
 
-std::string localName(const Term& term) { return term.text.substr(term.text.find_last_of("#/:") + 1); }
-
 }  // namespace
 
 Validator::Validator(const ShapesDocument& shapes, const std::shared_ptr<const base::Version>& version,
@@ -99,7 +98,7 @@ void Validator::keepOnly(const std::vector<std::string>& names) {
   std::set<std::string> known;
   const auto isNamed = [&](const Term& term) {
     bool named = false;
-    for (const std::string& spelling : {term.text, localName(term), graph_.spell(term)}) {
+    for (const std::string& spelling : {term.text, std::string(rdf::localName(term.text)), graph_.spell(term)}) {
       known.insert(spelling);
       named = named || std::ranges::find(names, spelling) != names.end();
     }
@@ -168,7 +167,11 @@ const std::vector<Term>& Validator::subclassesOf(const Term& type) {
   }
   std::vector<Term> classes{type};
   std::set<Term> seen{type};
-  const auto add = [&](const Term& subclass) { classes.insert(classes.end(), seen.insert(subclass).second, subclass); };
+  const auto add = [&](const Term& subclass) {
+    if (seen.insert(subclass).second) {
+      classes.push_back(subclass);
+    }
+  };
   // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
   for (std::size_t i = 0; i < classes.size(); ++i) {
     base::checkpoint();

@@ -23,7 +23,7 @@ std::string alignmentTurtle(const std::string& iri, const llm::Json& statements)
     const std::string target = statement.at("target");
     out.describe(term);
     // Without its declaration a match would be a fact about an individual, and so a row of every query for all triples.
-    out.addIri(rdf::kType, owl + (kind == "class" ? "Class" : kind == "link" ? "ObjectProperty" : "DatatypeProperty"));
+    out.addIri(rdf::kType, owl + (kind == "class" ? "Class" : "DatatypeProperty"));
     out.addIri(predicate, target);
     if (statement.contains("label")) {
       out.describe(target);

@@ -7,7 +7,7 @@
 
 #include "base/cancellation.h"
 #include "llm/structured.h"
-#include "text/unicode.h"
+#include "text/clip.h"
 
 namespace coa::induce::grounding {
 namespace {
@@ -29,13 +29,8 @@ constexpr std::array<const char*, 4> kVerdicts = {"related", "close", "broader",
 
 using Ranking = std::vector<std::pair<std::size_t, Candidate>>;  // Best first.
 
-std::string shortened(std::string description) {
-  std::size_t end = std::min(description.size(), kDescriptionBytes);
-  while (end > 0 && end < description.size() && text::isContinuationByte(description[end])) {
-    --end;
-  }
-  description.resize(end);
-  return description;
+std::string shortened(std::string_view description) {
+  return std::string(text::firstBytes(description, kDescriptionBytes));
 }
 
 text::NameWords columnWordsOf(const OwnTable& table) {

@@ -4,20 +4,20 @@
 
 #include "base/cancellation.h"
 #include "ontology/triple_index.h"
+#include "rdf/local_name.h"
 #include "text/unicode.h"
 
 namespace coa::induce::grounding {
 namespace {
 
+using rdf::localName;
 using rdf::Quad;
 using rdf::Term;
 
 // A class with more superclasses than this is compared with the nearest.
 constexpr std::size_t kLongestLineage = 64;
 
-std::string_view localNameOf(std::string_view iri) { return iri.substr(iri.find_last_of("#/:") + 1); }
-
-std::string_view namespaceOf(std::string_view iri) { return iri.substr(0, iri.size() - localNameOf(iri).size()); }
+std::string_view namespaceOf(std::string_view iri) { return iri.substr(0, iri.size() - localName(iri).size()); }
 
 bool isOneOf(std::string_view name, std::initializer_list<std::string_view> names) {
   return std::ranges::find(names, name) != names.end();
@@ -72,9 +72,9 @@ class VocabularyReader {
     const std::string standard = ontology::standardName(term);
     const bool isBuiltIn = isOneOf(standard.substr(0, standard.find(':')), {"rdf", "rdfs", "owl", "xsd"});
     return !isBuiltIn && std::ranges::none_of(about, [](const Quad* triple) {
-      const std::string_view predicate = localNameOf(triple->predicate.text);
+      const std::string_view predicate = localName(triple->predicate.text);
       return predicate == "supersededBy" || (predicate == "deprecated" && triple->object.text == "true") ||
-             (predicate == "type" && isOneOf(localNameOf(triple->object.text), {"DataType", "Datatype"}));
+             (predicate == "type" && isOneOf(localName(triple->object.text), {"DataType", "Datatype"}));
     });
   }
 
@@ -95,9 +95,9 @@ class VocabularyReader {
 
   ForeignTerm termOf(const std::string& iri) const {
     base::checkpoint();
-    ForeignTerm term{.iri = iri, .names = {nameOf(localNameOf(iri))}};
+    ForeignTerm term{.iri = iri, .names = {nameOf(localName(iri))}};
     for (const Quad* triple : index_.about(Term::iri(iri))) {
-      const std::string_view predicate = localNameOf(triple->predicate.text);
+      const std::string_view predicate = localName(triple->predicate.text);
       const Term& said = triple->object;
       if (said.kind != rdf::TermKind::Literal) {
         continue;
@@ -112,14 +112,14 @@ class VocabularyReader {
         kept = said.text;
       }
     }
-    term.label = text::joinWords(text::splitName(term.label.empty() ? localNameOf(iri) : term.label), " ");
+    term.label = text::joinWords(text::splitName(term.label.empty() ? localName(iri) : term.label), " ");
     return term;
   }
 
   std::set<std::size_t> classesAt(const std::string& iri, std::initializer_list<std::string_view> predicates) const {
     std::set<std::size_t> places;
     for (const Quad* triple : index_.about(Term::iri(iri))) {
-      if (!isOneOf(localNameOf(triple->predicate.text), predicates)) {
+      if (!isOneOf(localName(triple->predicate.text), predicates)) {
         continue;
       }
       std::vector<const Term*> members = {&triple->object};
