@@ -153,7 +153,17 @@ class NameReader {
   }
 
   bool isWord(const std::string& piece, bool endsName) const {
-    return isKnownWord(piece) || expansionOf(piece, endsName) || learnt_.contains(piece);
+    return isKnownWord(piece) || expansionOf(piece, endsName) || learnt_.contains(piece) || isDerivedNoun(piece);
+  }
+
+  // As "dealership" is, and "qtyship" and "dateship" are not.
+  bool isDerivedNoun(std::string_view piece) const {
+    const std::string_view suffix = piece.ends_with("ships") ? "ships" : "ship";
+    if (piece.size() < suffix.size() + 3 || !piece.ends_with(suffix)) {
+      return false;
+    }
+    const std::string stem(piece.substr(0, piece.size() - suffix.size()));
+    return (isKnownWord(stem) || learnt_.contains(stem)) && !isListed(stem, WordList::Time);
   }
 
   // Into the fewest known words; none if there is no such way. Short pieces turn up in any word by chance, so they

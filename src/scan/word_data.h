@@ -58,11 +58,13 @@ inline constexpr std::pair<WordList, std::string_view> kWordLists[] = {
     {WordList::People, R"(
       employee staff user worker agent person personnel people customer client member patient student teacher doctor
       contact applicant candidate guest passenger driver subscriber donor visitor salesperson resident provider physician
+      salespeople homeowner caseworker schoolteacher schoolchild
     )"},
     {WordList::Personal, R"(
       email e_mail phone telephone mobile fax ssn social_security national_id passport iban card_number credit_card
       account_number tax_id tax_number license_number licence_number first_name last_name middle_name given_name
       family_name full_name maiden_name contact_name nickname surname forename username user_name birth birthday
+      birthplace childbirth
       mrn password secret token salary wage ip address street gender sex ethnicity religion diagnosis marital
       api_key access_key private_key credential passcode cvv cvc nino national_insurance cellphone
       hiv blood_type blood_group disability allergy medication medical_condition sexual_orientation
@@ -89,7 +91,10 @@ inline constexpr std::pair<WordList, std::string_view> kWordLists[] = {
       limit capacity distance speed temperature latitude longitude value average minimum maximum rank position
       sequence version stock points days minutes seconds income wage bonus population area
     )"},
-    {WordList::Time, "date time timestamp year month quarter week day epoch 일자 날짜 일시"},
+    {WordList::Time, R"(
+      date time timestamp year month quarter week day epoch
+      today daytime payday weekday weekend workday workweek 일자 날짜 일시
+    )"},
     {WordList::Audit, "created updated update modified inserted loaded changed deleted birth"},
     {WordList::Earlier,
      "start started begin from open opened order ordered created issue issued hire hired birth minimum low"},
@@ -128,6 +133,23 @@ inline constexpr std::pair<WordList, std::string_view> kWordLists[] = {
       permit portfolio practice prescription principal procedure production proposal purchase receivable renewal repair
       reservation restaurant retail sample scheduled settlement shipping specialty statement storage subscriber
       supervisor survey tariff tenant terminal tracking training treatment tuition utility voucher wholesale withdrawal
+    )"},
+    // Ordinary words that the entries above would spell, by chance or as a compound. A new entry may call for more.
+    {WordList::Common, R"(
+      accord accuser albumin attraction attractive avail ballast ballot bankbook banknote baseboard baseline
+      benefaction billboard blockage blockchain boardroom bodybuilding bodywork bookcase bookend bookmaker bookmobile
+      bookseller bookshop bookstore boxcar cardboard carport cartel cartoon carver casework checkbook checkbox
+      checklist checkpoint checkroom childcare clubhouse codebase codebook dateline descend discipline discord
+      doctorate fieldwork flagstaff floorboard headboard headline headmaster headphone headquarter headroom headset
+      headword homemaker homeroom homework houseplant housework identity keyboard keynote lineage linkage loanword
+      logbook lotto mailbox mailroom mainline marketplace masterwork matchbook matchbox matchmaker middleweight
+      moderate moneymaker netbook newline newsgroup notebook noticeboard parentage paycheck paymaster phage portage
+      postage postbox postcard postdoc postmaster postpaid quarterfinal quartermaster racecourse racetrack recline
+      recorder reportage schoolbook schoolhouse schoolroom schoolwork scoreboard scorecard settable shipboard
+      shipbuilding shortage shortlist shortstop signboard signpost skid statehouse stateroom stockroom stoppage
+      storehouse storeroom streetcar supercharge supermarket supermodel sysadmin teamwork telnet textbook timeline
+      timescale timetable transform transparent transplant transport transposition transshipment typeset verbal vermin
+      workbook workplace workshop yearbook
     )"},
 };
 
