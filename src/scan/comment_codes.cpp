@@ -53,7 +53,8 @@ class CommentReader {
       words = words.ends_with(conjunction) ? unpadded(words.substr(0, words.size() - conjunction.size())) : words;
     }
     const bool hasLetter = !text::isAscii(words) || std::ranges::any_of(words, text::isAsciiLetter);
-    if (!isCode(code) || !hasLetter || text::countCharacters(words) > kLongest) {
+    const bool isNoValue = code == "NULL" && !isKnown(code);
+    if (!isCode(code) || isNoValue || !hasLetter || text::countCharacters(words) > kLongest) {
       return false;
     }
     anyKnown_ = anyKnown_ || isKnown(code);

@@ -101,8 +101,8 @@ std::optional<ColumnTest> filterOfTime(const Table& table, const Column& column)
   const char* orNull = hasNulls ? " IS NOT FALSE" : "";
   const char* deletion = "a time of deletion marks rows as deleted";
   if (isFarOff(last)) {
-    const std::string test =
-        " >= " + literalFor(column, column.family == Family::Number ? last : last.substr(0, 10)) + orNull;
+    const std::string day = column.family == Family::Time ? last.substr(0, last.find(' ')) : last;
+    const std::string test = " >= " + literalFor(column, day) + orNull;
     return ColumnTest{test, ends ? "only the current version of a row never ends" : deletion, 0.6};
   }
   if (!ends && isLongAgo(first)) {
@@ -184,10 +184,13 @@ std::map<std::string, Words> statesOf(const Column& column) {
   std::map<std::string, Words> states;
   if (isStatus || isKind) {
     for (const auto& [code, meaning] : column.meanings) {
-      states[code] = text::splitName(text::toLower(meaning.at(0)));
+      if (canHold(column, code)) {
+        states[code] = text::splitName(text::toLower(meaning.at(0)));
+      }
     }
   }
-  for (const std::string& code : isStatus&& column.family == Family::Text ? codesOf(column) : Words()) {
+  const bool codesAreWords = isStatus && column.family == Family::Text;
+  for (const std::string& code : codesAreWords ? codesOf(column) : Words()) {
     if (text::countCharacters(code) > 3 && std::ranges::none_of(code, text::isAsciiDigit)) {
       states.try_emplace(code, wordsOfPhrase(code));
     }

@@ -6,6 +6,7 @@
 #include "base/cancellation.h"
 #include "scan/legacy_names.h"
 #include "scan/limits.h"
+#include "scan/roles.h"
 #include "scan/stems.h"
 #include "scan/steps.h"
 #include "scan/word_lists.h"
@@ -47,9 +48,9 @@ Meanings meaningsOfWordCodes(const std::vector<std::string>& codes) {
 
 bool suggestDeclaredCodes(Table& table, Column& column) {
   Meanings meanings = meaningsInComment(column.comment, codesOf(column));
-  if (!column.codes.empty()) {
-    std::erase_if(meanings, [&](const auto& entry) { return std::ranges::count(column.codes, entry.first) == 0; });
-  }
+  std::erase_if(meanings, [&](const auto& entry) {
+    return column.codes.empty() ? !canHold(column, entry.first) : std::ranges::count(column.codes, entry.first) == 0;
+  });
   const bool commented = !meanings.empty();
   if (column.family == Family::Text) {
     meanings.merge(meaningsOfWordCodes(column.codes));

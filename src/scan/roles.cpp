@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "rdf/vocabulary.h"
+#include "rdf/xsd.h"
 #include "scan/limits.h"
 #include "scan/word_lists.h"
 #include "text/ascii.h"
@@ -124,6 +126,11 @@ std::optional<bool> truthOf(const std::string& value) {
   static const std::set<std::string> kNo = {"n", "no", "f", "false", "0", "", " "};
   const std::string folded = text::toLower(value);
   return kYes.contains(folded) || kNo.contains(folded) ? std::optional(kYes.contains(folded)) : std::nullopt;
+}
+
+bool canHold(const Column& column, std::string_view code) {
+  return column.family != Family::Number ||
+         rdf::isValidLexical(code, schema::Type(column.kind).isInteger() ? rdf::kXsdInteger : rdf::kXsdDecimal);
 }
 
 bool namesIdentifier(const Column& column) {

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "scan/survey.h"
 
@@ -9,6 +10,9 @@ namespace coa::scan {
 
 // What a value of a flag says. None if no flag is written so.
 std::optional<bool> truthOf(const std::string& value);
+
+// Whether a code from a comment or an annotation is a value of the column's type.
+bool canHold(const Column& column, std::string_view code);
 
 // Sets the role of each column, and whether it is personal, from its name, type and profile.
 void classifyColumns(Table& table);

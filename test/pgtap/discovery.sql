@@ -197,5 +197,23 @@ SELECT set_eq($$SELECT from_columns[1], status FROM coa.joins WHERE namespace = 
 SELECT set_eq($$SELECT column_name FROM coa.columns WHERE namespace = 'e' AND personal$$,
               '{q,api_key,cntct,remarks,blood_type}'::text[], 'card numbers, secrets, names, notes and health are personal');
 
+CREATE SCHEMA f;
+CREATE TABLE f.sponsors (sponsorship text, dealershipid integer, workshop text, transport text, birthplace text,
+                         orderline text, qtyship integer, workshopname text);
+CREATE TABLE f.orders (status integer, kind text, valid_to_date text, stage integer);
+COMMENT ON COLUMN f.orders.status IS '1 = open, 2 = closed, X = void, NULL = unknown';
+COMMENT ON COLUMN f.orders.kind IS 'W = web, S = store, NULL = other';
+INSERT INTO f.orders VALUES (1, 'W', '9999년12월31일', 1), (1, 'W', '2024년01월31일', 1);
+SELECT count(*) FROM coa.quickstart('f') \gset
+SET LOCAL coa.namespace = f;
+SELECT set_eq($$SELECT label FROM coa.columns WHERE table_name = 'sponsors' AND label IS NOT NULL$$,
+              ARRAY['dealership id', 'order line', 'quantity ship', 'workshop name'], 'ordinary words stay whole');
+SELECT ok((SELECT personal FROM coa.columns WHERE column_name = 'birthplace'), 'and keep what their parts said');
+SELECT set_eq($$SELECT jsonb_object_keys(meanings) FROM coa.columns WHERE namespace = 'f'$$, '{1,2,W,S}'::text[],
+              'a comment gives only codes that the column can hold');
+SELECT coa.annotate('orders.stage', meanings => '{"1": "early", "n/a": "skipped"}'), coa.scan(), coa.approve_all() \gset
+SELECT lives_ok('SELECT coa.accept(coa.induce())', 'so every suggested class runs');
+SELECT is(pg_temp.matches('?o a :EarlyOrder'), 1::bigint, 'as does a filter on a far-off date in text');
+
 SELECT * FROM finish();
 ROLLBACK;
