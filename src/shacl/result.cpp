@@ -11,6 +11,14 @@ std::string shortText(const Term& term) {
   return term.text.starts_with(rdf::kSh) ? term.text.substr(rdf::kSh.size()) : plainText(term);
 }
 
+void checkReportSize(std::string_view part) {
+  if (part.size() > limits::kReportBytes) {
+    throw base::Error(sqlstate::kProgramLimitExceeded, "validation report is too large")
+        .withDetail("The limit is " + std::to_string(limits::kReportBytes >> 20) + " MB.")
+        .withHint("Use coa.violations(), or the option \"max_per_constraint\".");
+  }
+}
+
 void Report::add(const Result& result) {
   const auto addTerm = [this](std::string_view property, const std::optional<Term>& term) {
     if (term) {
@@ -32,11 +40,7 @@ void Report::add(const Result& result) {
   addTerm("sourceConstraint", result.constraint);
   addTerm("sourceShape", result.shape);
   results_ += "\n  ]";
-  if (results_.size() > limits::kReportBytes) {
-    throw base::Error(sqlstate::kProgramLimitExceeded, "validation report is too large")
-        .withDetail("The limit is " + std::to_string(limits::kReportBytes >> 20) + " MB.")
-        .withHint("Use coa.violations(), or the option \"max_per_constraint\".");
-  }
+  checkReportSize(results_);
 }
 
 std::string Report::finish() const {

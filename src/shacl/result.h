@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "shacl/path.h"
@@ -24,6 +25,9 @@ struct Result {
 std::string plainText(const Term& term);
 // The same, less the namespace of SHACL's own terms.
 std::string shortText(const Term& term);
+
+// Raises if this much of a report is past the limit.
+void checkReportSize(std::string_view part);
 
 // A validation report in Turtle.
 class Report {

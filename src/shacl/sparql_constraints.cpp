@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "rdf/iri.h"
 #include "rdf/local_name.h"
 
 namespace coa::shacl {
@@ -153,6 +154,12 @@ std::string SparqlConstraints::prologueOf(const Term& executable) const {
       const Quad* iri = graph_.only(declaration->object, sh("namespace"));
       if (prefix == nullptr || iri == nullptr) {
         throw graph_.illFormed(*declaration, "needs sh:prefix and sh:namespace");
+      }
+      if (!rdf::isValidIri(graph_.string(*prefix)) || prefix->object.text.find_first_of(":#") != std::string::npos) {
+        throw graph_.illFormed(*prefix, "must be a name, with no colon");
+      }
+      if (!rdf::isValidIri(iri->object.text)) {
+        throw graph_.illFormed(*iri, "must be an IRI");
       }
       if (prefixes.try_emplace(graph_.string(*prefix), iri->object.text).first->second != iri->object.text) {
         throw graph_.illFormed(*prefix, "is declared with two namespaces");

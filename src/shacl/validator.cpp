@@ -1,6 +1,7 @@
 #include "shacl/validator.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/cancellation.h"
 #include "base/forwarding_version.h"
@@ -29,20 +30,22 @@ using Bindings = std::map<std::string_view, const Term*>;
 
 // With {?name} and {$name} replaced.
 Term filledIn(Term message, const Bindings& bindings) {
-  std::string& text = message.text;
-  for (std::size_t open = text.find('{'); open != std::string::npos; open = text.find('{', open)) {
-    const std::size_t end = text.find_first_of("{}", open + 1);
+  const std::string written = std::exchange(message.text, {});
+  std::size_t copied = 0;
+  for (std::size_t open = written.find('{'); open != std::string::npos; open = written.find('{', open + 1)) {
+    base::checkpoint();
+    const std::size_t end = written.find_first_of("{}", open + 1);
     const bool isSlot =
-        end != std::string::npos && text[end] == '}' && (text[open + 1] == '?' || text[open + 1] == '$');
-    const auto found = isSlot ? bindings.find(std::string_view(text).substr(open + 2, end - open - 2)) : bindings.end();
-    if (found == bindings.end()) {
-      ++open;
-      continue;
+        end != std::string::npos && written[end] == '}' && (written[open + 1] == '?' || written[open + 1] == '$');
+    const auto found =
+        isSlot ? bindings.find(std::string_view(written).substr(open + 2, end - open - 2)) : bindings.end();
+    if (found != bindings.end()) {
+      message.text.append(written, copied, open - copied).append(plainText(*found->second));
+      copied = end + 1;
+      checkReportSize(message.text);
     }
-    const std::string value = plainText(*found->second);
-    text.replace(open, end + 1 - open, value);
-    open += value.size();
   }
+  message.text.append(written, copied);
   return message;
 }
 

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <span>
 
+#include "base/cancellation.h"
 #include "rdf/xsd.h"
 #include "shacl/constraint.h"
 
@@ -65,6 +67,19 @@ Expression hasDatatype(Variable value, const Term& datatype, Builder& build) {
     tests.push_back(call(Function::Bound, {call(Function::LessOrEqual, {valueOf(value), valueOf(value)})}));
   }
   return allOf(std::move(tests));
+}
+
+// By halves, so that a long list makes no deep expression.
+Expression countOfTrue(std::span<Expression> tests, Builder& build) {
+  base::checkpoint();
+  if (tests.empty()) {
+    return build.number(0);
+  }
+  if (tests.size() == 1) {
+    return call(Function::If, {std::move(tests[0]), build.number(1), build.number(0)});
+  }
+  const std::size_t half = tests.size() / 2;
+  return call(Function::Add, {countOfTrue(tests.first(half), build), countOfTrue(tests.subspan(half), build)});
 }
 
 class ValueConstraintReader {
@@ -159,12 +174,8 @@ class ValueConstraintReader {
     for (const Quad* triple : graph_.all(shape_, sh("xone"))) {
       add("Xone", "does not conform to exactly one of the shapes of " + graph_.placeOf(*triple),
           [=, &build = build_, shapes = graph_.list(*triple)](const Nodes& values) {
-            Expression met = build.number(0);
-            for (Expression& test : forEach(shapes, values, conforms)) {
-              met = call(Function::Add,
-                         {std::move(met), call(Function::If, {std::move(test), build.number(1), build.number(0)})});
-            }
-            return call(Function::Equal, {std::move(met), build.number(1)});
+            std::vector<Expression> tests = forEach(shapes, values, conforms);
+            return call(Function::Equal, {countOfTrue(tests, build), build.number(1)});
           });
     }
   }

@@ -79,6 +79,11 @@ SELECT results_eq($q$SELECT focus_node, path, value, message, severity, componen
     :Adult sh:targetClass :Person ; sh:path :age ; sh:minInclusive 18 ; sh:severity sh:Warning ; sh:message "too young" .$$)$q$,
   $$VALUES ('https://coa.example/shop/people/2', 'https://coa.example/shop/schema#age', '17', 'too young', 'Warning',
             'MinInclusiveConstraintComponent')$$, 'a violation as a row');
+SELECT is(message, '{1} 1 is 1, not {?other}{', 'a message is filled in')
+FROM coa.violations('[] sh:targetNode 1 ; sh:in () ; sh:message "{{$this}} {$this} is {?value}, not {?other}{" .');
+SELECT results_eq(format('SELECT focus_node FROM coa.violations(%L)', format('[] sh:targetNode 1, 0 ; sh:xone (%s) .',
+                         string_agg(format('[ sh:hasValue %s ]', n), ' '))), $$VALUES ('0')$$, 'sh:xone with a long list')
+FROM generate_series(1, 101) AS n;
 SELECT alike(coa.validate_graph(), '%sh:conforms true%', 'the rows conform to the published shapes');
 SELECT coa.create_namespace('reports') \gset
 SELECT coa.load_graph(coa.validate_graph('[] sh:targetClass :Order ; sh:path (:buyer :age) ; sh:minInclusive 18 .'),
@@ -96,6 +101,8 @@ SELECT throws_ok(format('SELECT coa.validate_graph(%L)', shapes), state, NULL, s
   ('[] sh:targetClass :Ordr ; sh:path :id ; sh:minCount 1 .', '42704'),
   ('[] sh:targetClass :Order ; sh:path _:p ; sh:minCount 1 . _:p sh:inversePath _:p .', '42P17'),
   (':S sh:targetClass :Person ; sh:property [ sh:path :boss ; sh:node :S ] .', '0A000'),
+  ('[] sh:targetNode 1 ; sh:sparql [ sh:select "SELECT $this {}" ;
+      sh:prefixes [ sh:declare [ sh:prefix "e" ; sh:namespace "urn:a> SELECT $this {} #" ] ] ] .', '42P17'),
   ('[] sh:targetClass', '42601')) AS bad(shapes, state);
 
 ALTER TABLE shop.orders ALTER status DROP NOT NULL;
