@@ -1,14 +1,22 @@
 -- Carrying a model over to tables and columns that were renamed. A renaming is {schema, table, new_name} with either a
 -- `column` or a `new_schema`.
 
+CREATE FUNCTION coa_internal.renamed_table(renaming jsonb) RETURNS jsonb
+LANGUAGE sql IMMUTABLE RETURN jsonb_build_object('schema', renaming -> 'schema', 'name', renaming -> 'table');
+
+CREATE FUNCTION coa_internal.table_after(renaming jsonb) RETURNS jsonb
+LANGUAGE sql IMMUTABLE RETURN jsonb_build_object('schema', renaming -> 'new_schema', 'name', renaming -> 'new_name');
+
 -- In a steward's SQL text. A column's bare name counts only if `bare`. Validation finds what this gets wrong.
 CREATE FUNCTION coa_internal.text_after(renaming jsonb, sql text, bare boolean) RETURNS text
 LANGUAGE sql IMMUTABLE AS $$
   WITH tokens AS (
     SELECT place, parts[1] AS token, parts[2] AS gap,
       CASE WHEN parts[1] LIKE '"%' THEN replace(substr(parts[1], 2, length(parts[1]) - 2), '""', '"')
-           ELSE lower(parts[1]) END AS name
-    FROM regexp_matches(sql, '(''(?:[^'']|'''')*''|"(?:[^"]|"")*"|[[:word:]$]+|.)(\s*)', 'g') WITH ORDINALITY AS m(parts, place)),
+           ELSE lower(parts[1] COLLATE "C") COLLATE "default" END AS name
+    FROM regexp_matches(sql, $q$(?x) ( '(?:[^']|'')*' | [eE]'(?:[^'\\]|''|\\.)*' | "(?:[^"]|"")*"
+                                     | --[^\n]* | /\*(?:[^*]|\*+[^*/])*\*+/ | (?:[A-Za-z0-9_$]|[^\x01-\x7F])+ | . ) (\s*)$q$, 'g')
+      WITH ORDINALITY AS m(parts, place)),
   placed AS (
     SELECT *, CASE WHEN lag(token) OVER w = '.' THEN lag(name, 2) OVER w END AS qualifier,
       coalesce(lead(token) OVER w, '') AS next, lead(name, 2) OVER w AS next_name
@@ -38,11 +46,22 @@ LANGUAGE sql IMMUTABLE AS $$
   WHERE key IN ('columns', 'key', 'column', 'predicate', 'expression', 'filter', 'time_column')
 $$;
 
+-- A rule across a join has the columns `via` of its own table, and the `column` of its `parent`.
+CREATE FUNCTION coa_internal.suggestion_after(renaming jsonb, value jsonb, is_own boolean) RETURNS jsonb
+LANGUAGE sql IMMUTABLE AS $$
+  SELECT CASE WHEN NOT value ? 'via' THEN CASE WHEN is_own THEN coa_internal.object_after(renaming, value) ELSE value END
+    ELSE value || CASE WHEN is_own THEN jsonb_build_object('via', array_replace(
+        ARRAY(SELECT jsonb_array_elements_text(value -> 'via')), renaming ->> 'column', renaming ->> 'new_name')) ELSE '{}' END
+      || CASE WHEN value -> 'parent' <> coa_internal.renamed_table(renaming) THEN '{}'
+              WHEN renaming ? 'column' THEN coa_internal.object_after(renaming, jsonb_build_object('column', value -> 'column'))
+              ELSE jsonb_build_object('parent', coa_internal.table_after(renaming)) END END
+$$;
+
 -- Of a class or shape, only what induction needs to recognise it.
 CREATE FUNCTION coa_internal.definition_after(renaming jsonb, kind text, definition jsonb) RETURNS jsonb
 LANGUAGE plpgsql IMMUTABLE AS $$
 DECLARE
-  of_table jsonb := jsonb_build_object('schema', renaming -> 'schema', 'name', renaming -> 'table');
+  of_table jsonb := coa_internal.renamed_table(renaming);
 BEGIN
   IF kind = 'shape' THEN
     SELECT jsonb_set(definition, '{properties}', coalesce(jsonb_agg(
@@ -55,8 +74,8 @@ BEGIN
     definition := coa_internal.object_after(renaming, definition,
       definition -> 'table' = of_table OR definition -> 'tables' = jsonb_build_array(of_table));
   END IF;
-  RETURN CASE WHEN renaming ? 'column' THEN definition ELSE replace(definition::text, of_table::text,
-    jsonb_build_object('schema', renaming -> 'new_schema', 'name', renaming -> 'new_name')::text)::jsonb END;
+  RETURN CASE WHEN renaming ? 'column' THEN definition
+              ELSE replace(definition::text, of_table::text, coa_internal.table_after(renaming)::text)::jsonb END;
 END
 $$;
 
@@ -108,8 +127,10 @@ BEGIN
   END IF;
   PERFORM coa_internal.move_document_columns(in_namespace, renaming), coa_internal.move_citations(in_namespace, renaming);
   UPDATE coa_internal.suggestions
-  SET value = coa_internal.object_after(renaming, value), accepted = coa_internal.object_after(renaming, accepted)
-  WHERE table_id = of_table AND kind IN ('filter', 'class', 'rule', 'metric');
+  SET value = coa_internal.suggestion_after(renaming, value, table_id = of_table),
+      accepted = coa_internal.suggestion_after(renaming, accepted, table_id = of_table)
+  WHERE kind IN ('filter', 'class', 'rule', 'metric')
+    AND table_id = ANY (of_table || ARRAY(SELECT from_table_id FROM coa_internal.joins WHERE to_table_id = of_table));
 END
 $$;
 
@@ -140,8 +161,7 @@ BEGIN
     change := coa_internal.amended(change, (
       SELECT jsonb_agg(jsonb_set(to_jsonb(i), '{definition}', coa_internal.definition_after(renaming, kind, definition)))
       FROM coa_internal.proposed_items(change, '{class,shape,metric}') AS i
-      WHERE strpos(definition::text,
-                   jsonb_build_object('schema', renaming -> 'schema', 'name', renaming -> 'table')::text) > 0), NULL);
+      WHERE strpos(definition::text, coa_internal.renamed_table(renaming)::text) > 0), NULL);
   END LOOP;
   IF NOT FOUND THEN
     RAISE object_not_in_prerequisite_state USING MESSAGE = 'no scanned table or column has been renamed within the sources',

@@ -131,6 +131,23 @@ SELECT is(pg_temp.after(change, $$SELECT count(*) FROM coa.validate(coa.induce()
           'a suggested metric is broken by ' || change)
 FROM unnest(ARRAY['ALTER TABLE legacy.lots ALTER total_cost TYPE text', $$SELECT coa.reject('lots.total_cost')$$]) AS change;
 
+CREATE SCHEMA trips;
+CREATE TABLE trips.tours (id integer PRIMARY KEY, day date);
+CREATE TABLE trips.stops (tour_id integer REFERENCES trips.tours, day date, Ünit integer);
+INSERT INTO trips.tours SELECT n, date '2024-01-01' + n FROM generate_series(1, 50) AS n;
+INSERT INTO trips.stops SELECT id, day + 2, id FROM trips.tours;
+SET LOCAL coa.namespace = trips;
+SELECT count(*) FROM coa.quickstart('trips') \gset
+SELECT coa.approve_all(), coa.accept(coa.induce()) \gset
+SELECT is(pg_temp.after(format('ALTER TABLE trips.%s; SELECT coa.accept(coa.follow_renames())', change),
+                        $$SELECT regexp_count(coa.export_ontology(), 'lessThanOrEquals')$$), '1',
+          'a rule across a join outlasts ' || change)
+FROM unnest('{tours RENAME TO trips,tours RENAME day TO start,stops RENAME day TO seen,stops RENAME tour_id TO t}'::text[]) AS change;
+SELECT coa.set_filter('stops', $$/* a stop's */ Ünit > 0 AND Ünit::text <> E'\' Ünit ' -- Ünit$$) \gset
+SELECT is(pg_temp.after('ALTER TABLE trips.stops RENAME Ünit TO n; SELECT coa.accept(coa.follow_renames())',
+                        'SELECT predicate FROM coa.filters'),
+          $$/* a stop's */ n > 0 AND n::text <> E'\' Ünit ' -- Ünit$$, 'names are read as SQL reads them');
+
 -- A mapping that was imported with no scan.
 SELECT coa.create_namespace('imported') \gset
 SET LOCAL coa.namespace = imported;
