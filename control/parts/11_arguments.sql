@@ -77,7 +77,7 @@ CREATE FUNCTION coa_internal.check_name(name text, kind text, most_bytes integer
 LANGUAGE plpgsql IMMUTABLE AS $$
 BEGIN
   PERFORM coa_internal.require(name, 'name');
-  IF name !~ '\S' THEN
+  IF name !~ '[^[:space:]]' THEN
     RAISE invalid_parameter_value USING MESSAGE = format('%s name must not be blank', kind);
   ELSIF octet_length(name) > most_bytes THEN
     RAISE name_too_long USING MESSAGE = format('%s name is longer than %s bytes', kind, most_bytes);

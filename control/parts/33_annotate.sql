@@ -189,7 +189,10 @@ END
 $$;
 
 CREATE FUNCTION coa_internal.drop_annotation(target text, options jsonb, namespace text) RETURNS bigint
-LANGUAGE sql RETURN coa_internal.annotate(target, '', '{}', '{}', options, namespace);
+LANGUAGE sql AS $$
+  SELECT coa_internal.check_options(options, '{}');
+  SELECT coa_internal.annotate(target, '', '{}', '{}', NULL, namespace);
+$$;
 
 CREATE FUNCTION coa.annotate(target text, description text DEFAULT NULL, synonyms text[] DEFAULT NULL,
                              meanings jsonb DEFAULT NULL, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)

@@ -1,42 +1,63 @@
 -- Suggestions: what a scan, a model or a steward says about a table or column. Induction publishes the approved ones.
 --
---   description, label   a string
---   synonyms             a list of strings
---   meanings             {code: [words]}
---   filter, class        {predicate, pieces, columns}, as ontology::Condition; a class may add description and synonyms
---   metric               {expression, [time_column, filter, description, synonyms]}
---   rule                 {constraint, column} or {constraint, value}, where the constraint is one of SHACL Core; with
---                        {via, parent}, `column` is the parent's and comes first
---
--- Any other kind is only stored and reviewed.
+--   description, label, glossary   a string
+--   synonyms, tags                 a list of strings
+--   meanings                       {code: [words]}
+--   superclass                     the name of a class
+--   match                          {ontology, relation, subclass}
+--   filter, class                  {predicate, pieces, columns}, as ontology::Condition; a class may add description and
+--                                  synonyms
+--   metric                         {expression, [time_column, filter, description, synonyms]}; a scan adds columns and nature
+--   rule                           {constraint, column} or {constraint, value}, where the constraint is one of SHACL Core;
+--                                  with {via, parent}, `column` is the parent's and comes first
 
 CREATE FUNCTION coa_internal.checked_condition(table_schema text, table_name text, predicate text) RETURNS jsonb
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_checked_condition';
 
+-- Whether it is an object with the required string, perhaps the optional ones, and nothing else but the other members.
+CREATE FUNCTION coa_internal.has_members(value jsonb, required text, optional text[], others text[]) RETURNS boolean
+LANGUAGE sql IMMUTABLE
+RETURN CASE WHEN jsonb_typeof(value -> required) = 'string' THEN value - required - optional - others = '{}'
+  AND coa_internal.is_list_of_words(to_jsonb(ARRAY(SELECT value -> key FROM unnest(optional) AS key WHERE value ? key))) END;
+
+-- The table whose column a rule compares with: its own, or the parent of one of its joins.
+CREATE FUNCTION coa_internal.compared_table(of_table bigint, rule jsonb) RETURNS bigint
+LANGUAGE sql STABLE
+RETURN CASE WHEN NOT rule ?| '{via,parent}' THEN of_table ELSE (
+  SELECT min(p.id) FROM coa_internal.joins AS j JOIN coa_internal.tables AS p ON p.id = j.to_table_id
+  WHERE j.from_table_id = of_table AND j.present AND to_jsonb(j.from_columns) = rule -> 'via'
+    AND jsonb_build_object('schema', p.table_schema, 'name', p.table_name) = rule -> 'parent') END;
+
+-- Induction and the views take the form of an approved value on trust.
 CREATE FUNCTION coa_internal.is_well_formed(target coa_internal.target, kind text, name text, value jsonb)
 RETURNS boolean LANGUAGE sql STABLE
 RETURN CASE
-  WHEN kind IN ('description', 'label') THEN coa_internal.is_list_of_words(jsonb_build_array(value))
-  WHEN kind = 'synonyms' THEN coa_internal.is_list_of_words(value)
-  WHEN kind IN ('filter', 'class', 'metric') THEN
-    jsonb_typeof(value -> CASE kind WHEN 'metric' THEN 'expression' ELSE 'predicate' END) = 'string'
-    AND coa_internal.is_list_of_words(coalesce(value -> 'synonyms', '[]'))
-    AND coa_internal.is_list_of_words(jsonb_path_query_array(value,
-      '$.keyvalue() ? (@.key == "description" || @.key == "time_column" || @.key == "filter").value'))
-    AND (kind = 'filter' OR name <> '')
+  WHEN kind IN ('description', 'label', 'glossary') THEN coa_internal.is_list_of_words(jsonb_build_array(value))
+  WHEN kind IN ('synonyms', 'tags') THEN coa_internal.is_list_of_words(value)
+  WHEN kind = 'meanings' THEN true
+  WHEN kind = 'superclass' THEN jsonb_typeof(value) = 'string' AND coa_internal.is_term_name(value #>> '{}')
+  WHEN kind = 'match' THEN coa_internal.has_members(value, 'ontology', '{relation}', '{subclass}')
+    AND value ->> 'relation' IN ('exactMatch', 'closeMatch', 'broadMatch', 'narrowMatch', 'relatedMatch')
+    AND jsonb_typeof(value -> 'subclass') = 'boolean'
+  WHEN kind = 'filter' THEN coa_internal.has_members(value, 'predicate', '{}', '{pieces,columns}')
+  WHEN kind IN ('class', 'metric') THEN name <> '' AND coa_internal.is_list_of_words(coalesce(value -> 'synonyms', '[]'))
+    AND CASE kind WHEN 'class' THEN coa_internal.has_members(value, 'predicate', '{description}', '{synonyms,pieces,columns}')
+                  ELSE coa_internal.has_members(value, 'expression', '{time_column,filter,description}', '{synonyms}') END
   WHEN kind = 'rule' THEN target.column_id IS NOT NULL AND CASE
     WHEN value ->> 'constraint' IN ('lessThan', 'lessThanOrEquals', 'equals')
-      THEN value ->> 'column' = ANY (coa_internal.column_names(target.table_id))
+      THEN coa_internal.has_members(value, 'column', '{}', '{constraint,via,parent}')
+        AND value ->> 'column' = ANY (coa_internal.column_names(coa_internal.compared_table(target.table_id, value)))
     WHEN value ->> 'constraint' IN ('minInclusive', 'minExclusive', 'maxInclusive', 'maxExclusive')
-      THEN jsonb_typeof(value -> 'value') = 'string' AND value ->> 'value' ~ '^-?[0-9]+([.][0-9]+)?$' END
-  ELSE kind NOT IN ('table', 'column', 'key', 'join') END;
+      THEN coa_internal.has_members(value, 'value', '{}', '{constraint}') AND value ->> 'value' ~ '^-?[0-9]+([.][0-9]+)?$' END
+  END;
 
 CREATE FUNCTION coa_internal.checked_suggestion(target coa_internal.target, kind text, name text, value jsonb)
 RETURNS jsonb LANGUAGE plpgsql AS $$
 BEGIN
   IF coa_internal.is_well_formed(target, kind, name, value) IS NOT TRUE THEN
     RAISE invalid_parameter_value USING MESSAGE = format('invalid %s for %s', kind, coa_internal.target_text(target)),
-      DETAIL = format('The value is %s.', left(value::text, 200));
+      DETAIL = format('The value is %s.', left(value::text, 200)),
+      HINT = 'The view coa.suggestions shows the form of each kind in its column "value".';
   ELSIF kind IN ('class', 'metric') AND octet_length(name) > 63 THEN
     RAISE name_too_long USING MESSAGE = format('the name of a %s cannot be longer than 63 bytes', kind);
   ELSIF kind = 'class' AND NOT coa_internal.is_term_name(name) THEN

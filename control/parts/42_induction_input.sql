@@ -46,8 +46,10 @@ LANGUAGE sql STABLE SET enable_seqscan = off SET jit = off AS $$
     SELECT w AS words, w.label FROM coa_internal.accepted_words AS w WHERE (table_id, column_name) = (t.id, '') LIMIT 1
   ) AS own ON true,
   LATERAL (
-    SELECT coalesce(json_agg(accepted) FILTER (WHERE kind = 'filter' AND origin = 'steward'),
-                    json_agg(accepted ORDER BY id) FILTER (WHERE kind = 'filter')) AS filters,
+    -- What set_filter gave replaces the suggested filters. A correction of one of those leaves the others.
+    SELECT CASE WHEN bool_or(kind = 'filter' AND origin = 'steward' AND column_name = '')
+                THEN json_agg(accepted ORDER BY id) FILTER (WHERE kind = 'filter' AND origin = 'steward')
+                ELSE json_agg(accepted ORDER BY id) FILTER (WHERE kind = 'filter') END AS filters,
       json_agg(coa_internal.defined_class(s) ORDER BY id) FILTER (WHERE kind = 'class') AS classes,
       json_agg(accepted || jsonb_build_object('name', name, 'origin', origin) ORDER BY id) FILTER (
         WHERE kind = 'metric' AND to_jsonb(ARRAY(

@@ -78,7 +78,8 @@ DECLARE
   published bigint;
   errors text[];
 BEGIN
-  PERFORM coa_internal.check_options(options, '{force,profile,sample_rows,progress}');
+  PERFORM coa_internal.check_options(options, '{force,profile,sample_rows,progress}'),
+    coa_internal.boolean_option(options, 'force', false);
   IF NOT EXISTS (SELECT FROM coa_internal.namespaces WHERE name = space_name) THEN
     BEGIN
       PERFORM coa_internal.create_namespace(space_name, NULL, NULL);
