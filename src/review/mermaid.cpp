@@ -5,7 +5,7 @@
 #include "base/cancellation.h"
 #include "base/error.h"
 #include "text/ascii.h"
-#include "text/nearest.h"
+#include "text/suggestion.h"
 
 namespace coa::review {
 namespace {
@@ -40,9 +40,8 @@ std::set<std::string> namedClasses(const Outline& outline, const std::vector<std
       std::vector<std::string> known;
       std::ranges::transform(outline, std::back_inserter(known),
                              [](const auto& entry) { return localNameOf(entry.first); });
-      const std::vector<std::string> nearest = text::nearestNames(name, known);
       throw base::Error(sqlstate::kUndefinedObject, "class \"" + name + "\" does not exist")
-          .withHint(nearest.empty() ? "" : "Did you mean " + nearest[0] + "?");
+          .withHint(text::suggestion(name, known));
     }
     std::for_each(first, last, [&](const auto& entry) { classes.insert(entry.second); });
   }

@@ -8,7 +8,7 @@
 #include "mapping/entailment.h"
 #include "rdf/local_name.h"
 #include "relational/printer.h"
-#include "text/nearest.h"
+#include "text/suggestion.h"
 
 namespace coa::shacl {
 namespace {
@@ -113,9 +113,8 @@ void Validator::keepOnly(const std::vector<std::string>& names) {
   });
   for (const std::string& name : names) {
     if (!known.contains(name)) {
-      const std::vector<std::string> nearest = text::nearestNames(name, {known.begin(), known.end()});
       throw base::Error(sqlstate::kUndefinedObject, "\"" + name + "\" is neither a shape with targets nor its class")
-          .withHint(nearest.empty() ? "" : "Did you mean " + nearest[0] + "?");
+          .withHint(text::suggestion(name, {known.begin(), known.end()}));
     }
   }
 }
