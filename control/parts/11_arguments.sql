@@ -22,9 +22,8 @@ BEGIN
   SELECT key INTO unknown FROM jsonb_object_keys(options) AS key WHERE key <> ALL (coalesce(known, '{}')) LIMIT 1;
   IF FOUND THEN
     RAISE invalid_parameter_value USING MESSAGE = format('unknown option "%s"', unknown),
-      HINT = coa_internal.suggestion(unknown, known, CASE
-        WHEN cardinality(known) > 0 THEN format('The options are: %s.', array_to_string(known, ', '))
-        ELSE 'This function has no options.' END);
+      HINT = CASE WHEN cardinality(known) > 0 THEN format('The options are: %s.', array_to_string(known, ', '))
+                  ELSE 'This function has no options.' END;
   END IF;
 END
 $$;

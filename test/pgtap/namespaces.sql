@@ -82,6 +82,8 @@ GRANT SELECT ON denials TO PUBLIC;
 
 SELECT is_empty($$SELECT call FROM calls WHERE error_of(format(call, 'options => ''{"typo": 1}'', namespace => ''shop'''))
                   NOT LIKE '22023%typo%'$$, 'every function refuses an unknown option');
+SELECT alike(error_of($$SELECT coa.scan('{"zzz": 1}', 'shop')$$), '%background, progress, profile, sample_rows%',
+             'and names those that it has');
 SELECT throws_ok($$SELECT coa.scan('[]', 'shop')$$, '22023', 'options must be a JSON object');
 
 SET ROLE stranger;
