@@ -136,20 +136,20 @@ inline constexpr std::pair<WordList, std::string_view> kWordLists[] = {
     )"},
     // Ordinary words that the entries above would spell, by chance or as a compound. A new entry may call for more.
     {WordList::Common, R"(
-      accord accuser albumin attraction attractive avail ballast ballot bankbook banknote baseboard baseline
-      benefaction billboard blockage blockchain boardroom bodybuilding bodywork bookcase bookend bookmaker bookmobile
-      bookseller bookshop bookstore boxcar cardboard carport cartel cartoon carver casework checkbook checkbox
-      checklist checkpoint checkroom childcare clubhouse codebase codebook dateline descend discipline discord
-      doctorate fieldwork flagstaff floorboard headboard headline headmaster headphone headquarter headroom headset
-      headword homemaker homeroom homework houseplant housework identity keyboard keynote lineage linkage loanword
-      logbook lotto mailbox mailroom mainline marketplace masterwork matchbook matchbox matchmaker middleweight
-      moderate moneymaker netbook newline newsgroup notebook noticeboard parentage paycheck paymaster phage portage
-      postage postbox postcard postdoc postmaster postpaid quarterfinal quartermaster racecourse racetrack recline
-      recorder reportage schoolbook schoolhouse schoolroom schoolwork scoreboard scorecard settable shipboard
-      shipbuilding shortage shortlist shortstop signboard signpost skid statehouse stateroom stockroom stoppage
-      storehouse storeroom streetcar supercharge supermarket supermodel sysadmin teamwork telnet textbook timeline
-      timescale timetable transform transparent transplant transport transposition transshipment typeset verbal vermin
-      workbook workplace workshop yearbook
+      accord accuser albumin attraction attractive ballast ballot bankbook banknote baseboard baseline benefaction
+      billboard blockage blockchain boardroom bodybuilding bodywork bookcase bookend bookmaker bookmobile bookseller
+      bookshop bookstore boxcar cardboard carport cartel cartoon carver casework checkbook checkbox checklist
+      checkpoint checkroom childcare clubhouse codebase codebook dateline descend discipline discord doctorate
+      fieldwork flagstaff floorboard headboard headline headmaster headphone headquarter headroom headset headword
+      homemaker homeroom homework houseplant housework identity keyboard keynote lineage linkage loanword logbook
+      lotto mailbox mailroom mainline marketplace masterwork matchbook matchbox matchmaker middleweight moderate
+      moneymaker netbook newline newsgroup notebook noticeboard parentage paycheck paymaster phage portage postage
+      postbox postcard postdoc postmaster postpaid quarterfinal quartermaster racecourse racetrack recline recorder
+      reportage schoolbook schoolhouse schoolroom schoolwork scoreboard scorecard settable shipboard shipbuilding
+      shortage shortlist shortstop signboard signpost skid statehouse stateroom stockroom stoppage storehouse
+      storeroom streetcar supercharge supermarket supermodel sysadmin teamwork telnet textbook timeline timescale
+      timetable transform transparent transplant transport transposition transshipment typeset verbal vermin workbook
+      workplace workshop yearbook
     )"},
 };
 
