@@ -1,10 +1,13 @@
 -- Small functions on text that several parts share.
 
+CREATE FUNCTION coa_internal.plural(noun text) RETURNS text
+LANGUAGE sql IMMUTABLE
+RETURN CASE WHEN noun ~ '(ss|us|x|ch|sh)$' THEN noun || 'es' WHEN noun ~ 's$' THEN noun
+            WHEN noun ~ '[^aeiou]y$' THEN left(noun, -1) || 'ies' ELSE noun || 's' END;
+
 CREATE FUNCTION coa_internal.counted(amount bigint, noun text) RETURNS text
-LANGUAGE sql IMMUTABLE AS $$
-  SELECT amount || ' ' || CASE WHEN amount = 1 THEN noun
-                               ELSE regexp_replace(regexp_replace(noun, 'ss$', 'sse'), 'ty$', 'tie') || 's' END
-$$;
+LANGUAGE sql STABLE
+RETURN amount || ' ' || CASE WHEN amount = 1 THEN noun ELSE coa_internal.plural(noun) END;
 
 CREATE FUNCTION coa_internal.column_list(columns text[], alias text DEFAULT NULL) RETURNS text
 LANGUAGE sql IMMUTABLE

@@ -14,32 +14,41 @@ LANGUAGE sql SET enable_nestloop = off SET jit = off AS $$
   ), 'approved')
 $$;
 
--- Queries about the class with the most links, which is usually the one the schema is about.
-CREATE FUNCTION coa_internal.queries_to_try(in_namespace bigint, in_schema text) RETURNS SETOF text
+CREATE FUNCTION coa_internal.sparql_call(space coa_internal.namespaces, query text) RETURNS text
+LANGUAGE sql STABLE RETURN format('SELECT * FROM coa.sparql(%L, namespace => %L);', query, space.name);
+
+-- Calls about the class with the most links, which is usually the one the schema is about.
+CREATE FUNCTION coa_internal.calls_to_try(space coa_internal.namespaces, in_schema text) RETURNS SETOF text
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
   subject record;
+  noun text;
 BEGIN
-  SELECT split_part(p.class_iri, '#', -1) AS class,
+  SELECT p.class_iri, split_part(p.class_iri, '#', -1) AS class,
     (array_agg(p.name ORDER BY p.place) FILTER (WHERE p.kind = 'literal'))[:3] AS literals,
     (array_agg(p.name ORDER BY p.place) FILTER (WHERE p.kind = 'link'))[1] AS link
   INTO subject
   FROM coa_internal.published_properties AS p
-  WHERE p.namespace_id = in_namespace AND p.table_schema = in_schema
+  WHERE p.namespace_id = space.id AND p.table_schema = in_schema
   GROUP BY p.class_iri ORDER BY count(*) FILTER (WHERE p.kind = 'link') DESC, count(*) DESC, p.class_iri COLLATE "C"
   LIMIT 1;
   IF NOT FOUND THEN
     RETURN;
   END IF;
 
-  RETURN NEXT format('SELECT (COUNT(*) AS ?count) { ?x a :%s }', subject.class);
+  SELECT label INTO noun FROM coa_internal.published_classes WHERE namespace_id = space.id AND iri = subject.class_iri;
+  RETURN NEXT CASE WHEN noun COLLATE "C" ~ '^[A-Za-z ]+$'
+    THEN format('SELECT answer FROM coa.ask(%L, namespace => %L);',
+                format('How many %s are there?', coa_internal.plural(noun)), space.name)
+    ELSE coa_internal.sparql_call(space, format('SELECT (COUNT(*) AS ?count) { ?x a :%s }', subject.class)) END;
   RETURN QUERY
-    SELECT format('SELECT * { ?x a :%s ; %s } LIMIT 5', subject.class, string_agg(format(':%1$s ?%2$s', literal,
-                  CASE literal WHEN 'x' THEN 'x_' ELSE literal END), ' ; '))
+    SELECT coa_internal.sparql_call(space, format('SELECT * { ?x a :%s ; %s } LIMIT 5', subject.class,
+      string_agg(format(':%s ?%s', literal, CASE literal WHEN 'x' THEN 'x_' ELSE literal END), ' ; ')))
     FROM unnest(subject.literals) AS literal HAVING count(*) > 0;
   IF subject.link IS NOT NULL THEN
-    RETURN NEXT format('SELECT ?y (COUNT(*) AS ?count) { ?x a :%s ; :%s ?y } GROUP BY ?y ORDER BY DESC(?count) LIMIT 5',
-                       subject.class, subject.link);
+    RETURN NEXT coa_internal.sparql_call(space, format(
+      'SELECT ?y (COUNT(*) AS ?count) { ?x a :%s ; :%s ?y } GROUP BY ?y ORDER BY DESC(?count) LIMIT 5',
+      subject.class, subject.link));
   END IF;
 END
 $$;
@@ -128,8 +137,7 @@ BEGIN
     WHEN published = space.version THEN format('nothing changed; version %s stays current', published)
     ELSE format('published version %s', published) END);
 
-  RETURN QUERY SELECT 'try', format('SELECT * FROM coa.sparql(%L, namespace => %L);', query, space.name)
-               FROM coa_internal.queries_to_try(space.id, source_schema) AS query;
+  RETURN QUERY SELECT 'try', coa_internal.calls_to_try(space, source_schema);
   RETURN QUERY SELECT 'grant', coa_internal.grants_for_readers(space, source_schema);
 END
 $$;
