@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "ask/action_request.h"
 #include "ask/chart.h"
 #include "ask/retrieval/sources.h"
 #include "ask/routes.h"
@@ -148,7 +147,7 @@ class Router {
     Answer declined;
     const auto add = [](std::string& text, const std::string& more) {
       if (text.find(more) == std::string::npos) {
-        text += (text.empty() ? "" : " ") + more;
+        addSentence(text, more);
       }
     };
     for (const Answer& left : leftBehind_) {

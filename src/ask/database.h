@@ -27,7 +27,7 @@ class FailedRun : public BadQuery {
   using BadQuery::BadQuery;
 };
 
-using TableColumns = std::map<schema::TableName, std::set<std::string>>;
+using TableColumns = schema::ExposedColumns;
 
 struct ColumnName {
   schema::TableName table;

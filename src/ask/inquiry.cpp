@@ -47,6 +47,15 @@ void Inquiry::finishLookUps(const reader::LookUps& lookUps) {
   }
 }
 
+std::span<const Turn> Inquiry::recentTurns() const {
+  return std::span(options.history).last(std::min(options.history.size(), limits::kPromptTurns));
+}
+
+void Inquiry::giveUpOnModel() {
+  modelIsSpent = "the model has just failed";
+  cutShort = modelIsDown = true;
+}
+
 void Inquiry::execute(const Statement& statement, Answer& answer, std::optional<int> milliseconds) {
   answer.sql = statement.sql;
   answer.columns = session.database.describe(statement);
@@ -68,6 +77,10 @@ void Inquiry::execute(const Statement& statement, Answer& answer, std::optional<
   }
   finishStep("execute", "ok",
              counted(answer.result->rows.size(), "row") + (answer.result->more ? ", and more were cut off" : ""));
+}
+
+std::string describeCall(const llm::Model& model, const llm::Prompt& prompt) {
+  return "model " + model.name() + ", prompt version " + std::to_string(prompt.version);
 }
 
 }  // namespace coa::ask

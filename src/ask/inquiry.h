@@ -6,10 +6,12 @@
 #include <memory>
 #include <string>
 
+#include <span>
 #include "ask/answer.h"
 #include "ask/knowledge.h"
+#include "ask/languages/phrasebook.h"
 #include "ask/options.h"
-#include "ask/phrasebook.h"
+#include "ask/prose.h"
 #include "ask/time_limit.h"
 
 namespace coa::ask {
@@ -41,6 +43,11 @@ class Inquiry {
   bool asksReader() const { return std::ranges::count(options.strategies, Strategy::Reader) > 0; }
   // What stands in for the clock in a query, if anything.
   std::optional<std::string> clock() const { return options.now ? std::optional(session.now) : std::nullopt; }
+  const std::string& namespaceName() const { return session.knowledge.version().info().namespaceName; }
+  // Those that a model is shown, oldest first.
+  std::span<const Turn> recentTurns() const;
+  // No later route of this question asks it again.
+  void giveUpOnModel();
   // Gives the answer its columns and, unless the option execute is false, its rows.
   void execute(const Statement& statement, Answer& answer, std::optional<int> milliseconds = std::nullopt);
 
@@ -61,5 +68,8 @@ class Inquiry {
   std::vector<Step>& trace_;
   Clock::time_point stepStart_ = Clock::now();
 };
+
+// For the trace.
+std::string describeCall(const llm::Model& model, const llm::Prompt& prompt);
 
 }  // namespace coa::ask

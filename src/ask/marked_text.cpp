@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "ask/phrasebook.h"
+#include "ask/prose.h"
 
 namespace coa::ask {
 namespace {

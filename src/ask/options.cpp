@@ -9,7 +9,6 @@
 #include "ask/limits.h"
 #include "base/error.h"
 #include "base/limits.h"
-#include "metric/scope.h"
 #include "text/suggestion.h"
 #include "text/unicode.h"
 #include "text/utc_offset.h"
@@ -203,7 +202,7 @@ Target readOptions(std::string_view json, const OptionReaders<Target>& readers, 
       std::vector<std::string> known;
       std::ranges::transform(readers, std::back_inserter(known), [](const auto& option) { return option.first; });
       throw base::Error(sqlstate::kInvalidParameterValue, "unknown option \"" + name + "\"")
-          .withHint(text::suggestion(name, known, {}));
+          .withHint(text::suggestion(name, known));
     }
     if (!value.is_null()) {
       reader->second({name, value}, options);

@@ -6,6 +6,9 @@
 // passes through all of them.
 namespace coa::ask {
 
+// Turns a request such as "put lot L-2231 on hold" into a candidate for coa.propose_action. It never acts. Any other
+// question leaves no step.
+void answerByAction(Inquiry& inquiry, Answer& answer);
 void answerByVerified(Inquiry& inquiry, Answer& answer);
 // Only with a reading of that tier.
 void answerByReader(Inquiry& inquiry, int tier, Answer& answer);

@@ -77,13 +77,14 @@ std::optional<std::string> plainNumber(std::string_view typed) {
   return allDigits(whole) ? std::optional(whole.append(typed.substr(point))) : std::nullopt;
 }
 
-std::optional<double> numberIn(const std::optional<std::string>& cell) {
+double leadingNumber(std::string_view text) {
   double number = 0;
-  if (!cell) {
-    return std::nullopt;
-  }
-  std::from_chars(cell->data(), cell->data() + cell->size(), number);
+  std::from_chars(text.begin(), text.end(), number);
   return number;
+}
+
+std::optional<double> numberIn(const std::optional<std::string>& cell) {
+  return cell ? std::optional(leadingNumber(*cell)) : std::nullopt;
 }
 
 bool startsWithDate(std::string_view text) {

@@ -42,6 +42,8 @@ class Tokens {
 
 // "1,200.50" as SQL and SPARQL write it.
 std::optional<std::string> plainNumber(std::string_view typed);
+// The number that a text starts with, such as the year of a date, or else 0.
+double leadingNumber(std::string_view text);
 // A number as the server prints it. Nothing for a null.
 std::optional<double> numberIn(const std::optional<std::string>& cell);
 // YYYY-MM-DD, and perhaps more.

@@ -2,10 +2,16 @@
 
 #include <nlohmann/json.hpp>
 #include <string>
+#include <string_view>
 #include <vector>
 
 // What coa_extract hands to the backend, as JSON.
 namespace coa::document {
+
+// A table's row is one line of its paragraph.
+inline constexpr std::string_view kCellSeparator = " | ";
+
+inline bool isTableRow(std::string_view line) { return line.find(kCellSeparator) != std::string_view::npos; }
 
 struct Block {
   std::string text;

@@ -4,12 +4,13 @@
 #include <initializer_list>
 
 #include "base/cancellation.h"
+#include "text/clip.h"
+#include "text/trim.h"
 #include "text/unicode.h"
 
 namespace coa::document {
 namespace {
 
-constexpr std::string_view kBlanks = " \t\r\n";
 constexpr std::size_t kHeadingBytes = 300;
 
 // Where to cut so that no more than `room` bytes come first: after a paragraph, or else a sentence, line or word.
@@ -22,15 +23,11 @@ std::size_t bestCut(std::string_view text, std::size_t room) {
     if (found != std::string_view::npos && found >= room / 2) {
       // A table's row or a glossary's line is worth keeping whole.
       const std::size_t line = mark == ". " ? text.substr(0, room).rfind('\n') : std::string_view::npos;
-      const bool isRow =
-          line != std::string_view::npos && line >= room / 2 && text.substr(line, room).find(" | ") < room;
+      const bool isRow = line != std::string_view::npos && line >= room / 2 && isTableRow(text.substr(line, room));
       return isRow ? line : found + mark.size();
     }
   }
-  while (room > 0 && text::isContinuationByte(text[room])) {
-    --room;
-  }
-  return room;
+  return text::firstBytes(text, room).size();
 }
 
 // Cuts a section into chunks of about equal size, so that none is a stray last line.
@@ -38,7 +35,7 @@ void addSection(std::string_view text, const Chunk& place, std::vector<Chunk>& c
   std::size_t offset = place.start;
   while (true) {
     base::checkpoint();
-    const std::size_t blanks = text.find_first_not_of(kBlanks);
+    const std::size_t blanks = text.find_first_not_of(text::kBlanks);
     if (blanks == std::string_view::npos) {
       return;
     }
@@ -46,8 +43,7 @@ void addSection(std::string_view text, const Chunk& place, std::vector<Chunk>& c
     offset += blanks;
     const std::size_t room =
         text.size() > kChunkBytes && text.size() < kChunkBytes * 3 / 2 ? text.size() * 2 / 3 : kChunkBytes;
-    std::string_view piece = text.substr(0, bestCut(text, room));
-    piece = piece.substr(0, piece.find_last_not_of(kBlanks) + 1);
+    const std::string_view piece = text::withoutTrailing(text.substr(0, bestCut(text, room)));
     const std::size_t end = offset + text::countCharacters(piece);
     chunks.push_back({place.heading, place.page, offset, end, std::string(piece)});
     text.remove_prefix(piece.size());

@@ -1,7 +1,7 @@
 #include "document/function_words.h"
 
-#include <algorithm>
 #include <set>
+#include "text/split.h"
 
 namespace coa::document {
 namespace {
@@ -11,13 +11,8 @@ using WordSet = std::set<std::string_view>;
 constexpr std::size_t kSyllableBytes = 3;
 
 WordSet setOf(std::string_view list) {
-  WordSet words;
-  while (!list.empty()) {
-    const std::string_view word = list.substr(0, list.find(' '));
-    words.insert(word);
-    list.remove_prefix(std::min(word.size() + 1, list.size()));
-  }
-  return words;
+  const std::vector<std::string_view> words = text::split(list, " ");
+  return {words.begin(), words.end()};
 }
 
 const WordSet& particles() {

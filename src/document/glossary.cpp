@@ -8,10 +8,13 @@
 #include <utility>
 
 #include "base/cancellation.h"
+#include "document/block.h"
 #include "document/glossary_lines.h"
 #include "document/labels.h"
 #include "document/terms.h"
 #include "text/names.h"
+#include "text/split.h"
+#include "text/trim.h"
 
 namespace coa::document {
 namespace {
@@ -68,7 +71,7 @@ class DefinedNames {
 
   // A heading may number itself, and say what kind of thing it names.
   std::optional<Defined> findInHeading(std::string_view heading, const json* within) const {
-    heading.remove_prefix(std::min(heading.find_first_not_of("0123456789. "), heading.size()));
+    heading = text::withoutLeading(heading, "0123456789. ");
     if (const auto defined = find(heading, within)) {
       return defined;
     }
@@ -140,7 +143,7 @@ std::vector<std::string> linesOf(const json& chunk) {
 // Most documents define nothing, and should not pay for the names of a large catalog.
 bool mayDefine(const json& chunk) {
   const auto isEntry = [](const std::string& line) {
-    if (EntryTable::isRow(line)) {
+    if (isTableRow(line)) {
       return EntryTable::headedBy(line).has_value();
     }
     const std::optional<Entry> entry = line.find('.') < 100 ? entryInLine(line) : std::nullopt;
@@ -179,12 +182,10 @@ class GlossaryReader {
     table_ = nullptr;
     rows_.reset();
     subjectWasDefined_ = false;
-    for (std::size_t at = 0; at <= path.size();) {
-      const std::size_t end = std::min(path.find(" > ", at), path.size());
-      headings_.insert(path.substr(at, end - at));
-      subject_ = names_.findInHeading(path.substr(at, end - at), table_);
+    for (const std::string_view heading : text::split(path, " > ")) {
+      headings_.emplace(heading);
+      subject_ = names_.findInHeading(heading, table_);
       table_ = subject_ ? subject_->table : table_;
-      at = end + 3;
     }
     awaitsDescription_ = subject_.has_value();
   }
@@ -194,7 +195,7 @@ class GlossaryReader {
   void readLine(const std::string& line) {
     if (line.empty() || headings_.contains(line)) {
       endEntry();
-    } else if (EntryTable::isRow(line)) {
+    } else if (isTableRow(line)) {
       endEntry();
       awaitsDescription_ = false;
       readRow(line);

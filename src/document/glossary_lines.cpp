@@ -6,6 +6,9 @@
 #include <utility>
 
 #include "document/terms.h"
+#include "text/clip.h"
+#include "text/split.h"
+#include "text/trim.h"
 
 namespace coa::document {
 namespace {
@@ -15,20 +18,11 @@ constexpr std::size_t kLongestEntry = 2000;
 
 enum CellContent : int { TableName, ColumnName, TermName, Description, Synonyms, Code, Codes, Other };
 
-std::string trimmedEntry(std::string_view text) {
-  constexpr std::string_view kAround = " \t\n*`\"'";
-  const std::size_t first = text.find_first_not_of(kAround);
-  return first == std::string_view::npos ? ""
-                                         : std::string(text.substr(first, text.find_last_not_of(kAround) + 1 - first));
-}
+std::string trimmedEntry(std::string_view entry) { return text::trimmed(entry, " \t\n*`\"'"); }
 
 std::vector<std::string> cellsOf(std::string_view row) {
   std::vector<std::string> cells;
-  for (std::size_t at = 0; at <= row.size();) {
-    const std::size_t end = std::min(row.find('|', at), row.size());
-    cells.push_back(trimmedEntry(row.substr(at, end - at)));
-    at = end + 1;
-  }
+  std::ranges::transform(text::split(row, "|"), std::back_inserter(cells), trimmedEntry);
   return cells;
 }
 
@@ -42,7 +36,7 @@ int contentUnder(const std::string& header) {
           "synonyms?|alias(es)?|also (known as|called)|aka|(business|logical) name|동의어|유의어|별칭|논리명|한글명"),
       std::regex("(status )?code|value|코드( ?값)?|값"),
       std::regex("((allowed|valid|possible) )?(codes|values)|(허용|유효) ?값|코드 ?목록")};
-  const std::string key = folded(header.substr(0, 60));
+  const std::string key = folded(text::firstBytes(header, 60));
   return static_cast<int>(
       std::ranges::find_if(kHeaders, [&](const std::regex& each) { return std::regex_match(key, each); }) -
       kHeaders.begin());
@@ -72,7 +66,7 @@ std::string takeCodes(const std::string& text, Entry& entry, bool meantForCodes)
 std::vector<std::string> listedWords(std::string_view list) {
   static const std::regex kBetween(R"(\s*(?:[,;]|\s/\s|\bor\b|또는)\s*)");
   static const std::regex kAround(R"(^(?:an?|the) |\.$|^-$|^—$|^[nN]/[aA]$)");
-  const std::string text(list.substr(0, kLongestEntry));
+  const std::string text(text::firstBytes(list, kLongestEntry));
   std::vector<std::string> words;
   for (std::sregex_token_iterator part(text.begin(), text.end(), kBetween, -1), end; part != end; ++part) {
     if (std::string word = trimmedEntry(std::regex_replace(trimmedEntry(part->str()), kAround, ""));
@@ -95,9 +89,7 @@ void takeApartDescription(Entry& entry) {
     std::ranges::move(listedWords(found.str(1) + found.str(2)), std::back_inserter(entry.synonyms));
     text = found.prefix().str() + found.suffix().str();
   }
-  entry.description = takeCodes(text, entry, false);
-  entry.description.erase(entry.description.find_last_not_of(" ,;") + 1);
-  entry.description.erase(0, entry.description.find_first_not_of(' '));
+  entry.description = text::trimmed(text::withoutTrailing(takeCodes(text, entry, false), " ,;"), " ");
 }
 
 std::optional<Entry> entryInLine(std::string_view line) {

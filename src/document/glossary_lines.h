@@ -26,7 +26,6 @@ bool isSynonymsLabel(std::string_view label);
 // A table whose first row says what its cells hold.
 class EntryTable {
  public:
-  static bool isRow(std::string_view line) { return line.find(" | ") != std::string_view::npos; }
   static std::optional<EntryTable> headedBy(std::string_view row);
 
   // An empty cell for the table or term repeats the one above.

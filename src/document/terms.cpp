@@ -13,6 +13,8 @@
 #include <new>
 
 #include "base/cancellation.h"
+#include "text/ascii.h"
+#include "text/clip.h"
 #include "text/unicode.h"
 
 namespace coa::document {
@@ -26,7 +28,6 @@ void checkIcu(UErrorCode status) {
   }
 }
 
-bool isDigit(char c) { return c >= '0' && c <= '9'; }
 bool isLetterByte(char c) { return (c >= 'a' && c <= 'z') || static_cast<unsigned char>(c) >= 0x80; }
 
 bool startsWithSyllable(std::string_view key) {
@@ -40,10 +41,7 @@ bool startsWithSyllable(std::string_view key) {
 
 std::string stemOf(std::string_view word) {
   static sb_stemmer* const kStemmer = sb_stemmer_new("english", "UTF_8");
-  std::size_t length = std::min(word.size(), kTokenBytes);
-  while (length < word.size() && text::isContinuationByte(word[length])) {
-    --length;
-  }
+  const std::size_t length = text::firstBytes(word, kTokenBytes).size();
   const auto* letters = reinterpret_cast<const sb_symbol*>(word.data());
   const sb_symbol* stem = kStemmer != nullptr ? sb_stemmer_stem(kStemmer, letters, static_cast<int>(length)) : nullptr;
   if (stem == nullptr) {
@@ -56,14 +54,14 @@ std::string stemOf(std::string_view word) {
 std::size_t endOfPart(std::string_view key, std::size_t at) {
   const char* letters = key.data();
   const std::size_t size = key.size();
-  if (!isDigit(letters[at])) {
+  if (!text::isAsciiDigit(letters[at])) {
     while (at < size && isLetterByte(letters[at])) {
       ++at;
     }
     return at;
   }
-  while (at < size && (isDigit(letters[at]) ||
-                       ((letters[at] == '.' || letters[at] == ',') && at + 1 < size && isDigit(letters[at + 1])))) {
+  while (at < size && (text::isAsciiDigit(letters[at]) || ((letters[at] == '.' || letters[at] == ',') &&
+                                                           at + 1 < size && text::isAsciiDigit(letters[at + 1])))) {
     ++at;
   }
   return at;

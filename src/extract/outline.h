@@ -35,8 +35,7 @@ class Outline {
 // With single spaces, and none at either end.
 std::string oneLine(std::string_view text);
 
-// A table's row is one line of its paragraph.
-inline constexpr std::string_view kCellSeparator = " | ";
+using document::kCellSeparator;
 
 base::Error unreadable(const std::string& cause);
 void checkNesting(int depth);

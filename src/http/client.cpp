@@ -214,8 +214,6 @@ void Session::start(std::size_t id, Request request) {
   state_->transfers.emplace(handle, std::move(transfer));
 }
 
-std::size_t Session::running() const { return state_->transfers.size(); }
-
 std::vector<Session::Finished> Session::wait() {
   CURLM* multi = state_->multi.get();
   int count = 0;

@@ -57,7 +57,6 @@ class Session {
   ~Session();
 
   void start(std::size_t id, Request request);
-  std::size_t running() const;
   // Waits a few hundredths of a second at most, and then calls base::checkpoint().
   std::vector<Finished> wait();
 

@@ -12,6 +12,7 @@
 #include "base/error.h"
 #include "llm/limits.h"
 #include "text/trim.h"
+#include "text/unicode.h"
 
 namespace coa::llm {
 namespace {
@@ -47,12 +48,11 @@ std::string contentOf(const Endpoint& endpoint, const std::string& path, const s
   if (failure) {
     throw noKey(endpoint, subject + "cannot be read: " + failure.message() + ".");
   }
-  std::string content(std::istreambuf_iterator<char>(file), {});
+  const std::string content(std::istreambuf_iterator<char>(file), {});
   if (content.find('\0') != std::string::npos) {
     throw noKey(endpoint, subject + "is not UTF-8 text.");
   }
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  return content.starts_with(kByteOrderMark) ? content.substr(kByteOrderMark.size()) : content;
+  return std::string(text::withoutByteOrderMark(content));
 }
 
 std::string checkedKey(const Endpoint& endpoint, std::string key, const std::string& source) {
@@ -75,10 +75,7 @@ http::AwsKey awsProfileOf(const Endpoint& endpoint) {
     if (line.starts_with('[')) {
       wanted = trimmed(line.substr(1, line.find(']') - 1)) == endpoint.awsProfile;
     } else if (const std::size_t equals = line.find('='); wanted && equals != std::string::npos) {
-      std::string name = trimmed(line.substr(0, equals));
-      std::ranges::transform(name, name.begin(),
-                             [](char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c; });
-      settings[name] = trimmed(line.substr(equals + 1));
+      settings[text::toLower(trimmed(line.substr(0, equals)))] = trimmed(line.substr(equals + 1));
     }
   }
   const auto required = [&](const std::string& name) {

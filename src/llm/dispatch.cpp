@@ -5,6 +5,7 @@
 #include <random>
 
 #include "llm/limits.h"
+#include "text/clip.h"
 
 namespace coa::llm {
 namespace {
@@ -28,7 +29,7 @@ std::string explanationIn(const std::string& body, const Credentials& credential
   for (const char* pointer : {"/error/message", "/message", "/Message", "/error", "/detail"}) {
     if (const Json::json_pointer place(pointer); reply.contains(place) && reply.at(place).is_string()) {
       const std::string said = credentials.redact(reply.at(place));
-      return "It said: " + dump(said.size() > kLongest ? said.substr(0, kLongest) + "..." : said);
+      return "It said: " + dump(said.size() > kLongest ? std::string(text::firstBytes(said, kLongest)) + "..." : said);
     }
   }
   return "";

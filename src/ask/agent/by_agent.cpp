@@ -44,7 +44,7 @@ std::vector<std::string> numbersIn(std::string_view text) {
 bool isFormOf(const std::string& said, double found) {
   const std::size_t decimals = said.size() - std::min(said.find('.'), said.size() - 1) - 1;
   const double margin = 0.5001 / std::pow(10.0, decimals);
-  const double number = numberIn(said).value_or(0);
+  const double number = leadingNumber(said);
   return std::abs(number - found) <= margin || std::abs(number - 100 * found) <= margin;
 }
 
@@ -98,7 +98,7 @@ class Agent {
                                         {"input", step.call.input},
                                         {"result", step.data}});
     }
-    for (const Turn& turn : std::span(options_.history).last(std::min(options_.history.size(), limits::kPromptTurns))) {
+    for (const Turn& turn : inquiry_.recentTurns()) {
       data["earlier_questions"].push_back(turn.question);
     }
     for (const std::string& iri :
@@ -163,12 +163,11 @@ class Agent {
                                                            [&](const llm::Json& reply) { plan = readPlan(reply); });
     if (error) {
       inquiry_.finishStep("agent.plan", "failed", error->message());
-      inquiry_.cutShort = inquiry_.modelIsDown = true;
-      inquiry_.modelIsSpent = "the model has just failed";
+      inquiry_.giveUpOnModel();
       return std::nullopt;
     }
     inquiry_.finishStep("agent.plan", "ok",
-                        "model " + model_.name() + ", prompt version " + std::to_string(prompt_.version) + ", " +
+                        describeCall(model_, prompt_) + ", " +
                             (plan.calls.empty() ? "ends" : counted(plan.calls.size(), "call")) + ": " +
                             clipped(plan.thought, kInputCharacters));
     return plan;
@@ -233,8 +232,7 @@ class Agent {
     }
     std::ranges::replace(sources, '-', ' ');  // So that the parts of a date count.
     std::vector<double> known;
-    std::ranges::transform(numbersIn(sources), std::back_inserter(known),
-                           [](const std::string& one) { return *numberIn(one); });
+    std::ranges::transform(numbersIn(sources), std::back_inserter(known), leadingNumber);
     std::vector<std::string> figures = numbersIn(text);
     std::erase_if(figures, [&](const std::string& said) {
       return std::ranges::any_of(known, [&](double number) { return isFormOf(said, number); });

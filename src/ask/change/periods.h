@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "ask/change/words.h"
+#include "ask/languages/change_words.h"
 #include "reader/meaning/frame.h"
 
 // Which two periods a change lies between.

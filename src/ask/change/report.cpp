@@ -40,7 +40,7 @@ std::string asPercentage(double share) { return roundedNumber(100 * share, 0) + 
 }  // namespace
 
 void ChangeReport::add(std::string_view key, std::initializer_list<std::string_view> arguments) {
-  text_ += (text_.empty() ? "" : " ") + words_.say(key, arguments);
+  addSentence(text_, words_.say(key, arguments));
 }
 
 std::string ChangeReport::sayFigure(const std::optional<double>& figure) const {

@@ -26,7 +26,6 @@ class ChangeReport {
   std::string sayFigure(const std::optional<double>& figure) const;
 
   const ChangeWords& words_;
-
   std::string text_;
 };
 

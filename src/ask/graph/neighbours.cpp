@@ -6,6 +6,7 @@
 #include "base/cancellation.h"
 #include "ontology/axioms.h"
 #include "rdf/iri.h"
+#include "rdf/local_name.h"
 #include "rdf/percent_encoding.h"
 #include "rdf/vocabulary.h"
 #include "reader/catalog/vocabulary.h"
@@ -24,7 +25,7 @@ std::string owlTerm(const char* name) { return std::string(rdf::kOwl) + name; }
 std::string rdfsTerm(const char* name) { return std::string(rdf::kRdfs) + name; }
 
 std::string lastSegment(const std::string& iri) {
-  const std::string segment = iri.substr(iri.find_last_of("#/:") + 1);
+  const std::string segment(rdf::localName(iri));
   return segment.empty() ? iri : rdf::decodeIriSegment(segment).value_or(segment);
 }
 
@@ -132,7 +133,7 @@ void Neighbourhood::checkTerm(const std::string& iri) const {
                            [&](const Member& member) { return outline_.spell(member.iri()); });
   }
   throw base::Error(sqlstate::kUndefinedObject, "term " + outline_.spell(iri) + " does not exist")
-      .withHint(text::suggestion(outline_.spell(iri), known, {}));
+      .withHint(text::suggestion(outline_.spell(iri), known));
 }
 
 std::optional<Entity> Neighbourhood::describeTerm(const std::string& iri) const {

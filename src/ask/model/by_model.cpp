@@ -5,7 +5,9 @@
 #include "ask/limits.h"
 #include "ask/model/evidence.h"
 #include "ask/model/prompt.h"
+#include "ask/model/question_values.h"
 #include "ask/model/reply.h"
+#include "ask/query/dimension_check.h"
 #include "ask/query/stored_values.h"
 #include "ask/routes.h"
 #include "ask/tokens.h"
@@ -67,14 +69,11 @@ class Attempts {
     const std::string step = name_ + (findings_.repairs == 0 ? ".write" : ".repair");
     try {
       llm::ChatReply reply = model_.chat(request, inquiry_.session.deadline);
-      inquiry_.finishStep(step, "ok",
-                          "model " + model_.name() + ", prompt version " + std::to_string(request.prompt.version) +
-                              ", " + counted(reply.tokens, "token"));
+      inquiry_.finishStep(step, "ok", describeCall(model_, request.prompt) + ", " + counted(reply.tokens, "token"));
       return std::move(reply.text);
     } catch (const base::Error& error) {
-      inquiry_.finishStep(step, "failed", error.message() + (error.detail().empty() ? "" : ". " + error.detail()));
-      inquiry_.modelIsSpent = "the model has just failed";
-      inquiry_.cutShort = inquiry_.modelIsDown = true;
+      inquiry_.finishStep(step, "failed", messageWithDetail(error));
+      inquiry_.giveUpOnModel();
       giveUp(fill(inquiry_.phrases.modelDown, {error.message()}));
       return std::nullopt;
     }
@@ -160,10 +159,10 @@ class Attempts {
       if (question.contains(missing.text)) {
         answer_.endsTier = true;
         answer_.unknownWords.push_back(missing.text);
-        answer_.sentence +=
-            (answer_.sentence.empty() ? "" : " ") +
-            fill(inquiry_.phrases.valueNotStored, {missing.text, missing.column}) +
-            (missing.nearest.empty() ? "" : " " + fill(inquiry_.phrases.nearest, {quotedList(missing.nearest)}));
+        addSentence(answer_.sentence, fill(inquiry_.phrases.valueNotStored, {missing.text, missing.column}));
+        if (!missing.nearest.empty()) {
+          addSentence(answer_.sentence, fill(inquiry_.phrases.nearest, {quotedList(missing.nearest)}));
+        }
       }
     }
   }
@@ -198,8 +197,7 @@ llm::Model& chatModelFor(const Inquiry& inquiry, const std::string& user) {
   llm::Model* model = inquiry.session.database.model(llm::Purpose::Chat);
   if (model == nullptr) {
     throw base::Error(sqlstate::kObjectNotInPrerequisiteState,
-                      user + " needs a chat model, and namespace \"" +
-                          inquiry.session.knowledge.version().info().namespaceName + "\" has none")
+                      user + " needs a chat model, and namespace \"" + inquiry.namespaceName() + "\" has none")
         .withHint("An administrator can call coa.add_model and then coa.use_model.");
   }
   return *model;

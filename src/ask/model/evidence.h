@@ -25,10 +25,4 @@ struct Findings {
 void weigh(const CheckedQuery& query, const Findings& findings, const Slice& slice, const Inquiry& inquiry,
            Answer& answer);
 
-// The quoted strings of a query, which need not parse, that the question has too.
-std::vector<std::string> valuesFromQuestion(std::string_view query, const Inquiry& inquiry);
-
-// Throws BadQuery unless the query tests each column of the option dimensions for its values.
-void checkDimensions(const CheckedQuery& query, const Inquiry& inquiry);
-
 }  // namespace coa::ask

@@ -233,11 +233,10 @@ class MessageWriter {
                                                                    ? outline_.spell(member->iri())
                                                                    : spellColumn(value.table, value.column));
     }
-    for (std::size_t i = options.history.size() - std::min(options.history.size(), limits::kPromptTurns);
-         i < options.history.size(); ++i) {
-      llm::Json turn = {{"question", options.history[i].question}};
-      if (!options.history[i].query.empty() && language_ == QueryLanguage::Sql) {
-        turn["query"] = clipped(options.history[i].query, kShownQueryCharacters);
+    for (const Turn& earlier : inquiry_.recentTurns()) {
+      llm::Json turn = {{"question", earlier.question}};
+      if (!earlier.query.empty() && language_ == QueryLanguage::Sql) {
+        turn["query"] = clipped(earlier.query, kShownQueryCharacters);
       }
       message_["earlier_questions"].push_back(std::move(turn));
     }
@@ -266,7 +265,7 @@ std::string questionMessage(const Inquiry& inquiry, const Slice& slice, QueryLan
 
 // Hints stay out, since they may name what the caller cannot read. So does whatever an error may quote from a row.
 std::string repairMessage(const BadQuery& fault) {
-  std::string error = fault.message() + (fault.detail().empty() ? "" : ". " + fault.detail());
+  std::string error = messageWithDetail(fault);
   if (dynamic_cast<const FailedRun*>(&fault) != nullptr) {
     const bool isBuiltIn = fault.sqlState().starts_with("22") || fault.sqlState().starts_with("21");
     error = (isBuiltIn ? error.substr(0, error.find_first_of(":\"0123456789.")) : "the query failed as it ran") +

@@ -1,46 +1,41 @@
 #include "ask/model/reply.h"
 
 #include <algorithm>
-#include <cctype>
 
 #include "ask/limits.h"
-#include "ask/phrasebook.h"
+#include "ask/prose.h"
 #include "base/cancellation.h"
 #include "llm/json.h"
+#include "text/ascii.h"
+#include "text/trim.h"
+#include "text/unicode.h"
 
 namespace coa::ask {
 namespace {
 
 constexpr std::size_t kMostChoices = 5;
 
-std::string_view stripped(std::string_view text, std::string_view marks = " \t\r\n") {
-  text.remove_prefix(std::min(text.find_first_not_of(marks), text.size()));
-  return text.substr(0, text.find_last_not_of(marks) + 1);
-}
+using text::withoutSurrounding;
 
-bool startsWithWord(std::string_view text, std::string_view upperCase) {
-  const auto letter = [&](std::size_t index) { return static_cast<unsigned char>(text[index]); };
-  return text.size() >= upperCase.size() &&
-         (text.size() == upperCase.size() || !std::isalnum(letter(upperCase.size()))) &&
-         std::ranges::equal(text.substr(0, upperCase.size()), upperCase, {},
-                            [](unsigned char c) { return static_cast<char>(std::toupper(c)); });
+bool startsWithWord(std::string_view line, std::string_view upperCase) {
+  return text::toUpper(line.substr(0, upperCase.size())) == upperCase &&
+         (line.size() == upperCase.size() || !text::isAsciiLetterOrDigit(line[upperCase.size()]));
 }
 
 // What follows "LABEL:", with or without the marks of Markdown.
 std::optional<std::string_view> afterLabel(std::string_view line, std::string_view label) {
-  line = stripped(line, " \t\r*#");
-  if (!startsWithWord(line, label) || !stripped(line.substr(label.size()), "*").starts_with(':')) {
+  line = withoutSurrounding(line, " \t\r*#");
+  if (!startsWithWord(line, label) || !withoutSurrounding(line.substr(label.size()), "*").starts_with(':')) {
     return std::nullopt;
   }
-  return stripped(line.substr(line.find(':') + 1), " \t*");
+  return withoutSurrounding(line.substr(line.find(':') + 1), " \t*");
 }
 
 bool startsQuery(std::string_view line) {
   const std::initializer_list<std::string_view> keywords = {"SELECT", "WITH", "PREFIX", "ASK"};
+  const auto isCapital = [](char c) { return c >= 'A' && c <= 'Z'; };
   // In prose they have only a first capital.
-  return line.size() > 1 &&
-         (std::isupper(static_cast<unsigned char>(line[0])) != 0) ==
-             (std::isupper(static_cast<unsigned char>(line[1])) != 0) &&
+  return line.size() > 1 && isCapital(line[0]) == isCapital(line[1]) &&
          std::ranges::any_of(keywords, [&](std::string_view keyword) { return startsWithWord(line, keyword); });
 }
 
@@ -56,7 +51,7 @@ std::string_view lastFence(std::string_view text) {
     if (!startsQuery(body)) {
       body.remove_prefix(std::min(body.find_first_of(" \t\r\n"), body.size()));  // The name of its language.
     }
-    block = stripped(body).empty() ? block : stripped(body);
+    block = text::isBlank(body) ? block : withoutSurrounding(body);
   }
   return block;
 }
@@ -102,7 +97,7 @@ Reply parseReply(std::string_view text) {
       reply.unknown = clipped(*unknown, limits::kPromptNoteCharacters);
     } else if (const auto choices = afterLabel(line, "AMBIGUOUS")) {
       reply.choices = splitChoices(*choices);
-    } else if (unfenced.empty() && startsQuery(stripped(line))) {
+    } else if (unfenced.empty() && startsQuery(withoutSurrounding(line))) {
       unfenced = rest.substr(0, std::min(rest.find("```"), rest.find(";\n")));
     }
     rest.remove_prefix(std::min(line.size() + 1, rest.size()));
@@ -111,7 +106,7 @@ Reply parseReply(std::string_view text) {
   if (reply.query.empty()) {
     reply.query = query.empty() ? unfenced : query;
   }
-  reply.query = std::string(stripped(reply.query, " \t\r\n;"));
+  reply.query = text::trimmed(reply.query, " \t\r\n;");
   return reply;
 }
 

@@ -68,8 +68,8 @@ class Slicer {
   void gatherWords() {
     const Options& options = inquiry_.options;
     std::string text = inquiry_.question + " " + text::joinWords(options.selection, " ");
-    for (std::size_t back = 1; back <= std::min(options.history.size(), limits::kPromptTurns); ++back) {
-      text += " " + options.history[options.history.size() - back].question;
+    for (const Turn& turn : inquiry_.recentTurns()) {
+      text += " " + turn.question;
     }
     for (const reader::Dimension& dimension : options.dimensions) {
       text += " " + dimension.name;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/cancellation.h"
+#include "rdf/local_name.h"
 #include "text/unicode.h"
 #include "text/words.h"
 
@@ -18,8 +19,6 @@ constexpr std::size_t kShortestDescriptiveWord = 4;  // Bytes. Shorter ones are 
 bool isSyllable(const text::Unit& unit) {
   return !unit.isSymbol && !text::isAscii(unit.key) && text::countCharacters(unit.key) == 1;
 }
-
-std::string_view localName(std::string_view iri) { return iri.substr(iri.find_last_of("#/") + 1); }
 
 }  // namespace
 
@@ -64,7 +63,7 @@ WordIndex::WordIndex(const Outline& outline, const base::Version& version) : top
 
 void WordIndex::addTerm(std::size_t topic, const std::string& name, const std::string& label,
                         const ontology::Words& words, double weight) {
-  add(topics_, topic, localName(name), weight, true);
+  add(topics_, topic, rdf::localName(name), weight, true);
   add(topics_, topic, label, weight, true);
   for (const std::string& synonym : words.synonyms) {
     add(topics_, topic, synonym, weight, true);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ask/query/ontology_check.h"
+#include "rdf/ntriples.h"
 #include "schema/quoting.h"
 #include "text/names.h"
 
@@ -105,14 +106,9 @@ std::string stringLiteral(std::string_view value, QueryLanguage language) {
   if (language == QueryLanguage::Sql) {
     return schema::quoteString(value);
   }
-  std::string literal = "\"";
-  for (const char c : value) {
-    constexpr std::string_view kPlain = "\"\\\n\r";
-    constexpr std::string_view kEscaped = "\"\\nr";
-    const std::size_t place = kPlain.find(c);
-    literal += place == std::string_view::npos ? std::string{c} : std::string{'\\', kEscaped[place]};
-  }
-  return literal + '"';
+  std::string literal;
+  rdf::appendQuoted(literal, value);
+  return literal;
 }
 
 }  // namespace coa::ask

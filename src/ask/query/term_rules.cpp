@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "rdf/local_name.h"
 #include "text/names.h"
 #include "text/nearest.h"
 
@@ -46,12 +47,12 @@ void TermRules::checkExists(const std::string& iri, std::string_view kind) const
       version.isMentionedOften(kAxioms, iri, 0)) {
     return;
   }
-  const auto localName = [](const std::string& name) { return name.substr(name.find_last_of("#/") + 1); };
   std::map<std::string, Outline::Use> known;
   for (const Topic& topic : outline_.topics()) {
     for (std::size_t i = 0; i < (isClass ? 1 : topic.members.size()); ++i) {
       const Member* member = isClass ? nullptr : &topic.members[i];
-      known.try_emplace(localName(isClass ? topic.term.iri : member->iri()), Outline::Use{&topic, member});
+      known.try_emplace(std::string(rdf::localName(isClass ? topic.term.iri : member->iri())),
+                        Outline::Use{&topic, member});
     }
   }
   std::vector<std::string> names;
@@ -60,7 +61,7 @@ void TermRules::checkExists(const std::string& iri, std::string_view kind) const
     names.push_back(entry.first);
   }
   std::vector<std::string> nearest;
-  for (const std::string& name : text::nearestNames(localName(iri), names)) {
+  for (const std::string& name : text::nearestNames(rdf::localName(iri), names)) {
     const auto [topic, member] = known.at(name);
     if (isClass ? mayRead(*topic, session_.database.catalog()) : mayRead(member->reads, session_.database.catalog())) {
       nearest.push_back(outline_.spell(isClass ? topic->term.iri : member->iri()));

@@ -84,12 +84,12 @@ class Retrieval {
       answerFromPassages();
     }
     if (answer_.status == Status::Answered && !inquiry_.options.dimensions.empty()) {
-      say(std::string(phrases_.notFiltered));
+      say(phrases_.notFiltered);
     }
   }
 
  private:
-  void say(const std::string& sentence) { answer_.sentence += (answer_.sentence.empty() ? "" : " ") + sentence; }
+  void say(std::string_view sentence) { addSentence(answer_.sentence, sentence); }
 
   // The rows that the question names. A value of any other column, such as a status, says less.
   void findNames() {
@@ -126,10 +126,7 @@ class Retrieval {
   void findRequiredWords(bool wantsOnlyLinks) {
     required_ = codesIn(inquiry_.question);
     if (!wantsOnlyLinks && (!required_.empty() || !rows_.empty())) {
-      MarkedText rest = question_;
-      std::ranges::for_each(names_, [&](const std::string& name) { rest.takeName(name); });
-      std::ranges::for_each(classes_, [&](const std::string& iri) { takeClass(rest, iri); });
-      asked_ = weightyWordsOf(rest.rest(), required_);
+      asked_ = weightyWordsOf(withoutNames().rest(), required_);
     } else if (const std::string words = weightyWordsOf(inquiry_.question, {});
                !wantsOnlyLinks && std::ranges::count(words, ' ') == 1) {
       loneWord_ = words;
@@ -154,11 +151,16 @@ class Retrieval {
     return isNamed;
   }
 
-  // "What is linked to lot L-2231?"
-  bool namesNothingElse() const {
+  MarkedText withoutNames() const {
     MarkedText rest = question_;
     std::ranges::for_each(names_, [&](const std::string& name) { rest.takeName(name); });
     std::ranges::for_each(classes_, [&](const std::string& iri) { takeClass(rest, iri); });
+    return rest;
+  }
+
+  // "What is linked to lot L-2231?"
+  bool namesNothingElse() const {
+    MarkedText rest = withoutNames();
     std::ranges::for_each(rest.all(phrases_.linkWords), [&](Stretch stretch) { rest.take(stretch); });
     return (!starts_.empty() || !rows_.empty()) && rest.hasOnly(phrases_.aroundLinkWords, rest.size());
   }

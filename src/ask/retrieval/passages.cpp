@@ -1,18 +1,19 @@
 #include "ask/retrieval/passages.h"
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <map>
 #include <set>
 
-#include "ask/phrasebook.h"
+#include "ask/prose.h"
 #include "ask/tokens.h"
+#include "document/block.h"
 #include "document/function_words.h"
 #include "document/query.h"
 #include "document/terms.h"
 #include "llm/structured.h"
 #include "reader/language/language.h"
+#include "text/ascii.h"
 #include "text/names.h"
 #include "text/unicode.h"
 
@@ -51,7 +52,7 @@ std::string_view withoutHeadings(const Citation& passage) {
   return text;
 }
 
-bool isTableRow(std::string_view line) { return line.find(" | ") != std::string_view::npos; }
+using document::isTableRow;
 
 // A blank line ends a sentence too, and so do the start of an item in a list and the end of a table's row.
 std::vector<std::string> sentencesOf(std::string_view text) {
@@ -93,7 +94,7 @@ bool holdsSomeOf(const Citation& passage, std::string_view words) {
 }
 
 std::vector<std::string> codesIn(std::string_view text) {
-  const auto isPartOfCode = [](unsigned char c) { return c < 0x80 && (std::isalnum(c) != 0 || c == '-'); };
+  const auto isPartOfCode = [](char c) { return text::isAsciiLetterOrDigit(c) || c == '-'; };
   std::vector<std::string> codes;
   for (const char* begin = text.begin(); begin != text.end();) {
     const char* end = std::find_if_not(begin, text.end(), isPartOfCode);
@@ -167,7 +168,7 @@ CitedText checkCitations(std::string_view text, const std::vector<Citation>& pas
   CitedText checked;
   std::map<std::size_t, std::size_t> numbers;
   const auto renumbered = [&](std::string_view digits) {
-    const auto id = static_cast<std::size_t>(std::min(numberIn(std::string(digits)).value_or(0), 1e9));
+    const auto id = static_cast<std::size_t>(std::min(leadingNumber(digits), 1e9));
     if (id < 1 || id > passages.size() || digits.find(' ') != std::string_view::npos) {
       throw llm::unusableReply("cites [" + clipped(digits, 20) + "], and there is no such passage");
     }

@@ -16,9 +16,7 @@ constexpr Reach kAroundAnswer{.depth = 1, .fanOut = 5, .mostRelationships = 60};
 
 }  // namespace
 
-std::string Sources::namespaceLiteral() const {
-  return schema::quoteString(inquiry_.session.knowledge.version().info().namespaceName);
-}
+std::string Sources::namespaceLiteral() const { return schema::quoteString(inquiry_.namespaceName()); }
 
 // `work` says what it found.
 bool Sources::attempt(const std::string& step, int milliseconds,

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "ask/limits.h"
 #include "ask/tokens.h"
 #include "llm/structured.h"
 #include "text/words.h"
@@ -39,8 +38,7 @@ llm::Json questionData(const Inquiry& inquiry, const std::vector<Citation>& pass
   if (graph) {
     data["retrieved_data"]["links"] = linksData(inquiry, passages, *graph);
   }
-  const std::vector<Turn>& history = inquiry.options.history;
-  for (const Turn& turn : std::span(history).last(std::min(history.size(), limits::kPromptTurns))) {
+  for (const Turn& turn : inquiry.recentTurns()) {
     data["earlier_questions"].push_back(turn.question);
   }
   data["language"] = inquiry.phrases.language;
@@ -86,8 +84,7 @@ std::optional<CitedText> writeAnswer(Inquiry& inquiry, llm::Model& model, const 
     return std::nullopt;
   }
   inquiry.finishStep("write", written.text.empty() ? "declined" : "ok",
-                     "model " + model.name() + ", prompt version " + std::to_string(prompt.version) + ", " +
-                         counted(written.citations.size(), "citation") + " checked");
+                     describeCall(model, prompt) + ", " + counted(written.citations.size(), "citation") + " checked");
   return written;
 }
 

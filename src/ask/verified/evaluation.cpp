@@ -40,7 +40,7 @@ Trial tryUnder(const SavedQuestion& saved, const Session& session, const Options
                        ? earlier->result
                        : session.database.run(statement, limits::kComparedRows, std::nullopt).value();
   } catch (const BadQuery& fault) {
-    trial.fault = fault.message() + (fault.detail().empty() ? "" : ". " + fault.detail());
+    trial.fault = messageWithDetail(fault);
     return trial;
   } catch (const base::Error& error) {
     if (error.sqlState() != sqlstate::kInsufficientPrivilege) {

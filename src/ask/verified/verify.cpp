@@ -28,12 +28,8 @@ QueryLanguage languageOf(const std::string& query, const base::VersionInfo& info
 
 // Without what a file or psql adds around it.
 std::string asTyped(std::string_view text) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  text.remove_prefix(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
-  return text::trimmed(text.substr(0, text.find_last_not_of(" \t\r\n;") + 1));
+  return text::trimmed(text::withoutTrailing(text::withoutByteOrderMark(text), " \t\r\n;"));
 }
-
-double numberIn(const std::string& text) { return std::strtod(text.c_str(), nullptr); }
 
 // A value becomes a slot only when nothing else in the query may have been worked out from it.
 class SlotFinder {
@@ -95,17 +91,17 @@ class SlotFinder {
     const std::optional<std::string> number = plainNumber(typed);
     if (startsWithDate(typed)) {
       tryDate(typed);
-    } else if (number == typed && typed.size() == kYearDigits && numberIn(typed) >= 1900 && numberIn(typed) <= 2100 &&
-               isUsedAsYear(typed)) {
+    } else if (number == typed && typed.size() == kYearDigits && leadingNumber(typed) >= 1900 &&
+               leadingNumber(typed) <= 2100 && isUsedAsYear(typed)) {
       tryYear(typed);
     } else if (number) {
-      tryNumber(typed, numberIn(*number));
+      tryNumber(typed, leadingNumber(*number));
     }
   }
 
   bool isUsedAsYear(const std::string& year) const {
     return std::ranges::any_of(constants_, [&](const QueryConstant& constant) {
-      return startsWithDate(constant.text) && std::abs(numberIn(constant.text) - numberIn(year)) <= 1;
+      return startsWithDate(constant.text) && std::abs(leadingNumber(constant.text) - leadingNumber(year)) <= 1;
     });
   }
 
@@ -126,7 +122,7 @@ class SlotFinder {
     Slot slot{Slot::Kind::Year, year};
     for (const QueryConstant& constant : constants_) {
       const bool isDate = startsWithDate(constant.text);
-      if ((!isDate && !constant.isNumber) || std::abs(numberIn(constant.text) - numberIn(year)) > 1) {
+      if ((!isDate && !constant.isNumber) || std::abs(leadingNumber(constant.text) - leadingNumber(year)) > 1) {
         continue;
       }
       const std::string own = constant.text.substr(0, kYearDigits);
@@ -142,7 +138,7 @@ class SlotFinder {
   void tryNumber(const std::string& typed, double number) {
     Slot slot{Slot::Kind::Number, typed};
     for (const QueryConstant& constant : constants_) {
-      const double distance = std::abs(numberIn(constant.text) - number);
+      const double distance = std::abs(leadingNumber(constant.text) - number);
       if (distance == 0 && constant.isNumber && constant.span && slot.spans.empty() &&
           (number > 1 || !constant.columns.empty())) {
         slot.spans.push_back(*constant.span);

@@ -7,7 +7,7 @@
 #include "pg/bridge/errors.h"
 #include "pg/document/rows.h"
 #include "pg/exec/models.h"
-#include "text/unicode.h"
+#include "text/clip.h"
 
 extern "C" {
 #include <utils/array.h>
@@ -27,11 +27,7 @@ std::vector<llm::Embedding> embedWhatFits(llm::Model& model, std::vector<std::st
     }
   }
   if (texts.size() == 1) {
-    std::size_t length = texts[0].size() * 2 / 3;
-    while (text::isContinuationByte(texts[0][length])) {
-      --length;
-    }
-    return embedWhatFits(model, {texts[0].substr(0, length)});
+    return embedWhatFits(model, {std::string(text::firstBytes(texts[0], texts[0].size() * 2 / 3))});
   }
   const auto middle = texts.begin() + static_cast<std::ptrdiff_t>(texts.size() / 2);
   std::vector<llm::Embedding> vectors = embedWhatFits(model, {texts.begin(), middle});

@@ -1,11 +1,120 @@
-#include "ask/change/words.h"
+#include "ask/languages/languages.h"
 
 namespace coa::ask {
 namespace {
 
-using reader::Grain;
+constexpr Phrasebook kEnglishPhrases = {
+    .script = "Latn",
+    .language = "the language of the question",
+    .followUpWords = "and what how about only just now then same in for with instead please ,",
+    .calendarWords =
+        "i january february march april may june july august september october november december jan feb mar apr jun "
+        "jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday q h",
+    .nameEndings = "an ans ese ish ch ic ful ed ing i s",
+    .wordsBeforeNames = "in from for named called at by of to",
+    .plainWords =
+        "each every least most last this that these those their them which what total year month week quarter date",
+
+    .emptyQuestion = "The question is empty.",
+    .noRows = "No row matches.",
+    .oneRow = "{0}.",
+    .rows = "There are {0} rows.",
+    .firstRows = "These are the first {0} rows; there are more.",
+    .noValue = "no value",
+    .notRun = "The query is ready, and was not run.",
+    .choose = "The question can be read in more than one way. Which do you mean? {0}",
+    .equallyLikely = "{0} readings fit the question.",
+    .nearest = "The nearest known: {0}.",
+    .tooDoubtful = "I have a query, but too little evidence that it answers the question. {0}",
+    .queryFailed = "The question was understood, but its query failed: {0}.",
+
+    .verified = "The verified question \"{0}\".",
+    .verifiedWith = "The verified question \"{0}\", with {1}.",
+    .verifiedExactly = "A steward verified the query for these very words.",
+    .verifiedButValues = "A steward verified the query for these words, with other values in place.",
+
+    .modelDown = "The language model could not be asked: {0}.",
+    .modelFailed = "The language model wrote no usable query in {0} attempts. The last fault: {1}.",
+    .unknownWords = "The catalog knows nothing of {0}.",
+    .unanswerable = "The language model found nothing in the catalog that answers the question.",
+    .modelReading = "A language model wrote the query, which reads {0}.",
+    .withValues = "It looks for {0}.",
+
+    .passedChecks = "The query passed every check.",
+    .namedTables = "The question's words lead to what it reads.",
+    .unnamedTables = "No word of the question leads to what it reads.",
+    .readsNothing = "It reads no table.",
+    .valuesKept = "It uses each value that the question gives.",
+    .valuesDropped = "It leaves out {0}, which the question gives.",
+    .valuesAssumed = "It uses {0}, which the question does not say.",
+    .valueNotStored = "No row that you may read has \"{0}\" as {1}.",
+    .metricRedefined = "It leaves out the filter of the governed metric {0}.",
+    .wordsGuessed = "The catalog does not know {0}, so the model interpreted that.",
+    .unknownJoin = "It joins {0}, which the ontology does not link.",
+    .repaired = "Repairs: {0}.",
+    .emptyResult = "It found nothing.",
+    .strategiesAgree = "The strategies {0} gave the same rows.",
+    .strategiesDiffer = "The strategies gave different rows: {0}.",
+
+    .explanationWords =
+        "why|how come|how do|how does|how should|how can|how to|how is|how are|explain|reason|cause|"
+        "caused|procedure|policy|mean|means|what happened",
+    .figureWords = "how many|how much|count|number of|total|sum|average|top|most|highest|lowest|per|list",
+    .howMany = "how many",
+    .numberWords =
+        "no|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|fifteen|twenty|thirty|forty|fifty|sixty|"
+        "ninety|dozen|hundred|thousand|million",
+    .linkWords =
+        "linked|link|links|related|relate|relates|connected|connect|connects|connections|relationships|"
+        "associated|tell me about|know about|describe",
+    .aroundLinkWords =
+        "what|what's|which|how|is|are|do|does|we|you|to|with|of|the|a|an|and|show|me|everything|all|"
+        "this|this one|it|these|please|things",
+    .searched = "A search of the documents and the graph for: {0}",
+    .quoted = "{0}: \"{1}\" [{2}]",
+    .linked = "The links of {0} are {1}.",
+    .properties = "properties",
+    .inverse = "{0} of",
+    .noDocuments = "The namespace has no document that you may read.",
+    .noPassage = "No passage of the documents answers it.",
+    .searchFailed = "The documents could not be searched.",
+    .notFiltered = "The option \"dimensions\" does not filter documents or links.",
+    .fromLinks = "The question only names things and asks for their links, which were read from the data.",
+    .quotedFromPassages = "The passages are quoted as they stand. The best matches the question to {0}%.",
+    .writtenFromPassages =
+        "A language model wrote this from passages, and each that it cites exists. The best matches "
+        "the question to {0}%.",
+
+    .agentWrote = "A language model planned the steps, {0} in all, and wrote this from their results.",
+    .agentOwnFigures = "No step gave these figures: {0}.",
+    .agentDeclined = "The steps that the language model planned found no answer.",
+    .agentStopped = "The language model did not finish its steps.",
+    .agentLastStep = "The last result, for \"{0}\": {1}",
+};
+
+constexpr ActionWords kEnglishActionWords = {
+    .verbComesFirst = true,
+    .courtesies =
+        "please|kindly|can you|could you|would you|will you|i want to|i want you to|i need to|i need you to|"
+        "i'd like to|i would like to|we need to|let's|go ahead and|now|right now|right away|immediately|"
+        "for me|thanks|thank you",
+    .carriers = "put|place|set|mark|issue|run|do|start",
+    .fillers = "a|an|the|on|to|as|in|into|for|of|with|under|number|no|and",
+    .joiners = "and|&",
+    .pointers = "this|these|that|those|it|them|selected|one|ones",
+    .stateMarks = "as|to",
+    .nounMarks = "of",
+    .numberMarks = "by|for|of|to|with",
+    .equivalents = "reason=because|reason=because of|reason=due to",
+    .candidate = "Nothing has been changed. This is a candidate for coa.propose_action: {0}.",
+    .rationale = "Every word of the request is the action's, a target's or an argument's.",
+    .notFound = "No {0} \"{1}\" was found to act on.",
+    .needsTarget = "Say which {1} the action {0} is for.",
+    .badArguments = "The action {0} cannot be proposed yet: {1}.",
+};
 
 ChangeWords englishChangeWords() {
+  using reader::Grain;
   return {
       .code = "en",
       .script = "Latn",
@@ -141,117 +250,11 @@ ChangeWords englishChangeWords() {
   };
 }
 
-ChangeWords koreanChangeWords() {
-  return {
-      .code = "ko",
-      .script = "Hang",
-      .filler = "좀",
-      .marksFollow = true,
-      .why = "왜|어째서|이유*|원인*|까닭*|요인*|무엇 때문*|뭐 때문*|무슨 이유*|어떤 이유*",
-      .drivers = "기여한|이끈|주도한|영향을 준|영향을 미친",
-      .anyDimension = "요인*|원인*|것*|건",
-      .topicMarks = "은|는|이|가",
-      .byDimension = "{1}별 {0}",
-      .auxiliaries = "가장|제일|크게|많이|주된|주요|가장 큰|도대체|대체",
-
-      .up =
-          "늘었*|늘어*|늘고|늘지|늘은|느는|늘까*|증가*|급증*|폭증*|상승*|급등*|올랐*|오른|올라*|오르*|많아졌*|많아진*|"
-          "많아지*|높아졌*|높아진*|높아지*|커졌*|커진*|성장*|뛰었*|치솟*",
-      .down =
-          "줄었*|줄어*|줄고|줄지|줄은|감소*|급감*|하락*|급락*|떨어*|내렸*|내려*|낮아졌*|낮아진*|낮아지*|적어졌*|"
-          "적어진*|적어지*|작아졌*|작아진*",
-      .either = "변했*|변한*|변하*|변화*|변동*|바뀌*|바뀐*|달라*|증감*|개선*|악화*|좋아졌*|좋아진*|나빠졌*|나빠진*",
-      .weakUp = "많*|높*",
-      .weakDown = "적은*|적어*|적었*|적나*|적지*|낮*",
-      .around =
-          "이렇게|그렇게|이리|이토록|많이|크게|갑자기|급격히|계속|너무|더|다시|확|부쩍|있*|거야|거지|거죠|거예요|"
-          "건가*|건지|걸까*|겁니까|것인*|것일*|것은|했*|하는|한",
-      .negations = "안|않*",
-      .percent = "%|퍼센트*|프로*|배*",
-      .aroundAmount = "나|이나|넘게|가까이|약",
-      .idle = "요즘|요새|최근에|최근 들어|갑자기|설명해*|분석해*|무엇인가요|무엇입니까|뭔가요",
-      .pronouns = "그게|그건|그것이|그것은|이게|이건",
-      .followUps = "그럼|그러면|그리고",
-
-      .than = "대비*|보다*|에 비해*|과 비교*|와 비교*|이랑 비교*|랑 비교*|vs",
-      .from = "에서|과|와",
-      .to = "으로|로|사이*",
-      .lags = {{Grain::Year, "전년 동월|전년 동기|작년 동월|작년 동기|작년 같은 달|작년 같은 기간|지난해 같은 기간",
-                "전년|전년도|그 전 해|1년 전"},
-               {Grain::Quarter, "", "전분기|직전 분기|이전 분기|그 전 분기"},
-               {Grain::Month, "", "전월|전달|직전 달|이전 달|그 전 달|한 달 전"},
-               {Grain::Week, "", "전주|직전 주|그 전 주|일주일 전"},
-               {Grain::Day, "", "전일|전날"},
-               {Grain::None, "", "전기|이전 기간|이전|평소|예전"}},
-
-      .sentences =
-          {
-              {"period", "{0}~{1}"},
-              {"rose", "{0}{이/가} {1}({2})에서 {3}({4})까지 늘었습니다. 변화는 {5}입니다."},
-              {"fell", "{0}{이/가} {1}({2})에서 {3}({4})까지 줄었습니다. 변화는 {5}입니다."},
-              {"same", "{0}{은/는} 변하지 않았습니다. 두 기간({2}, {4}) 모두 {1}입니다."},
-              {"notUp", "늘지 않았습니다."},
-              {"notDown", "줄지 않았습니다."},
-              {"withinChance", "이 정도 건수에서는 우연만으로도 생길 수 있는 변화입니다."},
-              {"dominant", "{0}별로 보면 변화의 대부분은 {1}에서 나왔습니다."},
-              {"part", "{0}({1} → {2}, {3}, 전체 변화의 {4})"},
-              {"ratioPart", "{0}({1} → {2}, 비중 {5} → {6}, 기여분 {3}, 전체 변화의 {4})"},
-              {"and", ", "},
-              {"offset", "나머지는 합쳐서 반대 방향으로 {0}만큼 움직였습니다."},
-              {"also", "같은 변화를 다른 기준으로 보면 {0}입니다."},
-              {"alsoPart", "{0} {1}({2})"},
-              {"spread",
-               "비교한 기준({0}) 어디에도 두드러진 값이 없습니다. 변화가 여러 값에 흩어져 있거나 각 값의 규모에 "
-               "비례합니다. {1}별로 가장 큰 부분은 {2}입니다."},
-              {"noDimension", "값이 둘 이상인 기준이 없어 변화를 나눌 수 없습니다."},
-              {"indivisible",
-               "중앙값, 최댓값, 서로 겹치는 고유 개수처럼 부분의 값을 더해도 전체가 되지 않아 기여분으로 "
-               "나눌 수 없습니다."},
-              {"noTime", "기준을 비교하기 전에 제한 시간이 끝났습니다."},
-              {"someLeft", "기준 {0}개는 비교하지 못했습니다."},
-              {"notCause", "이는 변화에 대한 기여도이며, 원인의 증명은 아닙니다."},
-              {"passage", "{1} 관련 문서 {0}: \"{2}\" [{3}]"},
-              {"noPassage", "읽을 수 있는 문서 중에 {0} 관련 내용은 없습니다."},
-              {"searchFailed", "문서는 검색하지 못했습니다."},
-              {"none", "없음"},
-              {"attribute", "{0} {1}"},
-              {"before", "이전"},
-              {"after", "이후"},
-              {"contribution", "기여분"},
-
-              {"reading", "변화의 이유: {0}. {1} 기준으로 {2} 기간을 {3} 기간과 비교합니다."},
-              {"byDefault", "질문에 기간이 없어, 마지막으로 끝난 기간을 그 앞 기간과 비교했습니다."},
-              {"rowsEnd", "데이터는 {0}까지 있습니다."},
-              {"cut", "나중 기간이 아직 끝나지 않아 두 기간의 처음 {0}일씩을 비교했습니다."},
-              {"notOver", "나중 기간은 오늘 시작해 아직 끝나지 않았으므로 두 기간의 조건이 다릅니다."},
-              {"lengths", "두 기간의 길이는 {0}일과 {1}일입니다."},
-              {"rationale", "{0} 변화 분석을 요청한 말: {1}."},
-              {"compared", "기준 {0}개를 비교했습니다."},
-
-              {"noSubject", "무엇이 변했는지 질문에 없습니다."},
-              {"notOneFigure",
-               "변화를 설명하려면 순위나 그룹 조건이 없는 건수, 합계, 평균, 비율 또는 지표 하나가 "
-               "필요합니다. 읽은 내용: {0}"},
-              {"notNumber", "{0}{은/는} 유한한 숫자가 아니어서 변화를 나눌 수 없습니다."},
-              {"undated", "{0}에는 기간을 비교할 날짜가 없습니다."},
-              {"whichPeriods", "어느 두 기간을 비교할지 알 수 없습니다. \"3월 대비 4월\"처럼 알려 주세요."},
-              {"future", "{0} 기간은 아직 시작되지 않았습니다."},
-              {"overlap", "두 기간({0}, {1})이 겹쳐서 비교할 수 없습니다."},
-              {"noRows", "{0}{은/는} 두 기간({1}, {2}) 모두 값이 없습니다. 비교할 기간을 알려 주세요."},
-              {"noValue", "{0}{은/는} {1} 기간에 값이 없어 설명할 변화가 없습니다."},
-              {"badDimension", "{0}{은/는} {1}별로 나눌 수 없습니다. 각 행이 꼭 한 그룹에만 속하지 않습니다."},
-              {"failed", "변화를 계산하지 못했습니다: {0}."},
-              {"tooSlow", "제한 시간 안에 변화를 계산하지 못했습니다."},
-          },
-  };
-}
-
 }  // namespace
 
-const ChangeWords& changeWordsFor(const reader::Language& language) {
-  static const ChangeWords kEnglish = englishChangeWords();
-  static const ChangeWords kKorean = koreanChangeWords();
-  return language.code == kKorean.code ? kKorean : kEnglish;
+const LanguageWords& englishWords() {
+  static const LanguageWords kWords{kEnglishPhrases, kEnglishActionWords, englishChangeWords()};
+  return kWords;
 }
 
 }  // namespace coa::ask

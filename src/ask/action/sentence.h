@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ask/action_words.h"
+#include "ask/languages/action_words.h"
 
 namespace coa::ask {
 

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <initializer_list>
-#include <string>
 #include <string_view>
-#include <vector>
 
 // The sentences of every route but the reader, which has its own. {0} and {1} are arguments.
 namespace coa::ask {
@@ -86,13 +83,5 @@ struct Phrasebook {
 };
 
 const Phrasebook& phrasebookFor(std::string_view question);
-
-std::string fill(std::string_view sentence, std::initializer_list<std::string_view> arguments);
-// "a", "b"
-std::string quotedList(const std::vector<std::string>& words);
-// 1 row, 2 rows. For the trace, which is in English.
-std::string counted(std::size_t count, const std::string& noun);
-// On one line, and cut to so many characters.
-std::string clipped(std::string_view text, std::size_t characters);
 
 }  // namespace coa::ask

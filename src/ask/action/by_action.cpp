@@ -1,8 +1,6 @@
-#include "ask/action_request.h"
-
 #include <nlohmann/json.hpp>
 
-#include "ask/action_sentence.h"
+#include "ask/action/sentence.h"
 #include "ask/routes.h"
 #include "schema/quoting.h"
 
@@ -19,8 +17,7 @@ struct ActionReading {
 // The namespace is the first argument of each.
 nlohmann::json callRuntime(const Inquiry& inquiry, const std::string& function,
                            const std::vector<nlohmann::json>& arguments) {
-  std::string sql = "SELECT coa_runtime." + function + "(" +
-                    schema::quoteString(inquiry.session.knowledge.version().info().namespaceName);
+  std::string sql = "SELECT coa_runtime." + function + "(" + schema::quoteString(inquiry.namespaceName());
   for (const nlohmann::json& argument : arguments) {
     sql += ", " + schema::quoteString(argument.dump());
   }
