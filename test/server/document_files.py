@@ -15,15 +15,15 @@ pdfmetrics.registerFont(UnicodeCIDFont(KOREAN_FONT))
 
 
 def pdf(*pages, **options):
-    """A page is a list of (size, line), or None for a picture."""
+    """A page is a list of (size, line) or (size, line, height above its foot), or None for a picture."""
     file = io.BytesIO()
     canvas = Canvas(file, **options)
     for lines in pages:
         if lines is None:
             canvas.drawImage(ImageReader(Image.new("L", (20, 20))), 50, 50)
         top = 780
-        for size, line in lines or []:
-            top -= size * 1.2
+        for size, line, *height in lines or []:
+            top = height[0] if height else top - size * 1.2
             canvas.setFont("Helvetica" if line.isascii() else KOREAN_FONT, size)
             canvas.drawString(50, top, line)
         canvas.showPage()

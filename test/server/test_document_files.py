@@ -113,6 +113,42 @@ def test_a_pdf_has_headings_by_size_and_pages(library):
     ]
 
 
+BODIES = [f"The seals of the {part} are checked once a year." for part in ("pump", "door", "drum", "valve")]
+
+
+def page_texts(library, pages):
+    return [" ".join(text.split()) for *_, text in passages(library, "pages.pdf", pdf(*pages))]
+
+
+@pytest.mark.parametrize("foot", ["{}", "- {} -", "Page {} of 4", "{} / 4", "{}쪽", "10{}"])
+def test_a_pdf_loses_its_page_numbers_and_has_a_running_head_once(library, foot):
+    heads = ["Service manual", "Rev. 2024-03-01"] * 2
+    pages = [[(9, heads[n], 800), (10, body, 750), (9, foot.format(n + 1), 40)] for n, body in enumerate(BODIES)]
+    assert page_texts(library, pages) == [f"{heads[0]} {BODIES[0]}", f"{heads[1]} {BODIES[1]}", *BODIES[2:]]
+
+
+def test_a_running_foot_may_hold_the_page_number(library):
+    pages = [[(10, body), (9, f"Acme | {n}", 40)] for n, body in enumerate(BODIES, 1)]
+    assert page_texts(library, pages) == [f"{BODIES[0]} Acme | 1", *BODIES[1:]]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        lambda n: [(10, "Part | Life"), (10, BODIES[n])],
+        lambda n: [(10, f"Lot {n + 1}"), (10, BODIES[n], 700)],
+        lambda n: [(16, "Seals"), (10, BODIES[n], 700)],
+        lambda n: [(10, BODIES[n]), (10, f"Total | {70 * n + 20}", 40)],
+        lambda n: [(10, BODIES[n]), (10, str(n + 1), 400)],
+        lambda n: [(10, BODIES[n], 84 if n < 2 else 700), (10, "Replace it.", 72)],
+    ],
+    ids=["a table's header", "a label", "a slide's title", "an amount", "a number amid the page", "a last paragraph"],
+)
+def test_what_only_looks_like_a_running_head_stays(library, lines):
+    pages = [lines(n) for n in range(4)]
+    assert page_texts(library, pages) == [" ".join(line[1] for line in page) for page in pages]
+
+
 def test_a_partly_scanned_pdf_draws_a_warning(library):
     assert passages(library, "partly.pdf", pdf(None, [(10, "Typed.")])) == [(None, 2, "Typed.")]
     assert "1 of its 2 pages have no text" in library.connection.notices[-1]
