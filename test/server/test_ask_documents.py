@@ -86,6 +86,29 @@ def test_the_quote_has_what_is_asked_about_and_no_heading(shop, question, quote)
     assert ask(shop, question).citations[0]["quote"].startswith(quote)
 
 
+WARRANTY = "The kettle warranty lasts two years."
+
+
+@pytest.mark.parametrize(
+    ("rest", "is_quoted"),
+    [
+        ("\n\nDelivery\n\nParcels go by van.", False),
+        ("\n\n2. DELIVERY\nParcels go by van.", False),
+        ("\n\n제2조 배송\n\n택배로 보냅니다.", False),
+        ("\n\nIt starts on the day of sale.", True),
+        ("\n\nIt covers:\n\nThe lid", True),
+        ("\n\nExcess: 5 euros", True),
+        ("\n\n1. Keep the receipt\n\n2. Call us", True),
+        ("\n\nIt is kept by\nthe shop.", True),
+    ],
+)
+def test_a_quote_ends_before_a_heading_that_the_file_does_not_mark(trial, rest, is_quoted):
+    trial.execute("SELECT coa.add_document('terms.txt', %s)", [WARRANTY + rest])
+
+    quote = ask(trial, "How long does the kettle warranty last?").citations[0]["quote"]
+    assert quote.split() == (WARRANTY + rest if is_quoted else WARRANTY).split()
+
+
 def test_the_graph_holds_what_the_question_names(shop):
     answer = ask(shop, "Why did Ana complain?")
 

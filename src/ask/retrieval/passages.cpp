@@ -7,7 +7,6 @@
 
 #include "ask/prose.h"
 #include "ask/tokens.h"
-#include "document/block.h"
 #include "document/function_words.h"
 #include "document/query.h"
 #include "document/terms.h"
@@ -20,59 +19,8 @@
 namespace coa::ask {
 namespace {
 
-constexpr std::size_t kQuoteCharacters = 360;
-
 std::string wholeTextOf(const Citation& passage) {
   return passage.document + "\n" + passage.heading.value_or("") + "\n" + passage.text;
-}
-
-std::set<std::string> stemsIn(std::string_view text) {
-  std::set<std::string> stems;
-  for (document::Term& term : document::termsOf(text)) {
-    stems.insert(std::move(term.token));
-  }
-  return stems;
-}
-
-// Less the words that only serve its grammar.
-std::set<std::string> stemsSought(std::string_view text) {
-  const document::Query query(text);
-  return {query.tokens().begin(), query.tokens().end()};
-}
-
-std::string_view withoutHeadings(const Citation& passage) {
-  const std::string path = " > " + passage.heading.value_or("") + " > ";
-  std::string_view text = passage.text;
-  for (std::size_t end = text.find("\n\n");
-       end != std::string_view::npos &&
-       path.find(" > " + std::string(text.substr(0, end)) + " > ") != std::string::npos;
-       end = text.find("\n\n")) {
-    text.remove_prefix(end + 2);
-  }
-  return text;
-}
-
-using document::isTableRow;
-
-// A blank line ends a sentence too, and so do the start of an item in a list and the end of a table's row.
-std::vector<std::string> sentencesOf(std::string_view text) {
-  std::vector<std::string> sentences;
-  std::size_t begin = 0;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const std::string_view rest = text.substr(at + 1);
-    const bool endsInStop = std::string_view(".?!").find(text[at]) != std::string_view::npos &&
-                            (rest.starts_with(' ') || rest.starts_with('\n')) &&
-                            !(rest.size() > 1 && rest[1] >= 'a' && rest[1] <= 'z');
-    const bool endsRow = rest.starts_with('\n') && (isTableRow(text.substr(begin, at + 1 - begin)) ||
-                                                    isTableRow(rest.substr(0, rest.find('\n', 1))));
-    if (rest.empty() || endsInStop || endsRow || rest.starts_with("\n\n") || rest.starts_with("\n- ")) {
-      if (std::string sentence = clipped(text.substr(begin, at + 1 - begin), kQuoteCharacters); !sentence.empty()) {
-        sentences.push_back(std::move(sentence));
-      }
-      begin = at + 1;
-    }
-  }
-  return sentences;
 }
 
 }  // namespace
@@ -86,6 +34,19 @@ bool holdsName(const Citation& passage, std::string_view name) {
     return !text[first].continuesWord &&
            (end == text.size() || !text[end].continuesWord || !text::isAscii(text[end].key));
   });
+}
+
+std::set<std::string> stemsIn(std::string_view text) {
+  std::set<std::string> stems;
+  for (document::Term& term : document::termsOf(text)) {
+    stems.insert(std::move(term.token));
+  }
+  return stems;
+}
+
+std::set<std::string> stemsSought(std::string_view text) {
+  const document::Query query(text);
+  return {query.tokens().begin(), query.tokens().end()};
 }
 
 bool holdsSomeOf(const Citation& passage, std::string_view words) {
@@ -125,38 +86,6 @@ double evidenceOf(const Citation& passage) { return std::max(passage.relevance, 
 double leastRelevanceAmong(double passages) {
   constexpr double kForEachTenfold = 0.05;
   return kLeastEvidence + kForEachTenfold * std::log10(std::clamp(passages, 10.0, 10000.0) / 10);
-}
-
-std::string quoteFrom(const Citation& passage, std::string_view query) {
-  const std::vector<std::string> sentences = sentencesOf(withoutHeadings(passage));
-  const std::set<std::string> wanted = stemsSought(query);
-  std::vector<std::vector<std::string>> shared(sentences.size());
-  std::map<std::string, double> uses;
-  for (std::size_t i = 0; i < sentences.size(); ++i) {
-    std::ranges::set_intersection(stemsIn(sentences[i]), wanted, std::back_inserter(shared[i]));
-    std::ranges::for_each(shared[i], [&](const std::string& stem) { ++uses[stem]; });
-  }
-  std::string best;
-  double most = -1;
-  for (std::size_t first = 0; first < sentences.size(); ++first) {
-    std::string quote;
-    std::set<std::string> covered;
-    double score = 0;
-    for (std::size_t i = first;
-         i < sentences.size() && (i == first || text::countCharacters(quote + sentences[i]) < kQuoteCharacters); ++i) {
-      quote += (i == first ? "" : isTableRow(sentences[i]) ? "\n" : " ") + sentences[i];
-      for (const std::string& stem : shared[i]) {
-        // What follows a match often answers it, so a match counts most in the first sentence.
-        const double weight = (1 + 1 / uses[stem]) * (i == first ? 1.5 : 1);
-        score += covered.insert(stem).second ? weight : 0;
-      }
-    }
-    if (score > most) {
-      most = score;
-      best = std::move(quote);
-    }
-  }
-  return best;
 }
 
 llm::Json passageData(const Citation& passage, std::size_t id) {

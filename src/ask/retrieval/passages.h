@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -7,8 +8,12 @@
 #include "ask/answer.h"
 #include "llm/json.h"
 
-// Judging, quoting and citing passages.
+// Judging and citing passages.
 namespace coa::ask {
+
+std::set<std::string> stemsIn(std::string_view text);
+// Less the words that only serve its grammar.
+std::set<std::string> stemsSought(std::string_view text);
 
 // These two look in its text, its headings and its document's name.
 bool holdsName(const Citation& passage, std::string_view name);
@@ -24,9 +29,6 @@ double evidenceOf(const Citation& passage);
 inline constexpr double kLeastEvidence = 0.5;
 // The more passages there are, the likelier it is that one has half of a question's words by chance.
 double leastRelevanceAmong(double passages);
-
-// The run of sentences with the most of the query's words, without the headings. Only a table's rows keep their lines.
-std::string quoteFrom(const Citation& passage, std::string_view query);
 
 // As a model is shown it. `id` is what it cites it by.
 llm::Json passageData(const Citation& passage, std::size_t id);

@@ -4,6 +4,7 @@
 
 #include "ask/graph/walk.h"
 #include "ask/retrieval/passages.h"
+#include "ask/retrieval/quote.h"
 #include "ask/tokens.h"
 #include "schema/quoting.h"
 
