@@ -180,6 +180,21 @@ def test_what_does_not_add_up_is_not_split(store):
     assert "cannot be split by product" in why(store, "Why did reach fall in September 2023 by product?").answer
 
 
+def test_a_column_of_documents_or_bytes_is_no_dimension(db):
+    db.execute("""
+        CREATE TABLE calls (id serial PRIMARY KEY, made_on date NOT NULL, desk text NOT NULL,
+                            payload jsonb, request json, reply xml, tags text[], sound bytea);
+        INSERT INTO calls (made_on, desk, payload, request, reply, tags, sound)
+        SELECT day, (ARRAY['east', 'west'])[1 + n % 2], to_jsonb(n > 4), to_json(n > 4), xmlelement(name a, n > 4),
+               ARRAY[n > 4], int4send(n / 5)
+        FROM (VALUES (date '2024-02-05', 4), ('2024-03-05', 9)) AS m (day, calls), generate_series(1, calls) AS n;
+        SELECT coa.quickstart('public')""")
+
+    answer = why(db, "Why did calls rise?")
+    splits = [step["detail"] for step in answer.trace if step["step"] == "change.split"]
+    assert (splits, answer.partial) == (["compared 1 dimension (call desk); 0 do not add up, and 0 were left"], False)
+
+
 def test_filters_hold_and_follow_ups_keep_the_rest(store):
     first = "Why did revenue in Lima rise?"
     in_a_shop = [

@@ -49,6 +49,15 @@ std::optional<Period> periodOfTest(const reader::Condition& test, Day today) {
   return test.op == reader::Op::Equal ? std::optional(period) : std::nullopt;
 }
 
+// JSON, XML, arrays and the like are read as text, but their values name no group.
+bool holdsStructures(const ColumnName& column, schema::Catalog& catalog) {
+  using enum schema::TypeKind;
+  const schema::TablePtr table = catalog.table(column.table);
+  const std::optional<int> index = table ? table->find(column.column) : std::nullopt;
+  const schema::TypeKind kind = index ? table->columns[*index].type.kind : Text;
+  return kind == Jsonb || kind == Bytea || kind == Other;
+}
+
 bool isOneFigure(const Term& term) {
   if (term.kind != TermKind::Formula || term.aggregate != Aggregate::None) {
     return term.isAggregated() && term.overGroups == Aggregate::None;
@@ -287,7 +296,8 @@ bool Subject::isCategory(const reader::Column& column, bool isOfFact) const {
   const Member* member = inquiry_.session.knowledge.outline().memberAt({table.name, column.name});
   const int id = static_cast<int>(&column - model_.columns.data());
   const bool namesRow = table.key == std::vector{id} || (!isOfFact && std::ranges::count(table.shown, id) > 0);
-  if (column.isTime || column.isReference || namesRow || (member != nullptr && member->shape.personal)) {
+  if (column.isTime || column.isReference || namesRow || (member != nullptr && member->shape.personal) ||
+      holdsStructures({table.name, column.name}, inquiry_.session.database.catalog())) {
     return false;
   }
   return column.kind == reader::ValueKind::Text || column.isFlag || !column.said.meanings.empty() ||
