@@ -132,6 +132,8 @@ BEGIN
           coa_internal.caller_name())
   ON CONFLICT (name) DO UPDATE SET (provider, url, model, options, added_by, added_at)
     = (excluded.provider, excluded.url, excluded.model, excluded.options, excluded.added_by, excluded.added_at);
+  -- Backends keep the embeddings of class names under the model's name. This statement's trigger drops their caches.
+  UPDATE coa_internal.namespaces SET version = version WHERE false;
   PERFORM coa_internal.embed_later(n) FROM coa_internal.namespaces AS n
   JOIN coa_internal.model_choices AS c ON (c.namespace_id, c.purpose, c.model) = (n.id, 'embedding', new_name);
 END
