@@ -44,16 +44,10 @@ CREATE FUNCTION coa_internal.drop_metric(metric text, options jsonb, namespace t
 LANGUAGE plpgsql AS $$
 DECLARE
   space coa_internal.namespaces := coa_internal.lock_namespace(namespace, 'steward');
-  known text[] := ARRAY(
-    SELECT name FROM coa_internal.items WHERE namespace_id = space.id AND kind = 'metric' AND until_version IS NULL);
-  matched text := coa_internal.match_name(metric, known);
+  matched text;
 BEGIN
   PERFORM coa_internal.check_options(options, '{}'), coa_internal.require(metric, 'name');
-  IF matched IS NULL THEN
-    RAISE undefined_object USING MESSAGE = format('metric "%s" does not exist', metric),
-      HINT = coa_internal.suggestion(metric, known, 'The namespace has no metrics.');
-  END IF;
-
+  matched := coa_internal.existing_metric(space, metric);
   PERFORM coa_internal.check_unused(space.id, 'metric', matched, format('"%s"', matched));
   PERFORM coa_internal.publish(space.id, format('drop metric %s', matched), '[]',
                                jsonb_build_array(jsonb_build_object('kind', 'metric', 'name', matched)));

@@ -39,27 +39,6 @@ COMMENT ON AGGREGATE coa.measure(anyelement) IS 'The value of a metric view''s m
 CREATE FUNCTION coa_internal.metric_view_columns(metrics text[], dimensions text[], options jsonb, namespace text)
   RETURNS jsonb LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'coa_metric_view_columns';
 
--- Makes the schema on first use. It is no member of the extension, so that a dump carries what is in it.
-CREATE FUNCTION coa_internal.prepare_derived_schema() RETURNS void
-LANGUAGE plpgsql AS $$
-BEGIN
-  IF to_regnamespace('coa_derived') IS NULL THEN
-    BEGIN
-      CREATE SCHEMA coa_derived;
-      COMMENT ON SCHEMA coa_derived IS 'What stands behind coa.metric_views and coa.rollups.';
-      GRANT USAGE ON SCHEMA coa_derived TO PUBLIC;
-    EXCEPTION WHEN duplicate_schema OR unique_violation THEN
-      NULL;  -- Another session was first.
-    END;
-  END IF;
-  IF EXISTS (SELECT FROM pg_namespace AS n JOIN pg_roles AS r ON r.oid = n.nspowner
-             WHERE n.nspname = 'coa_derived' AND NOT r.rolsuper AND r.rolname <> current_user) THEN
-    RAISE object_not_in_prerequisite_state USING MESSAGE = 'schema "coa_derived" is not owned by a superuser',
-      HINT = 'coa keeps metric views and rollups there. Rename the schema if it has another use.';
-  END IF;
-END
-$$;
-
 -- What a column says of itself in a BI tool.
 CREATE FUNCTION coa_internal.view_column_comment(in_namespace bigint, described jsonb) RETURNS text
 LANGUAGE sql STABLE AS $$
@@ -91,7 +70,7 @@ BEGIN
   columns := coa_internal.metric_view_columns(coa_internal.clean_list(metrics, 'metrics'),
     coa_internal.clean_list(dimensions, 'dimensions'), options - 'description', space.name);
 
-  PERFORM coa_internal.prepare_derived_schema();
+  PERFORM coa_internal.prepare_schema('coa_derived', 'metric views and rollups');
   EXECUTE format('CREATE FOREIGN TABLE %s (%s) SERVER coa_metrics OPTIONS (namespace %L, options %L)', source,
     (SELECT string_agg(format('%I %s OPTIONS (%I %L) %s', c ->> 'name', c #>> '{type,0}', c ->> 'kind', c ->> 'entry',
                               c #>> '{type,1}'), ', ' ORDER BY place)

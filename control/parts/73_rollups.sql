@@ -32,7 +32,7 @@ BEGIN
     RETURN target;
   END IF;
 
-  PERFORM coa_internal.prepare_derived_schema();
+  PERFORM coa_internal.prepare_schema('coa_derived', 'metric views and rollups');
   target := format('rollup_%s_%s', right(gen_random_uuid()::text, 8), rollup.name)::name;
   EXECUTE format('CREATE TABLE coa_derived.%I (%s)', target, (
     SELECT string_agg(format('%I %s %s', c ->> 'name', c #>> '{type,0}', c #>> '{type,1}'), ', ' ORDER BY n)
@@ -153,14 +153,10 @@ DECLARE
   rollup coa_internal.rollups;
   staleness interval;
 BEGIN
-  PERFORM coa_internal.require(new_name, 'name'), coa_internal.require(new_metrics, 'metrics'),
+  PERFORM coa_internal.check_name(new_name, 'rollup'), coa_internal.require(new_metrics, 'metrics'),
     coa_internal.check_options(new_options, '{max_staleness, time_zone, week_start, fiscal_year_start}');
   staleness := new_options ->> 'max_staleness';
-  IF btrim(new_name) = '' THEN
-    RAISE invalid_parameter_value USING MESSAGE = 'rollup name must not be blank';
-  ELSIF octet_length(new_name) > 63 THEN
-    RAISE name_too_long USING MESSAGE = 'rollup name is longer than 63 bytes';
-  ELSIF staleness <= '0' THEN
+  IF staleness <= '0' THEN
     RAISE invalid_parameter_value USING MESSAGE = 'option "max_staleness" must be a positive interval';
   END IF;
 

@@ -151,11 +151,13 @@ Type aggregateType(Result result, const Exprs& arguments) {
 }
 
 // Never left out as needless, since the operand's type is only our estimate.
-ExprPtr spelledCast(ExprPtr operand, const std::string& sqlName) {
-  const std::size_t weight = operand->weight + 1;
+ExprPtr spelledCast(const ExprPtr& operand, const std::string& sqlName) {
   const Type type(TypeKind::Other, std::make_shared<const schema::TypeDetail>(schema::TypeDetail{.sqlName = sqlName}));
-  return std::make_shared<const rel::Expr>(
-      rel::Expr{.kind = rel::ExprKind::Cast, .type = type, .arguments = {std::move(operand)}, .weight = weight});
+  return std::make_shared<const rel::Expr>(rel::Expr{.kind = rel::ExprKind::Cast,
+                                                     .type = type,
+                                                     .arguments = {operand},
+                                                     .weight = operand->weight + 1,
+                                                     .height = operand->height + 1});
 }
 
 constexpr const char* kToNumeric = "::numeric";
@@ -165,7 +167,7 @@ ExprPtr certainCast(ExprPtr operand, const Type& type) {
   if (type.kind == TypeKind::Numeric && operand->type.kind == TypeKind::Numeric) {
     return rel::fragment({"", kToNumeric}, {std::move(operand)}, type);
   }
-  rel::Expr cast = *spelledCast(std::move(operand), {});
+  rel::Expr cast = *spelledCast(operand, {});
   cast.type = type;
   return std::make_shared<const rel::Expr>(std::move(cast));
 }
@@ -332,7 +334,7 @@ ExprPtr castToNamed(ExprPtr operand, const std::string& typeName, const std::str
     throw refusal("a cast to type " + typeName);
   }
   if (brackets < typeName.size()) {
-    return spelledCast(std::move(operand), typeName.substr(0, brackets) + modifiers + "[]");
+    return spelledCast(operand, typeName.substr(0, brackets) + modifiers + "[]");
   }
   if (modifiers.empty()) {
     return certainCast(std::move(operand), kind);

@@ -23,11 +23,9 @@ std::optional<std::string> optionalMember(const json& stored, const char* key) {
   return stored.contains(key) && !stored[key].is_null() ? std::optional(stored[key].get<std::string>()) : std::nullopt;
 }
 
-json storedTable(const schema::TableName& table) { return {{"schema", table.schema}, {"name", table.name}}; }
-
 json storedTables(const std::vector<schema::TableName>& tables) {
   json list = json::array();
-  std::ranges::transform(tables, std::back_inserter(list), storedTable);
+  std::ranges::transform(tables, std::back_inserter(list), ontology::storedTableName);
   return list;
 }
 
@@ -107,7 +105,7 @@ base::Item toItem(const Definition& definition) {
 }
 
 base::Item toItem(const ComputedDimension& dimension) {
-  const json stored = {{"table", storedTable(dimension.table)},
+  const json stored = {{"table", ontology::storedTableName(dimension.table)},
                        {"name", dimension.name},
                        {"expression", dimension.expression},
                        {"synonyms", dimension.synonyms},

@@ -158,9 +158,7 @@ ExprPtr split(Context& context, rel::Select& select, const Part& part) {
 }
 
 ExprPtr restricted(const ExprPtr& value, const ExprPtr& condition) {
-  const bool isCall = value->kind == rel::ExprKind::Aggregate || value->kind == rel::ExprKind::Filtered ||
-                      value->kind == rel::ExprKind::WithinGroup;
-  return isCall
+  return rel::isAggregateCall(value)
              ? rel::filtered(value, condition)
              : rel::rewriteArguments(value, [&](const ExprPtr& argument) { return restricted(argument, condition); });
 }

@@ -319,9 +319,7 @@ bool Source::joinDistinct(const Joins& branch, std::vector<rel::Output>& keys, E
   if (std::erase_if(conditions, isOwn) > 0) {
     select.where.push_back(rel::isNotNull(children.outputs[0].expr()));
   }
-  Exprs values;
-  std::ranges::transform(children.outputs, std::back_inserter(values), &rel::Output::value);
-  children.distinct = !rel::rowsDifferIn(children, values);
+  children.distinct = !rel::rowsDifferIn(children, rel::outputValues(children));
   select.leftJoins.push_back({rel::makeRelation(std::move(children)), branch[0]->on});
   return true;
 }

@@ -232,7 +232,7 @@ class Match {
         return (*result_.groupBy)[i];
       }
     }
-    if (isAggregation(expr)) {
+    if (rel::isAggregateCall(expr)) {
       return overTotals(splitFilter(expr));
     }
     if (expr->kind == ExprKind::Window || expr->arguments.empty()) {

@@ -74,7 +74,7 @@ class TablePlanner {
 
   void findAggregates(const relational::ExprPtr& expr) {
     base::checkpoint();
-    if (isAggregation(expr)) {
+    if (relational::isAggregateCall(expr)) {
       aggregates_.push_back(splitFilter(expr));
     } else {
       std::ranges::for_each(expr->arguments, [this](const relational::ExprPtr& part) { findAggregates(part); });

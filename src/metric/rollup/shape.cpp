@@ -27,11 +27,6 @@ bool isReadOfTable(const relational::Select& block) {
   return false;
 }
 
-bool isAggregation(const relational::ExprPtr& expr) {
-  using enum relational::ExprKind;
-  return expr->kind == Aggregate || expr->kind == WithinGroup || expr->kind == Filtered;
-}
-
 FilteredCall splitFilter(const relational::ExprPtr& aggregation) {
   if (aggregation->kind != relational::ExprKind::Filtered) {
     return {aggregation};

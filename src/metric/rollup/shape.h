@@ -39,7 +39,6 @@ struct FilteredCall {
   relational::ExprPtr call;
   relational::Exprs conditions;
 };
-bool isAggregation(const relational::ExprPtr& expr);
 FilteredCall splitFilter(const relational::ExprPtr& aggregation);
 
 // Whether a condition is an OR, one of whose alternatives these conditions make true.

@@ -4,6 +4,7 @@
 
 #include "pg/bridge/errors.h"
 #include "pg/catalog/types.h"
+#include "pg/catalog/version.h"
 #include "pg/exec/clock.h"
 #include "pg/guard/deparse.h"
 #include "pg/guard/tree.h"
@@ -35,9 +36,7 @@ void renameInnerTables(Node* node) {
 }  // namespace
 
 metric::Library& libraryOf(const std::shared_ptr<const base::Version>& version) {
-  static std::map<std::weak_ptr<const base::Version>, metric::Library, std::owner_less<>> known;
-  std::erase_if(known, [](const auto& entry) { return entry.first.expired(); });
-  return known.try_emplace(version, *version).first->second;
+  return keptWith<metric::Library>(version);
 }
 
 schema::TablePtr GuardedCatalog::query(const std::string& sql, const schema::ExposedColumns& exposed) {

@@ -24,19 +24,16 @@ void inSandboxBlamingSql(const std::function<void()>& work) {
   try {
     inSandbox(work);
   } catch (const ServerError& error) {
-    const ErrorData& data = *error.data();
-    const std::string state = unpack_sql_state(data.sqlerrcode);
-    if (!state.starts_with("42") && !state.starts_with("22") && !state.starts_with("23") && !state.starts_with("3F") &&
-        !state.starts_with("0A")) {
+    base::Error own = error.asOwn();
+    const std::string kind = own.sqlState().substr(0, 2);
+    if (kind != "42" && kind != "22" && kind != "23" && kind != "3F" && kind != "0A") {
       throw;
     }
-    const auto orEmpty = [](const char* text) { return std::string(text != nullptr ? text : ""); };
-    std::string detail = orEmpty(data.detail);
-    if (data.internalpos > 0) {
-      detail += (detail.empty() ? "" : " ") +
-                ("It is at character " + std::to_string(data.internalpos) + " of the SQL query.");
+    std::string detail = own.detail();
+    if (const int position = error.data()->internalpos; position > 0) {
+      detail += (detail.empty() ? "" : " ") + ("It is at character " + std::to_string(position) + " of the SQL query.");
     }
-    throw base::Error(state, orEmpty(data.message)).withDetail(detail).withHint(orEmpty(data.hint));
+    throw std::move(own).withDetail(detail);
   }
 }
 
