@@ -5,8 +5,10 @@
 
 #include "reader/given.h"
 #include "reader/limits.h"
+#include "reader/meaning/figures.h"
 #include "reader/meaning/signature.h"
 #include "reader/meaning/traversal.h"
+#include "reader/syntax/finishing.h"
 #include "reader/syntax/naming.h"
 #include "reader/syntax/neighbours.h"
 #include "reader/syntax/parser.h"
@@ -77,22 +79,6 @@ bool isOnlyEver(const std::vector<Leaf>& leaves, int wanted) {
   });
 }
 
-// What the words say of the question as a whole.
-Finishing finishingOf(const std::vector<Leaf>& leaves, const Parse& parse) {
-  Finishing finishing;
-  for (const Leaf& leaf : leaves) {
-    const Sense& sense = leaf.meaning.words.sense;
-    const auto ranksNext = [&](int id) {
-      return leaves[id].begin == leaf.end && leaves[id].meaning.words.sense.direction != 0;
-    };
-    finishing.saysBoth |= leaf.symbol == symbol::Skip && sense.has(Both);
-    finishing.saysList |= sense.has(Lists);
-    finishing.saysHowMany |= sense.has(Figure);
-    finishing.saysOwnBest |= sense.has(Owning) && std::ranges::any_of(parse.leaves, ranksNext);
-  }
-  return finishing;
-}
-
 // "only Retail" and "and last year?" mean nothing without the question before them.
 bool isFragment(const Candidate& candidate) {
   const Frame& frame = *candidate.frame;
@@ -107,6 +93,18 @@ std::size_t choiceIn(std::string_view text) {
   const std::size_t at = text.find_first_not_of(kAround);
   const bool isOne = at != std::string_view::npos && at == text.find_last_not_of(kAround);
   return isOne && text[at] >= '1' && text[at] <= '0' + static_cast<int>(kMostChoices) ? text[at] - '0' : 0;
+}
+
+// Nothing in the words tells the ways apart, so they cost the same.
+std::vector<Finished> finishEachWay(const Context& context, const Frame& frame, const Finishing& finishing) {
+  std::vector<Finished> all;
+  for (Frame& way : waysToSummarise(context, frame, finishing)) {
+    if (std::optional<Finished> finished = finish(context, std::move(way), finishing)) {
+      finished->cost = all.empty() ? finished->cost : all[0].cost;
+      all.push_back(*std::move(finished));
+    }
+  }
+  return all;
 }
 
 }  // namespace
@@ -243,19 +241,18 @@ bool Interpreter::parseWithin(double slack, const Context& context, Interpretati
       interpretation.unknownDimension = best == kNever ? std::optional(failed->name) : std::nullopt;
       break;
     }
-    std::optional<Finished> finished = finish(context, std::move(frame), finishingOf(interpretation.leaves, parse));
-    if (!finished) {
-      continue;
-    }
-    if (request_.tier != 2) {
-      preferMetrics(model_, finished->query);
-    }
-    const Price price = parse.price + Price{finished->cost, finished->cost / 2};
-    best = std::min(best, price.cost);
-    const std::uint64_t signature = signatureOf(model_, finished->query);
-    if (!bySignature.contains(signature) || price.cost < bySignature.at(signature).price.cost) {
-      bySignature[signature] = {parse.frame, std::move(finished->query), price, parse.leaves,
-                                parse.symbol == symbol::FollowUp};
+    const Finishing finishing = finishingOf(model_, question, interpretation.leaves, parse);
+    for (Finished& finished : finishEachWay(context, frame, finishing)) {
+      if (request_.tier != 2) {
+        preferMetrics(model_, finished.query);
+      }
+      const Price price = parse.price + Price{finished.cost, finished.cost / 2};
+      best = std::min(best, price.cost);
+      const std::uint64_t signature = signatureOf(model_, finished.query);
+      if (!bySignature.contains(signature) || price.cost < bySignature.at(signature).price.cost) {
+        bySignature[signature] = {parse.frame, std::move(finished.query), price, parse.leaves,
+                                  parse.symbol == symbol::FollowUp};
+      }
     }
   }
   for (auto& [signature, candidate] : bySignature) {

@@ -77,8 +77,11 @@ class Verdict {
       names.insert(names.end(), synonyms.begin(), synonyms.end());
     };
     for (const int id : found_.tables) {
-      add(model_.tables[id].label, model_.tables[id].said.synonyms);
-      for (const int column : model_.tables[id].columns) {
+      const std::vector<int> columns = readableColumns(model_, caller_.catalog, id);
+      if (!columns.empty()) {
+        add(model_.tables[id].label, model_.tables[id].said.synonyms);
+      }
+      for (const int column : columns) {
         add(model_.columns[column].label, model_.columns[column].said.synonyms);
         std::ranges::for_each(model_.columns[column].said.meanings,
                               [&](const auto& code) { add(code.first, code.second); });

@@ -55,7 +55,10 @@ std::string Wording::withAggregates(const Term& term, std::string text) const {
   if (term.aggregate != Aggregate::None) {
     text = say(language_, term.distinct ? "countDistinct" : aggregateName(term.aggregate), {text});
   }
-  return term.overGroups == Aggregate::None ? text : say(language_, aggregateName(term.overGroups), {text});
+  if (term.overGroups == Aggregate::None) {
+    return text;
+  }
+  return say(language_, term.overGroups == Aggregate::Sum ? "whole" : aggregateName(term.overGroups), {text});
 }
 
 std::string Wording::labelOf(const Term& term) const {

@@ -79,7 +79,7 @@ def test_sample_databases_straight_after_quickstart(db, shared, name):
     assert faults_in(db, name) == []
 
 
-@pytest.mark.parametrize("name", ["clinic", "college", "freight", "gallery", "helpdesk", "league", "lodging", "market"])
+@pytest.mark.parametrize("name", sorted(path.stem for path in (CHECKOUT / "test/server/questions").glob("*.sql")))
 def test_schemas_in_other_styles(styles, name):
     styles.psql("-f", CHECKOUT / f"test/server/questions/{name}.sql")
     styles.execute("ANALYZE; SELECT coa.quickstart(%s)", [name])
@@ -116,6 +116,9 @@ def test_schemas_in_other_styles(styles, name):
         ("How many senior members are there?", {}, 2, [(2,)]),
         ("name and cohort of members in Perth", {}, 2, [("Bo", "senior")]),
         ("income this year vs last year", {}, 1, [(7, 24)]),
+        ("top members by age", {}, 2, [("Cy", 3, 70), ("Bo", 2, 50), ("Ada", 1, 30)]),
+        ("top 1", {"history": ["members sorted by age"]}, 2, [("Cy", 3, 70)]),
+        ("bottom 1", {"history": ["members sorted by age descending"]}, 2, [("Ada", 1, 30)]),
         ("income on weekends", {}, 1, [(11,)]),
         ("income by day of the week", {}, 1, [("Monday", 16), ("Wednesday", 4), ("Saturday", 11)]),
         ("Which branch has the second highest income?", {}, 1, [("Harbour", 11)]),
@@ -150,7 +153,10 @@ def test_an_unknown_word_is_shown_only_names_that_are_near(library):
     said = ask(library, "What is the salary of members?")["answer"]
     assert "nearest" not in said
     assert said.endswith('Of member I know "name", "town", "age", "pin", "is deleted".')
-    assert "pin" not in ask(library.connect("clerk"), "What is the salary of members?")["answer"]
+    clerk = library.connect("clerk")
+    assert "pin" not in ask(clerk, "What is the salary of members?")["answer"]
+    assert '"pin"' in ask(library, "What is the pinx of members?")["answer"]
+    assert '"pin"' not in ask(clerk, "What is the pinx of members?")["answer"]
 
 
 def test_the_shares_of_a_metric(library):

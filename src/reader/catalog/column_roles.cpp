@@ -33,7 +33,12 @@ void findUnit(Column& column) {
 
 void classifyTime(Column& column, const Table& table) {
   Words own = ownWordsOf(column, table);
-  const bool dated = column.kind == ValueKind::Text && hasAnyOf(own, lore().times);
+  // One syllable, such as the 일 of 이메일, ends too many words.
+  const auto endsName = [&](const std::string& time) {
+    return !text::isAscii(time) && text::countCharacters(time) > 1 && column.name.ends_with(time);
+  };
+  const bool dated =
+      column.kind == ValueKind::Text && (hasAnyOf(own, lore().times) || std::ranges::any_of(lore().times, endsName));
   const bool isSpan =
       std::ranges::any_of(lore().spans, [name = text::foldCase(column.name)](const std::string& plural) {
         return name.find(plural) != std::string::npos;
@@ -113,6 +118,16 @@ void findNames(Model& model, Table& table) {
   });
 }
 
+// Rows that have no names and that nothing refers to are events, and an event's one time is its own, whatever that is
+// called.
+void favourOnlyTime(Model& model, const Table& table) {
+  const auto isTime = [&](int id) { return model.columns[id].timeCost != kNever; };
+  if (table.shown.empty() && table.children.empty() && std::ranges::count_if(table.columns, isTime) == 1) {
+    Column& time = model.columns[*std::ranges::find_if(table.columns, isTime)];
+    time.timeCost = time.isBirth ? time.timeCost : std::min(time.timeCost, 0.3);
+  }
+}
+
 void classifyLink(Model& model, Link& link) {
   const Table& parent = model.tables[link.parent];
   const Table& child = model.tables[link.child];
@@ -156,6 +171,7 @@ void classifyColumns(Model& model) {
       table.shown = {table.columns[1]};
       model.columns[table.columns[1]].isName = true;
     }
+    favourOnlyTime(model, table);
   }
   for (Link& link : model.links) {
     classifyLink(model, link);

@@ -200,7 +200,9 @@ std::string glued(const Words& words) {
 }
 
 bool isPastForm(const std::string& word) {
-  return hasEnding(word, lore().pastEndings) || lore().pastForms.contains(word);
+  // The stemmer knows that "speed" and "breed" only end as one does.
+  return (hasEnding(word, lore().pastEndings) && snowballStem(word, *languages().front()) != word) ||
+         lore().pastForms.contains(word);
 }
 
 bool isOngoingForm(const std::string& word) { return hasEnding(word, lore().ongoingEndings); }

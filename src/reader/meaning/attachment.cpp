@@ -1,21 +1,15 @@
-// How what is said about a noun comes to hold of it, and what speaks against each way.
+// How what is said about a noun comes to hold of it.
 
 #include <algorithm>
 
 #include "reader/meaning/phrase.h"
+#include "reader/meaning/plausibility.h"
 #include "reader/meaning/traversal.h"
 
 namespace coa::reader {
 namespace {
 
 using Frames = std::vector<Priced<Frame>>;
-
-bool isCalledByName(const Context& context, const Frame& frame) {
-  return !frame.namesColumn && std::ranges::any_of(frame.conditions, [&](const Condition& test) {
-    return test.kind == ConditionKind::Test && test.subject.path == mainPathOf(frame) &&
-           namesRow(context, test.subject);
-  });
-}
 
 // A period that names no column is about the time column of a metric, where there is one.
 bool takeMetricTime(const Context& context, const Frame& head, Frame& other) {
@@ -31,154 +25,6 @@ bool takeMetricTime(const Context& context, const Frame& head, Frame& other) {
     found |= term.isMetricTime;
   });
   return time < 0 || found;
-}
-
-bool isBareVerb(const Relation& relation) {
-  return relation.sense.has(Verb) && relation.viaTable < 0 && relation.viaLink < 0;
-}
-
-// Whether the words rule out joining the two in this way.
-bool isRuledOut(const Context& context, const Frame& head, const Frame& other, const Relation& relation,
-                const Path& way) {
-  const Sense& sense = relation.sense;
-  const bool headIsRows = head.outputs[0].kind == TermKind::Row;
-  // "who bought every product" asks for more than a link.
-  const bool isEach = other.isGroup() && !other.isBreakdown && !sense.has(Inverted) &&
-                      std::ranges::none_of(head.outputs, &Term::isAggregated) && !head.pick;
-  if ((sense.has(Verb | Having) && (other.isUniversal || isEach)) || (isEach && !sense.has(Relating | Copula)) ||
-      (head.isSomeone && isBareVerb(relation) && sense.has(Skilled))) {
-    return true;
-  }
-  if (saysItIs(context.model, head, other, relation) && !way.empty()) {
-    return true;
-  }
-  // The friends of Kim are not Kim.
-  const auto isRole = [&](const Condition& condition) {
-    const Path step = between(mainPathOf(head), condition.subject.path);
-    return condition.kind == ConditionKind::Present && step.size() == 1 && goesDown(step[0]) &&
-           !linkOf(context.model, step[0]).role.empty();
-  };
-  if (way.empty() && other.isThing() && isCalledByName(context, other) && !sense.has(Identity | Copula) &&
-      std::ranges::any_of(head.conditions, isRole)) {
-    return true;
-  }
-  if (way.empty() && headIsRows && other.isThing() && sense.has(Relating) &&
-      (!other.isValue || isCalledByName(context, other))) {
-    return sense.has(Verb | Agent | Having) || !other.isValue || !head.port.empty();
-  }
-  if (sense.has(Identity) && !way.empty() && !other.isValue && headIsRows) {
-    return true;
-  }
-  // "sold" and "delivered" are events, which something has to record.
-  if (isBareVerb(relation) && sense.has(Dated)) {
-    return other.impliesTime ? other.guessesTime : !other.isThing() || way.empty();
-  }
-  return sense.has(Dated) && way.empty() && other.isThing() && other.isBare();
-}
-
-// "the age of the stadiums" is hardly that of their singers.
-Price priceOfOwning(const Context& context, const Frame& head, const Path& owner) {
-  Price price;
-  for (const Term& output : head.outputs) {
-    if (const Path way = between(owner, output.path); output.kind == TermKind::Column && !way.empty()) {
-      const bool isMany = isToMany(context.model, way);
-      // Nor is their duration that of something which they belong to.
-      price.doubt +=
-          !isMany && head.isLoose && context.columnOf(output).isMeasure() && !linkOf(context.model, way[0]).isOneToOne
-              ? 1.3
-              : 0;
-      price = price + (output.isGeneric ? Price{0.7, 0.3} : isMany && output.isPlain() ? Price{0.3, 0.4} : Price{0.05});
-    }
-  }
-  return price;
-}
-
-bool isOneThing(const Model& model, const Path& way) {
-  return std::ranges::all_of(way, [&](Hop hop) { return linkOf(model, hop).isOneToOne; });
-}
-
-bool isParticipleValue(const Frame& frame) {
-  return frame.isValue && !frame.conditions.back().values.empty() && isPastForm(frame.conditions.back().values[0].text);
-}
-
-// Doubts that are enough to decline: the words fit, and most likely mean something that the catalog lacks.
-bool isFarFetched(const Context& context, const Frame& head, const Frame& other, const Relation& relation,
-                  const Path& way) {
-  const Sense& sense = relation.sense;
-  const Model& model = context.model;
-  // "cities that have customers and suppliers" are not those of the customers alone.
-  if (other.outputs.size() > 1 && !head.thing) {
-    return true;
-  }
-  // Nor are "countries that have suppliers" those of customers, where suppliers have countries of their own.
-  if (sense.has(Having) && !sense.has(Verb) && other.isThing() && other.isBare() &&
-      hasNamesakeIn(context, head.outputs[0], other.root)) {
-    return true;
-  }
-  // "closed last month" may be about another of the table's times.
-  if (other.impliesTime && other.groups.empty() && (isParticipleValue(head) || (head.isParticiple && head.thing))) {
-    return std::ranges::count_if(model.tables[other.root].columns,
-                                 [&](int id) { return model.columns[id].timeCost != kNever; }) > 1;
-  }
-  if (isOneThing(model, way)) {
-    return false;
-  }
-  // The "months" that had many tickets are not those in which their accounts signed up.
-  if (head.impliesTime && isToMany(model, reversed(way))) {
-    return true;
-  }
-  // "accounts per year" are not counted by the years of their invoices.
-  if (other.impliesTime && other.isGroup() && head.outputs[0].kind != TermKind::Metric &&
-      std::ranges::all_of(head.outputs, [&](const Term& term) {
-        return isToMany(model, between(term.path, followed(mainPathOf(head), reversed(way))));
-      })) {
-    return true;
-  }
-  // An adjective is about the noun's own columns: the oldest team is not that of the oldest player.
-  const bool isNoun = head.outputs[0].kind == TermKind::Row;
-  const Term* tested = other.isValue ? &other.conditions.back().subject : nullptr;
-  const bool isFlag =
-      tested != nullptr && tested->isPlain() && context.columnOf(*tested).isFlag && !sense.has(Relating) && isNoun;
-  const bool isImplied = other.isLoose && other.outputs.empty() && isNoun && !sense.has(Verb | Having);
-  return isFlag || isImplied || (head.isSomeone && other.isValue && (sense.has(Having) || isBareVerb(relation)));
-}
-
-// What speaks against joining the two in this way.
-Price priceOf(const Context& context, const Frame& head, const Frame& other, const Relation& relation,
-              const Joined& joined) {
-  const Sense& sense = relation.sense;
-  const Path main = mainPathOf(head);
-  const Path way = between(joined.at, main);
-  Price price{joined.cost, joined.isGuess ? 0.7 : 0.03 * static_cast<double>(way.size())};
-  if (!head.thing && (other.isThing() || other.isGroup()) && !other.isValue && !sense.has(Verb | Breakdown) &&
-      !other.isBreakdown) {
-    price = price + priceOfOwning(context, head, joined.at);
-  }
-  if (sense.has(Agent) && other.isThing() && !other.isPlural && !other.isValue && !other.pick) {
-    price.cost += other.isBare() ? 0.5 : 0.15;  // It is more likely to say how to group.
-  } else if (sense.has(Agent) && !sense.has(Verb) && other.isThing() && other.isBare()) {
-    price.cost += 0.5;
-  }
-  price = price + (isFarFetched(context, head, other, relation, way) ? Price{0.2, 1.2} : Price{});
-  if (other.impliesTime) {
-    // A verb's time is that of the noun beside it, and one thing is seldom given two periods.
-    const auto isElsewhere = [&](const Condition& condition) { return condition.subject.path != main; };
-    const auto isPeriod = [&](const Condition& condition) {
-      return isTime(context, condition.subject) && condition.subject.path == joined.at;
-    };
-    price.cost += isBareVerb(relation) && std::ranges::any_of(head.conditions, isElsewhere) ? 0.7 : 0;
-    if (!context.earlier && other.groups.empty() && !other.conditions.empty() &&
-        other.conditions.back().subject.grain != Grain::Weekday && std::ranges::any_of(head.conditions, isPeriod)) {
-      price = price + Price{0.4, other.conditions.back().op == Op::Equal ? 1.3 : 0.2};
-    }
-    price.cost += head.outputs[0].kind == TermKind::Metric ? 0 : 0.15;
-  }
-  // In "guests from the UK stayed in Porto", it is not the UK that stayed.
-  price.cost += head.isValue && (isBareVerb(relation) || sense.has(Having)) && !isCalledByName(context, head) ? 0.3 : 0;
-  // "products are in Canada" is fine, and "products are Canada" is not.
-  price.cost +=
-      !sense.has(Relating | Identity) && sense.has(Copula) && isToMany(context.model, reversed(way)) ? 0.3 : 0;
-  return price;
 }
 
 // Keeps a superlative open only for the columns of the thing that it picks.
@@ -264,6 +110,14 @@ Price priceOfDenying(const Context& context, const Term& owner, const Conditions
                                                                                  : Price{};
 }
 
+// Whether it says when something happened: in or around a period, or against another time of the row.
+bool datesEvent(const Context& context, const Condition& test) {
+  const bool isCompared = test.subject.operation == kCompared;
+  const Term& time = isCompared ? test.subject.operands[0] : test.subject;
+  return !test.negated && isTime(context, time) && !context.columnOf(time).isBirth &&
+         (isCompared ? test.op != Op::Equal : !test.values.empty() && test.values[0].kind == ConstantKind::Period);
+}
+
 void attachNegation(const Context& context, const Frame& head, Modifier modifier, Frames& results) {
   modifier.relation.sense.traits &= ~Negated;
   // "not with A and B" is mostly "with neither".
@@ -276,7 +130,8 @@ void attachNegation(const Context& context, const Frame& head, Modifier modifier
   // "countries with no singers over 40" is about each country, and "countries that are not France" about each row.
   const bool aboutOthers = modifier.frame && modifier.frame->isThing() && !modifier.frame->isValue && !head.thing;
   std::optional<Term> owner = ownerIn(context, head, placeOf(said->value), false);
-  if (!owner || (!owner->isRow() && !aboutOthers && !said->value.back().owner)) {
+  if (!owner ||
+      (!owner->isRow() && (context.columnOf(*owner).isMeasure() || (!aboutOthers && !said->value.back().owner)))) {
     owner = rowOf(context.model, head.root, mainPathOf(head));
   }
   // "not completed in 2025" are among those of 2025.
@@ -291,7 +146,13 @@ void attachNegation(const Context& context, const Frame& head, Modifier modifier
     denied.pop_back();
   }
   const Price price = said->price + priceOfDenying(context, *owner, denied, saysAnd);
-  Condition negation = negationOf(*std::move(owner), std::move(denied));
+  const bool deniesEvent =
+      denied.size() == 1 && isOwnTest(denied[0]) && owner->isRow() && datesEvent(context, denied[0]);
+  // What was never shipped was "not shipped before May", which "shipped since May" would leave out.
+  if (deniesEvent) {
+    denied[0].negated = true;
+  }
+  Condition negation = deniesEvent ? std::move(denied[0]) : negationOf(*std::move(owner), std::move(denied));
   if (negation.kind != ConditionKind::Scope || !negation.parts.empty()) {
     Frame frame = head;
     frame.isValue = false;
@@ -388,7 +249,12 @@ void orderBy(const Context& context, const Frame& head, const Modifier& modifier
   }
   // A bare "by" ranks what has a limit, and else groups.
   const bool ranks = head.limit > 0 && !head.pick && head.order.empty() && keys.outputs.size() == 1;
-  if ((sense.has(Breakdown) && !ranks) || (ranks && keys.isThing() && !count(context, keys))) {
+  // No figure is a group, so "customers by number of orders" ranks them all.
+  const bool ranksAll = sense.has(Breakdown) && head.limit == 0 && !head.pick && head.order.empty() &&
+                        head.groups.empty() && head.isPlural &&
+                        std::ranges::none_of(head.outputs, &Term::isAggregated) && keys.isField() &&
+                        onlyAggregates(keys);
+  if ((sense.has(Breakdown) && !ranks && !ranksAll) || (ranks && keys.isThing() && !count(context, keys))) {
     return;
   }
   for (Joined& joined : joinsOf(context, head, keys, {}, true)) {
@@ -398,10 +264,13 @@ void orderBy(const Context& context, const Frame& head, const Modifier& modifier
       const bool isQuantity = makeNumeric(context, key) || isTime(context, key);
       const bool isRank = key.isPlain() && fitOf(context.model, key.id, "rank ranking");
       const bool descending =
-          sense.direction == 0 ? ranks && isQuantity && head.fromBottom == isRank : sense.direction > 0;
+          sense.direction == 0 ? (ranks || ranksAll) && isQuantity && head.fromBottom == isRank : sense.direction > 0;
       if (isOneOfMany(context, head, key)) {
         joined.isGuess = true;
         joined.cost += 0.5;
+      }
+      if (ranksAll) {
+        addTerm(frame.outputs, key);
       }
       if (ranks && isQuantity) {
         moved.pick = Pick{{std::move(key), descending}};
@@ -409,8 +278,9 @@ void orderBy(const Context& context, const Frame& head, const Modifier& modifier
         moved.order.push_back({std::move(key), descending});
       }
     }
-    if ((moved.pick || !sense.has(Breakdown)) && adopt(context, head, moved) && merge(frame, std::move(moved))) {
-      results.push_back({std::move(frame), {joined.cost, joined.isGuess ? 1.2 : 0}});
+    if ((moved.pick || ranksAll || !sense.has(Breakdown)) && adopt(context, head, moved) &&
+        merge(frame, std::move(moved))) {
+      results.push_back({std::move(frame), {joined.cost + (ranksAll ? 0.4 : 0), joined.isGuess ? 1.2 : 0}});
     }
   }
 }

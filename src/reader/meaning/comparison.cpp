@@ -256,7 +256,8 @@ std::optional<Term> keyOf(const Context& context, const Term& subject, const Fra
 
 bool fitOther(const Context& context, Condition& test, const Comparison& comparison) {
   if (comparison.other && comparison.other->isBare() && comparison.other->outputs[0].isPlain()) {
-    return !comparison.within && fitColumn(context, test, comparison.other->outputs[0]);
+    return !comparison.within && (!comparison.isTemporal || isTime(context, test.subject)) &&
+           fitColumn(context, test, comparison.other->outputs[0]);
   }
   if (test.op > Op::AtLeast || (!makeNumeric(context, test.subject) && !isTime(context, test.subject))) {
     return false;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "reader/catalog/identifiers.h"
+#include "reader/meaning/amounts.h"
 #include "reader/meaning/finish.h"
 #include "reader/meaning/phrase.h"
 
@@ -11,15 +13,39 @@ namespace {
 // "age above 20"
 void test(const Step& step) {
   const Frame& field = step.frame(0);
-  if (field.isOneOutput() && !field.isThing() && !field.pick && field.limit == 0) {
-    // "category in 1997" is no category of that number.
-    const Constant* number = step.constant(1, ConstantKind::Number);
-    const bool isYear = number != nullptr && looksLikeYear(number->low) && !isTime(step.context, field.outputs[0]);
-    if (std::optional<Frame> frame = testedBy(step.context, field, step.comparisons(1))) {
-      step.give(*std::move(frame),
-                isYear && !step.sense().has(Copula) ? Price{0.8, field.isLoose ? 1.5 : 0.2} : Price{});
-    }
+  if (!field.isOneOutput() || field.isThing() || field.pick || field.limit != 0) {
+    return;
   }
+  const Context& context = step.context;
+  const Term& subject = field.outputs[0];
+  // "category in 1997" is no category of that number.
+  const Constant* number = step.constant(1, ConstantKind::Number);
+  const bool isYear = number != nullptr && looksLikeYear(number->low) && !isTime(context, subject);
+  const auto give = [&](const Term& term, Price price = {}) {
+    Frame tested = field;
+    tested.outputs[0] = term;
+    if (std::optional<Frame> frame = testedBy(context, std::move(tested), step.comparisons(1))) {
+      step.give(*std::move(frame),
+                price + (isYear && !step.sense().has(Copula) ? Price{0.8, field.isLoose ? 1.5 : 0.2} : Price{}));
+    }
+  };
+  if (field.thing || subject.isTally || !isAdditive(context, subject)) {
+    give(subject);
+    return;
+  }
+  // "customers with revenue over 5000" is about all their orders together. With a quantity over 5, it may be about one.
+  const bool isTotal = isTakings(context, subject);
+  const bool mayBeTotal =
+      isTotal || !isWordOfTable(context.columnOf(subject).words[0], context.model.tables[field.root]);
+  const bool hasYardstick = step.comparisons(1).parts[0].values.empty();
+  Term total = subject;
+  // A tally is summed only once it has an owner with many, which is too late to find its yardstick.
+  total.isTally = !hasYardstick;
+  total.aggregate = hasYardstick ? Aggregate::Sum : Aggregate::None;
+  if (mayBeTotal && step.comparisons(1).parts[0].op != Op::Known) {
+    give(total);
+  }
+  give(subject, {isTotal ? 0.3 : 0});
 }
 
 // "more than 3 orders", where the orders are rows or a column that counts them.
@@ -127,6 +153,11 @@ void valued(const Step& step) {
   if (!field.isBare() || field.root != value.root || test.kind != ConditionKind::Test ||
       std::ranges::none_of(field.outputs, holdsIt) || !std::ranges::all_of(value.conditions, isNamed) ||
       (step.sense().has(Negated) && value.conditions.size() > 2)) {
+    return;
+  }
+  // In "the titles of the History department", History is no title.
+  if (step.sense().has(Preposition) && field.isPlural && test.values.size() == 1 &&
+      namesRow(step.context, test.subject)) {
     return;
   }
   Frame frame = value;

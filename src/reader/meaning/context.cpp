@@ -83,14 +83,6 @@ bool isDate(const Context& context, const Term& term) {
          (context.columnOf(term).kind == ValueKind::Time || context.shapeOf(term.id).holds == Holds::Dates);
 }
 
-bool isAdditive(const Context& context, const Term& term) {
-  if (!term.isPlain() || !context.columnOf(term).isMeasure()) {
-    return false;
-  }
-  const Words& words = context.columnOf(term).words;
-  return term.isTally || hasAnyOf(words, lore().additive) || (words.size() > 1 && isPastForm(words.back()));
-}
-
 bool hasNamesakeIn(const Context& context, const Term& term, int table) {
   if (!term.isPlain() || term.isGeneric) {
     return false;

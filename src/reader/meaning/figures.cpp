@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "reader/meaning/amounts.h"
 #include "reader/meaning/phrase.h"
 #include "reader/meaning/traversal.h"
 
@@ -15,6 +16,7 @@ class FigureFinder {
 
   std::optional<double> run() && {
     resolveCounts();
+    rankByTotal();
     return resolveMeasures() && !lacksFigure() && resolveLimit() ? std::optional(cost_) : std::nullopt;
   }
 
@@ -43,20 +45,41 @@ class FigureFinder {
     }
   }
 
-  // "the refund amount last month" is one figure, as "the refund amounts" and "the unit cost" are not.
-  bool isTotalOfPeriod(const Term& measure) const {
-    const Words& words = context_.columnOf(measure).words;
+  // "the refund amount last month" and "revenue from Kitchen" are one figure, as "the refund amounts" and "the budget"
+  // are not.
+  bool isTotal(const Term& measure) const {
+    const Column& column = context_.columnOf(measure);
     const auto isPeriod = [&](const Condition& test) {
       return test.kind == ConditionKind::Test && test.op != Op::Known && isTime(context_, test.subject) &&
              !context_.columnOf(test.subject).isBirth && context_.columnOf(test.subject).timeCost < 0.65 &&
              !isMany(measure.path, test.subject.path);
     };
-    const auto namesOne = [&](const Condition& test) {
-      return test.kind == ConditionKind::Test && test.subject.path == measure.path && namesRow(context_, test.subject);
+    const auto picksRows = [&](const Condition& test) {
+      return test.kind == ConditionKind::Test && test.subject.path == measure.path &&
+             (namesRow(context_, test.subject) || samePlace(test.subject, measure));
     };
-    return !frame_.isPlural && !frame_.distinct && frame_.order.empty() && frame_.limit == 0 && !finishing_.saysList &&
-           !finishing_.isInner && !hasAnyOf(words, lore().intensive) &&
-           std::ranges::any_of(frame_.conditions, isPeriod) && std::ranges::none_of(frame_.conditions, namesOne);
+    const bool asksForList = (frame_.isPlural && !isNamedInPlural(column)) || frame_.distinct || frame_.isUniversal ||
+                             !frame_.order.empty() || frame_.limit > 0 || finishing_.saysList;
+    return !asksForList && !finishing_.isInner && !hasAnyOf(column.words, lore().intensive) &&
+           (recordsEvents(model_, column.table) || std::ranges::any_of(frame_.conditions, isPeriod)) &&
+           std::ranges::none_of(frame_.conditions, picksRows);
+  }
+
+  // "stores by revenue" ranks them by their totals.
+  void rankByTotal() {
+    if (!frame_.isBreakdown || frame_.outputs.size() != 1 || frame_.groups.size() != 1 || frame_.pick ||
+        !frame_.order.empty() || frame_.needsGroups || frame_.outputs[0].isAggregated() ||
+        !isAdditive(context_, frame_.groups[0])) {
+      return;
+    }
+    Term total = frame_.groups[0];
+    if (addsUpFor(context_, {.root = frame_.root, .outputs = frame_.outputs}, total)) {
+      total.aggregate = Aggregate::Sum;
+      frame_.groups.clear();
+      frame_.isBreakdown = false;
+      frame_.order = {{total, !frame_.fromBottom}};
+      frame_.outputs.push_back(std::move(total));
+    }
   }
 
   // Whether the question asks for the measure by something that has many of them.
@@ -72,7 +95,7 @@ class FigureFinder {
       return frame_.pick->key.term.aggregate == Aggregate::Sum && samePlace(frame_.pick->key.term, measure);
     }
     return std::ranges::any_of(frame_.groups, hasMany) ||
-           (frame_.outputs.size() == 1 && (measure.isTally || isTotalOfPeriod(measure)));
+           (frame_.outputs.size() == 1 && (measure.isTally || isTotal(measure)));
   }
 
   // "tickets by channel" counts them. "List tickets by channel" and "tickets by number" only say how to arrange them.
@@ -195,6 +218,25 @@ class FigureFinder {
 
 std::optional<double> settleFigures(const Context& context, Frame& frame, const Finishing& finishing) {
   return FigureFinder(context, frame, finishing).run();
+}
+
+std::vector<Frame> waysToSummarise(const Context& context, const Frame& frame, const Finishing& finishing) {
+  std::vector<Frame> ways = {frame};
+  if (!frame.isBreakdown || !frame.isField() || frame.groups.empty() || frame.pick || !frame.order.empty() ||
+      frame.distinct || finishing.saysList) {
+    return ways;
+  }
+  const Term& measure = frame.outputs[0];
+  const auto hasMany = [&](const Term& key) {
+    return !namesRow(context, key) || isToMany(context.model, between(key.path, measure.path));
+  };
+  if (measure.isPlain() && context.columnOf(measure).isMeasure() && !isAdditive(context, measure) &&
+      (!frame.isPlural || isNamedInPlural(context.columnOf(measure))) && std::ranges::all_of(frame.groups, hasMany)) {
+    for (const Aggregate aggregate : {Aggregate::Average, Aggregate::Sum}) {
+      ways.emplace_back(frame).outputs[0].aggregate = aggregate;
+    }
+  }
+  return ways;
 }
 
 }  // namespace coa::reader

@@ -10,4 +10,7 @@ namespace coa::reader {
 // needs a figure and none fits.
 std::optional<double> settleFigures(const Context& context, Frame& frame, const Finishing& finishing);
 
+// The frame and, where it leaves open as "discount by source" does which figure is meant, its average and its sum.
+std::vector<Frame> waysToSummarise(const Context& context, const Frame& frame, const Finishing& finishing);
+
 }  // namespace coa::reader

@@ -34,7 +34,8 @@ class Finisher {
       : context_(context), model_(context.model), frame_(std::move(frame)), finishing_(finishing) {}
 
   std::optional<Finished> run() && {
-    if (frame_.outputs.empty() || (frame_.needsGroups && frame_.groups.empty()) || !settleAbsences(context_, frame_)) {
+    if (frame_.outputs.empty() || (frame_.needsGroups && frame_.groups.empty()) ||
+        (finishing_.verbs && !sharePeriod(context_, frame_, *finishing_.verbs)) || !settleAbsences(context_, frame_)) {
       return std::nullopt;
     }
     const std::optional<double> costOfFigures = settleFigures(context_, frame_, finishing_);
@@ -47,8 +48,14 @@ class Finisher {
     hoistFilters();
     followOwnRows();
     if (!finishing_.isInner) {
-      cost_ += costOfOddOutputs(context_, frame_);
+      // "closed work orders" asks for no dates of closing.
+      const bool showsVerb =
+          frame_.isField() && frame_.outputs[0].isPlain() && frame_.outputs[0].id == finishing_.loneVerb;
+      cost_ += costOfOddOutputs(context_, frame_) + (showsVerb ? 1.2 : 0);
       completeOutputs(context_, frame_, query_);
+    }
+    if (query_.limit == kAllRows && !keepAllRanked()) {
+      return std::nullopt;
     }
     query_.root = frame_.root;
     query_.decimals = frame_.decimals;
@@ -68,6 +75,17 @@ class Finisher {
            std::ranges::any_of(query_.conditions, [&](const Condition& own) {
              return own.kind == ConditionKind::Scope && samePlace(*own.owner, query_.outputs[0]);
            });
+  }
+
+  // False inside a larger query, which would have to know how many are meant.
+  bool keepAllRanked() {
+    std::vector<SortKey> order;
+    for (Term& key : std::exchange(query_.partition, {})) {
+      order.push_back({std::move(key)});
+    }
+    query_.order.insert(query_.order.begin(), order.begin(), order.end());
+    query_.limit = 0;
+    return !finishing_.isInner;
   }
 
   bool placePick() {

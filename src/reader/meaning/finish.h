@@ -3,8 +3,12 @@
 #include <optional>
 
 #include "reader/meaning/context.h"
+#include "reader/meaning/verb_pairs.h"
 
 namespace coa::reader {
+
+// As a frame's limit: "the top accounts by seats" says which way to rank, and not how many to keep.
+inline constexpr int kAllRows = 1000001;
 
 struct Finishing {
   bool isInner = false;   // Part of a larger query, so it shows nothing but its outputs.
@@ -12,7 +16,9 @@ struct Finishing {
   bool saysList = false;
   bool saysHowMany = false;
   bool saysOwnBest = false;  // As in "their first order".
-  bool isPick = false;       // It is the query of a superlative, which cannot be put off to yet another.
+  std::optional<VerbPair> verbs;
+  std::optional<int> loneVerb;  // A column of time that was named by its verb alone, and not asked for with "when".
+  bool isPick = false;          // It is the query of a superlative, which cannot be put off to yet another.
 };
 
 struct Finished {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "reader/meaning/amounts.h"
 #include "reader/meaning/finish.h"
 #include "reader/meaning/traversal.h"
 
@@ -158,12 +159,11 @@ bool adoptTests(const Context& context, const Frame& head, Conditions& condition
   for (Condition& condition : conditions) {
     if (condition.kind == ConditionKind::Test && !condition.owner) {
       Term& subject = condition.subject;
-      const Path main = mainPathOf(head);
-      if (subject.isTally && subject.isPlain() && hasAnyOf(context.columnOf(subject).words, lore().additive) &&
-          isToMany(context.model, between(main, subject.path))) {
+      const bool isAmount = std::exchange(subject.isTally, false) && isAdditive(context, subject);
+      if (isAmount && (isToMany(context.model, between(mainPathOf(head), subject.path)) ||
+                       (isTakings(context, subject) && addsUpFor(context, head, subject)))) {
         subject.aggregate = Aggregate::Sum;
       }
-      subject.isTally = false;
       condition.owner = subject.isAggregated() ? ownerIn(context, head, subject.path, true) : std::nullopt;
       if (subject.isAggregated() && !condition.owner) {
         return false;
@@ -247,11 +247,7 @@ bool adopt(const Context& context, const Frame& head, Frame& other) {
   if (other.pick && !other.pick->owner) {
     Term& measure = other.pick->key.term;
     if (isAdditive(context, measure)) {
-      const std::optional<Term> owner = ownerIn(context, head, measure.path, false);
-      const bool sums =
-          owner && (owner->isRow() ? isToMany(context.model, between(owner->path, measure.path))
-                                   : !samePlace(*owner, measure) && !context.columnOf(*owner).isMeasure());
-      measure.aggregate = sums ? Aggregate::Sum : Aggregate::None;
+      measure.aggregate = addsUpFor(context, head, measure) ? Aggregate::Sum : Aggregate::None;
     }
     measure.isTally = false;
     const Path main = mainPathOf(head);
@@ -275,6 +271,7 @@ void seal(Frame& frame) {
     });
   }
   frame.conditions.clear();
+  frame.isValue = false;
 }
 
 bool closePick(const Context& context, Frame& frame) {

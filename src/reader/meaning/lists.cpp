@@ -32,7 +32,9 @@ void joinThings(const Step& step) {
     frame.conditions = {left.conditions[0], alternativesOf(std::move(alternatives))};
     const bool isAlike = testSamePlace(left, right);
     if (isAlike || step.sense().has(Alternative)) {
-      step.give(std::move(frame), {isAlike ? 0 : 0.3});
+      // "not cancelled or pending" mostly denies both.
+      const bool splitsDenial = left.conditions.back().negated && !right.conditions.back().negated;
+      step.give(std::move(frame), splitsDenial ? Price{0.6, 1.0} : Price{isAlike ? 0 : 0.3});
     }
   } else if (testSamePlace(left, right)) {
     addConditions(frame.conditions, right.conditions);
@@ -44,6 +46,10 @@ void joinThings(const Step& step) {
 std::vector<Priced<Frame>> sideBySide(const Context& context, Frame left, Frame right, bool sharesRows = false) {
   std::vector<Priced<Frame>> results;
   const bool areApart = onlyAggregates(left) && onlyAggregates(right);
+  // The period of "the ratio of refunds to orders last month" is hardly that of the orders alone.
+  const auto isPeriod = [&](const Condition& test) { return !test.values.empty() && isTime(context, test.subject); };
+  const bool splitsPeriod =
+      areApart && left.isBare() && left.root != right.root && std::ranges::any_of(right.conditions, isPeriod);
   if (areApart && !sharesRows && left.groups.empty() && !left.pick) {
     seal(left);
   }
@@ -70,7 +76,7 @@ std::vector<Priced<Frame>> sideBySide(const Context& context, Frame left, Frame 
       frame.thing = joined.frame.thing;
     }
     const bool isGuess = joined.isGuess && !areApart;
-    const Price price{areApart ? joined.cost / 4 : joined.cost, isGuess ? 0.7 : 0};
+    const Price price{areApart ? joined.cost / 4 : joined.cost, (isGuess ? 0.7 : 0) + (splitsPeriod ? 1.2 : 0)};
     if (merge(frame, std::move(joined.frame))) {
       results.push_back({std::move(frame), price});
       results.back().price.cost += results.back().value.outputs.size() < wanted ? 0.6 : 0;
@@ -130,6 +136,12 @@ void giveFormulas(const Step& step, Frame left, Frame right, char operation, Pri
                     right.outputs[0].kind != TermKind::Column || onlyAggregates(left) || onlyAggregates(right);
   if (!makeAmount(step.context, left, sums) || !makeAmount(step.context, right, sums)) {
     return;
+  }
+  // "revenue minus refunds" takes no number of rows from an amount.
+  if ((operation == '-' || operation == '+') && left.outputs[0].kind != TermKind::Metric &&
+      right.outputs[0].kind != TermKind::Metric &&
+      (left.outputs[0].kind == TermKind::Row) != (right.outputs[0].kind == TermKind::Row)) {
+    price.doubt += 1.2;
   }
   for (Priced<Frame>& both : sideBySide(step.context, std::move(left), std::move(right))) {
     if (Frame& frame = both.value; frame.outputs.size() == 2) {

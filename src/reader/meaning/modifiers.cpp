@@ -105,23 +105,37 @@ void dated(const Step& step) {
   }
 }
 
-// "resolved the most tickets last month": the period is that of the verb's own column.
-void timed(const Step& step) {
+// The object of a verb, with a period that is that of the verb's own column.
+std::optional<Frame> timedObject(const Step& step) {
   const Frame& verb = step.frame(1);
   const Comparisons& when = step.comparisons(2);
   if (!verb.isVerbal || !verb.isField() || !isTime(step.context, verb.outputs[0]) || !showsOnlyRows(step.frame(0)) ||
       when.parts.size() != 1 || when.parts[0].values.empty() || when.parts[0].values[0].kind != ConstantKind::Period) {
-    return;
+    return std::nullopt;
   }
   std::optional<Condition> test = testOf(step.context, verb.outputs[0], when.parts[0]);
   Frame object = step.frame(0);
   if (!test || tableAt(step.context.model, object.root, mainPathOf(object)) != verb.root) {
-    return;
+    return std::nullopt;
   }
   test->subject.path = mainPathOf(object);
   const auto counted = std::ranges::find_if(object.conditions, testsAggregate);
   (counted != object.conditions.end() ? counted->subject.filter : object.conditions).push_back(*std::move(test));
-  step.give(restrictionBy(std::move(object), {.sense = {.traits = Relating}}));
+  return object;
+}
+
+// "resolved the most tickets last month"
+void timed(const Step& step) {
+  if (std::optional<Frame> object = timedObject(step)) {
+    step.give(restrictionBy(*std::move(object), {.sense = {.traits = Relating}}));
+  }
+}
+
+// "resolved tickets last month"
+void timedThings(const Step& step) {
+  if (std::optional<Frame> things = step.frame(1).isParticiple ? timedObject(step) : std::nullopt) {
+    step.give(*std::move(things));
+  }
 }
 
 // "who ordered more than twice", "who ordered Chai 3 times"
@@ -284,7 +298,7 @@ std::vector<NamedAction> modifierActions() {
           {"lead", lead, true},
           {"attachBefore", attachBefore},
           {"dated", dated},
-          {"timed", timed},
+          {"timed", timed}, {"timedThings", timedThings},
           {"repeated", repeated},
           {"doer", doer},
           {"kindOf", kindOf},

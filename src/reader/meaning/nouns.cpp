@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "reader/meaning/amounts.h"
 #include "reader/meaning/phrase.h"
 
 namespace coa::reader {
@@ -64,6 +65,14 @@ void aggregate(const Step& step) {
     return;
   }
   const Aggregate wanted = step.sense().aggregate;
+  // "the average refund" is an amount, where refunds have one.
+  if (frame.isThing() && !frame.isPlural && !frame.isValue && wanted == Aggregate::Average &&
+      recordsEvents(step.context.model, frame.outputs[0].id)) {
+    takeAmount(step.context, frame, true);
+  }
+  // "average monthly revenue" is over the months' totals, which is another action.
+  const bool isOverRows = wanted != Aggregate::Sum && frame.isField() && !frame.groups.empty() &&
+                          frame.groups[0].grain != Grain::None && isAdditive(step.context, frame.outputs[0]);
   // "total orders", "average orders per customer"
   const bool counts = frame.isThing() || (frame.isField() && frame.distinct && wanted == Aggregate::Sum);
   if (frame.outputs.empty() || !closePick(step.context, frame) || frame.pick ||
@@ -83,17 +92,29 @@ void aggregate(const Step& step) {
   }
   // "the average claim amount" is more likely over claims than over totals of them.
   const bool isOverMetric = frame.outputs[0].kind == TermKind::Metric && frame.outputs[0].overGroups != Aggregate::None;
-  step.give(std::move(frame), counts ? Price{0.25, 0.1} : Price{isOverMetric ? 0.8 : 0});
+  step.give(std::move(frame), counts ? Price{0.25, 0.1}
+                                     : Price{isOverMetric ? 0.8
+                                             : isOverRows ? 0.3
+                                                          : 0,
+                                             isOverRows ? 1.2 : 0});
 }
 
 // "the average monthly amount" is that of the months' totals.
-void averageOfTotals(const Step& step) {
-  if (Frame total = step.frame(0); total.isField() && isAdditive(step.context, total.outputs[0]) &&
+void overTotals(const Step& step) {
+  if (Frame total = step.frame(0); step.sense().aggregate != Aggregate::Sum && total.isField() &&
+                                   isAdditive(step.context, total.outputs[0]) &&
                                    !hasAnyOf(step.context.columnOf(total.outputs[0]).words, lore().intensive)) {
     total.outputs[0].aggregate = Aggregate::Sum;
-    total.outputs[0].overGroups = Aggregate::Average;
+    total.outputs[0].overGroups = step.sense().aggregate;
     total.outputs[0].isTally = false;
     step.giveAll(attach(step.context, total, step.modifier(1)));
+  }
+}
+
+// "average revenue per customer" may be one figure, as well as one for each customer.
+void overTakings(const Step& step) {
+  if (step.frame(0).isField() && isTakings(step.context, step.frame(0).outputs[0])) {
+    overTotals(step);
   }
 }
 
@@ -121,16 +142,28 @@ void countUsesOfCode(const Model& model, Frame& frame) {
   }
 }
 
+// "How many Kettles did we sell" does not ask how many products have that name.
+bool isOneKindOfThing(const Context& context, const Frame& frame) {
+  if (!frame.isValue || !frame.isThing() || frame.isPlural || frame.namesColumn || frame.conditions.size() != 2 ||
+      !frame.outputs[0].path.empty()) {
+    return false;
+  }
+  const Table& table = context.model.tables[frame.root];
+  const Term& named = frame.conditions.back().subject;
+  return named.isPlain() && table.shown == std::vector{named.id} && !table.children.empty();
+}
+
 void countOf(const Step& step) {
   Frame frame = step.frame(0);
   countUsesOfCode(step.context.model, frame);
+  const bool countsOne = isOneKindOfThing(step.context, frame);
   if (count(step.context, frame)) {
     const Term& term = frame.outputs[0];
     const bool countsValues = term.kind == TermKind::Column && term.distinct && !step.frame(0).distinct;
     // A column holds the number of something only where it is named as many things are.
     const bool isOddTally =
         term.isPlain() && !frame.isPlural && !hasAnyOf(step.context.columnOf(term).words, lore().additive);
-    step.give(std::move(frame), isOddTally ? Price{0.3, 1.3} : Price{countsValues ? 0.15 : 0});
+    step.give(std::move(frame), isOddTally || countsOne ? Price{0.3, 1.3} : Price{countsValues ? 0.15 : 0});
   }
 }
 
@@ -224,6 +257,13 @@ void compound(const Step& step) {
     return;
   }
   for (Priced<Frame>& joined : attach(step.context, head, restrictionBy(first))) {
+    // "order value" is the order's own, and not some amount of its refunds.
+    const Term& output = joined.value.outputs[0];
+    if (head.isLoose && output.isPlain() && step.context.columnOf(output).isMeasure() && first.isBare() &&
+        recordsEvents(step.context.model, first.root) &&
+        isToMany(step.context.model, between(mainPathOf(joined.value), output.path))) {
+      joined.price.doubt += 0.8;
+    }
     // Two values make a name: "Ada Lovelace".
     joined.value.isValue = head.isValue && first.root == head.root;
     if (!head.isValue ||
@@ -312,12 +352,20 @@ void numbered(const Step& step) {
   }
 }
 
+bool isGivenBack(const Model& model, int column) {
+  const Column& own = model.columns[column];
+  return std::ranges::any_of(partsOf("refund|return|discount"), [&](std::string_view word) {
+    return hasWord(own.words, word) || hasWord(model.tables[own.table].words, word);
+  });
+}
+
 // "how old", "when"
 void implyField(const Step& step) {
   for (const Implied& implied : impliedBy(step.context, step.sense().notion)) {
     const bool isAge = implied.sign < 0 && step.context.model.columns[implied.column].isBirth &&
                        isDate(step.context, columnTerm(implied.column));
-    if (implied.sign > 0 || isAge) {
+    const bool isNotSpent = step.sense().has(Quantity) && isGivenBack(step.context.model, implied.column);
+    if ((implied.sign > 0 || isAge) && !isNotSpent) {
       Frame frame = fieldOf(step.context.model, implied.column);
       frame.outputs[0].grain = isAge ? Grain::Age : Grain::None;
       frame.outputs[0].isTally = step.sense().has(Quantity);
@@ -330,7 +378,9 @@ void implyField(const Step& step) {
 
 bool takeAmount(const Context& context, Frame& frame, bool isSum) {
   const Table& table = context.model.tables[frame.outputs[0].id];
-  if (!isSum && (table.words.empty() || !lore().additive.contains(table.words.back()))) {
+  const bool hasMeasure =
+      std::ranges::any_of(table.columns, [&](int id) { return context.model.columns[id].isMeasure(); });
+  if (!isSum && (!hasMeasure || table.words.empty() || !lore().additive.contains(table.words.back()))) {
     return true;
   }
   std::vector<int> amounts;
@@ -381,7 +431,8 @@ bool count(const Context& context, Frame& frame) {
 std::vector<NamedAction> nounActions() {
   return {{"aggregate", aggregate},
           {"alsoAggregate", alsoAggregate},
-          {"averageOfTotals", averageOfTotals},
+          {"overTotals", overTotals},
+          {"overTakings", overTakings},
           {"count", countOf},
           {"someCount", someCount},
           {"distinct", distinct},

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "reader/meaning/amounts.h"
 #include "reader/meaning/joining.h"
 #include "reader/meaning/traversal.h"
 
@@ -20,17 +21,19 @@ double costOfOddOwners(const Context& context, const Frame& frame) {
   return cost;
 }
 
-// "the budget per agent" of a team and "the most tickets per seat" divide, and do not group.
+// "the budget per agent" of a team, "the most tickets per seat" and "cost per hour" divide, and do not group.
 double costOfRates(const Context& context, const Frame& frame, const Query& query) {
   const auto divides = [&](const Term& key) {
     const auto isSharedOut = [&](const Term& figure) {
       return isAdditive(context, figure) && isToMany(context.model, between(figure.path, key.path));
     };
     const bool isMeasure = key.isPlain() && context.columnOf(key).isMeasure();
+    const bool isQuantity = isMeasure && (isAdditive(context, key) || context.columnOf(key).unit);
     return std::ranges::any_of(frame.outputs, isSharedOut) ||
+           (isQuantity && std::ranges::count(frame.outputs, Aggregate::Sum, &Term::aggregate) > 0) ||
            (frame.pick && (isSharedOut(frame.pick->key.term) || (isMeasure && hasTerm(query.partition, key))));
   };
-  return frame.isBreakdown && std::ranges::any_of(frame.groups, divides) ? 1.3 : 0;
+  return frame.isBreakdown && std::ranges::any_of(frame.groups, divides) ? 1.5 : 0;
 }
 
 // Few ask for a value that they have just given, or about the other sales of what a sale sold.
@@ -43,10 +46,11 @@ double costOfDetours(const Context& context, const Frame& frame) {
     }
     const bool isGiven = frame.outputs.size() == 1 && first.isPlain() && samePlace(first, test.subject) &&
                          test.op == Op::Equal && !test.negated && test.values.size() == 1 &&
-                         test.values[0].kind == ConstantKind::Text && (frame.isLoose || !namesRow(context, first));
+                         test.values[0].kind == ConstantKind::Text &&
+                         (frame.isLoose || frame.isPlural || !namesRow(context, first));
     const Path way = between(first.path, test.subject.path);
     const bool isSibling = way.size() == 2 && !goesDown(way[0]) && way[1] == opposite(way[0]);
-    cost += (isGiven ? 0.4 : 0) + (isSibling ? 0.1 : 0);
+    cost += (isGiven ? (frame.isPlural ? 1.2 : 0.4) : 0) + (isSibling ? 0.1 : 0);
   }
   return cost;
 }

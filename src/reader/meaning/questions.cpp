@@ -14,9 +14,9 @@ void whether(const Step& step) {
   if (!subject.isThing() || subject.isUniversal || step.sense().has(Negated)) {
     return;
   }
-  const Condition& last = subject.conditions.back();
-  const bool isOne = subject.isValue && last.kind == ConditionKind::Test && last.values.size() == 1 &&
-                     namesRow(step.context, last.subject);
+  const Condition* value = subject.isValue ? &subject.conditions.back() : nullptr;
+  const bool isOne = value != nullptr && value->kind == ConditionKind::Test && value->values.size() == 1 &&
+                     namesRow(step.context, value->subject);
   if (step.has(1) && (!isOne || step.modifier(1).kind == ModifierKind::Nothing)) {
     return;
   }
@@ -101,6 +101,13 @@ void relimit(const Step& step) {
     frame.fromBottom = step.sense().direction < 0;
     if (frame.pick && frame.fromBottom != step.context.earlier->fromBottom) {
       frame.pick->key.descending = !frame.pick->key.descending;
+    } else if (!frame.pick && !frame.order.empty() && step.sense().direction != 0) {
+      // The top has the most, whichever way the list ran. Of names and ranks, it is the start of the list.
+      SortKey& key = frame.order[0];
+      const bool isQuantity = makeNumeric(step.context, key.term) &&
+                              !(key.term.isPlain() && fitOf(step.context.model, key.term.id, "rank ranking"));
+      key.descending =
+          isQuantity ? !frame.fromBottom : key.descending != (frame.fromBottom != step.context.earlier->fromBottom);
     }
     step.give(std::move(frame));
   }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "reader/meaning/amounts.h"
+#include "reader/meaning/finish.h"
 #include "reader/meaning/phrase.h"
 
 namespace coa::reader {
@@ -37,9 +39,9 @@ void rankBy(Frame& frame, int sign, const Sense& sense) {
 }
 
 bool takeLimit(const Step& step, std::size_t argument, Frame& frame) {
-  constexpr double kMostRows = 1e6;
   const Constant* number = step.constant(argument, ConstantKind::Number);
-  if (number == nullptr || number->low < 1 || number->low > kMostRows || !number->unit.empty() || frame.limit != 0) {
+  if (number == nullptr || number->low < 1 || number->low >= kAllRows || !number->unit.empty() ||
+      (frame.limit != 0 && frame.limit != kAllRows)) {
     return !step.has(argument);
   }
   frame.limit = static_cast<int>(number->low);
@@ -98,13 +100,24 @@ void implyBestOf(const Step& step) {
 
 // "the largest hall by area", "the first agent to be hired"
 void bestBy(const Step& step) {
+  Frame head = step.frame(0);
+  if (head.outputs.size() != 1 || head.outputs[0].isAggregated()) {
+    return;
+  }
+  if (head.isPlural && head.limit == 0 && !step.sense().has(Temporal) && nthIn(step.sense()) == 0) {
+    head.limit = kAllRows;
+  }
   std::vector<Priced<Meaning>> picks;
   best({step.context, step.words, {step.arguments[1]}, picks});
-  for (const Priced<Meaning>& pick : step.frame(0).outputs.size() == 1 && !step.frame(0).outputs[0].isAggregated()
-                                         ? picks
-                                         : std::vector<Priced<Meaning>>()) {
-    step.giveAll(attach(step.context, step.frame(0), {.kind = ModifierKind::Restriction, .frame = pick.value.frame}),
-                 pick.price);
+  for (const Priced<Meaning>& pick : picks) {
+    for (Priced<Frame>& ranked :
+         attach(step.context, head, {.kind = ModifierKind::Restriction, .frame = pick.value.frame})) {
+      // "the top turbines by wind speed" may go by the highest of each, or by the average.
+      const Term& key = ranked.value.pick ? ranked.value.pick->key.term : ranked.value.outputs[0];
+      const bool isOneOfMany = ranked.value.pick && key.isPlain() && !isTime(step.context, key) &&
+                               isToMany(step.context.model, between(mainPathOf(head), key.path));
+      step.give(std::move(ranked.value), pick.price + ranked.price + Price{0, isOneOfMany ? 1.2 : 0});
+    }
   }
 }
 
@@ -125,6 +138,8 @@ void extreme(const Step& step) {
   if (term.isPlain() && step.context.columnOf(term).isIdentifier && frame.isLoose) {
     return;
   }
+  // "the highest monthly revenue" is that of the months' totals.
+  const bool isOfTotals = !frame.groups.empty() && isAdditive(step.context, term) && nthIn(step.sense()) == 0;
   const std::optional<int> sign = signOf(step.context, term, step.sense());
   if (sign && nthIn(step.sense()) > 0) {
     if (!term.isAggregated()) {
@@ -137,6 +152,7 @@ void extreme(const Step& step) {
     }
   } else if (sign) {
     const Price price{term.isAggregated() || term.grain != Grain::None ? 0.8 : 0};
+    term.aggregate = isOfTotals ? Aggregate::Sum : term.aggregate;
     (term.isAggregated() ? term.overGroups : term.aggregate) =
         *sign * step.sense().direction > 0 ? Aggregate::Maximum : Aggregate::Minimum;
     term.isTally = false;
@@ -177,7 +193,7 @@ void limit(const Step& step) {
   if (frame.outputs.empty() || !takeLimit(step, 1, frame) || (!isTop && looksLikeYear(frame.limit))) {
     return;
   }
-  frame.limit = std::max(frame.limit, 1);
+  frame.limit = std::max(frame.limit, frame.isPlural && !step.has(1) ? kAllRows : 1);
   frame.fromBottom = step.sense().direction < 0;
   frame.isValue = false;
   step.give(std::move(frame), {isTop ? 0 : 0.1});

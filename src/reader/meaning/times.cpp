@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "reader/meaning/amounts.h"
 #include "reader/meaning/phrase.h"
 
 namespace coa::reader {
@@ -19,16 +20,6 @@ void weekdays(const Step& step) {
 bool isBareDate(const Context& context, const Frame& frame) {
   return frame.isField() && frame.isBare() && frame.outputs[0].isPlain() && frame.outputs[0].grain == Grain::None &&
          isDate(context, frame.outputs[0]);
-}
-
-// The one time at which a row of the table begins.
-std::optional<Term> startOfRow(const Context& context, int table, int end) {
-  constexpr double kOwnTime = 0.35;
-  std::vector<int> starts;
-  std::ranges::copy_if(context.model.tables[table].columns, std::back_inserter(starts), [&](int id) {
-    return id != end && context.model.columns[id].timeCost < kOwnTime && isDate(context, columnTerm(id));
-  });
-  return starts.size() == 1 ? std::optional(columnTerm(starts[0])) : std::nullopt;
 }
 
 // From the first argument, or else from the start of the row, to the second. The root is the table that has one of

@@ -259,7 +259,9 @@ ExprPtr Block::testHere(const Condition& condition) {
       break;
     case ConditionKind::Test:
       if (const Term& subject = condition.subject; subject.operation == kCompared) {
-        return comparisonTest(condition, valueOf(subject.operands[0]), valueOf(subject.operands[1]));
+        const ExprPtr passed = comparisonTest(condition, valueOf(subject.operands[0]), valueOf(subject.operands[1]));
+        // What was never paid was "not paid by the due date" either.
+        return condition.negated && condition.op != Op::Equal ? failing(relational::negate(passed)) : passed;
       }
       return passes(condition, valueOf(condition.subject));
     case ConditionKind::InClass:

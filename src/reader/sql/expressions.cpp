@@ -46,7 +46,10 @@ ExprPtr periodTest(Op op, const Constant& period, const ExprPtr& time) {
 ExprPtr searchTest(Op op, std::string_view text, const ExprPtr& subject) {
   std::string pattern = op == Op::StartsWith ? "" : "%";
   // Those who type a pattern's own signs around the text mean no more than the words say.
-  text.remove_prefix(text.size() > 1 && text.starts_with('%') ? 1 : 0);
+  if (text.size() > 1 && text.starts_with('%')) {
+    text.remove_prefix(1);
+    text.remove_suffix(text.size() > 1 && text.ends_with('%') ? 1 : 0);
+  }
   for (const char c : text) {
     pattern += c == '%' || c == '_' || c == '\\' ? std::string{'\\', c} : std::string(1, c);
   }

@@ -42,6 +42,23 @@ std::string sqlList(const std::set<std::string>& values) {
   return "(" + list + ")";
 }
 
+// "by email" and "phone tickets" may be about a channel, even where some column has that name.
+bool mayBeCategory(const Question& question, const std::vector<Leaf>& leaves, int at) {
+  const Token& token = question.tokens[at];
+  const auto aliases = lore().aliases.find(token.key);
+  if (token.folded != token.key || aliases == lore().aliases.end() || aliases->second.empty() ||
+      aliases->second[0].notion.empty()) {
+    return false;
+  }
+  const auto follows = [&](Trait trait) {
+    return std::ranges::any_of(leaves,
+                               [&](const Leaf& leaf) { return leaf.end == at && leaf.meaning.words.sense.has(trait); });
+  };
+  return (follows(Relating) && !follows(Having)) || std::ranges::any_of(leaves, [&](const Leaf& leaf) {
+           return leaf.begin == at + 1 && leaf.symbol == symbol::Thing;
+         });
+}
+
 std::vector<Known> knownTokens(const Question& question, const std::vector<Leaf>& leaves) {
   std::vector<Known> known(question.size());
   for (const Leaf& leaf : leaves) {
@@ -49,6 +66,11 @@ std::vector<Known> knownTokens(const Question& question, const std::vector<Leaf>
     const Known how = leaf.evidence == Evidence::Grammar ? Known::AsGrammar : isExact ? Known::AsName : Known::Loosely;
     for (int at = leaf.begin; at < leaf.end && leaf.evidence != Evidence::None; ++at) {
       known[at] = std::max(known[at], how);
+    }
+  }
+  for (int at = 0; at < question.size(); ++at) {
+    if (known[at] == Known::AsName && mayBeCategory(question, leaves, at)) {
+      known[at] = Known::Loosely;
     }
   }
   return known;

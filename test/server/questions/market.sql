@@ -8,3 +8,5 @@ INSERT INTO 회원 SELECT i, (ARRAY['김하나','이두리','박세찬','최네�
 INSERT INTO 주문 SELECT i, 1 + floor(sqrt(i % 25)), date '2025-05-14' - i * 3, 1000 * (1 + i * 17 % 127), (ARRAY['카드','현금','카드'])[1 + i % 3]
   FROM generate_series(1, 120) i;
 INSERT INTO 환불 SELECT i, i * 3, date '2025-05-14' - i * 8, 500 * (1 + i * 7 % 19), (ARRAY['불량','변심'])[1 + i % 2] FROM generate_series(1, 30) i;
+CREATE TABLE 반품 (반품번호 int PRIMARY KEY, 주문번호 int REFERENCES 주문, 처리일자 text, 회수비용 numeric, 보상액 numeric);
+INSERT INTO 반품 SELECT i, i * 5, date '2025-05-14' - i * 6, 100 * i, 70 * i FROM generate_series(1, 20) i;

@@ -1,0 +1,78 @@
+#include "reader/meaning/amounts.h"
+
+#include <algorithm>
+
+#include "reader/meaning/joining.h"
+#include "text/names.h"
+#include "text/unicode.h"
+
+namespace coa::reader {
+namespace {
+
+// The dearest time that is still that of the row as a whole.
+constexpr double kOwnTime = 0.35;
+
+// Some languages write "refund amount" as one word.
+bool hasOrEndsIn(const Words& words, const WordSet& set) {
+  return hasAnyOf(words, set) ||
+         (!words.empty() && !text::isAscii(words.back()) &&
+          std::ranges::any_of(set, [&](const std::string& ending) { return words.back().ends_with(ending); }));
+}
+
+// "unit price" and "tax rate" have a word that adds up, and do not. "total price" and "units sold" do.
+bool isLevel(const Words& words) {
+  const auto tellsLevel = [](const std::string& word) {
+    return hasOrEndsIn({word}, lore().intensive) && !lore().additive.contains(word);
+  };
+  const bool isPerUnit =
+      words.size() > 1 && words[0] == "unit" && lore().additive.contains(words[1]) && !lore().counts.contains(words[1]);
+  return isPerUnit ||
+         (std::ranges::any_of(words, tellsLevel) && !hasWord(words, "total") && !hasAnyOf(words, lore().counts));
+}
+
+}  // namespace
+
+bool isNamedInPlural(const Column& column) {
+  const std::string last = text::splitName(column.name).back();
+  return text::singular(last) != last;
+}
+
+bool isAdditive(const Context& context, const Term& term) {
+  if (!term.isPlain() || !context.columnOf(term).isMeasure()) {
+    return false;
+  }
+  const Column& column = context.columnOf(term);
+  const Words& words = column.words;
+  if (term.isTally || words.empty() || isLevel(words)) {
+    return term.isTally;
+  }
+  return hasOrEndsIn(words, lore().additive) || (words.size() > 1 && isPastForm(words.back())) ||
+         (words.back() == "hour" && isNamedInPlural(column));
+}
+
+bool isTakings(const Context& context, const Term& term) {
+  return isAdditive(context, term) && fitOf(context.model, term.id, "revenue sale profit spend 매출 매출액 이익");
+}
+
+bool recordsEvents(const Model& model, int table) {
+  const Table& own = model.tables[table];
+  return own.shown.empty() && (own.words.empty() || !lore().people.contains(own.words.back())) &&
+         std::ranges::any_of(
+             own.columns, [&](int id) { return !model.columns[id].isBirth && model.columns[id].timeCost < kOwnTime; });
+}
+
+bool addsUpFor(const Context& context, const Frame& head, const Term& measure) {
+  const std::optional<Term> owner = ownerIn(context, head, measure.path, false);
+  return owner && (owner->isRow() ? isToMany(context.model, between(owner->path, measure.path))
+                                  : !samePlace(*owner, measure) && !context.columnOf(*owner).isMeasure());
+}
+
+std::optional<Term> startOfRow(const Context& context, int table, int end) {
+  std::vector<int> starts;
+  std::ranges::copy_if(context.model.tables[table].columns, std::back_inserter(starts), [&](int id) {
+    return id != end && context.model.columns[id].timeCost < kOwnTime && isDate(context, columnTerm(id));
+  });
+  return starts.size() == 1 ? std::optional(columnTerm(starts[0])) : std::nullopt;
+}
+
+}  // namespace coa::reader

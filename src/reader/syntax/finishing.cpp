@@ -1,0 +1,89 @@
+#include "reader/syntax/finishing.h"
+
+#include <algorithm>
+
+namespace coa::reader {
+namespace {
+
+// The column of time that a word such as "shipped" names.
+std::optional<int> timeOfVerb(const Model& model, const Leaf& leaf) {
+  if (leaf.symbol != symbol::Field || !leaf.meaning.frame->isParticiple) {
+    return std::nullopt;
+  }
+  const Term& term = leaf.meaning.frame->outputs[0];
+  return term.isPlain() && model.columns[term.id].isTime ? std::optional(term.id) : std::nullopt;
+}
+
+std::optional<int> loneVerbIn(const Model& model, const std::vector<Leaf>& leaves, const Parse& parse) {
+  const bool asksWhen = std::ranges::any_of(leaves, [](const Leaf& leaf) {
+    return leaf.meaning.words.sense.notion == "@time" && leaf.meaning.words.sense.direction == 0;
+  });
+  const auto verb =
+      std::ranges::find_if(parse.leaves, [&](int id) { return timeOfVerb(model, leaves[id]).has_value(); });
+  // In "the created of ticket 5", it is the name of a column.
+  const bool isOwned = verb != parse.leaves.end() && std::ranges::any_of(leaves, [&](const Leaf& next) {
+                         return next.begin == leaves[*verb].end && next.meaning.words.sense.traits == Preposition;
+                       });
+  return asksWhen || isOwned || verb == parse.leaves.end() ? std::nullopt : timeOfVerb(model, leaves[*verb]);
+}
+
+// Where the words such as "and" and "but not" start that end at `end`. Nothing, unless one of them joins.
+std::optional<int> startOfJoint(const Question& question, const std::vector<Leaf>& leaves, int end) {
+  const Grammar& grammar = grammarOf(*question.language);
+  const auto endingAt = [&](int at, std::initializer_list<const char*> names) {
+    return std::ranges::find_if(leaves, [&](const Leaf& leaf) {
+      return leaf.end == at &&
+             std::ranges::any_of(names, [&](const char* name) { return leaf.symbol == grammar.find(name); });
+    });
+  };
+  for (auto word = endingAt(end, {"Not", "Is"}); word != leaves.end(); word = endingAt(end, {"Not", "Is"})) {
+    end = word->begin;
+  }
+  const auto joiner = endingAt(end, {"And", "Or"});
+  return joiner == leaves.end() ? std::nullopt : std::optional(joiner->begin);
+}
+
+std::optional<VerbPair> verbPairIn(const Model& model, const Question& question, const std::vector<Leaf>& leaves,
+                                   const Parse& parse) {
+  for (const int id : parse.leaves) {
+    const std::optional<int> second = timeOfVerb(model, leaves[id]);
+    const std::optional<int> joint = second ? startOfJoint(question, leaves, leaves[id].begin) : std::nullopt;
+    if (!joint || *joint == 0 || !isPastForm(question.tokens[*joint - 1].folded)) {
+      continue;
+    }
+    bool isVague = false;
+    for (const Leaf& leaf : leaves) {
+      const std::optional<int> first = leaf.end == *joint ? timeOfVerb(model, leaf) : std::nullopt;
+      if (first && first != second && model.columns[*first].table == model.columns[*second].table) {
+        return VerbPair{first, *second};
+      }
+      isVague |= leaf.end == *joint && leaf.symbol == grammarOf(*question.language).find("Exist");
+    }
+    if (isVague) {
+      return VerbPair{.second = *second};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Finishing finishingOf(const Model& model, const Question& question, const std::vector<Leaf>& leaves,
+                      const Parse& parse) {
+  Finishing finishing;
+  for (const Leaf& leaf : leaves) {
+    const Sense& sense = leaf.meaning.words.sense;
+    const auto ranksNext = [&](int id) {
+      return leaves[id].begin == leaf.end && leaves[id].meaning.words.sense.direction != 0;
+    };
+    finishing.saysBoth |= leaf.symbol == symbol::Skip && sense.has(Both);
+    finishing.saysList |= sense.has(Lists);
+    finishing.saysHowMany |= sense.has(Figure);
+    finishing.saysOwnBest |= sense.has(Owning) && std::ranges::any_of(parse.leaves, ranksNext);
+  }
+  finishing.verbs = verbPairIn(model, question, leaves, parse);
+  finishing.loneVerb = loneVerbIn(model, leaves, parse);
+  return finishing;
+}
+
+}  // namespace coa::reader
