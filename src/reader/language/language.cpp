@@ -4,6 +4,8 @@
 #include <deque>
 #include <unordered_set>
 
+#include "text/split.h"
+#include "text/trim.h"
 #include "text/unicode.h"
 #include "text/words.h"
 
@@ -102,15 +104,10 @@ std::string say(const Language& language, std::string_view key, std::initializer
 }
 
 std::vector<std::string_view> partsOf(std::string_view list, char separator) {
-  std::vector<std::string_view> parts;
-  for (std::size_t start = 0; start < list.size();) {
-    const std::size_t end = std::min(list.find(separator, start), list.size());
-    const std::string_view part = list.substr(start, end - start);
-    if (const std::size_t first = part.find_first_not_of(" \n"); first != std::string_view::npos) {
-      parts.push_back(part.substr(first, part.find_last_not_of(" \n") - first + 1));
-    }
-    start = end + 1;
-  }
+  std::vector<std::string_view> parts = text::split(list, {&separator, 1});
+  std::ranges::transform(parts, parts.begin(),
+                         [](std::string_view part) { return text::withoutSurrounding(part, " \n"); });
+  std::erase(parts, "");
   return parts;
 }
 
