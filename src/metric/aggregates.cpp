@@ -17,7 +17,7 @@ bool isCallOf(const relational::ExprPtr& aggregation, std::initializer_list<std:
 
 }  // namespace
 
-const relational::ExprPtr& callOf(const relational::ExprPtr& aggregation) {
+relational::ExprPtr callOf(const relational::ExprPtr& aggregation) {
   return aggregation->kind == relational::ExprKind::Filtered ? aggregation->arguments[0] : aggregation;
 }
 
@@ -32,7 +32,7 @@ bool isExtreme(const relational::ExprPtr& aggregation) {
 }
 
 relational::Exprs partsOfAverage(const relational::ExprPtr& aggregation) {
-  const relational::ExprPtr& call = callOf(aggregation);
+  const relational::ExprPtr call = callOf(aggregation);
   if (!isCallOf(call, {"avg"}) || call->traits.distinct) {
     return {};
   }

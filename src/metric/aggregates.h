@@ -6,7 +6,7 @@
 namespace coa::metric {
 
 // Without its FILTER, if it has one. The tests below look through that too.
-const relational::ExprPtr& callOf(const relational::ExprPtr& aggregation);
+relational::ExprPtr callOf(const relational::ExprPtr& aggregation);
 
 // It is 0 for no rows, where any other is null.
 bool isCount(const relational::ExprPtr& aggregation);

@@ -134,7 +134,7 @@ Rows convertedRows(Context& context, Rows rows, const Exprs& filters) {
 
 // Outputs the aggregate of each small group, and returns how those make the aggregate of a large one.
 ExprPtr split(Context& context, rel::Select& select, const Part& part) {
-  const ExprPtr& call = callOf(part.aggregate);
+  const ExprPtr call = callOf(part.aggregate);
   Exprs conditions = part.conditions;
   if (call != part.aggregate) {
     conditions.push_back(part.aggregate->arguments[1]);
