@@ -58,6 +58,7 @@ Edge edgeOf(PrintedPage& page, bool isHead) {
 void addMarginLines(std::vector<PrintedPage>& pages, bool isHead, long usualSize, std::vector<MarginLine>& margins) {
   std::vector<Edge> edges;
   std::vector<double> reaches;
+  reaches.reserve(pages.size());
   for (PrintedPage& page : pages) {
     reaches.push_back(edges.emplace_back(edgeOf(page, isHead)).bodyDistance);
   }
