@@ -62,6 +62,34 @@ BEGIN
 END
 $$;
 
+CREATE FUNCTION coa_internal.whole_option(options jsonb, option_name text, lowest bigint, highest bigint) RETURNS bigint
+LANGUAGE plpgsql IMMUTABLE AS $$
+DECLARE
+  given text := (options -> option_name)::text;
+BEGIN
+  IF given !~ '^[0-9]{1,18}$' OR given::bigint NOT BETWEEN lowest AND highest THEN
+    RAISE invalid_parameter_value USING
+      MESSAGE = format('option "%s" must be a whole number from %s to %s', option_name, lowest, highest);
+  END IF;
+  RETURN given::bigint;
+END
+$$;
+
+CREATE FUNCTION coa_internal.list_option(options jsonb, option_name text) RETURNS text[]
+LANGUAGE plpgsql IMMUTABLE AS $$
+BEGIN
+  IF options -> option_name IS NULL THEN
+    RETURN NULL;
+  ELSIF jsonb_typeof(options -> option_name) = 'string' THEN
+    RETURN ARRAY[options ->> option_name];
+  ELSIF jsonb_typeof(options -> option_name) <> 'array'
+        OR (options -> option_name) @? 'strict $[*] ? (@.type() != "string")' THEN
+    RAISE invalid_parameter_value USING MESSAGE = format('option "%s" must be a list of strings', option_name);
+  END IF;
+  RETURN ARRAY(SELECT jsonb_array_elements_text(options -> option_name));
+END
+$$;
+
 CREATE FUNCTION coa_internal.require(argument anyelement, argument_name text) RETURNS void
 LANGUAGE plpgsql IMMUTABLE AS $$
 BEGIN

@@ -20,34 +20,6 @@ CREATE TABLE coa_internal.model_choices (
 SELECT pg_extension_config_dump('coa_internal.models', '');
 SELECT pg_extension_config_dump('coa_internal.model_choices', '');
 
-CREATE FUNCTION coa_internal.whole_option(options jsonb, option_name text, lowest bigint, highest bigint) RETURNS bigint
-LANGUAGE plpgsql IMMUTABLE AS $$
-DECLARE
-  given text := (options -> option_name)::text;
-BEGIN
-  IF given !~ '^[0-9]{1,18}$' OR given::bigint NOT BETWEEN lowest AND highest THEN
-    RAISE invalid_parameter_value USING
-      MESSAGE = format('option "%s" must be a whole number from %s to %s', option_name, lowest, highest);
-  END IF;
-  RETURN given::bigint;
-END
-$$;
-
-CREATE FUNCTION coa_internal.list_option(options jsonb, option_name text) RETURNS text[]
-LANGUAGE plpgsql IMMUTABLE AS $$
-BEGIN
-  IF options -> option_name IS NULL THEN
-    RETURN NULL;
-  ELSIF jsonb_typeof(options -> option_name) = 'string' THEN
-    RETURN ARRAY[options ->> option_name];
-  ELSIF jsonb_typeof(options -> option_name) <> 'array'
-        OR (options -> option_name) @? 'strict $[*] ? (@.type() != "string")' THEN
-    RAISE invalid_parameter_value USING MESSAGE = format('option "%s" must be a list of strings', option_name);
-  END IF;
-  RETURN ARRAY(SELECT jsonb_array_elements_text(options -> option_name));
-END
-$$;
-
 CREATE FUNCTION coa_internal.check_administrator(action text) RETURNS void
 LANGUAGE plpgsql STABLE AS $$
 BEGIN
@@ -101,13 +73,11 @@ CREATE FUNCTION coa_internal.add_model(new_name text, new_provider text, new_url
 RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
   PERFORM coa_internal.check_administrator('add a model');
-  PERFORM coa_internal.require(new_name, 'name'), coa_internal.require(new_provider, 'provider'),
+  PERFORM coa_internal.check_name(new_name, 'model'), coa_internal.require(new_provider, 'provider'),
     coa_internal.require(new_url, 'url'), coa_internal.require(new_model, 'model');
   new_provider := lower(new_provider COLLATE "C");
-  IF btrim(new_name) = '' OR btrim(new_model) = '' THEN
-    RAISE invalid_parameter_value USING MESSAGE = 'arguments "name" and "model" must not be blank';
-  ELSIF octet_length(new_name) > 63 THEN
-    RAISE name_too_long USING MESSAGE = 'model name is longer than 63 bytes';
+  IF btrim(new_model) = '' THEN
+    RAISE invalid_parameter_value USING MESSAGE = 'argument "model" must not be blank';
   ELSIF octet_length(new_url) > 2000 OR octet_length(new_model) > 2048 THEN
     RAISE program_limit_exceeded USING MESSAGE = 'a model''s URL may have 2000 bytes, and its id 2048';
   ELSIF new_provider NOT IN ('openai', 'anthropic', 'bedrock') THEN

@@ -40,18 +40,6 @@ BEGIN
 END
 $$;
 
-CREATE FUNCTION coa_internal.check_document_name(name text) RETURNS void
-LANGUAGE plpgsql IMMUTABLE AS $$
-BEGIN
-  PERFORM coa_internal.require(name, 'name');
-  IF name !~ '\S' THEN
-    RAISE invalid_parameter_value USING MESSAGE = 'document name must not be blank';
-  ELSIF octet_length(name) > 1000 THEN
-    RAISE name_too_long USING MESSAGE = 'document name is longer than 1000 bytes';
-  END IF;
-END
-$$;
-
 -- The audience of these roles, made if it is new. The caller is added, so that nobody hides a document from itself.
 CREATE FUNCTION coa_internal.audience_of(space coa_internal.namespaces, given text[]) RETURNS bigint
 LANGUAGE plpgsql AS $$

@@ -83,7 +83,7 @@ DECLARE
   space coa_internal.namespaces := coa_internal.open_namespace(namespace, 'steward');
 BEGIN
   PERFORM coa_internal.check_options(options, '{format,roles,glossary,link,timeout_ms,encoding}'),
-    coa_internal.check_document_name(name), coa_internal.require(content, 'content');
+    coa_internal.check_name(name, 'document', 1000), coa_internal.require(content, 'content');
   -- ICU would read anything else as a path or an option.
   IF options ->> 'encoding' COLLATE "C" !~ '^[\w-]{1,40}$' THEN
     RAISE invalid_parameter_value USING MESSAGE = format('invalid encoding "%s"', options ->> 'encoding');
@@ -100,7 +100,7 @@ DECLARE
   text_format text;
 BEGIN
   PERFORM coa_internal.check_options(options, '{format,roles,glossary,link,timeout_ms}'),
-    coa_internal.check_document_name(name), coa_internal.require(content, 'content');
+    coa_internal.check_name(name, 'document', 1000), coa_internal.require(content, 'content');
   text_format := coa_internal.document_format(name, options);
   IF text_format IN ('pdf', 'docx') AND options ->> 'format' IS NOT NULL THEN
     RAISE invalid_parameter_value USING MESSAGE = format('format "%s" is not text', text_format),

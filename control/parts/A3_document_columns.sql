@@ -117,7 +117,7 @@ DECLARE
   former coa_internal.documents;
   source coa_internal.documents;
 BEGIN
-  PERFORM coa_internal.check_options(options, '{roles,key}'), coa_internal.check_document_name(new_name);
+  PERFORM coa_internal.check_options(options, '{roles,key}'), coa_internal.check_name(new_name, 'document', 1000);
   IF NOT EXISTS (SELECT FROM coa_internal.columns WHERE id = resolved.column_id AND type_category = 'S') THEN
     RAISE datatype_mismatch USING MESSAGE = format('%s is not a text column', coa_internal.target_text(resolved));
   END IF;
