@@ -241,6 +241,18 @@ bool isOneOfMany(const Context& context, const Frame& head, const Term& key) {
                              [&](const Term& own) { return isToMany(context.model, between(own.path, key.path)); });
 }
 
+// No figure is a group, so "customers by number of orders" ranks them all.
+bool isRankedBy(const Frame& head, const Frame& keys) {
+  return head.limit == 0 && !head.pick && head.order.empty() && head.groups.empty() && head.isPlural &&
+         std::ranges::none_of(head.outputs, &Term::isAggregated) && keys.isField() && onlyAggregates(keys);
+}
+
+// Unless the words say which way, the top of a ranking has the most, or the lowest rank.
+bool descends(const Context& context, const Frame& head, const Sense& sense, const Term& key, bool isRanking) {
+  const bool isRank = key.isPlain() && fitOf(context.model, key.id, "rank ranking");
+  return sense.direction == 0 ? isRanking && head.fromBottom == isRank : sense.direction > 0;
+}
+
 void orderBy(const Context& context, const Frame& head, const Modifier& modifier, Frames& results) {
   const Sense& sense = modifier.relation.sense;
   Frame keys = *modifier.frame;
@@ -249,28 +261,24 @@ void orderBy(const Context& context, const Frame& head, const Modifier& modifier
   }
   // A bare "by" ranks what has a limit, and else groups.
   const bool ranks = head.limit > 0 && !head.pick && head.order.empty() && keys.outputs.size() == 1;
-  // No figure is a group, so "customers by number of orders" ranks them all.
-  const bool ranksAll = sense.has(Breakdown) && head.limit == 0 && !head.pick && head.order.empty() &&
-                        head.groups.empty() && head.isPlural &&
-                        std::ranges::none_of(head.outputs, &Term::isAggregated) && keys.isField() &&
-                        onlyAggregates(keys);
-  if ((sense.has(Breakdown) && !ranks && !ranksAll) || (ranks && keys.isThing() && !count(context, keys))) {
+  const bool ranksAll = sense.has(Breakdown) && isRankedBy(head, keys);
+  const bool isRanking = ranks || ranksAll;
+  if ((sense.has(Breakdown) && !isRanking) || (ranks && keys.isThing() && !count(context, keys))) {
     return;
   }
   for (Joined& joined : joinsOf(context, head, keys, {}, true)) {
     Frame frame = head;
     Frame& moved = joined.frame;
+    if (ranksAll) {
+      addTerm(frame.outputs, moved.outputs[0]);
+      joined.cost += 0.4;
+    }
     for (Term& key : std::exchange(moved.outputs, {})) {
       const bool isQuantity = makeNumeric(context, key) || isTime(context, key);
-      const bool isRank = key.isPlain() && fitOf(context.model, key.id, "rank ranking");
-      const bool descending =
-          sense.direction == 0 ? (ranks || ranksAll) && isQuantity && head.fromBottom == isRank : sense.direction > 0;
+      const bool descending = descends(context, head, sense, key, isRanking && isQuantity);
       if (isOneOfMany(context, head, key)) {
         joined.isGuess = true;
         joined.cost += 0.5;
-      }
-      if (ranksAll) {
-        addTerm(frame.outputs, key);
       }
       if (ranks && isQuantity) {
         moved.pick = Pick{{std::move(key), descending}};
@@ -280,7 +288,7 @@ void orderBy(const Context& context, const Frame& head, const Modifier& modifier
     }
     if ((moved.pick || ranksAll || !sense.has(Breakdown)) && adopt(context, head, moved) &&
         merge(frame, std::move(moved))) {
-      results.push_back({std::move(frame), {joined.cost + (ranksAll ? 0.4 : 0), joined.isGuess ? 1.2 : 0}});
+      results.push_back({std::move(frame), {joined.cost, joined.isGuess ? 1.2 : 0}});
     }
   }
 }
