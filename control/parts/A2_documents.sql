@@ -192,11 +192,15 @@ CREATE FUNCTION coa.document_text(name text, options jsonb DEFAULT NULL, namespa
 RETURNS text LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'coa_call_internal';
 COMMENT ON FUNCTION coa.document_text IS 'The text that was read from a document, which the offsets of its passages count in';
 
+-- OFFSET 0 keeps a reader's condition on the name from meeting a document that is hidden from it.
+CREATE VIEW coa_internal.listed_documents AS
+SELECT n.name AS namespace, d.*
+FROM coa_internal.visible_namespaces AS n JOIN coa_internal.visible_documents AS d ON d.namespace_id = n.id OFFSET 0;
+
 CREATE VIEW coa.document_revisions WITH (security_barrier) AS
-SELECT n.name AS namespace, d.name AS document, r.revision, r.revision = d.revision AS current, r.format, r.title, r.pages,
+SELECT d.namespace, d.name AS document, r.revision, r.revision = d.revision AS current, r.format, r.title, r.pages,
   r.chunks, r.bytes, r.sha256, r.added_at, r.added_by, d.iri || ':' || r.revision::text AS iri
-FROM coa_internal.visible_namespaces AS n JOIN coa_internal.visible_documents AS d ON d.namespace_id = n.id
-JOIN coa_internal.document_revisions AS r ON r.document_id = d.id;
+FROM coa_internal.listed_documents AS d JOIN coa_internal.document_revisions AS r ON r.document_id = d.id;
 COMMENT ON VIEW coa.document_revisions IS 'Every revision of the documents that the role may read';
 
 -- A role that is limited to templates or lists may not search, so it may not page through the text either.
@@ -212,10 +216,11 @@ LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'coa_call_internal';
 COMMENT ON FUNCTION coa_runtime.reads_freely IS 'Whether the caller is a reader with no limit to templates or lists.';
 
 CREATE VIEW coa.passages WITH (security_barrier) AS
-SELECT n.name AS namespace, p.document, p.revision, p.current, p.chunk, p.heading, p.page, p.start_offset, p.end_offset,
-  p.text, p.iri
+SELECT n.name AS namespace, d.name AS document, p.revision, p.current, p.chunk, p.heading, p.page, p.start_offset,
+  p.end_offset, p.text, p.iri
 FROM (SELECT * FROM coa_internal.visible_namespaces WHERE coa_runtime.reads_freely(id) OFFSET 0) AS n
-JOIN coa_internal.visible_passages AS p ON p.namespace_id = n.id;
+JOIN coa_internal.listed_documents AS d ON d.namespace_id = n.id
+JOIN coa_internal.visible_passages AS p ON p.document_id = d.id;
 COMMENT ON VIEW coa.passages IS 'The chunks of every revision of the documents that the role may read';
 
 GRANT SELECT ON coa.document_revisions, coa.passages TO PUBLIC;

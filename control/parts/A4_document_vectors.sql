@@ -168,15 +168,16 @@ END
 $$;
 
 CREATE VIEW coa.documents WITH (security_barrier) AS
-SELECT n.name AS namespace, d.name, CASE d.revision WHEN 0 THEN 'column' ELSE 'document' END AS kind, r.format, r.title,
+SELECT d.namespace, d.name, CASE d.revision WHEN 0 THEN 'column' ELSE 'document' END AS kind, r.format, r.title,
   r.revision, r.pages, r.chunks, r.bytes, d.roles, d.added_at, d.added_by, d.iri, d.table_schema, d.table_name,
   d.column_name,
   CASE WHEN d.revision > 0 THEN (
     SELECT count(*)::integer FROM coa_internal.embeddings AS e
-    WHERE e.document_id = d.id AND e.model = (SELECT model FROM coa_internal.embedding_models WHERE namespace_id = n.id))
+    WHERE e.document_id = d.id
+      AND e.model = (SELECT model FROM coa_internal.embedding_models WHERE namespace_id = d.namespace_id))
   END AS embedded_chunks,
   d.linked_version
-FROM coa_internal.visible_namespaces AS n JOIN coa_internal.visible_documents AS d ON d.namespace_id = n.id
+FROM coa_internal.listed_documents AS d
 LEFT JOIN coa_internal.document_revisions AS r ON (r.document_id, r.revision) = (d.id, d.revision);
 COMMENT ON VIEW coa.documents IS 'The documents and text columns that the role may read';
 GRANT SELECT ON coa.documents TO PUBLIC;

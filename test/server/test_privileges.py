@@ -1,6 +1,7 @@
 """Every function and view, for each kind of role. The catalog is the list, so a new one cannot be missed."""
 
 import os
+import re
 from collections import Counter
 from contextlib import contextmanager
 from pathlib import Path
@@ -133,6 +134,43 @@ def test_a_filter_on_a_view_cannot_look_at_hidden_rows(database):
     unguarded = """SELECT relname FROM pg_class WHERE relnamespace = 'coa'::regnamespace AND relkind = 'v'
                    AND NOT coalesce('security_barrier=true' = ANY (reloptions), false)"""
     assert database.column(unguarded) == []
+
+
+def test_a_condition_on_content_runs_after_every_check_of_a_view(database):
+    conditions = database.rows("""
+        SELECT table_name, string_agg(format('%I >= ''a guess''', column_name), ' AND ')
+        FROM information_schema.columns WHERE table_schema = 'coa' AND data_type = 'text'
+          AND column_name <> ALL ('{namespace,table_schema,table_name,column_name,kind,status,step}')
+          AND (table_name, column_name) NOT IN (('documents', 'name'), ('document_revisions', 'document'),
+                                                ('passages', 'document'), ('properties', 'class'))
+        GROUP BY table_name""")
+    assert len(conditions) > 40
+    reader = database.connect("reader")
+    for view, condition in conditions:
+        plan = reader.value(f"EXPLAIN (FORMAT JSON) SELECT FROM coa.{view} WHERE {condition}")[0]["Plan"]
+        screen = plan if "Filter" in plan else plan["Plans"][0]
+        assert (screen["Alias"], "a guess" in screen["Filter"]) == ("screened", True), view
+        assert "a guess" not in repr(screen["Plans"]), view
+
+
+@pytest.mark.parametrize("role", ["stranger", "reader"])
+def test_row_counts_do_not_confirm_a_guess_at_a_hidden_text(database, role):
+    session = database.connect(role)
+
+    def counts(view, column, guess):
+        plan = session.column(f"EXPLAIN ANALYZE SELECT FROM coa.{view} WHERE {column} ^@ %s", [guess])
+        return re.findall(r"rows=[0-9.]+ loops=\d+|Rows Removed.*|never executed", "\n".join(plan))
+
+    for view, column, start in [
+        ("passages", "text", f"The {CANARY}"),
+        ("passages", "document", "secret"),
+        ("documents", "name", "secret"),
+        ("document_revisions", "document", "secret"),
+        ("question_log", "question", "claim"),
+        ("audit", "role", "demo_quality"),
+    ]:
+        assert database.rows(f"SELECT FROM coa.{view} WHERE {column} ^@ %s", [start])
+        assert counts(view, column, start) == counts(view, column, start + "?"), view
 
 
 def test_no_level_gives_a_right_on_the_catalog_itself(database):
