@@ -102,7 +102,10 @@ def test_a_restore_does_not_revive_a_lapsed_grant(original, new_database):
 
 
 def test_the_documented_partial_dump_holds_the_catalog(original, new_database):
-    original.execute("CREATE ROLE backup LOGIN IN ROLE pg_read_all_data")
+    original.execute("""
+        CREATE ROLE backup LOGIN IN ROLE pg_read_all_data; INSERT INTO shop.orders VALUES (1);
+        SELECT coa.create_metric('sold', 'count(orders.id)'); SELECT coa.create_metric_view('shop.sales', '{sold}')""")
     copy = new_database(extension=False)
-    copy.psql(stdin=original.dump("-U", "backup", "-n", "shop", "-n", "coa", "-e", "coa"))
+    copy.psql(stdin=original.dump("-U", "backup", "-n", "shop", "-n", "coa*", "-e", "coa"))
     assert contents(copy) == contents(original)
+    assert copy.value("SELECT sum(sold) FROM shop.sales") == 1

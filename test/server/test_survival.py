@@ -157,6 +157,12 @@ def test_dropping_the_extension_leaves_users_tables_as_they_were(server):
         database.execute("DROP EXTENSION coa CASCADE")
         assert users_objects() == before
         assert "coa_" not in database.dump("--schema=manufacturer*")
+        (rollup,) = database.column("SELECT tablename FROM pg_tables WHERE schemaname LIKE 'coa%'")
+        with closing(database.connect("demo_headquarters")) as reader:
+            assert reader.rows(f"TABLE coa_derived.{rollup}") == []
+        database.execute("DROP SCHEMA IF EXISTS coa, coa_derived, coa_graphs CASCADE")
+        assert users_objects() == before
+        assert database.rows("SELECT FROM pg_namespace WHERE nspname LIKE 'coa%'") == []
         database.execute("UPDATE manufacturer.warranty_claims SET amount = amount + 1; CREATE EXTENSION coa")
         assert database.rows("SELECT * FROM coa.quickstart('manufacturer')")
 
