@@ -8,8 +8,8 @@ COMMENT ON FUNCTION coa_runtime.backend_statistics IS 'What the current role has
 CREATE VIEW coa.statistics WITH (security_barrier) AS
 SELECT 'backend' AS scope, NULL::text AS namespace, CASE WHEN s.cache IS NULL THEN 'function' ELSE 'cache' END AS kind,
   coalesce(s.cache, p.proname) COLLATE "default" AS name, sum(s.calls)::bigint AS calls,
-  sum(s.failures)::bigint AS failures, sum(s.total_ms) AS total_ms, sum(s.hits)::bigint AS hits,
-  NULL::bigint AS input_tokens, NULL::bigint AS output_tokens
+  sum(s.failures)::bigint AS failures, round(sum(s.total_ms) * 1000) / 1000 AS total_ms,
+  sum(s.hits)::bigint AS hits, NULL::bigint AS input_tokens, NULL::bigint AS output_tokens
 FROM jsonb_to_recordset(coa_runtime.backend_statistics())
   AS s(function oid, cache text, calls bigint, failures bigint, total_ms double precision, hits bigint)
 LEFT JOIN pg_proc AS p ON p.oid = s.function

@@ -169,7 +169,10 @@ BEGIN
   ) AS f
   ORDER BY f.severity, f.namespace NULLS FIRST, f.kind, f.message;
   IF NOT FOUND THEN
-    RETURN QUERY SELECT 'ok', NULL, 'none', 'no fault was found', NULL;
+    RETURN QUERY SELECT 'ok', NULL, 'none', 'no fault was found',
+      CASE WHEN NOT coa_internal.caller_is_superuser() AND NOT EXISTS (
+                  SELECT FROM coa_internal.namespaces AS n WHERE coa_internal.caller_rank(n.id) >= 2)
+           THEN 'No namespace was checked, since you are a steward of none.' END;
   END IF;
 END
 $$;

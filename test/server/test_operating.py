@@ -87,6 +87,7 @@ def test_the_doctor_shows_a_namespace_to_its_stewards_only(shop):
     assert findings(shop) == {"rollup_stale", "grant_lapsed", "reads_nothing", "drift", "nothing_published"}
     clerk = shop.connect("clerk")
     assert findings(clerk) == {"none"}
+    assert "No namespace was checked" in clerk.value("SELECT hint FROM coa.doctor()")
     clerk.execute("SET coa.namespace = empty")
     assert findings(clerk) == {"unknown_namespace"}
 
