@@ -223,6 +223,18 @@ def test_one_error_lists_every_fault(space):
     assert "Did you mean gross?" in faults[0]
 
 
+def test_an_error_lists_at_most_100_faults_and_each_once(space):
+    columns = [{"name": f"field_{n}", "expression": f"missing_{n}"} for n in range(150)]
+    for document in (
+        osi_of(**{f"m{n}": f"SUM(missing_{n})" for n in range(150)}),
+        json.dumps({"datasets": [{"name": "orders", "source": "orders", "fields": columns}]}),
+    ):
+        with pytest.raises(psycopg2.Error) as raised:
+            space.load(document)
+        heading, *faults = raised.value.diag.message_detail.splitlines()
+        assert (heading, len(faults), len(set(faults))) == ("Reading stopped after 100 errors:", 100, 100)
+
+
 @pytest.mark.parametrize("expression", ["SUM(LOG(orders.gross))", "SUM(orders.gross ^ 2)"])
 def test_what_means_something_else_in_its_dialect_is_left_out(space, expression):
     metric = {"name": "odd", "expression": {"dialects": [{"dialect": "DATABRICKS", "expression": expression}]}}

@@ -22,10 +22,9 @@ struct PlainError {
 
 // Never raises, since it runs inside a catch block. Messages quote users' text, so they are cut to a sane length and
 // to valid characters.
-const char* copyMessage(std::string_view text) {
-  constexpr std::size_t kLongest = 8000;
+const char* copyMessage(std::string_view text, std::size_t longest = 8000) {
   const int length =
-      pg_encoding_verifymbstr(PG_UTF8, text.data(), static_cast<int>(text.size() < kLongest ? text.size() : kLongest));
+      pg_encoding_verifymbstr(PG_UTF8, text.data(), static_cast<int>(text.size() < longest ? text.size() : longest));
   auto* copy = length == 0 ? nullptr : static_cast<char*>(palloc_extended(length + 1, MCXT_ALLOC_NO_OOM));
   if (copy != nullptr) {
     std::memcpy(copy, text.data(), length);
@@ -35,9 +34,10 @@ const char* copyMessage(std::string_view text) {
 }
 
 PlainError toPlain(const base::Error& error) {
+  constexpr std::size_t kLongestDetail = 64000;  // It may list a document's hundred faults.
   const std::string& state = error.sqlState();
   return {MAKE_SQLSTATE(state[0], state[1], state[2], state[3], state[4]), copyMessage(error.message()),
-          copyMessage(error.detail()), copyMessage(error.hint())};
+          copyMessage(error.detail(), kLongestDetail), copyMessage(error.hint())};
 }
 
 void sendReport(int level, const PlainError& error) {
