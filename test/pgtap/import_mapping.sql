@@ -123,6 +123,7 @@ FROM (VALUES
   ('rr:parentTriplesMap :m ; rr:column "id"', '42P17', 'cannot have rr:column')) AS t(object, state, words);
 
 CREATE TEMP TABLE scratch (k int, v int);
+CREATE SCHEMA coa_derived CREATE TABLE totals (k int, v int);
 CREATE FUNCTION dice() RETURNS int LANGUAGE sql VOLATILE RETURN 4;
 SELECT coa.allow_function('dice()') AS allowed \gset
 SELECT alike(import_error(over_query(query)), state || ' | triples map <http://z/schema#m> at line 2: %',
@@ -130,6 +131,7 @@ SELECT alike(import_error(over_query(query)), state || ' | triples map <http://z
   ('SELEC 1', '42601'), ('SELECT nope FROM pens', '42703'), ('SELECT * FROM nope', '42P01'),
   ('SELECT 1 AS k, 2 AS v, 3 AS v', '42701'), ('SELECT ''x''::int', '22P02'), ('SELECT 1; SELECT 2', '42501'),
   ('SELECT oid AS k, rolname AS v FROM pg_roles', '42501'), ('SELECT * FROM scratch', '42501'),
+  ('SELECT * FROM coa_derived.totals', '42501'),
   ('SELECT 1 AS k, random() AS v', '42501'), ('SELECT 1 AS k, dice() AS v', '42501'),
   ('SELECT 1 AS k, current_setting(''role'') AS v', '42501'), ('DELETE FROM pens RETURNING id', '42501')) AS t(query,
   state);
@@ -141,6 +143,7 @@ SELECT alike(import_error(body), expected, translate(body, E'\n', ' ')) FROM (VA
   ('[] rr:logicalTable [ rr:tableName "pens" ] .', '42P17 | unnamed triples map at line 2: %needs rr:subjectMap%'),
   (':m rr:logicalTable [ rr:tableName "pg_authid" ] ; rr:subject :s .', '42501 %system catalog%'),
   (':m rr:logicalTable [ rr:tableName "coa_internal.items" ] ; rr:subject :s .', '42501 %'),
+  (':m rr:logicalTable [ rr:tableName "coa_derived.totals" ] ; rr:subject :s .', '42501 %belongs to coa%'),
   (':m rr:logicalTable [ rr:tableName "cages" ] ; rr:subject :s .', '42P01 %table cages does not exist%'),
   (':m rr:logicalTable [ rr:tableName "pens" ] ; rr:subject "s" .', '%cannot give a literal%'),
   (':m rr:logicalTable [ rr:sqlQuery "SELECT 1" ; rr:sqlVersion rr:SQL1979 ] ; rr:subject :s .',

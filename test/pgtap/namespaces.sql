@@ -84,6 +84,9 @@ SELECT is_empty($$SELECT call FROM calls WHERE error_of(format(call, 'options =>
                   NOT LIKE '22023%typo%'$$, 'every function refuses an unknown option');
 SELECT alike(error_of($$SELECT coa.scan('{"zzz": 1}', 'shop')$$), '%background, progress, profile, sample_rows%',
              'and names those that it has');
+SELECT throws_ok($$SELECT coa.drop_annotation('items', '{"label": "x"}', 'shop')$$, '22023', 'unknown option "label"');
+SELECT throws_ok($$SELECT coa.quickstart('shop', '{"background": true}')$$, '22023', 'unknown option "background"');
+SELECT throws_ok($$SELECT coa.quickstart('shop', '{"force": "yes"}')$$, '22023', NULL, 'even with no error to force');
 SELECT throws_ok($$SELECT coa.scan('[]', 'shop')$$, '22023', 'options must be a JSON object');
 
 SET ROLE stranger;
