@@ -28,7 +28,6 @@ class DimensionFinder {
   }
 
   std::vector<LegalDimension> all() {
-    listsOwnParents_ = true;
     const Source::Join& root = sources_[0]->root();
     if (root.table == nullptr) {
       const schema::Table& table = *root.relation->as<rel::Scan>()->table;
@@ -53,21 +52,14 @@ class DimensionFinder {
     return std::move(found_);
   }
 
-  std::vector<LegalDimension> of(const schema::TableName& name, const std::string& column) {
-    if (const ModelTable* table = context_.library.model().find(name);
-        table != nullptr && sources_[0]->root().table != nullptr) {
-      addColumns(*table, {column});
-    }
-    return std::move(found_);
-  }
-
  private:
   void addColumns(const ModelTable& table, const ColumnNames& columns) {
     const ModelTable& home = *sources_[0]->root().table;
     std::vector<Path> paths = context_.library.model().routes(home, table);
     for (const Path& path : std::vector(paths)) {
       for (const Step& step : table.steps) {
-        if (listsOwnParents_ && !step.inverse && &step.to() == &table) {
+        // A parent in its own table, such as an employee's manager.
+        if (!step.inverse && &step.to() == &table) {
           paths.emplace_back(path).push_back(step);
         }
       }
@@ -122,18 +114,12 @@ class DimensionFinder {
   Binder binder_;
   std::vector<const Source*> sources_;
   std::vector<LegalDimension> found_;
-  bool listsOwnParents_ = false;  // Such as an employee's manager.
 };
 
 }  // namespace
 
 std::vector<LegalDimension> dimensionsOf(const std::string& metric, Library& library, schema::Catalog& catalog) {
   return DimensionFinder(metric, library, catalog).all();
-}
-
-std::vector<LegalDimension> dimensionFor(const std::string& metric, const schema::TableName& table,
-                                         const std::string& column, Library& library, schema::Catalog& catalog) {
-  return DimensionFinder(metric, library, catalog).of(table, column);
 }
 
 }  // namespace coa::metric

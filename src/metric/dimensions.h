@@ -22,8 +22,4 @@ struct LegalDimension {
 // All that the caller can group a metric by, nearest first. A table that several paths lead to comes once for each.
 std::vector<LegalDimension> dimensionsOf(const std::string& metric, Library& library, schema::Catalog& catalog);
 
-// The same for one column: none when no path leads to it, and several when the caller has to choose.
-std::vector<LegalDimension> dimensionFor(const std::string& metric, const schema::TableName& table,
-                                         const std::string& column, Library& library, schema::Catalog& catalog);
-
 }  // namespace coa::metric

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/limits.h"
+#include "rdf/document_size.h"
 #include "rdf/iri.h"
 #include "rdf/reading.h"
 #include "text/trim.h"
@@ -63,11 +64,7 @@ base::Error nestedTooDeeply(unsigned line) {
 
 void readDocument(std::string_view document, std::string_view format, std::string_view base, const QuadSink& consume) {
   const Format syntax = readableFormat(format);
-  if (document.size() > limits::kDocumentBytes) {
-    throw base::Error(sqlstate::kProgramLimitExceeded, "document is too large")
-        .withDetail("The limit is " + std::to_string(limits::kDocumentBytes >> 20) + " MB.")
-        .withHint("Split it into several documents.");
-  }
+  checkDocumentSize(document.size());
   if (!base.empty() && !(isAbsoluteIri(base) && isValidIri(base))) {
     throw base::Error(sqlstate::kInvalidParameterValue, "base \"" + std::string(base) + "\" is not an absolute IRI");
   }
