@@ -120,7 +120,7 @@ TEST_F(OptimizerTest, AnAverageOfRealsKeepsItsPrecisionWhenGroupedEarly) {
   const auto [claim, lot] = joinLots();
   select.groupBy = Exprs{lot.columnAt(1)};
   ids.expose(select, "mean", aggregate("avg", {claim.columnAt(2)}, TypeKind::Double));
-  EXPECT_THAT(sql(), HasSubstr("sum(c.amount::double precision)"));
+  EXPECT_THAT(sql(), HasSubstr("sum(c.amount::float8)"));
 }
 
 TEST_F(OptimizerTest, AnExpressionTooDeepToFreeIsRefused) {

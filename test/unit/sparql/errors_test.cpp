@@ -200,10 +200,12 @@ TEST(ParserLimits, BoundsChains) {
 
 TEST(ParserLimits, AddsUpChainsAcrossBrackets) {
   expectRefusals({
-      {"ASK { FILTER" + repeated("(", 50) + "1" + repeated(repeated("+1", 100) + ")", 50) + "}", "54001", "stack"},
+      {"ASK { FILTER" + repeated("(", 50) + "1" + repeated(repeated("+1", 100) + ")", 50) + "}", "54001", "chains"},
+      {"ASK { FILTER(CONCAT(" + repeated("?a, ", 1001) + "?a)) }", "54001", "chains"},
       {"ASK " + repeated("{", 50) + repeated(repeated("MINUS {}", 100) + "}", 50), "54001", "stack"},
       {"ASK " + repeated("{ FILTER(EXISTS ", 50) + "{}" + repeated(repeated("+1", 100) + ")}", 50), "54001", "stack"},
-      {repeated("SELECT * {", 50) + repeated("} ORDER BY (1" + repeated("+1", 2490) + ")", 50), "54001", "stack"},
+      {"SELECT * {} ORDER BY (EXISTS {" + repeated("MINUS {}", 2000) + "}" + repeated("+1", 600) + ")", "54001",
+       "stack"},
   });
 }
 
