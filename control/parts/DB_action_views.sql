@@ -69,8 +69,10 @@ SELECT n.name AS namespace, e.id, e.position, e.at, e.action, e.run_id AS run, e
   encode(e.hash, 'hex') AS hash, e.login_role
 FROM (
   SELECT e.*, l.position, l.hash
-  FROM coa_internal.audit_entries AS e LEFT JOIN coa_internal.audit_links AS l ON l.entry_id = e.id
-  ORDER BY e.id DESC, l.entry_id DESC) AS e  -- Without the second key the planner would not read the links backwards.
+  FROM coa_internal.audit_entries AS e
+  -- An index serves this from either side. With a plain "=", PostgreSQL 18 sorts all the links for a merge join.
+  LEFT JOIN coa_internal.audit_links AS l ON l.entry_id = ANY (ARRAY[e.id]) AND e.id = ANY (ARRAY[l.entry_id])
+  ORDER BY e.id DESC) AS e
 CROSS JOIN LATERAL (SELECT name, rank FROM coa_internal.visible_namespaces WHERE id = e.namespace_id OFFSET 0) AS n
 LEFT JOIN LATERAL (SELECT * FROM coa_internal.visible_runs WHERE id = e.run_id LIMIT 1) AS r ON true
 WHERE r.id IS NOT NULL OR e.run_id IS NULL AND n.rank >= 2
