@@ -87,6 +87,14 @@ def test_schemas_in_other_styles(styles, name):
 
 
 @pytest.mark.parametrize(
+    ("question", "loans"),
+    [("latest loans", [3, 2, 1, 5, 4]), ("earliest loans", [4, 5, 1, 2, 3]), ("highest fees", [5, 4, 3, 2, 1])],
+)
+def test_a_plural_after_a_superlative_lists_in_that_order(library, question, loans):
+    assert [row[0] for row in values_of(ask(library, question))] == loans
+
+
+@pytest.mark.parametrize(
     ("question", "options", "tier", "rows"),
     [
         ("How many members are there?", {}, 2, [(3,)]),

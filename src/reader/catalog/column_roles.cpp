@@ -97,10 +97,18 @@ std::optional<int> rankAsName(const Column& column, const Table& table) {
   return ownsNumber ? std::optional(5) : std::nullopt;
 }
 
+// As an order is, which its "buyer name" does not name.
+bool isDatedDealing(const Model& model, const Table& table) {
+  return !table.parents.empty() && !hasAnyOf(table.words, lore().people) &&
+         std::ranges::any_of(table.columns,
+                             [&](int id) { return model.columns[id].isOwnTime && !model.columns[id].isYear; });
+}
+
 void findNames(Model& model, Table& table) {
   std::vector<std::pair<int, int>> ranked;
+  const bool isDealing = isDatedDealing(model, table);
   for (const int id : table.columns) {
-    if (const std::optional<int> rank = rankAsName(model.columns[id], table)) {
+    if (const std::optional<int> rank = rankAsName(model.columns[id], table); rank && !(isDealing && rank == 4)) {
       ranked.emplace_back(*rank, id);
     }
   }

@@ -54,11 +54,15 @@ bool isTakings(const Context& context, const Term& term) {
   return isAdditive(context, term) && fitOf(context.model, term.id, "revenue sale profit spend 매출 매출액 이익");
 }
 
-bool recordsEvents(const Model& model, int table) {
+bool isNameless(const Model& model, int table) {
   const Table& own = model.tables[table];
-  return own.shown.empty() && (own.words.empty() || !lore().people.contains(own.words.back())) &&
-         std::ranges::any_of(
-             own.columns, [&](int id) { return !model.columns[id].isBirth && model.columns[id].timeCost < kOwnTime; });
+  return own.shown.empty() && (own.words.empty() || !lore().people.contains(own.words.back()));
+}
+
+bool recordsEvents(const Model& model, int table) {
+  return isNameless(model, table) && std::ranges::any_of(model.tables[table].columns, [&](int id) {
+           return !model.columns[id].isBirth && model.columns[id].timeCost < kOwnTime;
+         });
 }
 
 bool addsUpFor(const Context& context, const Frame& head, const Term& measure) {

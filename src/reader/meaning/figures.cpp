@@ -9,6 +9,23 @@
 namespace coa::reader {
 namespace {
 
+bool picksRows(const Context& context, const Frame& frame, const Term& measure) {
+  return std::ranges::any_of(frame.conditions, [&](const Condition& test) {
+    return test.kind == ConditionKind::Test && test.subject.path == measure.path &&
+           (namesRow(context, test.subject) || samePlace(test.subject, measure));
+  });
+}
+
+bool asksForList(const Frame& frame, const Finishing& finishing) {
+  return frame.distinct || frame.isUniversal || !frame.order.empty() || frame.limit > 0 || finishing.saysList;
+}
+
+// Whether the conditions choose among the measure's rows by something other than the measure or the row's own name.
+bool choosesManyRows(const Context& context, const Frame& frame, const Term& measure) {
+  const auto chooses = [](const Condition& test) { return test.kind != ConditionKind::Present; };
+  return std::ranges::any_of(frame.conditions, chooses) && !picksRows(context, frame, measure);
+}
+
 class FigureFinder {
  public:
   FigureFinder(const Context& context, Frame& frame, const Finishing& finishing)
@@ -17,7 +34,7 @@ class FigureFinder {
   std::optional<double> run() && {
     resolveCounts();
     rankByTotal();
-    return resolveMeasures() && !lacksFigure() && resolveLimit() ? std::optional(cost_) : std::nullopt;
+    return resolveMeasures() && !lacksFigure() && resolveLimit() && rankPlural() ? std::optional(cost_) : std::nullopt;
   }
 
  private:
@@ -54,15 +71,48 @@ class FigureFinder {
              !context_.columnOf(test.subject).isBirth && context_.columnOf(test.subject).timeCost < 0.65 &&
              !isMany(measure.path, test.subject.path);
     };
-    const auto picksRows = [&](const Condition& test) {
-      return test.kind == ConditionKind::Test && test.subject.path == measure.path &&
-             (namesRow(context_, test.subject) || samePlace(test.subject, measure));
-    };
-    const bool asksForList = (frame_.isPlural && !isNamedInPlural(column)) || frame_.distinct || frame_.isUniversal ||
-                             !frame_.order.empty() || frame_.limit > 0 || finishing_.saysList;
-    return !asksForList && !finishing_.isInner && !hasAnyOf(column.words, lore().intensive) &&
-           (recordsEvents(model_, column.table) || std::ranges::any_of(frame_.conditions, isPeriod)) &&
-           std::ranges::none_of(frame_.conditions, picksRows);
+    const bool isList = (frame_.isPlural && !isNamedInPlural(column)) || asksForList(frame_, finishing_);
+    return !isList && !finishing_.isInner && !hasAnyOf(column.words, lore().intensive) &&
+           (recordsEvents(model_, column.table) || std::ranges::any_of(frame_.conditions, isPeriod) ||
+            (isNameless(model_, column.table) && choosesManyRows(context_, frame_, measure))) &&
+           !picksRows(context_, frame_, measure);
+  }
+
+  // "the latest orders" are all of them, from the latest. False where a larger query has to know how many are meant.
+  bool rankPlural() {
+    if (!finishing_.rankedPlural || frame_.limit > 0 || !frame_.groups.empty() || !frame_.order.empty()) {
+      return true;
+    }
+    const Term& noun = *finishing_.rankedPlural;
+    if (noun.isPlain()) {
+      listExtremes(noun.id);
+      return true;
+    }
+    const auto isNoun = [&](const Term& owner) { return noun.isRow() && owner.isRow() && owner.id == noun.id; };
+    if (const std::optional<Pick>& pick = frame_.pick;
+        pick && pick->nth == 0 && !pick->key.term.isAggregated() && isNoun(*pick->owner)) {
+      // "Which building has the largest apartments?" still asks for one.
+      const bool showsNoun = std::ranges::count(frame_.outputs, pick->owner->path, &Term::path) > 0;
+      frame_.limit = showsNoun || isTime(context_, pick->key.term) ? kAllRows : 0;
+    }
+    return std::ranges::none_of(frame_.conditions, [&](const Condition& own) {
+      return own.kind == ConditionKind::Among && own.query->withTies && own.query->nth == 0 && isNoun(*own.owner) &&
+             (isTime(context_, own.query->order[0].term) || samePlace(own.query->order[0].term, frame_.outputs[0]));
+    });
+  }
+
+  // "the highest prices"
+  void listExtremes(int column) {
+    Term figure = frame_.outputs[0];
+    if (!frame_.isField() || frame_.pick || figure.kind != TermKind::Column || figure.id != column ||
+        figure.overGroups != Aggregate::None || !figure.filter.empty() || isNamedInPlural(model_.columns[column]) ||
+        (figure.aggregate != Aggregate::Maximum && figure.aggregate != Aggregate::Minimum)) {
+      return;
+    }
+    const bool descending = std::exchange(figure.aggregate, Aggregate::None) == Aggregate::Maximum;
+    frame_.outputs = {rowOf(model_, frame_.root, figure.path)};
+    frame_.pick = Pick{{std::move(figure), descending}, frame_.outputs[0]};
+    frame_.limit = kAllRows;
   }
 
   // "stores by revenue" ranks them by their totals.
@@ -214,6 +264,22 @@ class FigureFinder {
   double cost_ = 0;
 };
 
+// "the fees for cash payments" and "the stock of Drives" may be one figure or a list. "The amounts" are a list.
+bool mayBeTotal(const Context& context, const Frame& frame, const Finishing& finishing) {
+  if (!frame.isField() || !frame.groups.empty() || frame.pick || asksForList(frame, finishing)) {
+    return false;
+  }
+  const Term& measure = frame.outputs[0];
+  const auto isByValue = [&](const Condition& test) {
+    return test.kind == ConditionKind::Test && test.op == Op::Equal &&
+           !isToMany(context.model, between(measure.path, test.subject.path));
+  };
+  return isAdditive(context, measure) && !measure.isTally && !picksRows(context, frame, measure) &&
+         !hasAnyOf(context.columnOf(measure).words, lore().intensive) &&
+         std::ranges::any_of(frame.conditions, isByValue) &&
+         !(frame.isPlural && fitOf(context.model, measure.id, "amount total quantity"));
+}
+
 }  // namespace
 
 std::optional<double> settleFigures(const Context& context, Frame& frame, const Finishing& finishing) {
@@ -222,6 +288,9 @@ std::optional<double> settleFigures(const Context& context, Frame& frame, const 
 
 std::vector<Frame> waysToSummarise(const Context& context, const Frame& frame, const Finishing& finishing) {
   std::vector<Frame> ways = {frame};
+  if (mayBeTotal(context, frame, finishing)) {
+    ways.emplace_back(frame).outputs[0].aggregate = Aggregate::Sum;
+  }
   if (!frame.isBreakdown || !frame.isField() || frame.groups.empty() || frame.pick || !frame.order.empty() ||
       frame.distinct || finishing.saysList) {
     return ways;

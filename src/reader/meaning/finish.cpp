@@ -30,7 +30,7 @@ bool admitsNone(const Condition& test) {
 
 class Finisher {
  public:
-  Finisher(const Context& context, Frame frame, Finishing finishing)
+  Finisher(const Context& context, Frame frame, const Finishing& finishing)
       : context_(context), model_(context.model), frame_(std::move(frame)), finishing_(finishing) {}
 
   std::optional<Finished> run() && {
@@ -337,14 +337,14 @@ class Finisher {
   const Context& context_;
   const Model& model_;
   Frame frame_;
-  Finishing finishing_;
+  const Finishing& finishing_;
   Query query_;
   double cost_ = 0;
 };
 
 }  // namespace
 
-std::optional<Finished> finish(const Context& context, Frame frame, Finishing finishing) {
+std::optional<Finished> finish(const Context& context, Frame frame, const Finishing& finishing) {
   return Finisher(context, std::move(frame), finishing).run();
 }
 

@@ -15,7 +15,8 @@ struct Finishing {
   bool saysBoth = false;  // The question has a word such as "both".
   bool saysList = false;
   bool saysHowMany = false;
-  bool saysOwnBest = false;  // As in "their first order".
+  bool saysOwnBest = false;          // As in "their first order".
+  std::optional<Term> rankedPlural;  // The noun of "the latest orders" or "the highest prices".
   std::optional<VerbPair> verbs;
   std::optional<int> loneVerb;  // A column of time that was named by its verb alone, and not asked for with "when".
   bool isPick = false;          // It is the query of a superlative, which cannot be put off to yet another.
@@ -28,6 +29,6 @@ struct Finished {
 
 // Decides what the grammar left open: the grouping, the scope of superlatives and of tests on aggregates, and what
 // "and" means between values that exclude each other. Nothing, when the frame asks nothing sensible.
-std::optional<Finished> finish(const Context& context, Frame frame, Finishing finishing);
+std::optional<Finished> finish(const Context& context, Frame frame, const Finishing& finishing);
 
 }  // namespace coa::reader

@@ -77,6 +77,31 @@ double costOfPeriodShares(const Context& context, const Frame& frame, const Quer
   return 0.6 * static_cast<double>(std::ranges::count_if(frame.outputs, isOfPeriod));
 }
 
+// "the total weight of Gearbox ordered" is the weight times a quantity, and not the sum over one item.
+double costOfSumsOfOne(const Context& context, const Frame& frame) {
+  const Term& sum = frame.outputs[0];
+  const auto namesOne = [&](const Condition& test) {
+    return test.kind == ConditionKind::Test && test.op == Op::Equal && !test.negated && test.values.size() == 1 &&
+           test.subject.path == sum.path && namesRow(context, test.subject);
+  };
+  const auto isOfMany = [&](const Condition& other) {
+    return isToMany(context.model, between(sum.path, other.subject.path));
+  };
+  const bool isOdd = sum.kind == TermKind::Column && sum.aggregate == Aggregate::Sum &&
+                     std::ranges::any_of(frame.conditions, namesOne) && std::ranges::any_of(frame.conditions, isOfMany);
+  return isOdd ? 1.5 : 0;
+}
+
+// "the quantity ordered by item" is not a column of bare numbers, sorted by items that it does not show.
+double costOfBareSorting(const Context& context, const Frame& frame) {
+  if (!frame.isField() || frame.isPlural || !isAdditive(context, frame.outputs[0]) || frame.order.size() != 1) {
+    return 0;
+  }
+  const Term& key = frame.order[0].term;
+  return namesRow(context, key) || (key.isPlain() && !context.columnOf(key).isMeasure() && !isTime(context, key)) ? 1.5
+                                                                                                                  : 0;
+}
+
 }  // namespace
 
 // "scored under 60 in at least 2 courses" may count all of a student's courses, or only those.
@@ -102,7 +127,8 @@ double costOfOddFigures(const Context& context, const Frame& frame, const Query&
 }
 
 double costOfOddOutputs(const Context& context, const Frame& frame) {
-  return costOfUnownedNames(frame) + costOfDetours(context, frame);
+  return costOfUnownedNames(frame) + costOfDetours(context, frame) + costOfSumsOfOne(context, frame) +
+         costOfBareSorting(context, frame);
 }
 
 // The whole is the sum of the groups only where none is dropped and no row is in two.

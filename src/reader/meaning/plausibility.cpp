@@ -101,6 +101,15 @@ bool isFarFetched(const Context& context, const Frame& head, const Frame& other,
   return isFlag || isImplied || (head.isSomeone && other.isValue && (sense.has(Having) || isBareVerb(relation)));
 }
 
+// "repairs this year" have dates of their own, and are not those of the buildings built this year.
+bool isTimeOfNamedOwner(const Model& model, const Frame& head, const Path& timed) {
+  const Path main = mainPathOf(head);
+  const int table = tableAt(model, head.root, main);
+  return !isToMany(model, between(main, timed)) && isNameless(model, table) &&
+         !isNameless(model, tableAt(model, head.root, timed)) &&
+         std::ranges::any_of(model.tables[table].columns, [&](int id) { return model.columns[id].timeCost != kNever; });
+}
+
 // What speaks against the column that was taken for a time that names none.
 Price priceOfTime(const Context& context, const Frame& head, const Frame& other, const Relation& relation,
                   const Joined& joined) {
@@ -123,6 +132,11 @@ Price priceOfTime(const Context& context, const Frame& head, const Frame& other,
                              !isToMany(context.model, reversed(way)) && head.outputs[0].path == main &&
                              recordsEvents(context.model, tableAt(context.model, head.root, main));
   price.cost += passesOverOwn ? 0.25 : 0;
+  // In "leases in Riverside in 2024", the year is that of the leases.
+  price.cost += head.isValue && way.empty() && !isNameless(context.model, head.root) ? 0.6 : 0;
+  if (head.outputs[0].kind != TermKind::Metric && isTimeOfNamedOwner(context.model, head, joined.at)) {
+    price = price + Price{0.8, 1.2};
+  }
   price.doubt += hasTimeOfItsOwn(context, head, joined.at) ? 1.2 : 0;
   if (other.outputs.empty() && passesOverVerb(context, head, joined.frame)) {
     price = price + Price{0.6, 0.6};

@@ -66,6 +66,40 @@ std::optional<VerbPair> verbPairIn(const Model& model, const Question& question,
   return std::nullopt;
 }
 
+// The plural that ends the nouns after a superlative: "the latest open orders".
+std::optional<Term> rankedPluralIn(const Question& question, const std::vector<Leaf>& leaves, const Parse& parse) {
+  std::vector<int> inOrder = parse.leaves;
+  std::ranges::sort(inOrder, {}, [&](int id) { return leaves[id].begin; });
+  const auto isPlural = [&](const Leaf& noun) {
+    return noun.meaning.frame->isPlural || std::ranges::any_of(leaves, [&](const Leaf& ending) {
+             return ending.begin == noun.end && ending.symbol == symbol::Skip &&
+                    ending.meaning.words.sense.has(Quantity);
+           });
+  };
+  // "the maximum prices" are figures.
+  const auto mayAggregate = [&](const Leaf& word) {
+    return std::ranges::any_of(leaves, [&](const Leaf& other) {
+      return other.begin == word.begin && other.symbol == grammarOf(*question.language).find("Aggregate");
+    });
+  };
+  bool ranks = false;
+  const Leaf* noun = nullptr;
+  for (const int id : inOrder) {
+    const Leaf& leaf = leaves[id];
+    const Sense& sense = leaf.meaning.words.sense;
+    if (leaf.symbol == symbol::Thing || leaf.symbol == symbol::Field) {
+      noun = ranks ? &leaf : nullptr;
+    } else if (noun != nullptr && leaf.symbol != symbol::Value) {
+      break;
+    } else if (sense.direction != 0) {
+      ranks = !mayAggregate(leaf);
+    } else {
+      ranks &= leaf.symbol == symbol::Value || leaf.symbol == symbol::Skip || !sense.notion.empty();
+    }
+  }
+  return noun != nullptr && isPlural(*noun) ? std::optional(noun->meaning.frame->outputs[0]) : std::nullopt;
+}
+
 }  // namespace
 
 Finishing finishingOf(const Model& model, const Question& question, const std::vector<Leaf>& leaves,
@@ -81,6 +115,7 @@ Finishing finishingOf(const Model& model, const Question& question, const std::v
     finishing.saysHowMany |= sense.has(Figure);
     finishing.saysOwnBest |= sense.has(Owning) && std::ranges::any_of(parse.leaves, ranksNext);
   }
+  finishing.rankedPlural = rankedPluralIn(question, leaves, parse);
   finishing.verbs = verbPairIn(model, question, leaves, parse);
   finishing.loneVerb = loneVerbIn(model, leaves, parse);
   return finishing;

@@ -16,10 +16,13 @@ class NameFinder {
         options_(options),
         vocabulary_(vocabulary),
         fillers_(question.size()),
-        joiners_(question.size()) {
+        joiners_(question.size()),
+        breakdowns_(question.size()) {
     const int joiner = grammarOf(*question.language).find("And");
     for (const Leaf& leaf : common) {
       joiners_[leaf.begin] = joiners_[leaf.begin] || leaf.symbol == joiner;
+      breakdowns_[leaf.begin] =
+          breakdowns_[leaf.begin] || (leaf.end == leaf.begin + 1 && leaf.meaning.words.sense.has(Breakdown));
       if (leaf.symbol == symbol::Skip && !question.tokens[leaf.begin].isSymbol) {
         fillers_[leaf.begin].push_back(leaf.end);
       }
@@ -89,6 +92,9 @@ class NameFinder {
       }
       // Words change places around "of", and seldom otherwise.
       const bool isBackwards = used >> part != 0;
+      if (!isBackwards && skipsBreakdown(name, match.end, gap)) {
+        return std::nullopt;
+      }
       match.cost += isBackwards ? (gap > 0 ? (name.kind == NameKind::Table ? 0.5 : 0.02) : 0.3)
                     : gap > 0 && used != 0 && name.kind == NameKind::Table ? 0.4
                                                                            : 0;
@@ -99,6 +105,19 @@ class NameFinder {
     match.cost += option.cost;
     match.evidence = std::max(match.evidence, option.evidence);
     return used;
+  }
+
+  // "orders by status" is no order status. `gap` fillers end at `end`.
+  bool skipsBreakdown(const Name& name, int end, int gap) const {
+    if (name.kind != NameKind::Column || name.isSynonym) {
+      return false;
+    }
+    for (int at = end - gap; at < end; ++at) {
+      if (breakdowns_[at] && !hasWord(vocabulary_.model().columns[name.target].words, question_.tokens[at].key)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   bool joinsList(int at) const { return at < question_.size() && joiners_[at]; }
@@ -153,6 +172,7 @@ class NameFinder {
   const Vocabulary& vocabulary_;
   std::vector<std::vector<int>> fillers_;
   std::vector<bool> joiners_;
+  std::vector<bool> breakdowns_;
   std::vector<Match> matches_;
 };
 
