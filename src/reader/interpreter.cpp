@@ -246,7 +246,7 @@ bool Interpreter::parseWithin(double slack, const Context& context, Interpretati
       if (request_.tier != 2) {
         preferMetrics(model_, finished.query);
       }
-      const Price price = parse.price + Price{finished.cost, finished.cost / 2};
+      const Price price = parse.price + Price{finished.cost, finished.cost / 2 + (finished.isMisread ? 1.2 : 0)};
       best = std::min(best, price.cost);
       const std::uint64_t signature = signatureOf(model_, finished.query);
       if (!bySignature.contains(signature) || price.cost < bySignature.at(signature).price.cost) {

@@ -253,6 +253,11 @@ bool descends(const Context& context, const Frame& head, const Sense& sense, con
   return sense.direction == 0 ? isRanking && head.fromBottom == isRank : sense.direction > 0;
 }
 
+// "by payments" is by their amount, and "by orders" by their number.
+bool takeFigure(const Context& context, Frame& things) {
+  return takeAmount(context, things) && (!things.isThing() || count(context, things));
+}
+
 void orderBy(const Context& context, const Frame& head, const Modifier& modifier, Frames& results) {
   const Sense& sense = modifier.relation.sense;
   Frame keys = *modifier.frame;
@@ -263,7 +268,7 @@ void orderBy(const Context& context, const Frame& head, const Modifier& modifier
   const bool ranks = head.limit > 0 && !head.pick && head.order.empty() && keys.outputs.size() == 1;
   const bool ranksAll = sense.has(Breakdown) && isRankedBy(head, keys);
   const bool isRanking = ranks || ranksAll;
-  if ((sense.has(Breakdown) && !isRanking) || (ranks && keys.isThing() && !count(context, keys))) {
+  if ((sense.has(Breakdown) && !isRanking) || (ranks && keys.isThing() && !takeFigure(context, keys))) {
     return;
   }
   for (Joined& joined : joinsOf(context, head, keys, {}, true)) {

@@ -280,6 +280,14 @@ bool mayBeTotal(const Context& context, const Frame& frame, const Finishing& fin
          !(frame.isPlural && fitOf(context.model, measure.id, "amount total quantity"));
 }
 
+// "the lowest rated agent" may have the lowest average, as well as the lowest single rating.
+bool picksByOneOfManyRatings(const Context& context, const Frame& frame) {
+  const std::optional<Pick>& pick = frame.pick;
+  return pick && pick->owner && pick->owner->isRow() && pick->key.term.isPlain() &&
+         fitOf(context.model, pick->key.term.id, "rating star satisfaction 평점 별점 만족도") &&
+         isToMany(context.model, between(pick->owner->path, pick->key.term.path));
+}
+
 }  // namespace
 
 std::optional<double> settleFigures(const Context& context, Frame& frame, const Finishing& finishing) {
@@ -290,6 +298,9 @@ std::vector<Frame> waysToSummarise(const Context& context, const Frame& frame, c
   std::vector<Frame> ways = {frame};
   if (mayBeTotal(context, frame, finishing)) {
     ways.emplace_back(frame).outputs[0].aggregate = Aggregate::Sum;
+  }
+  if (picksByOneOfManyRatings(context, frame)) {
+    ways.emplace_back(frame).pick->key.term.aggregate = Aggregate::Average;
   }
   if (!frame.isBreakdown || !frame.isField() || frame.groups.empty() || frame.pick || !frame.order.empty() ||
       frame.distinct || finishing.saysList) {

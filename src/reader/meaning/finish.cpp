@@ -45,6 +45,7 @@ class Finisher {
       return std::nullopt;
     }
     cost_ += *costOfFigures + costOfOddFigures(context_, frame_, query_);
+    const bool isMisread = !finishing_.isInner && misreads(context_, frame_, query_, finishing_);
     hoistFilters();
     followOwnRows();
     if (!finishing_.isInner) {
@@ -63,7 +64,7 @@ class Finisher {
     query_.outputs = std::move(frame_.outputs);
     query_.conditions = std::move(frame_.conditions);
     query_.distinct = (frame_.distinct || asksForValues()) && !query_.grouped;
-    return Finished{std::move(query_), cost_};
+    return Finished{std::move(query_), cost_, isMisread};
   }
 
  private:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 
 #include "reader/meaning/context.h"
 #include "reader/meaning/verb_pairs.h"
@@ -19,12 +20,15 @@ struct Finishing {
   std::optional<Term> rankedPlural;  // The noun of "the latest orders" or "the highest prices".
   std::optional<VerbPair> verbs;
   std::optional<int> loneVerb;  // A column of time that was named by its verb alone, and not asked for with "when".
+  std::set<int> namedColumns;   // Those that a word stands for, as against those that a period implies.
+  std::set<int> flagsAsVerbs;   // Flags such as "attended", whose word was taken for a verb that only links.
   bool isPick = false;          // It is the query of a superlative, which cannot be put off to yet another.
 };
 
 struct Finished {
   Query query;
   double cost = 0;
+  bool isMisread = false;  // The words most likely mean something else, and no dearer reading is any better.
 };
 
 // Decides what the grammar left open: the grouping, the scope of superlatives and of tests on aggregates, and what

@@ -99,11 +99,9 @@ void aggregate(const Step& step) {
                                              isOverRows ? 1.2 : 0});
 }
 
-// "the average monthly amount" is that of the months' totals.
-void overTotals(const Step& step) {
-  if (Frame total = step.frame(0); step.sense().aggregate != Aggregate::Sum && total.isField() &&
-                                   isAdditive(step.context, total.outputs[0]) &&
-                                   !hasAnyOf(step.context.columnOf(total.outputs[0]).words, lore().intensive)) {
+void giveOverTotals(const Step& step, Frame total) {
+  if (step.sense().aggregate != Aggregate::Sum && total.isField() && isAdditive(step.context, total.outputs[0]) &&
+      !hasAnyOf(step.context.columnOf(total.outputs[0]).words, lore().intensive)) {
     total.outputs[0].aggregate = Aggregate::Sum;
     total.outputs[0].overGroups = step.sense().aggregate;
     total.outputs[0].isTally = false;
@@ -111,10 +109,19 @@ void overTotals(const Step& step) {
   }
 }
 
-// "average revenue per customer" may be one figure, as well as one for each customer.
+// "the average monthly amount" is that of the months' totals.
+void overTotals(const Step& step) { giveOverTotals(step, step.frame(0)); }
+
+// "average revenue per customer" and "average payments per member" may be one figure, as well as one for each owner.
 void overTakings(const Step& step) {
-  if (step.frame(0).isField() && isTakings(step.context, step.frame(0).outputs[0])) {
-    overTotals(step);
+  Frame total = step.frame(0);
+  const FramePtr& owners = step.modifier(1).frame;
+  const bool isPerRow = owners && owners->isGroup() && owners->groups[0].isRow() && owners->root != total.root;
+  if (total.isThing() && !takeAmount(step.context, total)) {
+    return;
+  }
+  if (total.isField() && (isPerRow || isTakings(step.context, total.outputs[0]))) {
+    giveOverTotals(step, std::move(total));
   }
 }
 

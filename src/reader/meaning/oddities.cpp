@@ -102,7 +102,89 @@ double costOfBareSorting(const Context& context, const Frame& frame) {
                                                                                                                   : 0;
 }
 
+// An order's total is not that of any one of its items, and "the total duration of bookings" is not that of the
+// classes that have any, each taken once.
+bool borrowsFigure(const Context& context, const Frame& frame, const Query& query) {
+  const Model& model = context.model;
+  bool isBorrowed = false;
+  forAllTerms(frame, [&](const Term& figure) {
+    const bool isSum = figure.aggregate == Aggregate::Sum;
+    if (figure.kind != TermKind::Column || (!isSum && figure.aggregate != Aggregate::Average)) {
+      return;
+    }
+    const auto repeatsIt = [&](const Term& key) {
+      const Path way = between(figure.path, key.path);
+      return isToMany(model, way) &&
+             (isNameless(model, context.columnOf(figure).table) || std::ranges::all_of(way, goesDown));
+    };
+    isBorrowed |= isSum && std::ranges::any_of(query.groups, repeatsIt);
+    isBorrowed |= frame.thing && isToMany(model, between(figure.path, *frame.thing)) &&
+                  recordsEvents(model, tableAt(model, frame.root, *frame.thing));
+  });
+  return isBorrowed;
+}
+
+// "the average quantity per order" is that of the orders' totals, and hardly one average for each order.
+double costOfAveragesWithin(const Context& context, const Frame& frame, const Query& query) {
+  Term measure = frame.outputs[0];
+  const bool isAverage = std::exchange(measure.aggregate, Aggregate::None) == Aggregate::Average;
+  const bool isPerEvent = frame.isBreakdown && query.groups.size() == 1 && query.groups[0].isRow() &&
+                          recordsEvents(context.model, query.groups[0].id);
+  return isAverage && isPerEvent && isAdditive(context, measure) ? 0.5 : 0;
+}
+
+bool saysInForce(const Context& context, const Condition& test) {
+  static const WordSet kInForce = {"active", "inactive", "current", "ongoing", "valid", "활성", "유효"};
+  if (test.kind != ConditionKind::Test || !test.subject.isPlain()) {
+    return false;
+  }
+  const Column& column = context.columnOf(test.subject);
+  return (column.isFlag && hasAnyOf(column.words, kInForce)) ||
+         std::ranges::any_of(test.values,
+                             [](const Constant& value) { return kInForce.contains(glued(wordsOf(value.text))); });
+}
+
+// "active leases in 2024" were in force then. They are not those that began then and are active today.
+bool datesState(const Context& context, const Frame& frame, const Finishing& finishing) {
+  Conditions tests = frame.conditions;
+  forAllTerms(frame, [&](const Term& term) { addConditions(tests, term.filter); });
+  for (std::size_t i = 0; i < tests.size(); ++i) {
+    addConditions(tests, tests[i].parts);
+  }
+  std::set<int> named = finishing.namedColumns;
+  if (context.earlier) {
+    forAllTerms(*context.earlier, [&](const Term& term) { named.insert(term.isPlain() ? term.id : -1); });
+  }
+  const auto isTimeOfState = [&](const Term& time) {
+    return time.isPlain() && isTime(context, time) && !context.columnOf(time).isBirth && !named.contains(time.id) &&
+           std::ranges::any_of(tests, [&](const Condition& test) {
+             return test.subject.path == time.path && saysInForce(context, test);
+           });
+  };
+  return std::ranges::any_of(frame.groups, isTimeOfState) ||
+         std::ranges::any_of(tests, isTimeOfState, &Condition::subject);
+}
+
+// Those who "attended Yoga" are not all who booked it, where a booking says whether it was attended.
+bool passesOverFlag(const Context& context, const Frame& frame, int flag) {
+  bool isTested = false;
+  bool isOnTheWay = false;
+  forAllTerms(frame, [&](const Term& term) {
+    isTested |= term.kind == TermKind::Column && term.id == flag;
+    for (std::size_t hops = 0; hops <= term.path.size(); ++hops) {
+      isOnTheWay |= tableAt(context.model, frame.root, term.path.substr(0, hops)) == context.model.columns[flag].table;
+    }
+  });
+  return isOnTheWay && !isTested;
+}
+
 }  // namespace
+
+bool misreads(const Context& context, const Frame& frame, const Query& query, const Finishing& finishing) {
+  const auto isPassedOver = [&](int flag) { return passesOverFlag(context, frame, flag); };
+  return borrowsFigure(context, frame, query) || datesState(context, frame, finishing) ||
+         std::ranges::any_of(finishing.flagsAsVerbs, isPassedOver);
+}
 
 // "scored under 60 in at least 2 courses" may count all of a student's courses, or only those.
 double costOfUnclearCounts(const Context& context, const Frame& frame) {
@@ -123,7 +205,7 @@ double costOfUnclearCounts(const Context& context, const Frame& frame) {
 
 double costOfOddFigures(const Context& context, const Frame& frame, const Query& query) {
   return costOfPeriodShares(context, frame, query) + costOfOddOwners(context, frame) +
-         costOfRates(context, frame, query);
+         costOfRates(context, frame, query) + costOfAveragesWithin(context, frame, query);
 }
 
 double costOfOddOutputs(const Context& context, const Frame& frame) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "reader/meaning/context.h"
+#include "reader/meaning/finish.h"
 
 // What speaks against a reading as a whole. `query` is what has been made of the frame so far.
 namespace coa::reader {
@@ -12,5 +12,8 @@ double costOfOddOutputs(const Context& context, const Frame& frame);
 
 bool sharesAddUp(const Context& context, const Frame& frame, const Query& query);
 bool ranksAllOwnersTogether(const Context& context, const Frame& frame, const Query& query);
+
+// Whether the query fits the words, and most likely answers another question than theirs.
+bool misreads(const Context& context, const Frame& frame, const Query& query, const Finishing& finishing);
 
 }  // namespace coa::reader

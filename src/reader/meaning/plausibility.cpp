@@ -212,6 +212,12 @@ Price priceOf(const Context& context, const Frame& head, const Frame& other, con
   } else if (sense.has(Agent) && !sense.has(Verb) && other.isThing() && other.isBare()) {
     price.cost += 0.5;
   }
+  // "total salary by class" is not one figure for all who have a class.
+  if (sense.has(Agent) && !sense.has(Verb) && other.isThing() && other.isBare() && head.isField() &&
+      (head.outputs[0].isAggregated() ||
+       (head.outputs[0].isPlain() && context.columnOf(head.outputs[0]).isMeasure()))) {
+    price.doubt += 1.2;
+  }
   price = price + (isFarFetched(context, head, other, relation, way) ? Price{0.2, 1.2} : Price{});
   price = price + (other.impliesTime ? priceOfTime(context, head, other, relation, joined) : Price{});
   // "not created by Kim" does not say that they were never created.

@@ -14,6 +14,13 @@ std::optional<int> timeOfVerb(const Model& model, const Leaf& leaf) {
   return term.isPlain() && model.columns[term.id].isTime ? std::optional(term.id) : std::nullopt;
 }
 
+// By "of".
+bool isFollowedByOwner(const std::vector<Leaf>& leaves, const Leaf& word) {
+  return std::ranges::any_of(leaves, [&](const Leaf& next) {
+    return next.begin == word.end && next.meaning.words.sense.traits == Preposition;
+  });
+}
+
 std::optional<int> loneVerbIn(const Model& model, const std::vector<Leaf>& leaves, const Parse& parse) {
   const bool asksWhen = std::ranges::any_of(leaves, [](const Leaf& leaf) {
     return leaf.meaning.words.sense.notion == "@time" && leaf.meaning.words.sense.direction == 0;
@@ -21,9 +28,7 @@ std::optional<int> loneVerbIn(const Model& model, const std::vector<Leaf>& leave
   const auto verb =
       std::ranges::find_if(parse.leaves, [&](int id) { return timeOfVerb(model, leaves[id]).has_value(); });
   // In "the created of ticket 5", it is the name of a column.
-  const bool isOwned = verb != parse.leaves.end() && std::ranges::any_of(leaves, [&](const Leaf& next) {
-                         return next.begin == leaves[*verb].end && next.meaning.words.sense.traits == Preposition;
-                       });
+  const bool isOwned = verb != parse.leaves.end() && isFollowedByOwner(leaves, leaves[*verb]);
   return asksWhen || isOwned || verb == parse.leaves.end() ? std::nullopt : timeOfVerb(model, leaves[*verb]);
 }
 
@@ -100,6 +105,35 @@ std::optional<Term> rankedPluralIn(const Question& question, const std::vector<L
   return noun != nullptr && isPlural(*noun) ? std::optional(noun->meaning.frame->outputs[0]) : std::nullopt;
 }
 
+// The column that a word names, or whose value it is.
+std::optional<int> columnOf(const Leaf& leaf) {
+  const FramePtr& frame = leaf.meaning.frame;
+  if (leaf.symbol == symbol::Field && frame->outputs[0].isPlain()) {
+    return frame->outputs[0].id;
+  }
+  const bool isValue = leaf.symbol == symbol::Value && frame->isValue && frame->conditions.back().subject.isPlain();
+  return isValue ? std::optional(frame->conditions.back().subject.id) : std::nullopt;
+}
+
+void noteColumns(const Model& model, const std::vector<Leaf>& leaves, const Parse& parse, Finishing& finishing) {
+  for (const int id : parse.leaves) {
+    const Leaf& used = leaves[id];
+    if (const std::optional<int> column = columnOf(used)) {
+      // "the end of 2024" is no end date.
+      if (used.end - used.begin > 1 || !isFollowedByOwner(leaves, used)) {
+        finishing.namedColumns.insert(*column);
+      }
+    } else if (used.meaning.words.sense.has(Verb)) {
+      for (const Leaf& leaf : leaves) {
+        const std::optional<int> other = leaf.begin == used.begin ? columnOf(leaf) : std::nullopt;
+        if (other && model.columns[*other].isFlag) {
+          finishing.flagsAsVerbs.insert(*other);
+        }
+      }
+    }
+  }
+}
+
 }  // namespace
 
 Finishing finishingOf(const Model& model, const Question& question, const std::vector<Leaf>& leaves,
@@ -118,6 +152,7 @@ Finishing finishingOf(const Model& model, const Question& question, const std::v
   finishing.rankedPlural = rankedPluralIn(question, leaves, parse);
   finishing.verbs = verbPairIn(model, question, leaves, parse);
   finishing.loneVerb = loneVerbIn(model, leaves, parse);
+  noteColumns(model, leaves, parse, finishing);
   return finishing;
 }
 
