@@ -30,7 +30,6 @@ inline constexpr std::string_view kUndefinedTable = "42P01";
 inline constexpr std::string_view kUndefinedParameter = "42P02";
 inline constexpr std::string_view kAmbiguousAlias = "42P09";
 inline constexpr std::string_view kInvalidObjectDefinition = "42P17";
-inline constexpr std::string_view kOutOfMemory = "53200";
 inline constexpr std::string_view kProgramLimitExceeded = "54000";
 inline constexpr std::string_view kStatementTooComplex = "54001";
 inline constexpr std::string_view kObjectNotInPrerequisiteState = "55000";
