@@ -51,6 +51,10 @@ bool hasTimeOfItsOwn(const Context& context, const Frame& head, const Path& time
 
 // "closed orders last month" were closed then, and not opened.
 bool passesOverVerb(const Context& context, const Frame& head, const Frame& timed) {
+  // An aggregate may have taken the condition as its own filter.
+  if (timed.groups.empty() && timed.conditions.empty()) {
+    return false;
+  }
   const Term& time = timed.groups.empty() ? timed.conditions.back().subject : timed.groups[0];
   const auto saysItHappened = [&](const Condition& test) {
     return test.kind == ConditionKind::Test && test.op == Op::Known && !test.negated && isTime(context, test.subject);
