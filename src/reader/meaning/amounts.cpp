@@ -54,6 +54,10 @@ bool isTakings(const Context& context, const Term& term) {
   return isAdditive(context, term) && fitOf(context.model, term.id, "revenue sale profit spend 매출 매출액 이익");
 }
 
+bool isRank(const Context& context, const Term& term) {
+  return term.isPlain() && fitOf(context.model, term.id, "rank ranking");
+}
+
 bool isNameless(const Model& model, int table) {
   const Table& own = model.tables[table];
   return own.shown.empty() && (own.words.empty() || !lore().people.contains(own.words.back()));

@@ -11,6 +11,9 @@ bool isNamedInPlural(const Column& column);
 // Whether it is a figure such as revenue, which is always the total of whatever it is said of.
 bool isTakings(const Context& context, const Term& term);
 
+// Whether it is a place in a ranking, where the lowest number is the best.
+bool isRank(const Context& context, const Term& term);
+
 // Its rows have no name, and are not people.
 bool isNameless(const Model& model, int table);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "reader/meaning/amounts.h"
 #include "reader/meaning/phrase.h"
 #include "reader/meaning/plausibility.h"
 #include "reader/meaning/traversal.h"
@@ -249,8 +250,7 @@ bool isRankedBy(const Frame& head, const Frame& keys) {
 
 // Unless the words say which way, the top of a ranking has the most, or the lowest rank.
 bool descends(const Context& context, const Frame& head, const Sense& sense, const Term& key, bool isRanking) {
-  const bool isRank = key.isPlain() && fitOf(context.model, key.id, "rank ranking");
-  return sense.direction == 0 ? isRanking && head.fromBottom == isRank : sense.direction > 0;
+  return sense.direction == 0 ? isRanking && head.fromBottom == isRank(context, key) : sense.direction > 0;
 }
 
 // "by payments" is by their amount, and "by orders" by their number.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "reader/meaning/amounts.h"
 #include "reader/meaning/phrase.h"
 #include "reader/meaning/traversal.h"
 
@@ -104,8 +105,7 @@ void relimit(const Step& step) {
     } else if (!frame.pick && !frame.order.empty() && step.sense().direction != 0) {
       // The top has the most, whichever way the list ran. Of names and ranks, it is the start of the list.
       SortKey& key = frame.order[0];
-      const bool isQuantity = makeNumeric(step.context, key.term) &&
-                              !(key.term.isPlain() && fitOf(step.context.model, key.term.id, "rank ranking"));
+      const bool isQuantity = makeNumeric(step.context, key.term) && !isRank(step.context, key.term);
       key.descending =
           isQuantity ? !frame.fromBottom : key.descending != (frame.fromBottom != step.context.earlier->fromBottom);
     }

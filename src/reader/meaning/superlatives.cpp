@@ -64,9 +64,8 @@ void best(const Step& step) {
   }
   const Term& key = frame.outputs[0];
   // The highest rank may be the first or the last, and a thing's number says nothing of its size.
-  const bool isUnclear =
-      key.isPlain() && ((sense.notion.empty() && fitOf(step.context.model, key.id, "rank ranking")) ||
-                        (frame.isLoose && step.context.columnOf(key).isIdentifier));
+  const bool isUnclear = key.isPlain() && ((sense.notion.empty() && isRank(step.context, key)) ||
+                                           (frame.isLoose && step.context.columnOf(key).isIdentifier));
   if (const std::optional<int> sign = signOf(step.context, frame.outputs[0], sense)) {
     rankBy(frame, *sign, sense);
     frame.isLoose = false;
