@@ -24,12 +24,19 @@ GRANT USAGE ON SCHEMA coa, coa_runtime TO PUBLIC;
 
 CREATE FUNCTION coa_internal.caller() RETURNS oid
   LANGUAGE c STABLE PARALLEL RESTRICTED AS 'MODULE_PATHNAME', 'coa_caller';
+COMMENT ON FUNCTION coa_internal.caller IS
+  'The role that called coa, also while its functions run as the extension''s owner';
 
 CREATE FUNCTION coa_internal.value_as_caller(query text) RETURNS text
   LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'coa_value_as_caller';
+COMMENT ON FUNCTION coa_internal.value_as_caller IS
+  'Runs a read-only query with the caller''s rights, and returns its first value';
 
 CREATE FUNCTION coa_internal.nearest_names(name text, known text[]) RETURNS text[]
   LANGUAGE c IMMUTABLE PARALLEL SAFE AS 'MODULE_PATHNAME', 'coa_nearest_names';
+COMMENT ON FUNCTION coa_internal.nearest_names IS 'The known names that are spelled most like a given one, for hints';
 
 CREATE FUNCTION coa_internal.invalidate() RETURNS trigger
   LANGUAGE c AS 'MODULE_PATHNAME', 'coa_invalidate';
+COMMENT ON FUNCTION coa_internal.invalidate IS
+  'Trigger that makes every backend drop what it has cached of coa''s catalog';

@@ -10,6 +10,7 @@ CREATE TABLE coa_internal.namespaces (
   version bigint NOT NULL DEFAULT 0,  -- 0 until something is published.
   created_at timestamptz NOT NULL DEFAULT now()
 );
+COMMENT ON TABLE coa_internal.namespaces IS 'Each namespace, with its base IRI and the number of its current version';
 
 CREATE TABLE coa_internal.grants (
   namespace_id bigint NOT NULL,
@@ -18,6 +19,7 @@ CREATE TABLE coa_internal.grants (
   role_id oid,  -- Tells the grantee from a later role of the same name. Set by a trigger; 0 for PUBLIC.
   PRIMARY KEY (namespace_id, role_name)
 );
+COMMENT ON TABLE coa_internal.grants IS 'The level of each role in each namespace';
 
 CREATE TABLE coa_internal.sources (
   namespace_id bigint NOT NULL,
@@ -27,11 +29,19 @@ CREATE TABLE coa_internal.sources (
   scanned_at timestamptz,
   PRIMARY KEY (namespace_id, table_schema)
 );
+COMMENT ON TABLE coa_internal.sources IS
+  'The schemas that each namespace scans, with the tables to include and exclude';
 
--- Tables, columns, keys, joins and suggestions are facts under review. One sequence numbers them all, so an id alone names one.
 CREATE SEQUENCE coa_internal.fact_ids;
+COMMENT ON SEQUENCE coa_internal.fact_ids IS
+  'Numbers all facts under review (tables, columns, keys, joins, suggestions), so an id alone names one';
+
 CREATE DOMAIN coa_internal.origin AS text CHECK (VALUE IN ('steward', 'declared', 'imported', 'profiled', 'model'));
+COMMENT ON DOMAIN coa_internal.origin IS
+  'Where a fact came from; a later one in the list of its CHECK never overwrites an earlier one';
+
 CREATE DOMAIN coa_internal.review_status AS text CHECK (VALUE IN ('pending', 'approved', 'rejected'));
+COMMENT ON DOMAIN coa_internal.review_status IS 'A steward''s verdict on a fact, or that there is none yet';
 
 CREATE TABLE coa_internal.tables (
   id bigint PRIMARY KEY DEFAULT nextval('coa_internal.fact_ids'),
@@ -51,6 +61,8 @@ CREATE TABLE coa_internal.tables (
   shares_values boolean NOT NULL DEFAULT false,
   UNIQUE (namespace_id, table_name, table_schema)
 );
+COMMENT ON TABLE coa_internal.tables IS
+  'The tables and views that scans found, with their review status and a steward''s words';
 
 CREATE TABLE coa_internal.columns (
   id bigint PRIMARY KEY DEFAULT nextval('coa_internal.fact_ids'),
@@ -78,6 +90,8 @@ CREATE TABLE coa_internal.columns (
   shares_values boolean,  -- NULL: as its table does.
   UNIQUE (table_id, column_name)
 );
+COMMENT ON TABLE coa_internal.columns IS
+  'The columns that scans found, with their types, review status and a steward''s words';
 
 CREATE TABLE coa_internal.keys (
   id bigint PRIMARY KEY DEFAULT nextval('coa_internal.fact_ids'),
@@ -94,6 +108,7 @@ CREATE TABLE coa_internal.keys (
   unconfirmed boolean NOT NULL GENERATED ALWAYS AS (origin IN ('profiled', 'model') AND NOT confirmed) STORED,
   UNIQUE (table_id, columns)
 );
+COMMENT ON TABLE coa_internal.keys IS 'The keys of scanned tables: declared, inferred, imported or set by a steward';
 
 CREATE TABLE coa_internal.joins (
   id bigint PRIMARY KEY DEFAULT nextval('coa_internal.fact_ids'),
@@ -112,9 +127,10 @@ CREATE TABLE coa_internal.joins (
   unconfirmed boolean NOT NULL GENERATED ALWAYS AS (origin IN ('profiled', 'model') AND NOT confirmed) STORED,
   UNIQUE (from_table_id, from_columns, to_table_id, to_columns)
 );
+COMMENT ON TABLE coa_internal.joins IS
+  'The joins between scanned tables: declared, inferred, imported or set by a steward';
 CREATE INDEX ON coa_internal.joins (to_table_id);
 
--- What a sample of a column's rows showed. Read it through coa_internal.visible_profiles.
 CREATE TABLE coa_internal.profiles (
   column_id bigint PRIMARY KEY,
   table_id bigint NOT NULL,
@@ -127,9 +143,10 @@ CREATE TABLE coa_internal.profiles (
   domain text[],  -- Every value, commonest first, where there are few.
   examples text[]
 );
+COMMENT ON TABLE coa_internal.profiles IS 'What a sample of a column''s rows showed; read it through visible_profiles';
 CREATE INDEX ON coa_internal.profiles (table_id);
 
--- Anything else that is said about a table or column: 34_suggestions.sql lists the kinds.
+-- 34_suggestions.sql lists the kinds.
 CREATE TABLE coa_internal.suggestions (
   id bigint PRIMARY KEY DEFAULT nextval('coa_internal.fact_ids'),
   table_id bigint NOT NULL,
@@ -148,6 +165,8 @@ CREATE TABLE coa_internal.suggestions (
   passage_id bigint,  -- The chunk that says so, if it comes from a document. That too decides who may see it.
   UNIQUE (table_id, column_name, kind, name, origin)
 );
+COMMENT ON TABLE coa_internal.suggestions IS
+  'All else that is said about a table or column, such as labels, meanings, filters, rules and metrics';
 
 CREATE TABLE coa_internal.proposals (
   id bigserial PRIMARY KEY,
@@ -166,6 +185,8 @@ CREATE TABLE coa_internal.proposals (
   forced_by text,
   forced_errors text[]
 );
+COMMENT ON TABLE coa_internal.proposals IS
+  'The changes that each induction would make to the published version, open or accepted';
 CREATE INDEX ON coa_internal.proposals (namespace_id);
 
 CREATE TABLE coa_internal.versions (
@@ -177,6 +198,7 @@ CREATE TABLE coa_internal.versions (
   forced_errors text[],  -- What validation had found, if it was accepted by force.
   PRIMARY KEY (namespace_id, version)
 );
+COMMENT ON TABLE coa_internal.versions IS 'Who published each version, when and why; its content is in items';
 
 -- An item belongs to the versions in [since_version, until_version), so publishing writes only what changed.
 CREATE TABLE coa_internal.items (
@@ -189,6 +211,8 @@ CREATE TABLE coa_internal.items (
   mentions text[] NOT NULL,
   PRIMARY KEY (namespace_id, kind, name, since_version)
 );
+COMMENT ON TABLE coa_internal.items IS
+  'The published classes, shapes, triples maps, metrics and other definitions, for all versions';
 CREATE UNIQUE INDEX items_current ON coa_internal.items (namespace_id, kind, name) WHERE until_version IS NULL;
 CREATE INDEX items_mentions ON coa_internal.items USING gin (mentions) WITH (fastupdate = off);
 -- Every shape mentions its properties too, and a query should not have to step over those.
@@ -211,6 +235,7 @@ BEGIN
   RETURN NEW;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.bind_grantee IS 'Trigger that records the OID of the role that a new row names';
 CREATE TRIGGER bind_grantee BEFORE INSERT ON coa_internal.grants
   FOR EACH ROW EXECUTE FUNCTION coa_internal.bind_grantee();
 ALTER TABLE coa_internal.grants ENABLE ALWAYS TRIGGER bind_grantee;

@@ -1,11 +1,12 @@
 -- Checks that the API functions share.
 
--- A hint with the known names nearest to an unknown one, or else the fallback.
 CREATE FUNCTION coa_internal.suggestion(unknown text, known text[], fallback text) RETURNS text
 LANGUAGE sql STABLE AS $$
   SELECT coalesce('Did you mean ' || string_agg(nearest, ' or ' ORDER BY place) || '?', fallback)
   FROM unnest(coa_internal.nearest_names(unknown, coalesce(known, '{}'))) WITH ORDINALITY AS n(nearest, place)
 $$;
+COMMENT ON FUNCTION coa_internal.suggestion IS
+  'A hint with the known names nearest to an unknown one, or else the fallback';
 
 CREATE FUNCTION coa_internal.check_options(options jsonb, known text[]) RETURNS void
 LANGUAGE plpgsql STABLE AS $$
@@ -27,6 +28,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.check_options IS
+  'Refuses options that are not a JSON object, or that have an unknown key';
 
 CREATE FUNCTION coa_internal.boolean_option(options jsonb, option_name text, fallback boolean) RETURNS boolean
 LANGUAGE plpgsql IMMUTABLE AS $$
@@ -37,6 +40,7 @@ BEGIN
   RETURN coalesce((options -> option_name)::boolean, fallback);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.boolean_option IS 'An option that must be true or false, or else its fallback';
 
 CREATE FUNCTION coa_internal.score_option(options jsonb, option_name text, fallback numeric) RETURNS numeric
 LANGUAGE plpgsql IMMUTABLE AS $$
@@ -47,8 +51,8 @@ BEGIN
   RETURN coalesce((options -> option_name)::numeric, fallback);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.score_option IS 'An option that must be a number from 0 to 1, or else its fallback';
 
--- A list option of known words, in any letter case. NULL if it is not given.
 CREATE FUNCTION coa_internal.choices_option(options jsonb, option_name text, known text[]) RETURNS text[]
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -61,6 +65,8 @@ BEGIN
   RETURN chosen;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.choices_option IS
+  'An option that must list known words, in any letter case; NULL if it is not given';
 
 CREATE FUNCTION coa_internal.whole_option(options jsonb, option_name text, lowest bigint, highest bigint) RETURNS bigint
 LANGUAGE plpgsql IMMUTABLE AS $$
@@ -74,6 +80,8 @@ BEGIN
   RETURN given::bigint;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.whole_option IS
+  'An option that must be a whole number within bounds; NULL if it is not given';
 
 CREATE FUNCTION coa_internal.list_option(options jsonb, option_name text) RETURNS text[]
 LANGUAGE plpgsql IMMUTABLE AS $$
@@ -89,6 +97,8 @@ BEGIN
   RETURN ARRAY(SELECT jsonb_array_elements_text(options -> option_name));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.list_option IS
+  'An option that must be a string or a list of strings, as an array; NULL if it is not given';
 
 CREATE FUNCTION coa_internal.require(argument anyelement, argument_name text) RETURNS void
 LANGUAGE plpgsql IMMUTABLE AS $$
@@ -98,8 +108,9 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.require IS 'Refuses a null argument, by its name';
 
--- The argument "name" of a function that creates something. `kind` is a word such as "namespace".
+-- `kind` is a word such as "namespace".
 CREATE FUNCTION coa_internal.check_name(name text, kind text, most_bytes integer DEFAULT 63) RETURNS void
 LANGUAGE plpgsql IMMUTABLE AS $$
 BEGIN
@@ -111,12 +122,14 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.check_name IS
+  'Refuses a null, blank or overlong argument "name" of a function that creates something';
 
 CREATE FUNCTION coa_internal.is_list_of_words(list jsonb) RETURNS boolean
 LANGUAGE sql IMMUTABLE
 RETURN jsonb_typeof(list) = 'array' AND NOT list @? 'strict $[*] ? (@.type() != "string" || @ like_regex "^\\s*$")';
+COMMENT ON FUNCTION coa_internal.is_list_of_words IS 'Whether a JSON value is an array of strings, none of them blank';
 
--- A list argument as a plain array without repeats, in its own order. NULL stays NULL.
 CREATE FUNCTION coa_internal.clean_list(list text[], argument_name text) RETURNS text[]
 LANGUAGE plpgsql IMMUTABLE STRICT AS $$
 BEGIN
@@ -127,8 +140,9 @@ BEGIN
   RETURN ARRAY(SELECT entry FROM unnest(list) WITH ORDINALITY AS l(entry, place) GROUP BY entry ORDER BY min(place));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.clean_list IS
+  'A list argument as a plain array without repeats, in its own order; NULL stays NULL, a blank entry is an error';
 
--- The parts of a dotted name, read as SQL reads it. NULL when it is not one.
 CREATE FUNCTION coa_internal.name_parts(dotted text) RETURNS text[]
 LANGUAGE plpgsql IMMUTABLE STRICT AS $$
 BEGIN
@@ -137,11 +151,14 @@ EXCEPTION WHEN invalid_parameter_value THEN
   RETURN NULL;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.name_parts IS
+  'The parts of a dotted name, read as SQL reads it; NULL when it is not one';
 
--- An argument that is one name may be spelled exactly, or as in SQL. NULL when it is none of the known names.
 CREATE FUNCTION coa_internal.match_name(given text, known text[]) RETURNS text
 LANGUAGE sql IMMUTABLE AS $$
   SELECT CASE WHEN given = ANY (known) THEN given ELSE (
     SELECT parts[1] FROM coa_internal.name_parts(given) AS parts WHERE cardinality(parts) = 1 AND parts[1] = ANY (known)
   ) END
 $$;
+COMMENT ON FUNCTION coa_internal.match_name IS
+  'The known name that an argument spells exactly or as in SQL; NULL when it is none of them';

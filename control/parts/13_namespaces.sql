@@ -2,6 +2,7 @@
 
 CREATE FUNCTION coa_internal.encode_iri_segment(segment text) RETURNS text
 LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE AS 'MODULE_PATHNAME', 'coa_iri_segment';
+COMMENT ON FUNCTION coa_internal.encode_iri_segment IS 'Text percent-encoded for one segment of an IRI';
 
 CREATE FUNCTION coa_internal.checked_base_iri(base_iri text) RETURNS text
 LANGUAGE plpgsql IMMUTABLE STRICT AS $$
@@ -16,6 +17,8 @@ BEGIN
   RETURN base_iri || CASE WHEN right(base_iri, 1) IN ('/', ':') THEN '' ELSE '/' END;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.checked_base_iri IS
+  'A base IRI that ends in "/" or ":"; an error if it is invalid or too long';
 
 CREATE FUNCTION coa_internal.create_namespace(new_name text, new_base_iri text, options jsonb) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -38,6 +41,7 @@ BEGIN
   INSERT INTO coa_internal.grants (namespace_id, role_name, level) VALUES (new_id, coa_internal.caller_name(), 'owner');
 END
 $$;
+COMMENT ON FUNCTION coa_internal.create_namespace IS 'The body of coa.create_namespace, run as the extension''s owner';
 
 CREATE FUNCTION coa_internal.drop_namespace(old_name text, options jsonb) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -59,6 +63,7 @@ BEGIN
   DELETE FROM coa_internal.namespaces WHERE id = space.id;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.drop_namespace IS 'The body of coa.drop_namespace, run as the extension''s owner';
 
 -- Only a superuser, who can always undo it, may leave a namespace without an owner.
 CREATE FUNCTION coa_internal.check_still_owned(space coa_internal.namespaces) RETURNS void
@@ -72,10 +77,13 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.check_still_owned IS
+  'Refuses a change of grants that leaves a namespace without an owner';
 
 CREATE FUNCTION coa_internal.role_names() RETURNS text[]
 LANGUAGE sql STABLE
 RETURN ARRAY(SELECT rolname::text FROM pg_roles) || 'public'::text;
+COMMENT ON FUNCTION coa_internal.role_names IS 'The names of all roles, and "public"';
 
 CREATE FUNCTION coa_internal.existing_role(given text) RETURNS text
 LANGUAGE plpgsql STABLE AS $$
@@ -90,6 +98,8 @@ BEGIN
   RETURN matched;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.existing_role IS
+  'The exact name of the role that an argument spells; an error if there is none';
 
 CREATE FUNCTION coa_internal.grant_access(grantee text, new_level text, options jsonb, namespace text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -109,6 +119,7 @@ BEGIN
   PERFORM coa_internal.check_still_owned(space);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.grant_access IS 'The body of coa.grant_access, run as the extension''s owner';
 
 CREATE FUNCTION coa_internal.revoke_access(grantee text, options jsonb, namespace text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -130,6 +141,7 @@ BEGIN
   PERFORM coa_internal.check_still_owned(space);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.revoke_access IS 'The body of coa.revoke_access, run as the extension''s owner';
 
 CREATE FUNCTION coa.create_namespace(name text, base_iri text DEFAULT NULL, options jsonb DEFAULT NULL) RETURNS void
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
@@ -146,6 +158,8 @@ BEGIN
   RETURN (coa_internal.open_namespace(namespace, 'limited reader')).name;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.current_namespace IS
+  'The body of coa.current_namespace, run as the extension''s owner';
 
 CREATE FUNCTION coa.current_namespace(options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS text
 LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'coa_call_internal';

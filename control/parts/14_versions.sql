@@ -1,6 +1,5 @@
 -- Publishing. A change is a JSON array of upserts {kind, name, definition, mentions} and one of removals {kind, name}.
 
--- The rows of a change that differ from the current version. A removal has no definition.
 CREATE FUNCTION coa_internal.effective_changes(in_namespace bigint, upserts jsonb, removals jsonb)
 RETURNS TABLE (kind text, name text, definition jsonb, mentions text[])
 LANGUAGE sql STABLE AS $$
@@ -18,8 +17,9 @@ LANGUAGE sql STABLE AS $$
   ) AS published ON true
   WHERE (c.definition, c.mentions) IS DISTINCT FROM (published.definition, published.mentions)
 $$;
+COMMENT ON FUNCTION coa_internal.effective_changes IS
+  'The rows of a change that differ from the current version; a removal has no definition';
 
--- Makes a new version if the change differs from the current one, and returns the version that is current then.
 CREATE FUNCTION coa_internal.publish(namespace_id bigint, reason text, upserts jsonb, removals jsonb) RETURNS bigint
 LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan SET jit = off AS $$
 DECLARE
@@ -53,6 +53,8 @@ BEGIN
   RETURN space.version;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.publish IS
+  'Makes a new version if a change differs from the current one, and returns the version that is current then';
 
 CREATE FUNCTION coa_internal.check_version(space coa_internal.namespaces, wanted bigint, lowest bigint) RETURNS void
 LANGUAGE plpgsql IMMUTABLE AS $$
@@ -63,6 +65,7 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.check_version IS 'Refuses a version number that the namespace does not have';
 
 CREATE FUNCTION coa_internal.revert(wanted bigint, options jsonb, namespace text) RETURNS bigint
 LANGUAGE plpgsql AS $$
@@ -90,6 +93,7 @@ BEGIN
   RETURN coa_internal.publish(space.id, format('revert to version %s', wanted), upserts, removals);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.revert IS 'The body of coa.revert, run as the extension''s owner';
 
 CREATE FUNCTION coa.revert(version bigint, options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS bigint
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';

@@ -1,12 +1,13 @@
 -- Documents, and who may read them. The parts from A0 on fill these tables; review needs them earlier.
 
--- The documents that one set of roles may read. Each audience has an index of its own, so that nothing in a search
--- depends on a document that the caller may not read.
+-- Each audience has an index of its own, so that nothing in a search depends on a document that the caller may not
+-- read.
 CREATE TABLE coa_internal.audiences (
   id bigserial PRIMARY KEY,
   namespace_id bigint NOT NULL,
   roles text[]  -- Sorted, and for show: audience_roles decides. NULL for every reader.
 );
+COMMENT ON TABLE coa_internal.audiences IS 'The sets of roles that may read documents';
 CREATE INDEX ON coa_internal.audiences (namespace_id);
 
 CREATE TABLE coa_internal.audience_roles (
@@ -15,6 +16,7 @@ CREATE TABLE coa_internal.audience_roles (
   role_id oid,  -- As in coa_internal.grants.
   PRIMARY KEY (audience_id, role_name)
 );
+COMMENT ON TABLE coa_internal.audience_roles IS 'The roles in each audience of documents';
 CREATE TRIGGER bind_grantee BEFORE INSERT ON coa_internal.audience_roles
   FOR EACH ROW EXECUTE FUNCTION coa_internal.bind_grantee();
 ALTER TABLE coa_internal.audience_roles ENABLE ALWAYS TRIGGER bind_grantee;
@@ -35,6 +37,8 @@ CREATE TABLE coa_internal.documents (
   added_by text NOT NULL,
   UNIQUE (namespace_id, name)
 );
+COMMENT ON TABLE coa_internal.documents IS
+  'Each document or indexed text column, with its audience and current revision';
 CREATE INDEX ON coa_internal.documents (audience_id);
 CREATE INDEX ON coa_internal.documents (namespace_id) WHERE revision = 0;
 
@@ -52,6 +56,7 @@ CREATE TABLE coa_internal.document_revisions (
   added_by text NOT NULL,
   PRIMARY KEY (document_id, revision)
 );
+COMMENT ON TABLE coa_internal.document_revisions IS 'The extracted text of every revision of each document';
 
 -- A text column's chunks are a copy for mentions and vectors, and count only while the caller's row has the digest.
 CREATE TABLE coa_internal.chunks (
@@ -68,6 +73,7 @@ CREATE TABLE coa_internal.chunks (
   text text NOT NULL,
   UNIQUE (document_id, revision, row_key, number)
 );
+COMMENT ON TABLE coa_internal.chunks IS 'The passages that documents and text columns are cut into';
 
 SELECT pg_extension_config_dump('coa_internal.audiences', '');
 SELECT pg_extension_config_dump('coa_internal.audiences_id_seq', '');
@@ -85,6 +91,7 @@ WHERE a.roles IS NULL OR coa_internal.caller_is_superuser() OR EXISTS (
   SELECT FROM coa_internal.audience_roles AS r
   WHERE r.audience_id = a.id AND pg_get_userbyid(r.role_id) = r.role_name
     AND pg_has_role(coa_internal.caller(), r.role_id, 'USAGE'));
+COMMENT ON VIEW coa_internal.visible_audiences IS 'The audiences of documents that the caller belongs to';
 
 -- Unlike may_see_rows, this leaves row policies to the query that follows.
 CREATE FUNCTION coa_internal.may_read_columns(in_schema text, of_table text, of_columns text[]) RETURNS boolean
@@ -95,6 +102,8 @@ RETURN of_columns <@ ARRAY(
   WHERE n.nspname = in_schema::name AND c.relname = of_table::name AND NOT a.attisdropped
     AND has_schema_privilege(coa_internal.caller(), n.oid, 'USAGE')
     AND has_column_privilege(coa_internal.caller(), c.oid, a.attnum, 'SELECT'));
+COMMENT ON FUNCTION coa_internal.may_read_columns IS
+  'Whether the caller has the privileges to select these columns of a table';
 
 -- The caller's level in the namespace is checked apart from this. A superuser sees a column that is gone, to drop it.
 CREATE VIEW coa_internal.visible_documents AS
@@ -102,6 +111,8 @@ SELECT d.*, a.roles, 'urn:coa:document:' || coa_internal.encode_iri_segment(d.na
 FROM coa_internal.documents AS d JOIN coa_internal.visible_audiences AS a ON a.id = d.audience_id
 WHERE d.revision > 0 OR coa_internal.caller_is_superuser()
   OR coa_internal.may_read_columns(d.table_schema, d.table_name, d.key_columns || d.column_name);
+COMMENT ON VIEW coa_internal.visible_documents IS
+  'The documents and text columns that the caller may read, with their IRIs';
 
 CREATE VIEW coa_internal.visible_passages AS
 SELECT c.id, d.namespace_id, c.document_id, d.name AS document, c.revision, c.revision = d.revision AS current,
@@ -111,8 +122,9 @@ SELECT c.id, d.namespace_id, c.document_id, d.name AS document, c.revision, c.re
 FROM coa_internal.chunks AS c
 JOIN coa_internal.visible_documents AS d ON d.id = c.document_id
 JOIN coa_internal.document_revisions AS r ON (r.document_id, r.revision) = (c.document_id, c.revision);
+COMMENT ON VIEW coa_internal.visible_passages IS
+  'The chunks of every revision of the documents that the caller may read, with their IRIs';
 
--- The classes and relations that a model found in documents. They are reviewed as suggestions are.
 CREATE TABLE coa_internal.document_terms (
   id bigint PRIMARY KEY DEFAULT nextval('coa_internal.fact_ids'),
   namespace_id bigint NOT NULL,
@@ -133,5 +145,7 @@ CREATE TABLE coa_internal.document_terms (
   created_at timestamptz NOT NULL DEFAULT now(),
   UNIQUE (document_id, kind, name)
 );
+COMMENT ON TABLE coa_internal.document_terms IS
+  'The classes and relations that a model found in documents, which are reviewed as suggestions are';
 CREATE INDEX ON coa_internal.document_terms (namespace_id);
 SELECT pg_extension_config_dump('coa_internal.document_terms', '');

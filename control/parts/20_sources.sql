@@ -17,8 +17,10 @@ BEGIN
   RETURN matched;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.resolve_schema IS
+  'The exact name of the schema that an argument spells; an error unless the caller may use it';
 
--- What a scan can see. A partition is read through its root, whose row policies it would otherwise escape.
+-- A partition is read through its root, whose row policies it would otherwise escape.
 CREATE FUNCTION coa_internal.relations_in(in_schema text) RETURNS TABLE (relid oid, table_name text)
 LANGUAGE sql STABLE AS $$
   SELECT c.oid, c.relname::text
@@ -27,14 +29,17 @@ LANGUAGE sql STABLE AS $$
     AND NOT EXISTS (SELECT FROM pg_depend AS d
                     WHERE d.classid = 'pg_class'::regclass AND d.objid = c.oid AND d.deptype = 'e')
 $$;
+COMMENT ON FUNCTION coa_internal.relations_in IS
+  'The tables and views of a schema that a scan can see: neither partitions nor members of extensions';
 
--- In a pattern, * and % stand for any text. An underscore is only itself.
 CREATE FUNCTION coa_internal.matches_any(table_name text, patterns text[]) RETURNS boolean
 LANGUAGE sql IMMUTABLE STRICT AS $$
   SELECT EXISTS (
     SELECT FROM unnest(patterns) AS pattern
     WHERE table_name COLLATE "C" LIKE replace(replace(replace(pattern, E'\\', E'\\\\'), '_', E'\\_'), '*', '%'))
 $$;
+COMMENT ON FUNCTION coa_internal.matches_any IS
+  'Whether a table''s name fits one of the patterns, where * and % stand for any text and _ only for itself';
 
 -- A plain name must exist, or a typing error in "exclude" would let its table in.
 CREATE FUNCTION coa_internal.checked_patterns(in_schema text, patterns text[]) RETURNS text[]
@@ -56,6 +61,8 @@ BEGIN
   RETURN checked;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.checked_patterns IS
+  'A source''s list of tables to include or exclude, with each plain name checked and spelled exactly';
 
 CREATE FUNCTION coa_internal.add_source(given_schema text, included text[], excluded_tables text[], options jsonb,
                                         namespace text) RETURNS void
@@ -72,6 +79,7 @@ BEGIN
   ON CONFLICT (namespace_id, table_schema) DO UPDATE SET include = excluded.include, exclude = excluded.exclude;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.add_source IS 'The body of coa.add_source, run as the extension''s owner';
 
 CREATE FUNCTION coa_internal.forget_tables(table_ids bigint[]) RETURNS void
 LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan AS $$
@@ -84,6 +92,8 @@ BEGIN
   DELETE FROM coa_internal.tables WHERE id = ANY (table_ids);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.forget_tables IS
+  'Deletes scanned tables from the catalog, with their columns, keys, joins, profiles and suggestions';
 
 CREATE FUNCTION coa_internal.forget_source(in_namespace bigint, source_schema text) RETURNS void
 LANGUAGE sql AS $$
@@ -91,6 +101,7 @@ LANGUAGE sql AS $$
     SELECT id FROM coa_internal.tables WHERE namespace_id = in_namespace AND table_schema = source_schema));
   DELETE FROM coa_internal.sources WHERE namespace_id = in_namespace AND table_schema = source_schema;
 $$;
+COMMENT ON FUNCTION coa_internal.forget_source IS 'Deletes a source from the catalog, with all that was scanned in it';
 
 CREATE FUNCTION coa_internal.drop_source(given_schema text, options jsonb, namespace text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -108,6 +119,7 @@ BEGIN
   PERFORM coa_internal.forget_source(space.id, matched);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.drop_source IS 'The body of coa.drop_source, run as the extension''s owner';
 
 CREATE FUNCTION coa.add_source(schema text, include text[] DEFAULT NULL, exclude text[] DEFAULT NULL,
                                options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS void

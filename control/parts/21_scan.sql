@@ -42,14 +42,16 @@ BEGIN
   RETURN written;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.scan_tables IS
+  'The step of a scan that records the sources'' tables and views; returns how many rows it wrote';
 
--- Each scanned table with the server's number for it today.
 CREATE VIEW coa_internal.scanned_relations AS
 SELECT t.namespace_id, t.id AS table_id, c.oid AS relid
 FROM coa_internal.tables AS t
 JOIN pg_namespace AS n ON n.nspname = t.table_schema::name
 JOIN pg_class AS c ON c.relnamespace = n.oid AND c.relname = t.table_name::name
 WHERE t.present;
+COMMENT ON VIEW coa_internal.scanned_relations IS 'Each scanned table with the OID that it has today';
 
 CREATE FUNCTION coa_internal.live_columns(in_namespace bigint)
 RETURNS TABLE (table_id bigint, column_name text, ordinal integer, data_type text, base_type text, type_category text,
@@ -75,6 +77,8 @@ LANGUAGE sql STABLE AS $$
   LEFT JOIN pg_description AS d ON (d.classoid, d.objoid, d.objsubid) = ('pg_class'::regclass, r.relid, a.attnum)
   WHERE r.namespace_id = in_namespace
 $$;
+COMMENT ON FUNCTION coa_internal.live_columns IS
+  'The columns of a namespace''s scanned tables, as the system catalogs have them now';
 
 CREATE FUNCTION coa_internal.scan_columns(in_namespace bigint) RETURNS bigint
 LANGUAGE plpgsql AS $$
@@ -102,8 +106,9 @@ BEGIN
   RETURN written;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.scan_columns IS
+  'The step of a scan that records columns and their types; returns how many rows it wrote';
 
--- The values of a constraint that is a list, by IN or by OR. NULL for any other.
 CREATE FUNCTION coa_internal.codes_in_check(definition text) RETURNS text[]
 LANGUAGE sql IMMUTABLE AS $$
   SELECT nullif(ARRAY(
@@ -113,8 +118,9 @@ LANGUAGE sql IMMUTABLE AS $$
   FROM regexp_replace(definition, $q$'(?:[^']|'')*'|"(?:[^"]|"")*"$q$, '', 'g') AS outline
   WHERE outline ~ '=' AND outline !~ ' AND |NOT |CASE|[-+*/%<>~|.]|[[:alnum:]_][(]|ANY [(]+::'
 $$;
+COMMENT ON FUNCTION coa_internal.codes_in_check IS
+  'The values of a CHECK constraint that is a list, by IN or by OR; NULL for any other';
 
--- Those of a column's domain count too.
 CREATE FUNCTION coa_internal.scan_checks(in_namespace bigint) RETURNS void
 LANGUAGE sql AS $$
   WITH checks AS (
@@ -141,14 +147,17 @@ LANGUAGE sql AS $$
           AND (k.codes, k.check_comment) IS DISTINCT FROM (live.codes, live.comment)) AS s
   WHERE c.id = s.id
 $$;
+COMMENT ON FUNCTION coa_internal.scan_checks IS
+  'The step of a scan that records the codes and comments of CHECK constraints, on a column or on its domain';
 
 CREATE FUNCTION coa_internal.attribute_names(relid oid, numbers smallint[]) RETURNS text[]
 LANGUAGE sql STABLE AS $$
   SELECT ARRAY(SELECT (SELECT attname::text FROM pg_attribute WHERE attrelid = relid AND attnum = number)
                FROM unnest(numbers) WITH ORDINALITY AS n(number, place) ORDER BY place)
 $$;
+COMMENT ON FUNCTION coa_internal.attribute_names IS
+  'The names of a relation''s columns, in the order of the given numbers';
 
--- A partial, expression or invalid index is not a key.
 CREATE FUNCTION coa_internal.live_keys(in_namespace bigint)
 RETURNS TABLE (table_id bigint, columns text[], is_primary boolean, declaration text)
 LANGUAGE sql STABLE AS $$
@@ -161,6 +170,8 @@ LANGUAGE sql STABLE AS $$
   WHERE r.namespace_id = in_namespace AND i.indisunique AND i.indisvalid AND i.indpred IS NULL AND i.indexprs IS NULL
   ORDER BY 1, 2, i.indisprimary DESC, c.relname
 $$;
+COMMENT ON FUNCTION coa_internal.live_keys IS
+  'The primary keys and unique indexes of the scanned tables now, less partial, expression and invalid ones';
 
 CREATE FUNCTION coa_internal.scan_keys(in_namespace bigint) RETURNS bigint
 LANGUAGE plpgsql AS $$
@@ -185,6 +196,8 @@ BEGIN
   RETURN written;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.scan_keys IS
+  'The step of a scan that records declared keys; returns how many rows it wrote';
 
 -- A foreign key that a partition declares counts for its root. One that points at a single partition does not count.
 CREATE FUNCTION coa_internal.live_joins(in_namespace bigint)
@@ -203,6 +216,8 @@ LANGUAGE sql STABLE AS $$
     AND child.namespace_id = in_namespace AND parent.namespace_id = in_namespace
   ORDER BY 1, 2, 3, 4, k.conrelid <> child.relid, 5
 $$;
+COMMENT ON FUNCTION coa_internal.live_joins IS
+  'The foreign keys between a namespace''s scanned tables, as the system catalogs have them now';
 
 CREATE FUNCTION coa_internal.scan_joins(in_namespace bigint) RETURNS bigint
 LANGUAGE plpgsql AS $$
@@ -226,8 +241,9 @@ BEGIN
   RETURN written;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.scan_joins IS
+  'The step of a scan that records foreign keys; returns how many rows it wrote';
 
--- The options "profile" and "sample_rows". NULL where no rows are to be read.
 CREATE FUNCTION coa_internal.sample_size(options jsonb) RETURNS integer
 LANGUAGE plpgsql IMMUTABLE AS $$
 BEGIN
@@ -239,6 +255,8 @@ BEGIN
               THEN coalesce((options -> 'sample_rows')::integer, 2000) END;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.sample_size IS
+  'How many rows of a table to sample, by the options "profile" and "sample_rows"; NULL for none';
 
 -- Our tables have no statistics for rows written a moment ago, and a nested loop chosen on a guess is quadratic.
 CREATE FUNCTION coa_internal.scan(options jsonb, namespace text) RETURNS jsonb
@@ -286,6 +304,7 @@ BEGIN
     FROM coa_internal.facts WHERE namespace_id = space.id);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.scan IS 'The body of coa.scan, run as the extension''s owner';
 
 CREATE FUNCTION coa.scan(options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS jsonb
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';

@@ -18,6 +18,8 @@ RETURN EXISTS (
       AND (NOT c.relrowsecurity OR r.rolbypassrls
            OR NOT c.relforcerowsecurity AND pg_has_role(r.oid, c.relowner, 'USAGE'))
       AND (c.relkind NOT IN ('v', 'f') OR pg_has_role(r.oid, to_regrole(quote_ident(profiled_by)), 'USAGE'))));
+COMMENT ON FUNCTION coa_internal.may_see_rows IS
+  'Whether the caller may see what was learnt from the rows of these columns';
 
 CREATE VIEW coa_internal.visible_profiles AS
 SELECT p.*, c.column_name, c.role, c.personal,
@@ -27,8 +29,8 @@ JOIN coa_internal.columns AS c ON c.id = p.column_id
 JOIN coa_internal.tables AS t ON t.id = p.table_id
 WHERE c.present
   AND coa_internal.may_see_rows(t.table_schema, t.table_name, ARRAY[c.column_name], t.profiled_by, t.profiled_owner);
+COMMENT ON VIEW coa_internal.visible_profiles IS 'The profiles of the columns that the caller may read in every row';
 
--- All that a prompt may say about a table's rows.
 CREATE FUNCTION coa_internal.profiles_for_model(of_table bigint) RETURNS jsonb
 LANGUAGE sql STABLE AS $$
   SELECT coalesce(jsonb_object_agg(column_name,
@@ -39,3 +41,4 @@ LANGUAGE sql STABLE AS $$
             ELSE '{}' END), '{}')
   FROM coa_internal.visible_profiles WHERE table_id = of_table
 $$;
+COMMENT ON FUNCTION coa_internal.profiles_for_model IS 'All that a prompt may say about a table''s rows';

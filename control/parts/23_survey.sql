@@ -2,12 +2,16 @@
 
 CREATE FUNCTION coa_internal.survey(input text, sample_rows integer) RETURNS text[]
 LANGUAGE c STRICT AS 'MODULE_PATHNAME', 'coa_survey';
+COMMENT ON FUNCTION coa_internal.survey IS
+  'Samples tables, and returns JSON lists of the tables, profiles, keys, joins and suggestions found';
 
 CREATE FUNCTION coa_internal.weigh_join_among(input text, from_table bigint, from_columns text[], to_table bigint,
                                               to_columns text[]) RETURNS jsonb
 LANGUAGE c STABLE STRICT AS 'MODULE_PATHNAME', 'coa_weigh_join';
+COMMENT ON FUNCTION coa_internal.weigh_join_among IS
+  'The part of weigh_join that reads rows, given the survey_input of both tables';
 
--- What is rejected is not read. Each lookup here goes through an index, whatever the statistics say.
+-- Each lookup here goes through an index, whatever the statistics say.
 CREATE FUNCTION coa_internal.survey_input(table_ids bigint[]) RETURNS text
 LANGUAGE sql STABLE SET enable_nestloop = on SET enable_seqscan = off SET enable_hashjoin = off
 SET enable_mergejoin = off SET jit = off AS $$
@@ -47,10 +51,13 @@ SET enable_mergejoin = off SET jit = off AS $$
                AND relnamespace = to_regnamespace(quote_ident(t.table_schema)) LIMIT 1) AS r
   WHERE t.id = ANY (table_ids) AND t.present AND t.status <> 'rejected'
 $$;
+COMMENT ON FUNCTION coa_internal.survey_input IS
+  'What is known of some tables, as the JSON that survey takes, less all that is rejected';
 
 CREATE FUNCTION coa_internal.has_profile(of_column bigint) RETURNS boolean
 LANGUAGE sql STABLE SET enable_seqscan = off SET jit = off
 RETURN EXISTS (SELECT FROM coa_internal.profiles WHERE column_id = of_column);
+COMMENT ON FUNCTION coa_internal.has_profile IS 'Whether any scan has kept a sample''s profile of a column';
 
 -- A column that could not be read this time keeps what an earlier sample showed it to be.
 CREATE FUNCTION coa_internal.record_profiles(in_namespace bigint, of_tables json, of_columns json, sampled bigint[])
@@ -97,13 +104,16 @@ BEGIN
                                        s.min_value, s.max_value, s.domain, s.examples);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.record_profiles IS
+  'Stores a survey''s profiles, with who read each table and what each column was found to be';
 
 CREATE FUNCTION coa_internal.has_columns(of_table bigint, names text[]) RETURNS boolean
 LANGUAGE sql STABLE SET enable_seqscan = off SET jit = off
 RETURN names <@ ARRAY(SELECT column_name FROM coa_internal.columns WHERE table_id = of_table AND present);
+COMMENT ON FUNCTION coa_internal.has_columns IS 'Whether the last scan found all of these columns in a table';
 
--- The next three return how many rows they wrote. None touches what a steward set, confirmed or rejected, and a table
--- that was not sampled keeps what was inferred before.
+-- None of the next three touches what a steward set, confirmed or rejected, and a table that was not sampled keeps what
+-- was inferred before.
 CREATE FUNCTION coa_internal.record_keys(findings json, surveyed bigint[], sampled bigint[]) RETURNS bigint
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -129,6 +139,8 @@ BEGIN
   RETURN written;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.record_keys IS
+  'Stores the keys that a survey inferred; returns how many rows it wrote';
 
 -- An approved join has a published name, so it stays while its columns do, and drift() tells if it stopped holding.
 CREATE FUNCTION coa_internal.record_joins(findings json, surveyed bigint[], sampled bigint[]) RETURNS bigint
@@ -166,6 +178,8 @@ BEGIN
   RETURN written;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.record_joins IS
+  'Stores the joins that a survey inferred; returns how many rows it wrote';
 
 -- One that now says something else is pending again. What was approved of it holds meanwhile.
 CREATE FUNCTION coa_internal.record_suggestions(findings json, surveyed bigint[], sampled bigint[]) RETURNS bigint
@@ -206,6 +220,8 @@ BEGIN
   RETURN written;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.record_suggestions IS
+  'Stores the suggestions that a survey made; returns how many rows it wrote';
 
 CREATE FUNCTION coa_internal.scan_rows(in_namespace bigint, sample_rows integer) RETURNS bigint
 LANGUAGE plpgsql AS $$
@@ -221,15 +237,18 @@ BEGIN
     + coa_internal.record_suggestions(lists[5]::json, surveyed, sampled);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.scan_rows IS
+  'The step of a scan that samples rows and infers from them; returns how many facts it wrote';
 
--- What a bounded look at the rows says of a join, as {values, found, confidence, evidence}. NULL if the caller
--- cannot read them all, the types do not compare, or the parent is too large to search without an index.
+-- NULL if the caller cannot read them all, the types do not compare, or the parent is too large to search without an
+-- index.
 CREATE FUNCTION coa_internal.weigh_join(from_table bigint, from_columns text[], to_table bigint, to_columns text[])
 RETURNS jsonb LANGUAGE sql STABLE
 RETURN coa_internal.weigh_join_among(coa_internal.survey_input(ARRAY[from_table, to_table]), from_table, from_columns,
                                      to_table, to_columns);
+COMMENT ON FUNCTION coa_internal.weigh_join IS
+  'What a bounded look at the rows says of a join, as {values, found, confidence, evidence}';
 
--- Adds a model's join as pending, and returns its id. NULL if it is known already, or the rows do not bear it out.
 CREATE FUNCTION coa_internal.propose_join(child bigint, child_columns text[], parent bigint, parent_columns text[],
                                           reason text) RETURNS bigint
 LANGUAGE sql AS $$
@@ -242,3 +261,5 @@ LANGUAGE sql AS $$
   WHERE w.confidence > 0 AND (child, child_columns) <> (parent, parent_columns)
   ON CONFLICT DO NOTHING RETURNING id
 $$;
+COMMENT ON FUNCTION coa_internal.propose_join IS
+  'Adds a model''s join as pending, and returns its id; NULL if it is known, or the rows do not bear it out';

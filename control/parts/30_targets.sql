@@ -7,13 +7,14 @@ CREATE TYPE coa_internal.target AS (
   column_id bigint,  -- These two are NULL for a table.
   column_name text
 );
+COMMENT ON TYPE coa_internal.target IS 'A scanned table, or one of its columns, by id and by name';
 
 CREATE FUNCTION coa_internal.target_text(target coa_internal.target) RETURNS text
 LANGUAGE sql IMMUTABLE
 RETURN quote_ident(target.table_schema) || '.' || quote_ident(target.table_name)
   || coalesce('.' || quote_ident(target.column_name), '');
+COMMENT ON FUNCTION coa_internal.target_text IS 'A target as schema.table[.column], quoted as in SQL';
 
--- Every way to read the parts of a name as a scanned table and, if one part is left over, a column of it.
 CREATE FUNCTION coa_internal.target_readings(in_namespace bigint, parts text[]) RETURNS SETOF coa_internal.target
 LANGUAGE sql STABLE AS $$
   SELECT t.id, t.table_schema, t.table_name,
@@ -24,10 +25,14 @@ LANGUAGE sql STABLE AS $$
   JOIN coa_internal.tables AS t ON t.namespace_id = in_namespace AND t.table_name = parts[table_at]
   WHERE t.present AND (table_at = 1 OR t.table_schema = parts[1])
 $$;
+COMMENT ON FUNCTION coa_internal.target_readings IS
+  'Every way to read the parts of a name as a scanned table and, if one part is left over, a column of it';
 
 CREATE FUNCTION coa_internal.column_names(of_table bigint) RETURNS text[]
 LANGUAGE sql STABLE
 RETURN ARRAY(SELECT column_name FROM coa_internal.columns WHERE table_id = of_table AND present ORDER BY ordinal);
+COMMENT ON FUNCTION coa_internal.column_names IS
+  'The names of the columns that the last scan found in a table, in order';
 
 CREATE FUNCTION coa_internal.raise_unknown_column(target coa_internal.target, given text) RETURNS void
 LANGUAGE plpgsql STABLE AS $$
@@ -39,6 +44,8 @@ BEGIN
       'The view coa.columns lists the scanned columns. Call coa.scan() if it is new.');
 END
 $$;
+COMMENT ON FUNCTION coa_internal.raise_unknown_column IS
+  'Raises the error for a column that no scan has found, with the nearest names';
 
 CREATE FUNCTION coa_internal.raise_unknown_table(in_namespace bigint, parts text[]) RETURNS void
 LANGUAGE plpgsql STABLE AS $$
@@ -55,8 +62,9 @@ BEGIN
       'The view coa.tables lists them. Call coa.scan() if it is new.');
 END
 $$;
+COMMENT ON FUNCTION coa_internal.raise_unknown_table IS
+  'Raises the error for a table that no scan has found, with the nearest names';
 
--- Finds a table or column of the last scan, whatever its review status.
 CREATE FUNCTION coa_internal.resolve_target(namespace_id bigint, target text) RETURNS coa_internal.target
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -86,8 +94,9 @@ BEGIN
   RETURN complete[1];
 END
 $$;
+COMMENT ON FUNCTION coa_internal.resolve_target IS
+  'Finds a table or column of the last scan, whatever its review status; an error unless there is just one';
 
--- For an argument that must be a table, so "a.b" can only be schema and table.
 CREATE FUNCTION coa_internal.resolve_table(in_namespace bigint, given text) RETURNS coa_internal.target
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -102,8 +111,9 @@ BEGIN
   RAISE wrong_object_type USING MESSAGE = format('"%s" is a column, not a table', given);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.resolve_table IS
+  'As resolve_target for an argument that must be a table, so "a.b" can only be schema and table';
 
--- The exact names of a list of columns, each spelled exactly or as in SQL.
 CREATE FUNCTION coa_internal.resolve_columns(target coa_internal.target, given text[], argument_name text)
 RETURNS text[] LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -130,3 +140,5 @@ BEGIN
   RETURN resolved;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.resolve_columns IS
+  'The exact names of a list of columns, each spelled exactly or as in SQL';

@@ -1,6 +1,5 @@
 -- Review: approving and rejecting what a scan found.
 
--- Evidence from rows is for those who may read them.
 CREATE VIEW coa_internal.shown_keys AS
 SELECT k.*, CASE
   WHEN k.origin IN ('profiled', 'model') AND NOT (
@@ -8,6 +7,7 @@ SELECT k.*, CASE
     FROM coa_internal.tables AS t WHERE t.id = k.table_id)
   THEN 'inferred from rows that you may not read' ELSE coalesce(k.evidence, k.declaration) END AS shown_evidence
 FROM coa_internal.keys AS k;
+COMMENT ON VIEW coa_internal.shown_keys IS 'The keys, with evidence from rows only where the caller may read those';
 
 CREATE VIEW coa_internal.shown_joins AS
 SELECT j.*, CASE
@@ -18,8 +18,8 @@ SELECT j.*, CASE
     FROM coa_internal.tables AS t WHERE t.id = j.to_table_id))
   THEN 'inferred from rows that you may not read' ELSE coalesce(j.evidence, j.declaration) END AS shown_evidence
 FROM coa_internal.joins AS j;
+COMMENT ON VIEW coa_internal.shown_joins IS 'The joins, with evidence from rows only where the caller may read those';
 
--- One about a column that is gone or rejected is moot.
 CREATE VIEW coa_internal.visible_suggestions AS
 SELECT s.*, s.column_name <> '' AND (
     SELECT c.present AND c.status <> 'rejected' FROM coa_internal.columns AS c
@@ -35,6 +35,8 @@ WHERE (s.passage_id IS NULL OR EXISTS (SELECT FROM coa_internal.visible_passages
     FROM coa_internal.tables AS t JOIN coa_internal.tables AS p USING (namespace_id)
     WHERE t.id = s.table_id
       AND (p.table_name, p.table_schema) = (s.value #>> '{parent,name}', s.value #>> '{parent,schema}'))));
+COMMENT ON VIEW coa_internal.visible_suggestions IS
+  'The suggestions whose rows or passage the caller may read; one about a column that is gone or rejected is moot';
 
 -- Views run functions with their reader's rights, so this spells out column lists with built-in functions alone.
 CREATE VIEW coa_internal.facts AS
@@ -76,8 +78,8 @@ SELECT t.namespace_id, t.id, 'document ' || t.kind, NULL, NULL, ':' || t.name, '
   format('%s: "%s" in %s', concat_ws(' ', t.description, '(' || t.domain || ' -> ' || t.range || ')'), t.quote, d.name),
   t.status, t.status = 'pending'
 FROM coa_internal.document_terms AS t JOIN coa_internal.visible_documents AS d ON d.id = t.document_id;
+COMMENT ON VIEW coa_internal.facts IS 'All that can be reviewed in one list, with its target, evidence and status';
 
--- Returns how many facts changed.
 CREATE FUNCTION coa_internal.set_status(ids bigint[], verdict text) RETURNS bigint
 LANGUAGE sql AS $$
   WITH t AS (UPDATE coa_internal.tables SET status = verdict WHERE id = ANY (ids) AND status <> verdict RETURNING 1),
@@ -90,6 +92,7 @@ LANGUAGE sql AS $$
   SELECT count(*)
   FROM (TABLE t UNION ALL TABLE c UNION ALL TABLE k UNION ALL TABLE j UNION ALL TABLE s UNION ALL TABLE d) AS changed
 $$;
+COMMENT ON FUNCTION coa_internal.set_status IS 'Gives facts of any kind a review status, and returns how many changed';
 
 -- Approving a table approves what it declares and nobody has judged yet. Rejecting one leaves those parts as they are.
 CREATE FUNCTION coa_internal.review(fact bigint, verdict text) RETURNS bigint
@@ -105,6 +108,7 @@ LANGUAGE sql AS $$
     ) AS parts
     WHERE verdict = 'approved' AND status = 'pending'), verdict)
 $$;
+COMMENT ON FUNCTION coa_internal.review IS 'Approves or rejects a fact, and returns how many facts changed';
 
 CREATE FUNCTION coa_internal.review_target(target text, verdict text, options jsonb, namespace text) RETURNS bigint
 LANGUAGE plpgsql AS $$
@@ -116,8 +120,9 @@ BEGIN
   RETURN coa_internal.review(coalesce(resolved.column_id, resolved.table_id), verdict);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.review_target IS 'Approves or rejects a table or column by its name, for a steward';
 
--- Queries trust an inferred key from then on, so it is first held against every row. Returns how many facts changed.
+-- Queries trust an inferred key from then on, so it is first held against every row.
 CREATE FUNCTION coa_internal.set_confirmed(fact bigint, verdict boolean) RETURNS bigint
 LANGUAGE sql AS $$
   SELECT coa_internal.check_key((t.id, t.table_schema, t.table_name, NULL, NULL), k.columns)
@@ -129,6 +134,8 @@ LANGUAGE sql AS $$
           WHERE id = fact AND origin IN ('profiled', 'model') AND confirmed <> verdict RETURNING 1)
   SELECT count(*) FROM (TABLE k UNION ALL TABLE j) AS changed;
 $$;
+COMMENT ON FUNCTION coa_internal.set_confirmed IS
+  'Marks an inferred key or join as confirmed by a steward, or not; returns how many facts changed';
 
 CREATE FUNCTION coa_internal.review_id(fact bigint, verdict text, options jsonb, namespace text) RETURNS bigint
 LANGUAGE plpgsql AS $$
@@ -144,15 +151,27 @@ BEGIN
   RETURN greatest(coa_internal.set_confirmed(fact, verdict = 'approved'), coa_internal.review(fact, verdict));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.review_id IS 'Approves or rejects a fact by its id, for a steward';
 
 CREATE FUNCTION coa_internal.approve(target text, options jsonb, namespace text) RETURNS bigint
 LANGUAGE sql RETURN coa_internal.review_target(target, 'approved', options, namespace);
+COMMENT ON FUNCTION coa_internal.approve(text, jsonb, text) IS
+  'The body of coa.approve for a target, run as the extension''s owner';
+
 CREATE FUNCTION coa_internal.approve(id bigint, options jsonb, namespace text) RETURNS bigint
 LANGUAGE sql RETURN coa_internal.review_id(id, 'approved', options, namespace);
+COMMENT ON FUNCTION coa_internal.approve(bigint, jsonb, text) IS
+  'The body of coa.approve for an id, run as the extension''s owner';
+
 CREATE FUNCTION coa_internal.reject(target text, options jsonb, namespace text) RETURNS bigint
 LANGUAGE sql RETURN coa_internal.review_target(target, 'rejected', options, namespace);
+COMMENT ON FUNCTION coa_internal.reject(text, jsonb, text) IS
+  'The body of coa.reject for a target, run as the extension''s owner';
+
 CREATE FUNCTION coa_internal.reject(id bigint, options jsonb, namespace text) RETURNS bigint
 LANGUAGE sql RETURN coa_internal.review_id(id, 'rejected', options, namespace);
+COMMENT ON FUNCTION coa_internal.reject(bigint, jsonb, text) IS
+  'The body of coa.reject for an id, run as the extension''s owner';
 
 CREATE FUNCTION coa_internal.approve_all(options jsonb, namespace text) RETURNS bigint
 LANGUAGE plpgsql SET enable_nestloop = off SET jit = off AS $$
@@ -164,6 +183,7 @@ BEGIN
     ARRAY(SELECT id FROM coa_internal.facts WHERE namespace_id = space.id AND awaits_review), 'approved');
 END
 $$;
+COMMENT ON FUNCTION coa_internal.approve_all IS 'The body of coa.approve_all, run as the extension''s owner';
 
 CREATE FUNCTION coa.approve(target text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS bigint
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';

@@ -1,6 +1,6 @@
 -- The keys and joins that a steward adds to those the server declares.
 
--- The compiler trusts a steward's key, so it is held against the rows that the caller can read.
+-- The compiler trusts a steward's key.
 CREATE FUNCTION coa_internal.check_key(target coa_internal.target, key_columns text[]) RETURNS void
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -17,6 +17,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.check_key IS
+  'Refuses a key that is null or repeated in any row that the caller can read';
 
 -- A key that the server also declares stays, as a declared one.
 CREATE FUNCTION coa_internal.withdraw_steward_key(of_table bigint) RETURNS boolean
@@ -31,6 +33,8 @@ LANGUAGE sql AS $$
   )
   SELECT EXISTS (TABLE deleted UNION ALL TABLE demoted UNION ALL TABLE doubted)
 $$;
+COMMENT ON FUNCTION coa_internal.withdraw_steward_key IS
+  'Takes back the key that a steward set or confirmed for a table; false if there was none';
 
 CREATE FUNCTION coa_internal.set_key(target text, given_columns text[], options jsonb, namespace text) RETURNS bigint
 LANGUAGE plpgsql AS $$
@@ -56,6 +60,7 @@ BEGIN
   RETURN key_id;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.set_key IS 'The body of coa.set_key, run as the extension''s owner';
 
 CREATE FUNCTION coa_internal.drop_key(target text, options jsonb, namespace text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -71,8 +76,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.drop_key IS 'The body of coa.drop_key, run as the extension''s owner';
 
--- The ends of a join as a row of the table of joins. Its id is set if that join is known, in any order of its pairs.
 CREATE FUNCTION coa_internal.resolve_join(in_namespace bigint, from_table text, from_columns text[], to_table text,
                                           to_columns text[]) RETURNS coa_internal.joins
 LANGUAGE plpgsql STABLE AS $$
@@ -101,6 +106,8 @@ BEGIN
   RETURN ends;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.resolve_join IS
+  'The ends of a join as a row of joins, whose id is set if that join is known in any order of its pairs';
 
 CREATE FUNCTION coa_internal.check_join_types(ends coa_internal.joins) RETURNS void
 LANGUAGE plpgsql STABLE AS $$
@@ -122,6 +129,7 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.check_join_types IS 'Refuses a join whose columns have types that cannot be compared';
 
 CREATE FUNCTION coa_internal.set_join(child text, child_columns text[], parent text, parent_columns text[],
                                       options jsonb, namespace text) RETURNS bigint
@@ -146,6 +154,7 @@ BEGIN
   RETURN ends.id;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.set_join IS 'The body of coa.set_join, run as the extension''s owner';
 
 CREATE FUNCTION coa_internal.drop_join(child text, child_columns text[], parent text, parent_columns text[],
                                        options jsonb, namespace text) RETURNS void
@@ -166,6 +175,7 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.drop_join IS 'The body of coa.drop_join, run as the extension''s owner';
 
 CREATE FUNCTION coa.set_key(target text, columns text[], options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
 RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';

@@ -1,6 +1,5 @@
 -- A steward's words for a table or column.
 
--- The approved suggestions of words for a table or column: of each kind, the one of the highest origin.
 CREATE VIEW coa_internal.accepted_words AS
 SELECT table_id, column_name,
   (array_agg(accepted ORDER BY rank, id) FILTER (WHERE kind = 'description'))[1] #>> '{}' AS description,
@@ -12,8 +11,10 @@ FROM (SELECT *, array_position('{steward,declared,imported,profiled,model}', ori
       FROM coa_internal.suggestions) AS s
 WHERE accepted IS NOT NULL AND kind IN ('description', 'label', 'synonyms', 'meanings')
 GROUP BY table_id, column_name;
+COMMENT ON VIEW coa_internal.accepted_words IS
+  'The approved suggestions of words for a table or column: of each kind, the one of the highest origin';
 
--- The stored form of ontology::Words. A steward's words stand over the comment, and that over a suggestion.
+-- The stored form of ontology::Words.
 CREATE FUNCTION coa_internal.words(comment text, description text, synonyms text[], meanings jsonb,
                                    suggested coa_internal.accepted_words DEFAULT NULL) RETURNS jsonb
 LANGUAGE sql STABLE AS $$
@@ -25,24 +26,30 @@ LANGUAGE sql STABLE AS $$
     'origin', CASE WHEN num_nonnulls(description, synonyms, meanings) > 0 THEN 'steward'
                    WHEN comment IS NULL THEN coalesce(suggested.origin, 'declared') ELSE 'declared' END)
 $$;
+COMMENT ON FUNCTION coa_internal.words IS
+  'The words to publish for a table or column: a steward''s over the comment, and that over a suggestion';
 
--- Each code with a list of words, where it may have had a single one.
 CREATE FUNCTION coa_internal.listed_meanings(meanings jsonb) RETURNS jsonb
 LANGUAGE sql IMMUTABLE
 RETURN (SELECT coalesce(jsonb_object_agg(key, '[]' || value), '{}') FROM jsonb_each(meanings));
+COMMENT ON FUNCTION coa_internal.listed_meanings IS
+  'Meanings with a list of words for each code, where it may have had a single one';
 
 CREATE FUNCTION coa_internal.table_mention(table_schema text, table_name text) RETURNS text
 LANGUAGE sql IMMUTABLE
 RETURN '"' || replace(table_schema, '"', '""') || '"."' || replace(table_name, '"', '""') || '"';
+COMMENT ON FUNCTION coa_internal.table_mention IS
+  'A table''s name as it stands in the mentions of items, with both parts always quoted';
 
 CREATE FUNCTION coa_internal.items_mentioning(in_namespace bigint, of_kind text, mention text)
 RETURNS SETOF coa_internal.items LANGUAGE sql STABLE AS $$
   SELECT * FROM coa_internal.items
   WHERE namespace_id = in_namespace AND kind = of_kind AND until_version IS NULL AND mentions @> ARRAY[mention]
 $$;
+COMMENT ON FUNCTION coa_internal.items_mentioning IS
+  'The current version''s items of one kind that mention a table or term';
 
--- The upserts that give a column new words: its table's shape, and the literal and links that come from it. As in
--- induction, a property has the words of its uses if they all agree, and else none.
+-- As in induction, a property has the words of its uses if they all agree, and else none.
 CREATE FUNCTION coa_internal.reworded_column(in_namespace bigint, mention text, of_column text, new_words jsonb,
                                              of_literal jsonb) RETURNS jsonb
 LANGUAGE sql STABLE AS $$
@@ -70,8 +77,9 @@ LANGUAGE sql STABLE AS $$
   )
   SELECT jsonb_agg(upserts) FROM upserts
 $$;
+COMMENT ON FUNCTION coa_internal.reworded_column IS
+  'The upserts that give a column new words: its table''s shape, and the literal and links that come from it';
 
--- Publishes the words of one target and nothing else. Does nothing while the target is in no version.
 CREATE FUNCTION coa_internal.publish_words(in_namespace bigint, target coa_internal.target) RETURNS bigint
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -98,6 +106,8 @@ BEGIN
   RETURN coa_internal.publish(in_namespace, 'annotate ' || coa_internal.target_text(target), upserts, NULL);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.publish_words IS
+  'Publishes the words of one table or column and nothing else; does nothing while that is in no version';
 
 CREATE FUNCTION coa_internal.check_meanings(target coa_internal.target, meanings jsonb) RETURNS void
 LANGUAGE plpgsql STABLE AS $$
@@ -126,8 +136,9 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.check_meanings IS
+  'Refuses meanings that are malformed, are given for a table, or name a code that an enum lacks';
 
--- The options of annotate: a label, and what a column is.
 CREATE FUNCTION coa_internal.annotate_options(target coa_internal.target, options jsonb) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -154,8 +165,9 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.annotate_options IS
+  'Checks and applies the options of coa.annotate: a label, and what a column is';
 
--- NULL keeps what is there, and an empty value clears it. With no column, they are the table's.
 CREATE FUNCTION coa_internal.set_words(of_table bigint, of_column text, new_description text, new_synonyms text[],
                                        new_meanings jsonb) RETURNS void
 LANGUAGE sql AS $$
@@ -168,6 +180,8 @@ LANGUAGE sql AS $$
       synonyms = nullif(coalesce(new_synonyms, synonyms), '{}'), meanings = nullif(coalesce(new_meanings, meanings), '{}')
   WHERE table_id = of_table AND column_name = of_column;
 $$;
+COMMENT ON FUNCTION coa_internal.set_words IS
+  'Stores a steward''s words for a column, or with none for its table; NULL keeps a part, an empty value clears it';
 
 CREATE FUNCTION coa_internal.annotate(target text, new_description text, new_synonyms text[], new_meanings jsonb,
                                       options jsonb, namespace text) RETURNS bigint
@@ -187,12 +201,14 @@ BEGIN
   RETURN coa_internal.publish_words(space.id, resolved);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.annotate IS 'The body of coa.annotate, run as the extension''s owner';
 
 CREATE FUNCTION coa_internal.drop_annotation(target text, options jsonb, namespace text) RETURNS bigint
 LANGUAGE sql AS $$
   SELECT coa_internal.check_options(options, '{}');
   SELECT coa_internal.annotate(target, '', '{}', '{}', NULL, namespace);
 $$;
+COMMENT ON FUNCTION coa_internal.drop_annotation IS 'The body of coa.drop_annotation, run as the extension''s owner';
 
 CREATE FUNCTION coa.annotate(target text, description text DEFAULT NULL, synonyms text[] DEFAULT NULL,
                              meanings jsonb DEFAULT NULL, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)

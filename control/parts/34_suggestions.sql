@@ -13,20 +13,24 @@
 
 CREATE FUNCTION coa_internal.checked_condition(table_schema text, table_name text, predicate text) RETURNS jsonb
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_checked_condition';
+COMMENT ON FUNCTION coa_internal.checked_condition IS
+  'Checks a predicate over one table, and returns it in the stored form of a filter or class';
 
--- Whether it is an object with the required string, perhaps the optional ones, and nothing else but the other members.
 CREATE FUNCTION coa_internal.has_members(value jsonb, required text, optional text[], others text[]) RETURNS boolean
 LANGUAGE sql IMMUTABLE
 RETURN CASE WHEN jsonb_typeof(value -> required) = 'string' THEN value - required - optional - others = '{}'
   AND coa_internal.is_list_of_words(to_jsonb(ARRAY(SELECT value -> key FROM unnest(optional) AS key WHERE value ? key))) END;
+COMMENT ON FUNCTION coa_internal.has_members IS
+  'Whether JSON is an object with the required string, perhaps the optional ones, and else only the other members';
 
--- The table whose column a rule compares with: its own, or the parent of one of its joins.
 CREATE FUNCTION coa_internal.compared_table(of_table bigint, rule jsonb) RETURNS bigint
 LANGUAGE sql STABLE
 RETURN CASE WHEN NOT rule ?| '{via,parent}' THEN of_table ELSE (
   SELECT min(p.id) FROM coa_internal.joins AS j JOIN coa_internal.tables AS p ON p.id = j.to_table_id
   WHERE j.from_table_id = of_table AND j.present AND to_jsonb(j.from_columns) = rule -> 'via'
     AND jsonb_build_object('schema', p.table_schema, 'name', p.table_name) = rule -> 'parent') END;
+COMMENT ON FUNCTION coa_internal.compared_table IS
+  'The table whose column a rule compares with: its own, or the parent of one of its joins';
 
 -- Induction and the views take the form of an approved value on trust.
 CREATE FUNCTION coa_internal.is_well_formed(target coa_internal.target, kind text, name text, value jsonb)
@@ -50,6 +54,7 @@ RETURN CASE
     WHEN value ->> 'constraint' IN ('minInclusive', 'minExclusive', 'maxInclusive', 'maxExclusive')
       THEN coa_internal.has_members(value, 'value', '{}', '{constraint}') AND value ->> 'value' ~ '^-?[0-9]+([.][0-9]+)?$' END
   END;
+COMMENT ON FUNCTION coa_internal.is_well_formed IS 'Whether a suggestion''s value has the form of its kind';
 
 CREATE FUNCTION coa_internal.checked_suggestion(target coa_internal.target, kind text, name text, value jsonb)
 RETURNS jsonb LANGUAGE plpgsql AS $$
@@ -72,8 +77,9 @@ BEGIN
   RETURN value;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.checked_suggestion IS
+  'A suggestion''s value in its stored form; an error if it or its name is invalid';
 
--- What a steward reads in coa.pending before the reason.
 CREATE FUNCTION coa_internal.summary_of(kind text, name text, value jsonb) RETURNS text
 LANGUAGE sql IMMUTABLE
 RETURN CASE kind
@@ -84,8 +90,10 @@ RETURN CASE kind
                           coalesce(value ->> 'column', value ->> 'value'), value #>> '{parent,name}')
   ELSE concat_ws(' ', nullif(name, ''), CASE WHEN length(value::text) > 300 THEN left(value::text, 300) || '...'
                                              ELSE value::text END) END;
+COMMENT ON FUNCTION coa_internal.summary_of IS
+  'A suggestion in short, as a steward reads it in coa.pending before the reason';
 
--- Adds or replaces one, and returns its id. A steward's own is approved; any other waits if it says something new.
+-- A steward's own is approved; any other waits if it says something new.
 CREATE FUNCTION coa_internal.suggest(of_table bigint, of_column text, of_kind text, given_name text, given_value jsonb,
                                      given_origin text, given_confidence double precision, reason text) RETURNS bigint
 LANGUAGE plpgsql AS $$
@@ -116,3 +124,4 @@ BEGIN
   RETURN suggestion;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.suggest IS 'Adds or replaces a suggestion, and returns its id';

@@ -2,15 +2,19 @@
 
 CREATE FUNCTION coa_internal.defined_class_items(input text) RETURNS jsonb
 LANGUAGE c IMMUTABLE STRICT AS 'MODULE_PATHNAME', 'coa_defined_class_items';
+COMMENT ON FUNCTION coa_internal.defined_class_items IS
+  'The class and triples map to publish for a class that a condition defines';
 
--- Deletes a steward's own. The next scan would make any other again, so those stay as rejected ones.
+-- The next scan would make any but a steward's again, so those stay.
 CREATE FUNCTION coa_internal.withdraw_suggestions(ids bigint[]) RETURNS void
 LANGUAGE sql AS $$
   DELETE FROM coa_internal.suggestions WHERE id = ANY (ids) AND origin = 'steward';
   SELECT coa_internal.set_status(ids, 'rejected');
 $$;
+COMMENT ON FUNCTION coa_internal.withdraw_suggestions IS
+  'Deletes those of the suggestions that are a steward''s own, and rejects the others';
 
--- The stored form of a filter is that of ontology::filterItem. NULL removes it.
+-- The stored form of a filter is that of ontology::filterItem.
 CREATE FUNCTION coa_internal.publish_filter(space coa_internal.namespaces, target coa_internal.target, filter jsonb)
 RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
@@ -34,6 +38,8 @@ BEGIN
   RETURN coa_internal.publish(space.id, 'set filter of ' || coa_internal.target_text(target), item, NULL);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.publish_filter IS
+  'Publishes a table''s filter, or removes it if NULL, and returns the current version';
 
 CREATE FUNCTION coa_internal.set_filter(target text, predicate text, options jsonb, namespace text) RETURNS bigint
 LANGUAGE plpgsql AS $$
@@ -50,6 +56,7 @@ BEGIN
   RETURN coa_internal.publish_filter(space, resolved, (SELECT value FROM coa_internal.suggestions WHERE id = filter_id));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.set_filter IS 'The body of coa.set_filter, run as the extension''s owner';
 
 CREATE FUNCTION coa_internal.drop_filter(target text, options jsonb, namespace text) RETURNS bigint
 LANGUAGE plpgsql AS $$
@@ -70,19 +77,23 @@ BEGIN
   RETURN published;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.drop_filter IS 'The body of coa.drop_filter, run as the extension''s owner';
 
--- A class suggestion as induce::DefinedClass.
+-- As induce::DefinedClass.
 CREATE FUNCTION coa_internal.defined_class(suggestion coa_internal.suggestions) RETURNS jsonb
 LANGUAGE sql STABLE
 RETURN jsonb_build_object('name', suggestion.name, 'condition', suggestion.accepted, 'words', jsonb_build_object(
   'description', coalesce(suggestion.accepted ->> 'description', ''), 'meanings', '{}'::jsonb,
   'synonyms', coalesce(suggestion.accepted -> 'synonyms', '[]'), 'origin', suggestion.origin));
+COMMENT ON FUNCTION coa_internal.defined_class IS 'An approved class suggestion as the JSON that induction reads';
 
 CREATE FUNCTION coa_internal.class_suggestions(in_namespace bigint) RETURNS SETOF coa_internal.suggestions
 LANGUAGE sql STABLE AS $$
   SELECT s.* FROM coa_internal.suggestions AS s JOIN coa_internal.tables AS t ON t.id = s.table_id
   WHERE t.namespace_id = in_namespace AND s.kind = 'class'
 $$;
+COMMENT ON FUNCTION coa_internal.class_suggestions IS
+  'A namespace''s suggestions of classes that a condition defines, whatever their status';
 
 CREATE FUNCTION coa_internal.create_class(class_name text, target text, predicate text, description text,
                                           synonyms text[], options jsonb, namespace text) RETURNS bigint
@@ -119,12 +130,13 @@ BEGIN
   RETURN coa_internal.publish(space.id, 'create class ' || class_name, upserts, NULL);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.create_class IS 'The body of coa.create_class, run as the extension''s owner';
 
--- The name by which a metric records that it uses a class.
 CREATE FUNCTION coa_internal.class_as_dimension(iri text, definition jsonb) RETURNS text
 LANGUAGE sql STABLE
 RETURN format('%s."%s"', coa_internal.table_mention(definition #>> '{table,schema}', definition #>> '{table,name}'),
               split_part(iri, '#', -1));
+COMMENT ON FUNCTION coa_internal.class_as_dimension IS 'The name by which a metric records that it uses a class';
 
 CREATE FUNCTION coa_internal.drop_class(class_name text, options jsonb, namespace text) RETURNS bigint
 LANGUAGE plpgsql AS $$
@@ -150,6 +162,7 @@ BEGIN
                       jsonb_build_object('kind', 'triples_map', 'name', space.base_iri || 'mapping#' || class_name)) END);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.drop_class IS 'The body of coa.drop_class, run as the extension''s owner';
 
 CREATE FUNCTION coa.set_filter(target text, predicate text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
 RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';

@@ -20,6 +20,7 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.share_values IS 'The body of coa.share_values, run as the extension''s owner';
 
 CREATE FUNCTION coa.share_values(target text, shared boolean DEFAULT true, options jsonb DEFAULT NULL,
                                  namespace text DEFAULT NULL) RETURNS void

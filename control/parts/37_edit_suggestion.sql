@@ -22,6 +22,7 @@ BEGIN
     new_value, 'steward', 1, 'edited by ' || coa_internal.caller_name());
 END
 $$;
+COMMENT ON FUNCTION coa_internal.edit_suggestion IS 'The body of coa.edit_suggestion, run as the extension''s owner';
 
 CREATE FUNCTION coa.edit_suggestion(id bigint, value jsonb, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
 RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';

@@ -2,18 +2,20 @@
 
 CREATE FUNCTION coa_internal.propose(input text, OUT items jsonb, OUT notes text[])
 LANGUAGE c IMMUTABLE STRICT AS 'MODULE_PATHNAME', 'coa_propose';
+COMMENT ON FUNCTION coa_internal.propose IS
+  'Induces an ontology and a mapping from the approved tables as JSON; returns their items, and notes';
 
 CREATE FUNCTION coa_internal.basis_of(tables json) RETURNS bytea
 LANGUAGE sql STABLE RETURN sha256(convert_to(tables::text, 'UTF8'));
+COMMENT ON FUNCTION coa_internal.basis_of IS 'The digest of the approved tables, which tells when a proposal is stale';
 
--- The published classes and shapes, whose names induction keeps.
 CREATE FUNCTION coa_internal.published_names(in_namespace bigint) RETURNS json
 LANGUAGE sql STABLE AS $$
   SELECT coalesce(json_agg(json_build_object('kind', kind, 'name', name, 'definition', definition::text)), '[]')
   FROM coa_internal.items WHERE namespace_id = in_namespace AND kind IN ('class', 'shape') AND until_version IS NULL
 $$;
+COMMENT ON FUNCTION coa_internal.published_names IS 'The published classes and shapes, whose names induction keeps';
 
--- The basis, upserts, removals and notes of a proposal, which is not stored.
 CREATE FUNCTION coa_internal.draft_proposal(space coa_internal.namespaces, names json) RETURNS coa_internal.proposals
 LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan SET jit = off AS $$
 DECLARE
@@ -53,6 +55,8 @@ BEGIN
   RETURN draft;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.draft_proposal IS
+  'Runs induction, and returns the basis, upserts, removals and notes of a proposal without storing it';
 
 CREATE FUNCTION coa_internal.make_proposal(space coa_internal.namespaces, included jsonb DEFAULT NULL)
 RETURNS coa_internal.proposals LANGUAGE plpgsql AS $$
@@ -67,6 +71,7 @@ BEGIN
   RETURN proposal;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.make_proposal IS 'Induces a proposal by rules, and stores it';
 
 CREATE FUNCTION coa_internal.find_proposal(space coa_internal.namespaces, wanted bigint) RETURNS coa_internal.proposals
 LANGUAGE plpgsql AS $$
@@ -82,6 +87,7 @@ BEGIN
   RETURN proposal;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.find_proposal IS 'A namespace''s proposal by its id; an error if there is none';
 
 CREATE FUNCTION coa_internal.drop_proposal(wanted bigint, options jsonb, namespace text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -92,6 +98,7 @@ BEGIN
   DELETE FROM coa_internal.proposals WHERE id = wanted;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.drop_proposal IS 'The body of coa.drop_proposal, run as the extension''s owner';
 
 CREATE FUNCTION coa.induce(strategy text DEFAULT NULL, ground_in text[] DEFAULT NULL, options jsonb DEFAULT NULL,
                            namespace text DEFAULT NULL) RETURNS bigint

@@ -9,8 +9,9 @@ SELECT i.namespace_id, i.name COLLATE "default" AS iri, split_part(i.name, '#', 
   i.definition #>> '{condition,predicate}' AS condition
 FROM coa_internal.items AS i
 WHERE i.kind = 'class' AND i.until_version IS NULL;
+COMMENT ON VIEW coa_internal.published_classes IS
+  'The induced and defined classes of each namespace''s current version';
 
--- One row for each class that has the property.
 CREATE VIEW coa_internal.published_properties AS
 SELECT i.namespace_id, use ->> 'property' AS iri, split_part(use ->> 'property', '#', -1) AS name,
   i.definition ->> 'class' AS class_iri, place, CASE WHEN use ? 'link' THEN 'link' ELSE 'literal' END AS kind,
@@ -22,3 +23,5 @@ SELECT i.namespace_id, use ->> 'property' AS iri, split_part(use ->> 'property',
   (use -> 'personal')::boolean AS personal
 FROM coa_internal.items AS i, jsonb_array_elements(i.definition -> 'properties') WITH ORDINALITY AS u(use, place)
 WHERE i.kind = 'shape' AND i.until_version IS NULL;
+COMMENT ON VIEW coa_internal.published_properties IS
+  'The induced properties of each current version, once for each class that has them';

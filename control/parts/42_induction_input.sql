@@ -1,11 +1,11 @@
 -- What induction reads of the catalog. src/induce/induce.cpp parses it.
 
--- The kinds of item that induction owns. It may add a metric, but never changes or removes one.
 CREATE FUNCTION coa_internal.induced_kinds() RETURNS text[]
 LANGUAGE sql IMMUTABLE RETURN '{class,property,shape,triples_map,filter}'::text[];
+COMMENT ON FUNCTION coa_internal.induced_kinds IS
+  'The kinds of item that induction owns; it may add a metric too, but never changes or removes one';
 
--- All that is approved and can be read, in an order that depends on nothing else. A suggested metric is published once:
--- from then on it is the steward's, to replace or drop.
+-- A suggested metric is published once: from then on it is the steward's, to replace or drop.
 CREATE FUNCTION coa_internal.approved_tables(in_namespace bigint) RETURNS json
 LANGUAGE sql STABLE SET enable_seqscan = off SET jit = off AS $$
   SELECT coalesce(json_agg(json_build_object(
@@ -61,3 +61,5 @@ LANGUAGE sql STABLE SET enable_seqscan = off SET jit = off AS $$
     WHERE table_id = t.id AND accepted IS NOT NULL AND kind IN ('filter', 'class', 'metric')) AS said
   WHERE t.namespace_id = in_namespace AND t.present AND t.populated AND t.status = 'approved'
 $$;
+COMMENT ON FUNCTION coa_internal.approved_tables IS
+  'Induction''s input: all that is approved and can be read, in an order that depends on nothing else';

@@ -1,7 +1,7 @@
 -- quickstart: from a schema to a published version in one call.
 
--- What is declared, or inferred with high confidence. An unpopulated materialized view cannot be read, so it waits.
--- So does what would show the rows of a table to every reader, and what a model wrote.
+-- An unpopulated materialized view cannot be read, so it waits. So does what would show the rows of a table to every
+-- reader, and what a model wrote.
 CREATE FUNCTION coa_internal.approve_the_certain(in_namespace bigint, in_schema text) RETURNS bigint
 LANGUAGE sql SET enable_nestloop = off SET jit = off AS $$
   SELECT coa_internal.set_status(ARRAY(
@@ -13,11 +13,14 @@ LANGUAGE sql SET enable_nestloop = off SET jit = off AS $$
         SELECT id FROM coa_internal.tables WHERE namespace_id = in_namespace AND table_schema = in_schema))
   ), 'approved')
 $$;
+COMMENT ON FUNCTION coa_internal.approve_the_certain IS
+  'Approves for quickstart what is declared, or inferred with high confidence; returns how many facts';
 
 CREATE FUNCTION coa_internal.sparql_call(space coa_internal.namespaces, query text) RETURNS text
 LANGUAGE sql STABLE RETURN format('SELECT * FROM coa.sparql(%L, namespace => %L);', query, space.name);
+COMMENT ON FUNCTION coa_internal.sparql_call IS 'The text of a statement that runs a SPARQL query in a namespace';
 
--- Calls about the class with the most links, which is usually the one the schema is about.
+-- That class is usually the one the schema is about.
 CREATE FUNCTION coa_internal.calls_to_try(space coa_internal.namespaces, in_schema text) RETURNS SETOF text
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -52,6 +55,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.calls_to_try IS
+  'The calls that quickstart suggests, about the class with the most links';
 
 CREATE FUNCTION coa_internal.grants_for_readers(space coa_internal.namespaces, in_schema text) RETURNS SETOF text
 LANGUAGE sql STABLE AS $$
@@ -63,6 +68,8 @@ LANGUAGE sql STABLE AS $$
   FROM coa_internal.published_classes WHERE namespace_id = space.id AND table_schema = in_schema AND condition IS NULL
   HAVING count(*) > 0
 $$;
+COMMENT ON FUNCTION coa_internal.grants_for_readers IS
+  'The statements that quickstart suggests for letting a role read a schema';
 
 CREATE FUNCTION coa_internal.findings_in_words(in_namespace bigint) RETURNS TABLE (step text, detail text)
 LANGUAGE sql STABLE SET enable_nestloop = off SET jit = off AS $$
@@ -74,6 +81,8 @@ LANGUAGE sql STABLE SET enable_nestloop = off SET jit = off AS $$
         GROUP BY 1, 2) AS kinds
   GROUP BY waits ORDER BY waits;
 $$;
+COMMENT ON FUNCTION coa_internal.findings_in_words IS
+  'The rows of quickstart that count what was inferred and what is pending';
 
 CREATE FUNCTION coa_internal.quickstart(given_schema text, options jsonb, namespace text)
 RETURNS TABLE (step text, detail text) LANGUAGE plpgsql AS $$
@@ -141,6 +150,7 @@ BEGIN
   RETURN QUERY SELECT 'grant', coa_internal.grants_for_readers(space, source_schema);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.quickstart IS 'The body of coa.quickstart, run as the extension''s owner';
 
 CREATE FUNCTION coa.quickstart(schema text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
 RETURNS TABLE (step text, detail text) LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';

@@ -7,6 +7,8 @@ SELECT i.namespace_id, i.name COLLATE "default" AS iri, i.definition ? 'imported
                                          THEN i.definition #> '{query,tables,0}' END) AS only_table
 FROM coa_internal.items AS i
 WHERE i.kind = 'triples_map' AND i.until_version IS NULL;
+COMMENT ON VIEW coa_internal.published_maps IS
+  'The triples maps of each current version, with the table of those that read just one';
 
 CREATE VIEW coa_internal.imported_pairs AS
 SELECT m.namespace_id, m.only_table, m.definition ? 'table' AS reads_table, m.definition -> 'classes' AS classes,
@@ -14,8 +16,9 @@ SELECT m.namespace_id, m.only_table, m.definition ? 'table' AS reads_table, m.de
   pair #>> '{predicate,value}' = 'http://www.w3.org/1999/02/22-rdf-syntax-ns#type' AS gives_class
 FROM coa_internal.published_maps AS m, jsonb_array_elements(m.definition -> 'predicate_objects') AS pair
 WHERE m.imported AND pair #>> '{predicate,source}' = 'constant';
+COMMENT ON VIEW coa_internal.imported_pairs IS
+  'Each constant predicate of the imported triples maps, with its object map';
 
--- Those that the ontology does not describe. A class from several tables has none.
 CREATE VIEW coa_internal.mapped_classes AS
 SELECT namespace_id, iri, substring(iri FROM '[^#/:]*$') AS name,
   CASE WHEN count(DISTINCT only_table) = 1 AND every(only_table IS NOT NULL) THEN jsonb_agg(only_table) -> 0 END
@@ -30,8 +33,9 @@ FROM (
 WHERE NOT EXISTS (SELECT FROM coa_internal.items AS i WHERE i.namespace_id = used.namespace_id AND i.kind = 'class'
                   AND i.name = used.iri COLLATE "C" AND i.until_version IS NULL)
 GROUP BY namespace_id, iri;
+COMMENT ON VIEW coa_internal.mapped_classes IS
+  'The classes of imported triples maps that the ontology does not describe; one from several tables has no table';
 
--- One row for each table that gives the property, and each rr:class beside it.
 CREATE VIEW coa_internal.mapped_properties AS
 SELECT DISTINCT p.namespace_id, p.predicate AS iri, substring(p.predicate FROM '[^#/:]*$') AS name,
   substring(class_iri FROM '[^#/:]*$') AS class,
@@ -43,3 +47,5 @@ WHERE NOT p.gives_class AND NOT EXISTS (
   SELECT FROM coa_internal.items AS i
   WHERE i.mentions @> ARRAY[p.predicate, class_iri] AND i.namespace_id = p.namespace_id AND i.kind = 'shape'
     AND i.until_version IS NULL);
+COMMENT ON VIEW coa_internal.mapped_properties IS
+  'The properties of imported triples maps that no shape has, once for each table and each rr:class beside them';

@@ -6,6 +6,8 @@ LANGUAGE sql STABLE AS $$
   FROM coa_internal.tables WHERE namespace_id = in_namespace AND present AND NOT populated AND status <> 'rejected'
   ORDER BY table_schema, table_name
 $$;
+COMMENT ON FUNCTION coa_internal.notes_on_unpopulated IS
+  'A proposal''s notes on the materialized views that it leaves out as unpopulated';
 
 CREATE FUNCTION coa_internal.notes_on_outside_parents(in_namespace bigint) RETURNS SETOF text
 LANGUAGE sql STABLE AS $$
@@ -22,6 +24,8 @@ LANGUAGE sql STABLE AS $$
       SELECT table_schema FROM coa_internal.sources WHERE namespace_id = in_namespace)
   ORDER BY 1
 $$;
+COMMENT ON FUNCTION coa_internal.notes_on_outside_parents IS
+  'A proposal''s notes on the foreign keys that lead to a schema that is not a source';
 
 -- A metric records its tables but not its columns, so those are looked for as words of its text.
 CREATE FUNCTION coa_internal.notes_on_metrics(in_namespace bigint) RETURNS SETOF text
@@ -43,3 +47,5 @@ LANGUAGE sql STABLE AS $$
                                                 coa_internal.table_mention(used.schema, used.name)))
   ORDER BY m.name, used.schema, used.name, c.ordinal
 $$;
+COMMENT ON FUNCTION coa_internal.notes_on_metrics IS
+  'A proposal''s notes on the metrics that name a table or column that it leaves out';

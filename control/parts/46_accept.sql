@@ -2,8 +2,9 @@
 
 CREATE FUNCTION coa_internal.model_findings(namespace text, upserts jsonb, removals jsonb, checks text[], metrics text[])
 RETURNS TABLE (severity text, kind text, subject text, message text) LANGUAGE c AS 'MODULE_PATHNAME', 'coa_findings';
+COMMENT ON FUNCTION coa_internal.model_findings(text, jsonb, jsonb, text[], text[]) IS
+  'Runs the named checks and tries the named metrics on the current version with a change applied';
 
--- The items of the version that a proposal would publish.
 CREATE FUNCTION coa_internal.proposed_items(proposal coa_internal.proposals, kinds text[])
 RETURNS TABLE (kind text, name text, definition jsonb, mentions text[])
 LANGUAGE sql STABLE SET enable_nestloop = off SET jit = off AS $$
@@ -17,20 +18,22 @@ LANGUAGE sql STABLE SET enable_nestloop = off SET jit = off AS $$
   WHERE i.namespace_id = proposal.namespace_id AND i.until_version IS NULL AND (kinds IS NULL OR i.kind = ANY (kinds))
     AND NOT EXISTS (SELECT FROM changes AS c WHERE c.kind = i.kind AND c.name = i.name)
 $$;
+COMMENT ON FUNCTION coa_internal.proposed_items IS 'The items of the version that a proposal would publish';
 
--- With no id, a proposal that changes nothing, and so stands for the current version.
 CREATE FUNCTION coa_internal.proposal_or_current(space coa_internal.namespaces, wanted bigint)
 RETURNS coa_internal.proposals LANGUAGE sql AS $$
   SELECT CASE WHEN wanted IS NOT NULL THEN coa_internal.find_proposal(space, wanted)
     ELSE jsonb_populate_record(NULL::coa_internal.proposals, jsonb_build_object(
       'namespace_id', space.id, 'upserts', '[]'::jsonb, 'removals', '[]'::jsonb, 'edits', '[]'::jsonb)) END
 $$;
+COMMENT ON FUNCTION coa_internal.proposal_or_current IS
+  'A proposal by its id; with no id, one that changes nothing and so stands for the current version';
 
 CREATE FUNCTION coa_internal.changes_something(proposal coa_internal.proposals) RETURNS boolean
 LANGUAGE sql STABLE
 RETURN EXISTS (SELECT FROM coa_internal.effective_changes(proposal.namespace_id, proposal.upserts, proposal.removals));
+COMMENT ON FUNCTION coa_internal.changes_something IS 'Whether a proposal differs from the current version';
 
--- Why accepting it would undo a later version, or publish what a steward has since rejected. NULL if it would not.
 CREATE FUNCTION coa_internal.staleness(proposal coa_internal.proposals) RETURNS text
 LANGUAGE plpgsql SET enable_nestloop = off SET jit = off AS $$
 DECLARE
@@ -50,6 +53,8 @@ BEGIN
   RETURN NULL;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.staleness IS
+  'Why accepting a proposal would undo a later version or publish what has since been rejected; else NULL';
 
 CREATE FUNCTION coa_internal.check_not_stale(proposal coa_internal.proposals) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -62,6 +67,7 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.check_not_stale IS 'Refuses a proposal that a later version or review has overtaken';
 
 -- A scan suggests up to three metrics for each table, all plain sums or averages. They run if their columns are
 -- approved and of a plain type, which is far quicker to see than to compile each.
@@ -90,6 +96,7 @@ LANGUAGE sql STABLE SET enable_nestloop = off SET jit = off AS $$
         AND p.time_column IS NOT DISTINCT FROM m.definition ->> 'time_column' AND m.definition ->> 'filter' IS NULL)
     ORDER BY m.name COLLATE "C")
 $$;
+COMMENT ON FUNCTION coa_internal.metrics_to_try IS 'The metrics of a proposal that validation has to compile';
 
 -- Metrics and verified questions are always tried. src/pg/api/review.cpp names the other checks.
 CREATE FUNCTION coa_internal.findings(space coa_internal.namespaces, proposal coa_internal.proposals, checks text[])
@@ -99,16 +106,19 @@ RETURNS TABLE (severity text, kind text, subject text, message text) LANGUAGE sq
   UNION ALL
   SELECT 'error', 'broken_question', * FROM coa_internal.regressions(space.name, proposal.upserts, proposal.removals)
 $$;
+COMMENT ON FUNCTION coa_internal.findings IS 'The errors and warnings of a proposal, under the named checks';
 
 CREATE FUNCTION coa_internal.errors_of(space coa_internal.namespaces, proposal coa_internal.proposals, checks text[])
 RETURNS text[] LANGUAGE sql
 RETURN ARRAY(SELECT message FROM coa_internal.findings(space, proposal, checks) WHERE severity = 'error');
+COMMENT ON FUNCTION coa_internal.errors_of IS 'The messages of a proposal''s errors, under the named checks';
 
 -- A first version breaks nothing, and the scan has just asked the other servers.
 CREATE FUNCTION coa_internal.quickstart_errors(space coa_internal.namespaces, proposal coa_internal.proposals)
 RETURNS text[] LANGUAGE sql
 RETURN CASE WHEN space.version > 0 AND coa_internal.changes_something(proposal)
             THEN coa_internal.errors_of(space, proposal, '{logic,mappings}') ELSE '{}' END;
+COMMENT ON FUNCTION coa_internal.quickstart_errors IS 'The errors that keep quickstart from publishing a proposal';
 
 CREATE FUNCTION coa_internal.check_errors_are_forced(errors text[], options jsonb, subject text, remedy text)
 RETURNS void LANGUAGE plpgsql AS $$
@@ -121,6 +131,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.check_errors_are_forced IS
+  'Refuses to go on past errors, unless the option "force" is given';
 
 CREATE FUNCTION coa_internal.publish_with_errors(proposal coa_internal.proposals, reason text, errors text[])
 RETURNS bigint LANGUAGE plpgsql AS $$
@@ -135,6 +147,8 @@ BEGIN
   RETURN published;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.publish_with_errors IS
+  'Publishes a change, and records with the version any errors that it was forced past';
 
 CREATE FUNCTION coa_internal.publish_proposal(proposal coa_internal.proposals, reason text, errors text[] DEFAULT '{}')
 RETURNS bigint LANGUAGE plpgsql AS $$
@@ -149,6 +163,8 @@ BEGIN
   RETURN published;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.publish_proposal IS
+  'Publishes a stored proposal, marks it accepted, applies its edits and renews the baselines of drift';
 
 CREATE FUNCTION coa_internal.validate(wanted bigint, options jsonb, namespace text)
 RETURNS TABLE (severity text, kind text, subject text, message text) LANGUAGE plpgsql AS $$
@@ -167,6 +183,7 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.validate IS 'The body of coa.validate, run as the extension''s owner';
 
 CREATE FUNCTION coa_internal.accept(wanted bigint, options jsonb, namespace text) RETURNS bigint
 LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan SET jit = off AS $$
@@ -187,6 +204,7 @@ BEGIN
   RETURN coa_internal.publish_proposal(proposal, format('accept proposal %s', wanted), errors);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.accept IS 'The body of coa.accept, run as the extension''s owner';
 
 CREATE FUNCTION coa.validate(proposal bigint DEFAULT NULL, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
 RETURNS TABLE (severity text, kind text, subject text, message text)

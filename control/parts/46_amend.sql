@@ -1,6 +1,5 @@
 -- Changing a proposal that is not stored yet, for edits, new names and renamed sources.
 
--- The proposal with a further change on top of its own.
 CREATE FUNCTION coa_internal.amended(proposal coa_internal.proposals, upserts jsonb, removals jsonb)
 RETURNS coa_internal.proposals LANGUAGE plpgsql SET jit = off AS $$
 BEGIN
@@ -18,8 +17,8 @@ BEGIN
   RETURN proposal;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.amended IS 'A proposal with a further change on top of its own';
 
--- Induces again, with the proposal's names and as if its edits had been made.
 CREATE FUNCTION coa_internal.induced_again(space coa_internal.namespaces, proposal coa_internal.proposals)
 RETURNS coa_internal.proposals LANGUAGE plpgsql AS $$
 DECLARE
@@ -47,3 +46,5 @@ BEGIN
   RETURN coa_internal.amended(proposal, draft.upserts, draft.removals);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.induced_again IS
+  'A proposal induced again, with its own names and as if its edits had been made';

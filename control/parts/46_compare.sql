@@ -1,6 +1,6 @@
 -- Comparing a proposal or a version with another, and drawing one.
 
--- What an item says, in a steward's terms. An induced triples map and a property add nothing to their shapes.
+-- An induced triples map and a property add nothing to their shapes.
 CREATE FUNCTION coa_internal.facets_of(item jsonb, vocabulary text)
 RETURNS TABLE (kind text, term text, summary text, aspects jsonb) LANGUAGE sql STABLE AS $$
   WITH parts AS (
@@ -36,8 +36,8 @@ RETURNS TABLE (kind text, term text, summary text, aspects jsonb) LANGUAGE sql S
   SELECT kind, name, coalesce(d ->> 'expression', d ->> 'term', d ->> 'question'), d
   FROM parts WHERE kind NOT IN ('class', 'property', 'shape', 'triples_map', 'filter', 'axioms')
 $$;
+COMMENT ON FUNCTION coa_internal.facets_of IS 'What an item says, in a steward''s terms, for comparing versions';
 
--- Between two lists of items. A renamed term is compared under its new name.
 CREATE FUNCTION coa_internal.differences(space coa_internal.namespaces, earlier jsonb, later jsonb)
 RETURNS TABLE (change text, kind text, term text, aspect text, before text, after text)
 LANGUAGE plpgsql STABLE SET enable_nestloop = off SET jit = off AS $$
@@ -68,6 +68,8 @@ BEGIN
   ORDER BY term COLLATE "C", kind, key;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.differences IS
+  'What differs between two lists of items; a renamed term is compared under its new name';
 
 CREATE FUNCTION coa_internal.diff(wanted bigint, options jsonb, namespace text)
 RETURNS TABLE (change text, kind text, term text, aspect text, published text, proposed text)
@@ -84,6 +86,7 @@ BEGIN
     proposal.upserts);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.diff IS 'The body of coa.diff, run as the extension''s owner';
 
 CREATE FUNCTION coa_internal.diff_versions(from_version bigint, to_version bigint, options jsonb, namespace text)
 RETURNS TABLE (change text, kind text, term text, aspect text, before text, after text) LANGUAGE plpgsql AS $$
@@ -101,10 +104,13 @@ BEGIN
   ) AS changed, coa_internal.differences(space, earlier, later) AS d;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.diff_versions IS 'The body of coa.diff_versions, run as the extension''s owner';
 
 CREATE FUNCTION coa_internal.class_diagram(namespace text, upserts jsonb, removals jsonb, classes text[],
                                            attributes boolean) RETURNS text
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_class_diagram';
+COMMENT ON FUNCTION coa_internal.class_diagram IS
+  'Draws the current version with a change applied, as a Mermaid class diagram';
 
 CREATE FUNCTION coa_internal.mermaid(wanted bigint, options jsonb, namespace text) RETURNS text
 LANGUAGE plpgsql AS $$
@@ -122,6 +128,7 @@ BEGIN
     ARRAY(SELECT jsonb_array_elements_text(classes)), coa_internal.boolean_option(options, 'attributes', true));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.mermaid IS 'The body of coa.mermaid, run as the extension''s owner';
 
 CREATE FUNCTION coa.diff(proposal bigint, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
 RETURNS TABLE (change text, kind text, term text, aspect text, published text, proposed text)

@@ -30,6 +30,8 @@ BEGIN
      FROM coa_internal.proposed_items(proposal, '{axioms}') WHERE starts_with(name, ontology || ' ')));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.with_axioms IS
+  'A proposal in which a class has these superclasses, or is disjoint with these classes';
 
 CREATE FUNCTION coa_internal.check_changes(changes jsonb, allowed text[], what text) RETURNS void
 LANGUAGE plpgsql STABLE AS $$
@@ -57,8 +59,10 @@ BEGIN
   END LOOP;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.check_changes IS
+  'Refuses an edit that is malformed, or that this sort of term does not take';
 
--- {term, changes, sources}. A source has a table and, as the term needs, a class by condition, columns or a link.
+-- A source has a table and, as the term needs, a class by condition, columns or a link.
 CREATE FUNCTION coa_internal.resolve_edit(space coa_internal.namespaces, proposal coa_internal.proposals, written text,
                                           changes jsonb) RETURNS jsonb
 LANGUAGE plpgsql STABLE AS $$
@@ -97,6 +101,8 @@ BEGIN
   RETURN jsonb_build_object('term', term.iri, 'changes', changes, 'sources', sources);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.resolve_edit IS
+  'Checks an edit, and finds what its term comes from: {term, changes, sources}';
 
 CREATE FUNCTION coa_internal.edit_defined_class(of_table bigint, class_name text, changes jsonb) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -116,6 +122,8 @@ BEGIN
   PERFORM coa_internal.withdraw_suggestions(array_remove(earlier, own));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.edit_defined_class IS
+  'Applies an edit to the suggestion behind a class that a condition defines';
 
 CREATE FUNCTION coa_internal.edit_source(in_namespace bigint, source jsonb, changes jsonb) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -148,12 +156,15 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.edit_source IS
+  'Applies an edit to the table, column, join or defined class that a term comes from';
 
 CREATE FUNCTION coa_internal.apply_edits(proposal coa_internal.proposals) RETURNS void
 LANGUAGE sql AS $$
   SELECT coa_internal.edit_source(proposal.namespace_id, source, edit -> 'changes')
   FROM jsonb_array_elements(proposal.edits) AS edit, jsonb_array_elements(edit -> 'sources') AS source
 $$;
+COMMENT ON FUNCTION coa_internal.apply_edits IS 'Turns a proposal''s edits into a steward''s facts';
 
 CREATE FUNCTION coa_internal.edit_proposal(wanted bigint, term text, changes jsonb, options jsonb, namespace text)
 RETURNS bigint LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan SET jit = off AS $$
@@ -188,6 +199,7 @@ BEGIN
   RETURN wanted;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.edit_proposal IS 'The body of coa.edit_proposal, run as the extension''s owner';
 
 CREATE FUNCTION coa.edit_proposal(proposal bigint, term text, changes jsonb, options jsonb DEFAULT NULL,
                                   namespace text DEFAULT NULL) RETURNS bigint

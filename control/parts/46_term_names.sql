@@ -1,17 +1,19 @@
 -- The names of classes and properties: finding a term by one, changing it, and keeping the old one as an alias.
 
--- In the JSON of an item, a term's IRI and those of its shape, triples map and axioms.
 CREATE FUNCTION coa_internal.with_new_name(item text, base_iri text, old_iri text, new_iri text) RETURNS text
 LANGUAGE sql IMMUTABLE
 RETURN regexp_replace(item, format('(%s(?:schema|shapes|mapping|superclasses|disjoint_with)#)%s(?=[" ])',
                                    coa_internal.regex_quoted(base_iri), split_part(old_iri, '#', -1)),
                       E'\\1' || split_part(new_iri, '#', -1), 'g');
+COMMENT ON FUNCTION coa_internal.with_new_name IS
+  'The JSON of an item with a term renamed, in its IRI and in those of its shape, triples map and axioms';
 
--- The IRI of a class or property that is written as Name, :Name, <iri> or the IRI alone.
 CREATE FUNCTION coa_internal.term_iri(space coa_internal.namespaces, written text) RETURNS text
 LANGUAGE sql IMMUTABLE
 RETURN CASE WHEN written ~ '^<.*>$' THEN substr(written, 2, length(written) - 2)
             WHEN written ~ '^[^:]+:' THEN written ELSE space.base_iri || 'schema#' || ltrim(written, ':') END;
+COMMENT ON FUNCTION coa_internal.term_iri IS
+  'The IRI of a class or property that is written as Name, :Name, <iri> or the IRI alone';
 
 CREATE FUNCTION coa_internal.find_term(space coa_internal.namespaces, proposal coa_internal.proposals, written text,
                                        kinds text[], OUT kind text, OUT iri text, OUT definition jsonb)
@@ -29,8 +31,9 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.find_term IS
+  'An induced class or property of a proposal, by name or IRI; an error if there is none';
 
--- Every item that holds the name gets the new one. A name that was published stays as an alias.
 CREATE FUNCTION coa_internal.renamed(space coa_internal.namespaces, proposal coa_internal.proposals, old_iri text,
                                      new_name text) RETURNS coa_internal.proposals
 LANGUAGE plpgsql AS $$
@@ -65,6 +68,8 @@ BEGIN
     jsonb_build_array(jsonb_build_object('kind', 'alias', 'name', new_iri)));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.renamed IS
+  'A proposal with a term renamed in every item that holds it; a name that was published stays as an alias';
 
 CREATE FUNCTION coa_internal.rename_term(term text, new_name text, options jsonb, namespace text) RETURNS bigint
 LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan SET jit = off AS $$
@@ -91,6 +96,7 @@ BEGIN
   RETURN coa_internal.publish_with_errors(change, format('rename %s to %s', term, new_name), errors);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.rename_term IS 'The body of coa.rename_term, run as the extension''s owner';
 
 CREATE FUNCTION coa_internal.drop_alias(alias text, options jsonb, namespace text) RETURNS bigint
 LANGUAGE plpgsql AS $$
@@ -108,6 +114,7 @@ BEGIN
   RETURN published;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.drop_alias IS 'The body of coa.drop_alias, run as the extension''s owner';
 
 CREATE FUNCTION coa.rename_term(term text, new_name text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
 RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';

@@ -17,3 +17,5 @@ WHERE i.kind = 'axioms' AND i.until_version IS NULL AND i.mentions @> '{<term>}'
                   WHERE own.namespace_id = i.namespace_id AND own.kind IN ('class', 'property')
                     AND own.name = t.iri COLLATE "C" AND own.until_version IS NULL)
 GROUP BY i.namespace_id, t.iri;
+COMMENT ON VIEW coa_internal.imported_terms IS
+  'The classes and properties that imported ontologies name and induction does not, once each';

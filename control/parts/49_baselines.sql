@@ -1,4 +1,4 @@
--- What each source table was like when a proposal was last accepted, or its mapping imported. Drift is measured from it.
+-- The baselines that drift is measured from.
 
 CREATE TABLE coa_internal.baselines (
   namespace_id bigint NOT NULL,
@@ -14,9 +14,10 @@ CREATE TABLE coa_internal.baselines (
   first_xid xid8,  -- No later row has an earlier one.
   PRIMARY KEY (namespace_id, table_schema, table_name)
 );
+COMMENT ON TABLE coa_internal.baselines IS
+  'What each source table was like when a proposal was last accepted or its mapping imported, for drift';
 SELECT pg_extension_config_dump('coa_internal.baselines', '');
 
--- It takes no lock and needs no privilege.
 CREATE FUNCTION coa_internal.relation_named(in_schema text, table_name text) RETURNS oid
 LANGUAGE plpgsql STABLE SET enable_nestloop = on AS $$
 BEGIN
@@ -25,6 +26,8 @@ BEGIN
             AND c.relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = in_schema::name));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.relation_named IS
+  'The OID of a table or view, or NULL; it takes no lock and needs no privilege';
 
 CREATE FUNCTION coa_internal.bind_baseline() RETURNS trigger
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_generic_plan AS $$
@@ -39,14 +42,18 @@ BEGIN
   RETURN NEW;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.bind_baseline IS
+  'Trigger that records the OID, column numbers and oldest running transaction for a new baseline';
 CREATE TRIGGER bind_baseline BEFORE INSERT ON coa_internal.baselines
   FOR EACH ROW EXECUTE FUNCTION coa_internal.bind_baseline();
 ALTER TABLE coa_internal.baselines ENABLE ALWAYS TRIGGER bind_baseline;
 
 CREATE FUNCTION coa_internal.code_digest(code text) RETURNS text
 LANGUAGE sql IMMUTABLE RETURN left(encode(sha256(textsend(left(code, 100))), 'hex'), 12);
+COMMENT ON FUNCTION coa_internal.code_digest IS
+  'A short digest of a column''s code, which a baseline keeps in place of the value';
 
--- From the last scan. A join that nothing has checked may never have held for every row, so it is weighed once.
+-- A join that nothing has checked may never have held for every row, so it is weighed once.
 CREATE FUNCTION coa_internal.renew_baselines(in_namespace bigint) RETURNS void
 LANGUAGE sql SET enable_nestloop = off SET jit = off AS $$
   UPDATE coa_internal.joins SET matched_share = (
@@ -80,8 +87,9 @@ LANGUAGE sql SET enable_nestloop = off SET jit = off AS $$
   ) AS inferred ON inferred.from_table_id = t.id
   WHERE t.namespace_id = in_namespace AND t.present;
 $$;
+COMMENT ON FUNCTION coa_internal.renew_baselines IS
+  'Replaces the baselines of the scanned tables with what the last scan found';
 
--- For the tables of imported triples maps that no scan has seen.
 CREATE FUNCTION coa_internal.add_imported_baselines(in_namespace bigint, changes jsonb) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -103,3 +111,5 @@ BEGIN
   END LOOP;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.add_imported_baselines IS
+  'Adds baselines for the tables of imported triples maps that no scan has seen';

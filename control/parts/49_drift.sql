@@ -12,8 +12,9 @@ CREATE TYPE coa_internal.change AS (
   numbers smallint[],  -- Of the touched columns, in the live table.
   link jsonb  -- Of a join: {property, class, table}.
 );
+COMMENT ON TYPE coa_internal.change IS 'One difference that drift found between a source table and its baseline';
 
--- A table of the baseline or the mapping, with the columns of both: {name: {type, number, codes, complete, mapped}}.
+-- It has the columns of both: {name: {type, number, codes, complete, mapped}}.
 CREATE TYPE coa_internal.watched_table AS (
   table_schema text,
   table_name text,
@@ -25,12 +26,18 @@ CREATE TYPE coa_internal.watched_table AS (
   matched_shares jsonb,
   first_xid xid8
 );
+COMMENT ON TYPE coa_internal.watched_table IS
+  'A table of the baseline or the mapping, as drift compares it with the live one';
 
 CREATE TYPE coa_internal.mapped_column AS (
   table_schema text, table_name text, column_name text, classes text, properties text  -- One name on each line.
 );
+COMMENT ON TYPE coa_internal.mapped_column IS
+  'A column that the published mapping reads, with the classes and properties that it feeds';
+
 CREATE FUNCTION coa_internal.mapped_columns(namespace text) RETURNS SETOF coa_internal.mapped_column
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_mapped_columns';
+COMMENT ON FUNCTION coa_internal.mapped_columns IS 'Every table and column that the current version''s mapping reads';
 
 CREATE FUNCTION coa_internal.watched_tables(in_namespace bigint, mapped coa_internal.mapped_column[])
 RETURNS SETOF coa_internal.watched_table LANGUAGE sql STABLE AS $$
@@ -51,6 +58,8 @@ RETURNS SETOF coa_internal.watched_table LANGUAGE sql STABLE AS $$
   LEFT JOIN pg_class AS moved ON moved.oid = b.relid
   WHERE m.columns IS NOT NULL OR t.status <> 'rejected'
 $$;
+COMMENT ON FUNCTION coa_internal.watched_tables IS
+  'The tables that drift checks, each matched with the live table by name or else by OID';
 
 CREATE FUNCTION coa_internal.table_changes(in_namespace bigint, watched coa_internal.watched_table[])
 RETURNS SETOF coa_internal.change LANGUAGE sql STABLE AS $$
@@ -67,6 +76,8 @@ RETURNS SETOF coa_internal.change LANGUAGE sql STABLE AS $$
                     AND (t.namespace_id, t.table_name, t.table_schema) = (in_namespace, r.table_name, s.table_schema))
     AND NOT EXISTS (SELECT FROM coa_internal.own_views() AS v WHERE v.relid = r.relid)
 $$;
+COMMENT ON FUNCTION coa_internal.table_changes IS
+  'The tables that were dropped, renamed or added since their baselines';
 
 CREATE FUNCTION coa_internal.column_changes(in_namespace bigint, watched coa_internal.watched_table[])
 RETURNS SETOF coa_internal.change LANGUAGE sql STABLE AS $$
@@ -106,8 +117,9 @@ RETURNS SETOF coa_internal.change LANGUAGE sql STABLE AS $$
     WHERE t.namespace_id = in_namespace AND c.status = 'rejected'
       AND (t.table_schema, t.table_name, c.column_name) = (x.table_schema, x.table_name, x.column_name))
 $$;
+COMMENT ON FUNCTION coa_internal.column_changes IS
+  'The columns that were dropped, renamed, retyped or added since their baselines';
 
--- Each metric with the tables and the text of all that it is computed from.
 CREATE FUNCTION coa_internal.metric_sources(in_namespace bigint)
 RETURNS TABLE (metric text, table_schema text, table_name text, tables jsonb, words text) LANGUAGE sql STABLE AS $$
   WITH RECURSIVE items AS MATERIALIZED (
@@ -140,6 +152,8 @@ RETURNS TABLE (metric text, table_schema text, table_name text, tables jsonb, wo
       WHERE namespace_id = in_namespace AND coa_internal.has_word(words, table_name))) AS all_tables,
     jsonb_to_recordset(all_tables) AS used(schema text, name text)
 $$;
+COMMENT ON FUNCTION coa_internal.metric_sources(bigint) IS
+  'Each metric with the tables and the text of all that it is computed from';
 
 -- A structural change counts against the metrics that fail now, and any other against those that use what it touches.
 CREATE FUNCTION coa_internal.metrics_hit(space coa_internal.namespaces, changes coa_internal.change[])
@@ -166,14 +180,16 @@ RETURNS TABLE (place bigint, metrics text[]) LANGUAGE sql AS $$
       AND (c.column_name IS NULL OR coa_internal.has_word(f.message, c.column_name))) AS hits
   GROUP BY ordinality
 $$;
+COMMENT ON FUNCTION coa_internal.metrics_hit IS 'The metrics that each change found by drift affects';
 
--- The views that coa made, which a scan leaves out. A metric view has its metrics and dimensions as `words`.
 CREATE FUNCTION coa_internal.own_views() RETURNS TABLE (relid oid, namespace text, metrics text[], words text)
 LANGUAGE sql STABLE AS $$
   SELECT format('%I.%I', table_schema, table_name)::regclass::oid, namespace, NULL::text[], NULL FROM coa.sparql_views
   UNION ALL
   SELECT view, namespace, metrics, array_to_string(metrics || dimensions, ' ') FROM coa.metric_views
 $$;
+COMMENT ON FUNCTION coa_internal.own_views IS
+  'The views that coa made, which a scan leaves out; a metric view has its metrics and dimensions as "words"';
 
 -- A SPARQL view is plain SQL, so the server knows what it reads. Others name metrics, dimensions or terms in text.
 CREATE FUNCTION coa_internal.views_hit(change coa_internal.change, classes text[], properties text[], hit_metrics text[],
@@ -194,6 +210,7 @@ LANGUAGE sql STABLE SET enable_nestloop = on AS $$
       OR coa_internal.has_word(v.words, change.table_name) AND EXISTS (
         SELECT FROM unnest(change.touches) AS touched WHERE touched = '' OR coa_internal.has_word(v.words, touched)) END
 $$;
+COMMENT ON FUNCTION coa_internal.views_hit IS 'The views that one change found by drift affects';
 
 CREATE FUNCTION coa_internal.watched_views(space coa_internal.namespaces) RETURNS jsonb
 LANGUAGE sql STABLE AS $$
@@ -206,6 +223,8 @@ LANGUAGE sql STABLE AS $$
     WHERE p.pronamespace = 'coa'::regnamespace
       AND p.proname IN ('sparql', 'sparql_rows', 'sparql_text', 'query_metrics', 'metric_rows')) AS v
 $$;
+COMMENT ON FUNCTION coa_internal.watched_views IS
+  'The views that drift reports on: those that coa made, and those that call its query functions';
 
 CREATE FUNCTION coa_internal.drift(options jsonb, namespace text)
 RETURNS TABLE (kind text, table_schema text, table_name text, column_name text, detail text, classes text[],
@@ -253,6 +272,7 @@ BEGIN
   ORDER BY (c).table_schema COLLATE "C", (c).table_name COLLATE "C", (c).column_name COLLATE "C" NULLS FIRST, (c).kind;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.drift IS 'The body of coa.drift, run as the extension''s owner';
 
 CREATE FUNCTION coa.drift(options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
 RETURNS TABLE (kind text, table_schema text, table_name text, column_name text, detail text, classes text[],

@@ -1,8 +1,9 @@
 -- The drift that only the rows or another server can show. Every query on them runs as the caller.
 
--- The first row of a query as an object, or else {error, code, broken, unreachable}. Its locks are released.
 CREATE FUNCTION coa_internal.probe(query text, of_foreign_table boolean) RETURNS jsonb
 LANGUAGE c STRICT AS 'MODULE_PATHNAME', 'coa_probe';
+COMMENT ON FUNCTION coa_internal.probe IS
+  'The first row of a query as an object, or else {error, code, broken, unreachable}; its locks are released';
 
 CREATE FUNCTION coa_internal.change_in(source coa_internal.watched_table, kind text, columns text[], detail text,
                                        link jsonb DEFAULT NULL) RETURNS coa_internal.change
@@ -12,26 +13,32 @@ LANGUAGE sql STABLE AS $$
     source.relid, ARRAY(SELECT attnum FROM pg_attribute WHERE attrelid = source.relid AND attname = ANY (columns::name[])),
     link
 $$;
+COMMENT ON FUNCTION coa_internal.change_in IS
+  'Builds a change that drift found in the rows of a watched table, or on its server';
 
--- For FROM. A wrapper may send on any function or comparison, so a foreign table is only asked for its rows.
+-- A wrapper may send on any function or comparison, so a foreign table is only asked for its rows.
 CREATE FUNCTION coa_internal.rows_of(source coa_internal.watched_table, columns text[]) RETURNS text
 LANGUAGE sql STABLE
 RETURN CASE source.relkind
   WHEN 'f' THEN format('(SELECT %s FROM %s OFFSET 0)', coa_internal.column_list(columns), source.relid::regclass)
   ELSE source.relid::regclass::text END;
+COMMENT ON FUNCTION coa_internal.rows_of IS 'The FROM item through which drift reads a watched table';
 
--- Those of its mapped columns that still have their names.
 CREATE FUNCTION coa_internal.intact_columns(source coa_internal.watched_table) RETURNS text[]
 LANGUAGE sql STABLE
 RETURN ARRAY(SELECT attname::text FROM pg_attribute
              WHERE attrelid = source.relid AND attnum > 0 AND source.columns -> attname::text @> '{"mapped": true}'
              ORDER BY attnum);
+COMMENT ON FUNCTION coa_internal.intact_columns IS
+  'Those of a watched table''s mapped columns that still have their names';
 
 -- The row is read, and skipped so that none of its columns can pass for an error.
 CREATE FUNCTION coa_internal.probe_remote(source coa_internal.watched_table, columns text[]) RETURNS jsonb
 LANGUAGE sql
 RETURN coa_internal.probe(format('WITH first AS MATERIALIZED (SELECT %s FROM %s LIMIT 1) TABLE first OFFSET 1',
                                  coa_internal.column_list(columns), source.relid::regclass), true);
+COMMENT ON FUNCTION coa_internal.probe_remote IS
+  'Tries to read one row of some columns of a foreign table, and returns the failure if any';
 
 -- A foreign table's definition stays as it is when the table behind it changes. `failure` is that of all its columns.
 CREATE FUNCTION coa_internal.remote_changes(source coa_internal.watched_table, failure jsonb)
@@ -53,6 +60,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.remote_changes IS
+  'Tells why a foreign table cannot be read: its server, the table behind it, or single columns';
 
 -- Where the baseline has only the codes of a sample, or those that have meanings, a rare old code would pass for new.
 -- So only the rows written since then are read.
@@ -84,8 +93,9 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.new_codes IS
+  'The change, if any, that lists a column''s codes that neither its baseline nor its meanings have';
 
--- NULL where no foreign key declares the join, and true where one vouches for every row.
 CREATE FUNCTION coa_internal.foreign_key_holds(child oid, columns text[], parent oid) RETURNS boolean
 LANGUAGE plpgsql STABLE AS $$
 BEGIN
@@ -100,6 +110,8 @@ BEGIN
                                     FROM coa_internal.attribute_names(k.conrelid, k.conkey) AS names));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.foreign_key_holds IS
+  'Whether a foreign key vouches for a join in every row; NULL where none declares it';
 
 -- A join that already had strays counts as broken once it has clearly more.
 CREATE FUNCTION coa_internal.join_changes(child coa_internal.watched_table, parent coa_internal.watched_table,
@@ -145,6 +157,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.join_changes IS
+  'Checks a published link against the rows, unless a foreign key vouches for it';
 
 CREATE FUNCTION coa_internal.key_changes(source coa_internal.watched_table, key jsonb) RETURNS SETOF coa_internal.change
 LANGUAGE plpgsql SET enable_nestloop = on AS $$
@@ -168,8 +182,9 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.key_changes IS
+  'Looks for rows that repeat a published key, unless a unique index rules them out';
 
--- The published links, and the keys that name rows, that queries trust or that links lead to.
 CREATE FUNCTION coa_internal.constraint_changes(in_namespace bigint, readable coa_internal.watched_table[])
 RETURNS SETOF coa_internal.change LANGUAGE sql SET enable_nestloop = off AS $$
   WITH sources AS MATERIALIZED (
@@ -191,6 +206,8 @@ RETURNS SETOF coa_internal.change LANGUAGE sql SET enable_nestloop = off AS $$
   UNION ALL
   SELECT coa_internal.key_changes(w, key) FROM keys JOIN sources USING (name)
 $$;
+COMMENT ON FUNCTION coa_internal.constraint_changes IS
+  'Checks the published links, and the keys that name rows, that queries trust or that links lead to';
 
 CREATE FUNCTION coa_internal.row_changes(in_namespace bigint, watched coa_internal.watched_table[])
 RETURNS coa_internal.change[] LANGUAGE plpgsql SET enable_nestloop = on AS $$
@@ -230,3 +247,4 @@ BEGIN
   RETURN changes || ARRAY(SELECT c FROM coa_internal.constraint_changes(in_namespace, readable) AS c);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.row_changes IS 'All the drift that only the rows or another server can show';

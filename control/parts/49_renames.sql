@@ -3,11 +3,13 @@
 
 CREATE FUNCTION coa_internal.renamed_table(renaming jsonb) RETURNS jsonb
 LANGUAGE sql IMMUTABLE RETURN jsonb_build_object('schema', renaming -> 'schema', 'name', renaming -> 'table');
+COMMENT ON FUNCTION coa_internal.renamed_table IS 'The table of a renaming as {schema, name}, under its old name';
 
 CREATE FUNCTION coa_internal.table_after(renaming jsonb) RETURNS jsonb
 LANGUAGE sql IMMUTABLE RETURN jsonb_build_object('schema', renaming -> 'new_schema', 'name', renaming -> 'new_name');
+COMMENT ON FUNCTION coa_internal.table_after IS 'A renamed table as {schema, name}, under its new name';
 
--- In a steward's SQL text. A column's bare name counts only if `bare`. Validation finds what this gets wrong.
+-- A column's bare name counts only if `bare`. Validation finds what this gets wrong.
 CREATE FUNCTION coa_internal.text_after(renaming jsonb, sql text, bare boolean) RETURNS text
 LANGUAGE sql IMMUTABLE AS $$
   WITH tokens AS (
@@ -33,8 +35,8 @@ LANGUAGE sql IMMUTABLE AS $$
     ELSE token END || gap, '' ORDER BY place)
   FROM placed
 $$;
+COMMENT ON FUNCTION coa_internal.text_after IS 'A steward''s SQL text with a table or column renamed';
 
--- The members of an object that hold columns or SQL text over them.
 CREATE FUNCTION coa_internal.object_after(renaming jsonb, object jsonb, bare boolean DEFAULT true) RETURNS jsonb
 LANGUAGE sql IMMUTABLE AS $$
   SELECT object || coalesce(jsonb_object_agg(key, CASE
@@ -45,6 +47,8 @@ LANGUAGE sql IMMUTABLE AS $$
   FROM jsonb_each(CASE jsonb_typeof(object) WHEN 'object' THEN object END)
   WHERE key IN ('columns', 'key', 'column', 'predicate', 'expression', 'filter', 'time_column')
 $$;
+COMMENT ON FUNCTION coa_internal.object_after IS
+  'A JSON object with a renaming applied to the members that hold columns, or SQL text over them';
 
 -- A rule across a join has the columns `via` of its own table, and the `column` of its `parent`.
 CREATE FUNCTION coa_internal.suggestion_after(renaming jsonb, value jsonb, is_own boolean) RETURNS jsonb
@@ -56,8 +60,9 @@ LANGUAGE sql IMMUTABLE AS $$
               WHEN renaming ? 'column' THEN coa_internal.object_after(renaming, jsonb_build_object('column', value -> 'column'))
               ELSE jsonb_build_object('parent', coa_internal.table_after(renaming)) END END
 $$;
+COMMENT ON FUNCTION coa_internal.suggestion_after IS 'A suggestion''s value with a table or column renamed';
 
--- Of a class or shape, only what induction needs to recognise it.
+-- Of a class or shape, this changes only what induction needs to recognise it.
 CREATE FUNCTION coa_internal.definition_after(renaming jsonb, kind text, definition jsonb) RETURNS jsonb
 LANGUAGE plpgsql IMMUTABLE AS $$
 DECLARE
@@ -78,6 +83,7 @@ BEGIN
               ELSE replace(definition::text, of_table::text, coa_internal.table_after(renaming)::text)::jsonb END;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.definition_after IS 'An item''s definition with a table or column renamed';
 
 -- What a scan has meanwhile made of the new name gives way to what was known under the old one.
 CREATE FUNCTION coa_internal.move_table_facts(of_table bigint, in_namespace bigint, new_schema text, new_name text)
@@ -88,6 +94,8 @@ BEGIN
   UPDATE coa_internal.tables SET table_schema = new_schema, table_name = new_name WHERE id = of_table;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.move_table_facts IS
+  'Carries all that is known of a scanned table over to its new name';
 
 CREATE FUNCTION coa_internal.move_column_facts(of_table bigint, old_name text, new_name text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -112,6 +120,8 @@ BEGIN
   UPDATE coa_internal.joins SET to_columns = array_replace(to_columns, old_name, new_name) WHERE to_table_id = of_table;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.move_column_facts IS
+  'Carries a scanned column over to its new name, with its keys, joins and suggestions';
 
 CREATE FUNCTION coa_internal.move_facts(in_namespace bigint, renaming jsonb) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -133,8 +143,10 @@ BEGIN
     AND table_id = ANY (of_table || ARRAY(SELECT from_table_id FROM coa_internal.joins WHERE to_table_id = of_table));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.move_facts IS
+  'Applies one renaming to the scanned facts, suggestions, document columns and citations';
 
--- Columns come first, while their tables still have the old names. A table that has left the sources is not followed.
+-- Columns come first, while their tables still have the old names.
 CREATE FUNCTION coa_internal.renamings(space coa_internal.namespaces) RETURNS SETOF jsonb
 LANGUAGE sql SET enable_nestloop = off SET jit = off AS $$
   WITH watched AS (SELECT ARRAY(SELECT w FROM coa_internal.watched_tables(space.id, '{}') AS w) AS tables)
@@ -146,6 +158,8 @@ LANGUAGE sql SET enable_nestloop = off SET jit = off AS $$
   FROM unnest((TABLE watched)) AS w JOIN pg_class AS c ON c.oid = w.relid JOIN pg_namespace AS n ON n.oid = c.relnamespace
   WHERE w.new_name IS NOT NULL AND nspname::text IN (SELECT table_schema FROM coa_internal.sources WHERE namespace_id = space.id)
 $$;
+COMMENT ON FUNCTION coa_internal.renamings IS
+  'The columns and tables that were renamed since their baselines, less any table that has left the sources';
 
 CREATE FUNCTION coa_internal.follow_renames(options jsonb, namespace text) RETURNS bigint
 LANGUAGE plpgsql SET jit = off AS $$
@@ -175,6 +189,7 @@ BEGIN
   RETURN proposal;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.follow_renames IS 'The body of coa.follow_renames, run as the extension''s owner';
 
 CREATE FUNCTION coa.follow_renames(options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS bigint
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';

@@ -20,11 +20,12 @@ SELECT n.name AS namespace, s.table_schema, s.include, s.exclude, s.scanned_at
 FROM coa_internal.visible_namespaces AS n JOIN coa_internal.sources AS s ON s.namespace_id = n.id;
 COMMENT ON VIEW coa.sources IS 'The schemas that each namespace scans';
 
--- A reader sees the approved facts only.
 CREATE VIEW coa_internal.visible_tables AS
 SELECT n.name AS namespace, n.rank > 1 AS sees_all, t.*
 FROM coa_internal.visible_namespaces AS n JOIN coa_internal.tables AS t ON t.namespace_id = n.id
 WHERE t.present AND (n.rank > 1 OR t.status = 'approved');
+COMMENT ON VIEW coa_internal.visible_tables IS
+  'The scanned tables that the current role may see listed; a reader sees the approved ones only';
 
 CREATE VIEW coa.tables WITH (security_barrier) AS
 SELECT t.namespace, t.id, t.table_schema, t.table_name, t.kind,

@@ -1,9 +1,10 @@
 -- Governed metrics. Each is an item of the published version.
 
--- The upserts that publish a definition, once it has passed every check.
 CREATE FUNCTION coa_internal.checked_metric(name text, expression text, time_column text, filter text, synonyms text[],
                                             description text, options jsonb, namespace text) RETURNS jsonb
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_checked_metric';
+COMMENT ON FUNCTION coa_internal.checked_metric IS
+  'The upserts that publish a metric''s definition, once it has passed every check';
 
 CREATE FUNCTION coa_internal.create_metric(metric text, expression text, time_column text, filter text, synonyms text[],
                                            description text, options jsonb, namespace text) RETURNS void
@@ -23,6 +24,7 @@ BEGIN
   PERFORM coa_internal.publish(space.id, format('create metric %s', metric), upserts, '[]');
 END
 $$;
+COMMENT ON FUNCTION coa_internal.create_metric IS 'The body of coa.create_metric, run as the extension''s owner';
 
 CREATE FUNCTION coa_internal.check_unused(in_namespace bigint, of_kind text, item text, title text) RETURNS void
 LANGUAGE plpgsql STABLE AS $$
@@ -39,6 +41,7 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.check_unused IS 'Refuses to drop a metric or dimension that another definition uses';
 
 CREATE FUNCTION coa_internal.drop_metric(metric text, options jsonb, namespace text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -53,6 +56,7 @@ BEGIN
                                jsonb_build_array(jsonb_build_object('kind', 'metric', 'name', matched)));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.drop_metric IS 'The body of coa.drop_metric, run as the extension''s owner';
 
 CREATE FUNCTION coa.create_metric(name text, expression text, time_column text DEFAULT NULL, filter text DEFAULT NULL,
                                   synonyms text[] DEFAULT NULL, description text DEFAULT NULL,

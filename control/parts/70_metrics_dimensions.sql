@@ -3,6 +3,8 @@
 CREATE FUNCTION coa_internal.checked_dimension(table_schema text, table_name text, name text, expression text,
                                                synonyms text[], description text, namespace text) RETURNS jsonb
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_checked_dimension';
+COMMENT ON FUNCTION coa_internal.checked_dimension IS
+  'The upserts that publish a computed dimension, once it has passed every check';
 
 CREATE FUNCTION coa_internal.dimension_target(in_namespace bigint, target text, OUT table_schema text,
                                               OUT table_name text, OUT name text)
@@ -22,6 +24,8 @@ BEGIN
     FROM unnest(trim_array(parts, 1)) WITH ORDINALITY AS p(part, place))) AS t;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.dimension_target IS
+  'Splits [schema.]table.name into a scanned table and the name of a dimension';
 
 CREATE FUNCTION coa_internal.create_dimension(target text, expression text, synonyms text[], description text,
                                               options jsonb, namespace text) RETURNS void
@@ -38,6 +42,7 @@ BEGIN
     '[]');
 END
 $$;
+COMMENT ON FUNCTION coa_internal.create_dimension IS 'The body of coa.create_dimension, run as the extension''s owner';
 
 CREATE FUNCTION coa_internal.drop_dimension(target text, options jsonb, namespace text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -61,6 +66,7 @@ BEGIN
                                jsonb_build_array(jsonb_build_object('kind', 'dimension', 'name', item)));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.drop_dimension IS 'The body of coa.drop_dimension, run as the extension''s owner';
 
 CREATE FUNCTION coa.create_dimension(target text, expression text, synonyms text[] DEFAULT NULL,
                                      description text DEFAULT NULL, options jsonb DEFAULT NULL,

@@ -24,7 +24,6 @@ CREATE FUNCTION coa.ask(question text, options jsonb DEFAULT NULL, namespace tex
 RETURNS SETOF coa.answer LANGUAGE c ROWS 1 AS 'MODULE_PATHNAME', 'coa_ask';
 COMMENT ON FUNCTION coa.ask IS 'Answers a plain question, in English or Korean, or says why not';
 
--- The sampled values of a table that the caller may see and an owner has shared with models.
 CREATE FUNCTION coa_internal.values_for_model(namespace text, in_schema text, of_table text)
 RETURNS TABLE (column_name text, value text) LANGUAGE sql STABLE AS $$
   SELECT p.key, v.value
@@ -32,3 +31,5 @@ RETURNS TABLE (column_name text, value text) LANGUAGE sql STABLE AS $$
     jsonb_each(coa_internal.profiles_for_model(t.id)) AS p, jsonb_array_elements_text(p.value -> 'values') AS v(value)
   WHERE n.name = namespace AND t.table_schema = in_schema AND t.table_name = of_table AND v.value IS NOT NULL
 $$;
+COMMENT ON FUNCTION coa_internal.values_for_model IS
+  'The sampled values of a table that the caller may see and an owner has shared with models';

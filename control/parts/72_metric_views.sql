@@ -3,6 +3,7 @@
 
 CREATE FUNCTION coa_internal.metric_view_handler() RETURNS fdw_handler
   LANGUAGE c STRICT AS 'MODULE_PATHNAME', 'coa_metric_view_handler';
+COMMENT ON FUNCTION coa_internal.metric_view_handler IS 'The handler of the foreign data wrapper behind metric views';
 CREATE FOREIGN DATA WRAPPER coa HANDLER coa_internal.metric_view_handler;
 COMMENT ON FOREIGN DATA WRAPPER coa IS 'Computes the metrics of a metric view at the grain of each query.';
 CREATE SERVER coa_metrics FOREIGN DATA WRAPPER coa;
@@ -38,8 +39,9 @@ COMMENT ON AGGREGATE coa.measure(anyelement) IS 'The value of a metric view''s m
 
 CREATE FUNCTION coa_internal.metric_view_columns(metrics text[], dimensions text[], options jsonb, namespace text)
   RETURNS jsonb LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'coa_metric_view_columns';
+COMMENT ON FUNCTION coa_internal.metric_view_columns IS
+  'Compiles the query of a metric view as the caller, and returns the name and type of each column';
 
--- What a column says of itself in a BI tool.
 CREATE FUNCTION coa_internal.view_column_comment(in_namespace bigint, described jsonb) RETURNS text
 LANGUAGE sql STABLE AS $$
   SELECT coalesce(
@@ -54,6 +56,7 @@ LANGUAGE sql STABLE AS $$
        AND t.table_name = described ->> 'table_name' AND c.column_name = described ->> 'column_name'),
     described ->> 'entry')
 $$;
+COMMENT ON FUNCTION coa_internal.view_column_comment IS 'What a column of a metric view says of itself in a BI tool';
 
 -- Anyone may read the table: a scan checks its reader as query_metrics does, and so gives nothing more.
 CREATE FUNCTION coa_internal.create_view_source(metrics text[], dimensions text[], options jsonb, namespace text)
@@ -84,12 +87,14 @@ BEGIN
   RETURN source::regclass;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.create_view_source IS 'Makes the foreign table behind a metric view, in coa_derived';
 
 CREATE VIEW coa_internal.view_sources AS
 SELECT f.ftrelid AS source,
   (SELECT jsonb_object_agg(option_name, option_value) FROM pg_options_to_table(f.ftoptions)) AS options
 FROM pg_foreign_table AS f JOIN pg_foreign_server AS s ON s.oid = f.ftserver
 WHERE s.srvname = 'coa_metrics';
+COMMENT ON VIEW coa_internal.view_sources IS 'The foreign tables behind metric views, with their options';
 
 -- DROP VIEW leaves its source behind.
 CREATE FUNCTION coa_internal.drop_unused_view_sources() RETURNS void
@@ -110,6 +115,8 @@ BEGIN
   END LOOP;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.drop_unused_view_sources IS
+  'Drops the foreign tables that no metric view reads any more';
 
 -- For the two public functions below, which run as the caller.
 CREATE FUNCTION coa_runtime.create_view_source(metrics text[], dimensions text[], options jsonb, namespace text)

@@ -13,8 +13,8 @@ CREATE TABLE coa_internal.rollups (
   refreshed_by text,
   UNIQUE (namespace_id, name)
 );
+COMMENT ON TABLE coa_internal.rollups IS 'The definition of each rollup, and when it was last filled';
 
--- A rollup has a table in coa_derived for each grouped read of a fact.
 CREATE TABLE coa_internal.rollup_tables (
   table_name text PRIMARY KEY,
   rollup_id bigint NOT NULL,
@@ -24,6 +24,8 @@ CREATE TABLE coa_internal.rollup_tables (
   settings jsonb NOT NULL,  -- Those that its values depend on, such as TimeZone.
   row_count bigint NOT NULL DEFAULT 0
 );
+COMMENT ON TABLE coa_internal.rollup_tables IS
+  'The tables in coa_derived that hold rollups, one for each grouped read of a fact';
 CREATE INDEX ON coa_internal.rollup_tables (rollup_id);
 CREATE TRIGGER invalidate AFTER INSERT OR UPDATE OR DELETE OR TRUNCATE ON coa_internal.rollup_tables
   FOR EACH STATEMENT EXECUTE FUNCTION coa_internal.invalidate();
@@ -35,6 +37,8 @@ CREATE TABLE coa_internal.rollup_changes (
   writer xid8,
   PRIMARY KEY (rollup_id, writer)
 );
+COMMENT ON TABLE coa_internal.rollup_changes IS
+  'Marks the rollups whose sources were written to since they were filled';
 
 SELECT pg_extension_config_dump('coa_internal.rollups', '');
 SELECT pg_extension_config_dump('coa_internal.rollups_id_seq', '');
@@ -56,13 +60,16 @@ BEGIN
   RETURN NULL;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.note_source_change IS
+  'Trigger on a rollup''s source tables that marks the rollup as stale';
 
--- The relation is NULL for a table that is gone.
 CREATE VIEW coa_internal.rollup_sources AS
 SELECT t.rollup_id, t.table_name, to_regclass(format('%I.%I', s.schema, s.name)) AS relation, s.columns
 FROM coa_internal.rollup_tables AS t, jsonb_to_recordset(t.sources) AS s(schema text, name text, columns text[]);
+COMMENT ON VIEW coa_internal.rollup_sources IS
+  'The tables and columns that each rollup table was filled from; the relation is NULL for one that is gone';
 
--- The sources with their children and parents: a write fires the statement triggers of the table that it names alone.
+-- A write fires the statement triggers of the table that it names alone.
 CREATE FUNCTION coa_internal.rollup_members(of_rollup bigint) RETURNS oid[]
 LANGUAGE plpgsql STABLE SET jit = off AS $$
 BEGIN
@@ -78,6 +85,7 @@ BEGIN
     ) SELECT id FROM with_parents);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.rollup_members IS 'A rollup''s source tables with their children and parents';
 
 -- Moves with the changes that fire no trigger: a rewrite, another partition or column, the trigger's being turned off.
 -- A restore moves it too.
@@ -94,6 +102,8 @@ BEGIN
     FROM pg_class AS c WHERE c.oid = ANY (members));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.sources_digest IS
+  'A digest of the storage, columns and triggers of a rollup''s sources';
 
 CREATE FUNCTION coa_internal.rollup_is_fresh(rollup coa_internal.rollups) RETURNS boolean
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
@@ -106,8 +116,9 @@ BEGIN
   RETURN rollup.sources_digest IS NOT DISTINCT FROM coa_internal.sources_digest(rollup.id);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.rollup_is_fresh IS
+  'Whether a rollup is within its max_staleness or, without one, its sources are unchanged';
 
--- Whether the caller could read every row and column that a rollup's table was made from.
 CREATE FUNCTION coa_internal.reads_all_sources(rollup_table text) RETURNS boolean
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -127,8 +138,10 @@ BEGIN
     FROM coa_internal.rollup_sources AS s WHERE s.table_name = rollup_table);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.reads_all_sources IS
+  'Whether the caller could read every row and column that a rollup''s table was made from';
 
--- The compiler's question, asked in the snapshot of the query.
+-- The compiler asks this in the snapshot of the query.
 CREATE FUNCTION coa_internal.rollup_table_serves(rollup_table text) RETURNS boolean
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -142,8 +155,10 @@ BEGIN
     AND coa_internal.reads_all_sources(rollup_table);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.rollup_table_serves IS
+  'Whether a query may read a rollup''s table: it is fresh, fits the settings, and the caller may read it';
 
--- The row policy of a rollup's table. Generated SQL runs as the caller, so everyone has SELECT on it.
+-- Generated SQL runs as the caller, so everyone has SELECT on a rollup's table.
 CREATE FUNCTION coa_internal.check_rollup_reader(rollup_table text) RETURNS boolean
 LANGUAGE plpgsql STABLE AS $$
 BEGIN
@@ -154,6 +169,9 @@ BEGIN
   RETURN true;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.check_rollup_reader IS
+  'The row policy of a rollup''s table: refuses a caller who may not read all its sources';
+
 CREATE FUNCTION coa_runtime.check_rollup_reader(rollup_table text) RETURNS boolean
   LANGUAGE c STABLE PARALLEL RESTRICTED AS 'MODULE_PATHNAME', 'coa_call_internal';
 COMMENT ON FUNCTION coa_runtime.check_rollup_reader IS 'Refuses a role that may not read the sources of a rollup.';

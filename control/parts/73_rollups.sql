@@ -1,10 +1,14 @@
 -- Creating, refreshing and dropping rollups.
 
--- Both compile and read as the caller. The plan has {shape, columns, sources, settings, sql} for each table.
 CREATE FUNCTION coa_internal.plan_rollup(metrics text[], dimensions text[], options jsonb, namespace text) RETURNS jsonb
   LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'coa_plan_rollup';
+COMMENT ON FUNCTION coa_internal.plan_rollup IS
+  'Compiles a rollup as the caller, into {shape, columns, sources, settings, sql} for each of its tables';
+
 CREATE FUNCTION coa_internal.fill_rollup_table(target regclass, query text) RETURNS bigint
   LANGUAGE c STRICT AS 'MODULE_PATHNAME', 'coa_fill_rollup_table';
+COMMENT ON FUNCTION coa_internal.fill_rollup_table IS
+  'Runs a query as the caller and stores its rows in a rollup''s table; returns how many';
 
 CREATE FUNCTION coa_internal.forget_rollup_tables(of_rollup bigint, kept text[]) RETURNS void
 LANGUAGE plpgsql SET client_min_messages = warning AS $$
@@ -18,8 +22,8 @@ BEGIN
   END LOOP;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.forget_rollup_tables IS 'Drops all of a rollup''s tables but those to be kept';
 
--- The table that has this plan's shape already, so that a refresh blocks no reader; or else a new one.
 CREATE FUNCTION coa_internal.rollup_table_for(rollup coa_internal.rollups, plan jsonb) RETURNS text
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -47,6 +51,8 @@ BEGIN
   RETURN target;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.rollup_table_for IS
+  'The rollup''s table that has a plan''s shape already, so that a refresh blocks no reader; or else a new one';
 
 CREATE FUNCTION coa_internal.check_rollup_sources(rollup coa_internal.rollups) RETURNS void
 LANGUAGE plpgsql STABLE AS $$
@@ -79,8 +85,9 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.check_rollup_sources IS
+  'Refuses a rollup whose sources differ by reader, cannot be watched, or hide rows from the caller';
 
--- Leaves the rollup's trigger on these tables and on no others.
 CREATE FUNCTION coa_internal.watch_sources(of_rollup bigint, watched oid[]) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -105,8 +112,9 @@ BEGIN
   END LOOP;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.watch_sources IS 'Leaves a rollup''s trigger on these tables and on no others';
 
--- Returns how many rows it has. The caller has locked the rollup's row.
+-- The caller has locked the rollup's row.
 CREATE FUNCTION coa_internal.fill_rollup(rollup coa_internal.rollups, namespace text) RETURNS bigint
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -144,6 +152,8 @@ BEGIN
   RETURN filled;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.fill_rollup IS
+  'Makes a rollup''s tables and triggers as needed, fills it anew, and returns how many rows it has';
 
 CREATE FUNCTION coa_internal.create_rollup(new_name text, new_metrics text[], new_dimensions text[], new_options jsonb,
                                            namespace text) RETURNS bigint
@@ -170,6 +180,7 @@ BEGIN
   RETURN coa_internal.fill_rollup(rollup, space.name);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.create_rollup IS 'The body of coa.create_rollup, run as the extension''s owner';
 
 CREATE FUNCTION coa_internal.lock_rollup(space coa_internal.namespaces, wanted text) RETURNS coa_internal.rollups
 LANGUAGE plpgsql AS $$
@@ -187,6 +198,8 @@ BEGIN
   RETURN rollup;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.lock_rollup IS
+  'Finds a rollup by its name and locks its row; an error if there is none';
 
 CREATE FUNCTION coa_internal.refresh_rollup(wanted text, options jsonb, namespace text) RETURNS bigint
 LANGUAGE plpgsql AS $$
@@ -197,6 +210,7 @@ BEGIN
   RETURN coa_internal.fill_rollup(coa_internal.lock_rollup(space, wanted), space.name);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.refresh_rollup IS 'The body of coa.refresh_rollup, run as the extension''s owner';
 
 CREATE FUNCTION coa_internal.forget_rollup(old_id bigint) RETURNS void
 LANGUAGE sql AS $$
@@ -204,6 +218,7 @@ LANGUAGE sql AS $$
   SELECT coa_internal.watch_sources(old_id, '{}'), coa_internal.forget_rollup_tables(old_id, '{}');
   DELETE FROM coa_internal.rollup_changes WHERE rollup_id = old_id;
 $$;
+COMMENT ON FUNCTION coa_internal.forget_rollup IS 'Deletes a rollup by its id, with its tables and triggers';
 
 CREATE FUNCTION coa_internal.drop_rollup(wanted text, options jsonb, namespace text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -215,6 +230,7 @@ BEGIN
   PERFORM coa_internal.forget_rollup(rollup.id);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.drop_rollup IS 'The body of coa.drop_rollup, run as the extension''s owner';
 
 CREATE FUNCTION coa.create_rollup(name text, metrics text[], dimensions text[] DEFAULT NULL, options jsonb DEFAULT NULL,
                                   namespace text DEFAULT NULL)

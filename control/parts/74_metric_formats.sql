@@ -15,14 +15,16 @@ BEGIN
   RETURN space.name;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.begin_metric_import IS
+  'Locks the namespace for coa.import_metrics and checks the options; returns the namespace''s name';
 
 CREATE FUNCTION coa_internal.scanned_table(in_namespace bigint, in_schema text, named text) RETURNS coa_internal.target
 LANGUAGE sql STABLE AS $$
   SELECT id, table_schema, table_name, NULL::bigint, NULL::text FROM coa_internal.tables
   WHERE namespace_id = in_namespace AND table_name = named AND table_schema = in_schema AND present
 $$;
-
--- The next three return why they leave something out, or else NULL.
+COMMENT ON FUNCTION coa_internal.scanned_table IS
+  'A table of the last scan by its exact name, as a target; NULL if there is none';
 
 -- The compiler trusts a key, and those of other tools are only promises, so it is held against the rows.
 CREATE FUNCTION coa_internal.import_key(target coa_internal.target, key_columns text[], checked boolean) RETURNS text
@@ -54,6 +56,8 @@ EXCEPTION
   WHEN insufficient_privilege THEN RETURN 'it cannot be checked without the right to read the table';
 END
 $$;
+COMMENT ON FUNCTION coa_internal.import_key IS
+  'Approves a key from a metrics document; returns why it is left out, or else NULL';
 
 CREATE FUNCTION coa_internal.import_join(in_namespace bigint, child coa_internal.target, child_columns text[],
                                          parent coa_internal.target, parent_columns text[]) RETURNS text
@@ -76,6 +80,8 @@ BEGIN
   RETURN NULL;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.import_join IS
+  'Approves a join from a metrics document; returns why it is left out, or else NULL';
 
 -- `said` has a value for each kind of suggestion.
 CREATE FUNCTION coa_internal.import_words(target coa_internal.target, of_column text, said jsonb) RETURNS text
@@ -105,6 +111,8 @@ BEGIN
                      AND origin = 'steward' AND value <> s.value) END));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.import_words IS
+  'Approves a metrics document''s words for a table or column; returns why any are left out, or else NULL';
 
 -- A new join can give a published metric two paths to a table. What was broken before is not the document's doing.
 CREATE FUNCTION coa_internal.publish_imported_facts(space coa_internal.namespaces, draft coa_internal.proposals,
@@ -127,9 +135,10 @@ BEGIN
   PERFORM coa_internal.publish_with_errors(draft, 'import keys, joins and descriptions', errors);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.publish_imported_facts IS
+  'Publishes what a metrics document''s facts induce, unless that brings new errors and is not forced';
 
--- Adds and publishes a document's keys, joins and words, with a row for each in order. A row with a state is an error,
--- and one with only a message says why its fact is left out.
+-- A row with a state is an error, and one with only a message says why its fact is left out.
 CREATE FUNCTION coa_internal.import_facts(namespace text, facts jsonb, options jsonb)
 RETURNS TABLE (state text, message text, detail text, hint text, published_more boolean)
 LANGUAGE plpgsql SET jit = off AS $$
@@ -177,6 +186,8 @@ BEGIN
   RETURN QUERY SELECT v ->> 0, v ->> 1, v ->> 2, v ->> 3, was_behind FROM unnest(verdicts) AS v;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.import_facts IS
+  'Adds and publishes a metrics document''s keys, joins and words, with a row for each in order';
 
 CREATE FUNCTION coa.import_metrics(document text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
 RETURNS TABLE (kind text, name text, status text, detail text, path text, line integer)

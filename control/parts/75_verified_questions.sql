@@ -1,8 +1,9 @@
 -- Verified questions. Each is an item of the published version.
 
--- The same for questions that differ only in case, spacing and final marks.
 CREATE FUNCTION coa_internal.question_key(question text) RETURNS text
 LANGUAGE c IMMUTABLE AS 'MODULE_PATHNAME', 'coa_question_key';
+COMMENT ON FUNCTION coa_internal.question_key IS
+  'A question''s key, the same for those that differ only in case, spacing and final marks';
 
 CREATE FUNCTION coa_internal.save_verified_question(upserts jsonb, namespace text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -11,6 +12,8 @@ BEGIN
                                format('verify question "%s"', upserts -> 0 -> 'definition' ->> 'question'), upserts, '[]');
 END
 $$;
+COMMENT ON FUNCTION coa_internal.save_verified_question IS
+  'Publishes a question that coa.verify_question has checked, for a steward';
 
 CREATE FUNCTION coa_internal.drop_verified_question(question text, options jsonb, namespace text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -31,10 +34,13 @@ BEGIN
                                jsonb_build_array(jsonb_build_object('kind', 'verified_question', 'name', wanted)));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.drop_verified_question IS
+  'The body of coa.drop_verified_question, run as the extension''s owner';
 
--- What coa.validate lists and coa.accept refuses: the verified questions that a change would break or alter.
 CREATE OR REPLACE FUNCTION coa_internal.regressions(namespace text, upserts jsonb, removals jsonb)
 RETURNS TABLE (subject text, message text) LANGUAGE c AS 'MODULE_PATHNAME', 'coa_regressions';
+COMMENT ON FUNCTION coa_internal.regressions IS
+  'The verified questions that a change would break or alter, which coa.validate lists and coa.accept refuses';
 
 CREATE FUNCTION coa.verify_question(question text, query text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
 RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'coa_verify_question';

@@ -8,6 +8,7 @@ CREATE TABLE coa_internal.conversations (
   title text,
   created_at timestamptz NOT NULL DEFAULT now()
 );
+COMMENT ON TABLE coa_internal.conversations IS 'The stored conversations, each private to one role';
 CREATE INDEX ON coa_internal.conversations (role_id);
 CREATE TRIGGER bind_role BEFORE INSERT ON coa_internal.conversations
   FOR EACH ROW EXECUTE FUNCTION coa_internal.bind_grantee();
@@ -25,6 +26,7 @@ CREATE TABLE coa_internal.turns (
   version bigint NOT NULL,
   PRIMARY KEY (conversation_id, id)
 );
+COMMENT ON TABLE coa_internal.turns IS 'The questions and answers of stored conversations';
 
 SELECT pg_extension_config_dump('coa_internal.conversations',
   'WHERE (role_id, role_name) IN (SELECT oid, rolname FROM pg_catalog.pg_roles)');
@@ -49,6 +51,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.check_own_conversation IS
+  'Refuses a conversation that is not the caller''s own in this namespace';
 
 CREATE FUNCTION coa_internal.latest_turns(conversation bigint, namespace text, most integer)
 RETURNS TABLE (question text, sql text) LANGUAGE sql STABLE AS $$
@@ -57,6 +61,8 @@ RETURNS TABLE (question text, sql text) LANGUAGE sql STABLE AS $$
   FROM (SELECT * FROM coa_internal.turns WHERE conversation_id = conversation ORDER BY id DESC LIMIT most) AS t
   ORDER BY t.id;
 $$;
+COMMENT ON FUNCTION coa_internal.latest_turns IS
+  'The last questions of one of the caller''s conversations with their SQL, oldest first';
 
 -- The lock keeps a concurrent drop from leaving the turn behind.
 CREATE FUNCTION coa_internal.add_turn(conversation bigint, entry jsonb, answer text) RETURNS void
@@ -66,6 +72,7 @@ LANGUAGE sql AS $$
     (entry -> 'version')::bigint
   FROM coa_internal.conversations WHERE id = conversation FOR KEY SHARE
 $$;
+COMMENT ON FUNCTION coa_internal.add_turn IS 'Appends a question and its answer to a conversation';
 
 CREATE FUNCTION coa_internal.checked_title(title text) RETURNS text
 LANGUAGE plpgsql IMMUTABLE AS $$
@@ -76,6 +83,7 @@ BEGIN
   RETURN title;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.checked_title IS 'A conversation''s title; an error if it is too long';
 
 CREATE FUNCTION coa_internal.create_conversation(new_title text, options jsonb, namespace text) RETURNS bigint
 LANGUAGE sql AS $$
@@ -85,12 +93,16 @@ LANGUAGE sql AS $$
           coa_internal.checked_title(new_title))
   RETURNING id;
 $$;
+COMMENT ON FUNCTION coa_internal.create_conversation IS
+  'The body of coa.create_conversation, run as the extension''s owner';
 
 CREATE FUNCTION coa_internal.rename_conversation(wanted bigint, new_title text, options jsonb, namespace text)
 RETURNS void LANGUAGE sql AS $$
   SELECT coa_internal.check_own_conversation(wanted, namespace), coa_internal.check_options(options, '{}');
   UPDATE coa_internal.conversations SET title = coa_internal.checked_title(new_title) WHERE id = wanted;
 $$;
+COMMENT ON FUNCTION coa_internal.rename_conversation IS
+  'The body of coa.rename_conversation, run as the extension''s owner';
 
 CREATE FUNCTION coa_internal.drop_conversation(wanted bigint, options jsonb, namespace text) RETURNS void
 LANGUAGE sql AS $$
@@ -98,6 +110,8 @@ LANGUAGE sql AS $$
   DELETE FROM coa_internal.conversations WHERE id = wanted;
   DELETE FROM coa_internal.turns WHERE conversation_id = wanted;
 $$;
+COMMENT ON FUNCTION coa_internal.drop_conversation IS
+  'The body of coa.drop_conversation, run as the extension''s owner';
 
 CREATE FUNCTION coa.create_conversation(title text DEFAULT NULL, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
 RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';

@@ -17,13 +17,14 @@ CREATE TABLE coa_internal.question_log (
   unknown_words text[] NOT NULL,
   duration_ms double precision NOT NULL
 );
+COMMENT ON TABLE coa_internal.question_log IS
+  'Each question put to coa.ask, with who asked, how it was read and what ran';
 CREATE INDEX ON coa_internal.question_log (namespace_id, asked_at);
 CREATE TRIGGER bind_role BEFORE INSERT ON coa_internal.question_log
   FOR EACH ROW EXECUTE FUNCTION coa_internal.bind_grantee();
 ALTER TABLE coa_internal.question_log ENABLE ALWAYS TRIGGER bind_role;
 SELECT pg_extension_config_dump('coa_internal.question_log', '');
 
--- The entry is the line of the server log.
 CREATE FUNCTION coa_internal.log_question(entry jsonb) RETURNS void
 LANGUAGE plpgsql AS $$
 BEGIN
@@ -34,6 +35,8 @@ BEGIN
   WHERE n.name = entry ->> 'namespace';
 END
 $$;
+COMMENT ON FUNCTION coa_internal.log_question IS
+  'Adds a question to question_log, from the entry that is its line in the server log';
 
 CREATE FUNCTION coa_internal.forget_questions(before timestamptz, options jsonb, namespace text) RETURNS bigint
 LANGUAGE plpgsql AS $$
@@ -47,6 +50,7 @@ BEGIN
   RETURN forgotten;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.forget_questions IS 'The body of coa.forget_questions, run as the extension''s owner';
 
 CREATE FUNCTION coa.forget_questions(before timestamptz, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
 RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
@@ -84,5 +88,7 @@ BEGIN
   RETURN NULL;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.forget_what_was_asked IS
+  'Trigger that deletes a dropped namespace''s question log and conversations';
 CREATE TRIGGER forget_what_was_asked AFTER DELETE ON coa_internal.namespaces
   FOR EACH ROW EXECUTE FUNCTION coa_internal.forget_what_was_asked();
