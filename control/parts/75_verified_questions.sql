@@ -37,7 +37,7 @@ $$;
 COMMENT ON FUNCTION coa_internal.drop_verified_question IS
   'The body of coa.drop_verified_question, run as the extension''s owner';
 
-CREATE OR REPLACE FUNCTION coa_internal.regressions(namespace text, upserts jsonb, removals jsonb)
+CREATE FUNCTION coa_internal.regressions(namespace text, upserts jsonb, removals jsonb)
 RETURNS TABLE (subject text, message text) LANGUAGE c AS 'MODULE_PATHNAME', 'coa_regressions';
 COMMENT ON FUNCTION coa_internal.regressions IS
   'The verified questions that a change would break or alter, which coa.validate lists and coa.accept refuses';
