@@ -130,6 +130,11 @@ LANGUAGE sql IMMUTABLE
 RETURN jsonb_typeof(list) = 'array' AND NOT list @? 'strict $[*] ? (@.type() != "string" || @ like_regex "^\\s*$")';
 COMMENT ON FUNCTION coa_internal.is_list_of_words IS 'Whether a JSON value is an array of strings, none of them blank';
 
+CREATE FUNCTION coa_internal.without_repeats(list text[]) RETURNS text[]
+LANGUAGE sql IMMUTABLE STRICT
+RETURN ARRAY(SELECT entry FROM unnest(list) WITH ORDINALITY AS l(entry, place) GROUP BY entry ORDER BY min(place));
+COMMENT ON FUNCTION coa_internal.without_repeats IS 'A list with only the first of equal entries, in its own order';
+
 CREATE FUNCTION coa_internal.clean_list(list text[], argument_name text) RETURNS text[]
 LANGUAGE plpgsql IMMUTABLE STRICT AS $$
 BEGIN
@@ -137,7 +142,7 @@ BEGIN
     RAISE invalid_parameter_value USING
       MESSAGE = format('argument "%s" must not contain a null or blank entry', argument_name);
   END IF;
-  RETURN ARRAY(SELECT entry FROM unnest(list) WITH ORDINALITY AS l(entry, place) GROUP BY entry ORDER BY min(place));
+  RETURN coa_internal.without_repeats(list);
 END
 $$;
 COMMENT ON FUNCTION coa_internal.clean_list IS

@@ -162,7 +162,7 @@ CREATE FUNCTION coa_internal.live_keys(in_namespace bigint)
 RETURNS TABLE (table_id bigint, columns text[], is_primary boolean, declaration text)
 LANGUAGE sql STABLE AS $$
   SELECT DISTINCT ON (1, 2) r.table_id,
-    coa_internal.clean_list(coa_internal.attribute_names(r.relid, (i.indkey::smallint[])[:i.indnkeyatts - 1]), 'key'),
+    coa_internal.without_repeats(coa_internal.attribute_names(r.relid, (i.indkey::smallint[])[:i.indnkeyatts - 1])),
     i.indisprimary, format(CASE WHEN i.indisprimary THEN 'primary key %I' ELSE 'unique index %I' END, c.relname)
   FROM coa_internal.scanned_relations AS r
   JOIN pg_index AS i ON i.indrelid = r.relid

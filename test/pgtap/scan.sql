@@ -95,5 +95,15 @@ SELECT coa.drop_source('s') \gset
 SELECT is_empty('SELECT FROM coa.sources UNION ALL SELECT FROM coa.tables', 'drop_source forgets the schema');
 SELECT throws_ok($$SELECT coa.drop_source('s')$$, '42704');
 
+CREATE SCHEMA blank;
+CREATE TABLE blank.sheet (" " integer PRIMARY KEY, cell text);
+CREATE UNIQUE INDEX ON blank.sheet (cell, " ", cell);
+INSERT INTO blank.sheet VALUES (1, 'a');
+SELECT count(*) FROM coa.quickstart('blank') \gset
+SELECT set_eq($$SELECT columns FROM coa.keys WHERE namespace = 'blank'$$, $$VALUES ('{" "}'::text[]), ('{cell," "}')$$,
+              'a key may have a column with a blank name, and has each column once');
+SELECT is(coa.sparql('SELECT ?row { ?row :cell "a" }', namespace => 'blank') ->> 'row',
+          'https://coa.example/blank/sheet/1', 'such a key names the rows');
+
 SELECT * FROM finish();
 ROLLBACK;
