@@ -31,7 +31,9 @@ COMMENT ON TABLE coa_internal.turns IS 'The questions and answers of stored conv
 SELECT pg_extension_config_dump('coa_internal.conversations',
   'WHERE (role_id, role_name) IN (SELECT oid, rolname FROM pg_catalog.pg_roles)');
 SELECT pg_extension_config_dump('coa_internal.conversations_id_seq', '');
-SELECT pg_extension_config_dump('coa_internal.turns', '');
+SELECT pg_extension_config_dump('coa_internal.turns',
+  'WHERE conversation_id IN (SELECT id FROM coa_internal.conversations
+                             WHERE (role_id, role_name) IN (SELECT oid, rolname FROM pg_catalog.pg_roles))');
 SELECT pg_extension_config_dump('coa_internal.turns_id_seq', '');
 
 CREATE FUNCTION coa_internal.check_own_conversation(wanted bigint, namespace text) RETURNS void

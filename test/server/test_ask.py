@@ -78,6 +78,17 @@ def test_only_a_transaction_that_wrote_nothing_else_commits_without_waiting(shop
     assert session.value("SHOW synchronous_commit") == "on"
 
 
+def test_a_dump_has_no_turns_of_a_role_that_is_gone(shop, new_database):
+    shop.execute("CREATE ROLE leaver LOGIN IN ROLE clerk")
+    leaver = shop.connect("leaver")
+    ask(leaver, "revenue", conversation=leaver.value("SELECT coa.create_conversation()"))
+    shop.execute("DROP ROLE leaver")
+
+    copy = new_database(extension=False)
+    copy.psql(stdin=shop.dump())
+    assert copy.value("SELECT count(*) FROM coa_internal.turns") == 0
+
+
 def test_a_conversation_is_private_and_survives_a_dump(shop, new_database):
     clerk = shop.connect("clerk")
     talk = clerk.value("SELECT coa.create_conversation('Money')")
