@@ -72,6 +72,7 @@ DECLARE
   given text := declaration #>> keys;
   executor text := coalesce(resolved ->> 'executor', coa_internal.caller_name());
   known text[];
+  per_target boolean;
 BEGIN
   CASE
     WHEN part = 'target' THEN
@@ -116,10 +117,12 @@ BEGIN
         (SELECT coalesce(jsonb_object_agg(key, value - 'required'), '{}') FROM jsonb_each(declaration -> 'parameters')),
         declaration #> keys);
     WHEN part ~ '[.][0-9]+$' THEN  -- In a list of conditions.
-      IF NOT coa_internal.check_condition(space.name, declaration #> keys ->> 'ask',
-           coa_internal.trusted_path('{public}', coa_internal.caller(), coa_internal.caller()),
-           ARRAY(SELECT jsonb_object_keys(nullif(declaration -> 'parameters', 'null'))), coalesce(resolved ->> 'class', ''))
-         -- A stop condition may well be about no one target, unless it only misspells ?target.
+      -- A statement of its own: beside a false operand of AND, the planner would drop the check.
+      per_target := coa_internal.check_condition(space.name, declaration #> keys ->> 'ask',
+        coa_internal.trusted_path('{public}', coa_internal.caller(), coa_internal.caller()),
+        ARRAY(SELECT jsonb_object_keys(nullif(declaration -> 'parameters', 'null'))), coalesce(resolved ->> 'class', ''));
+      -- A stop condition may well be about no one target, unless it only misspells ?target.
+      IF NOT per_target
          AND (keys[1] <> 'stop_conditions' OR declaration #> keys ->> 'ask' ~* '[?$]t[arget]{4,6}s?\M') THEN
         RAISE WARNING 'a condition of action "%" does not mention ?target, so it says the same for every target',
           declaration ->> 'name' USING DETAIL = format('It is: %s', left(declaration #> keys ->> 'ask', 200));
