@@ -11,6 +11,8 @@ BEGIN
   replace := coa_internal.boolean_option(options, 'replace', false);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.begin_mapping_import IS
+  'For coa.import_mapping: locks the namespace for a steward, and reads the options';
 
 CREATE FUNCTION coa.import_mapping(document text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
 RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME', 'coa_import_mapping';
@@ -50,6 +52,8 @@ BEGIN
     FROM unnest(triples_map || dependents) AS iri));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.drop_mapping IS
+  'For coa.drop_mapping: publishes a version without a triples map and, on cascade, those that depend on it';
 
 CREATE FUNCTION coa.drop_mapping(triples_map text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
 RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';

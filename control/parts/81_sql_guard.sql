@@ -8,6 +8,8 @@ CREATE TABLE coa_internal.allowed_functions (
   allowed_at timestamptz NOT NULL DEFAULT now(),
   allowed_by text NOT NULL
 );
+COMMENT ON TABLE coa_internal.allowed_functions IS
+  'The functions that superusers have added to the SQL guard''s allowlist';
 SELECT pg_extension_config_dump('coa_internal.allowed_functions', '');
 
 CREATE FUNCTION coa_internal.check_may_change_allowlist(options jsonb) RETURNS void
@@ -20,6 +22,7 @@ BEGIN
   PERFORM coa_internal.check_options(options, '{}');
 END
 $$;
+COMMENT ON FUNCTION coa_internal.check_may_change_allowlist IS 'Refuses a caller who is no superuser, and any option';
 
 CREATE FUNCTION coa_internal.allow_function(wanted regprocedure, options jsonb) RETURNS void
 LANGUAGE plpgsql SET quote_all_identifiers = off AS $$
@@ -34,6 +37,8 @@ BEGIN
   ON CONFLICT DO NOTHING;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.allow_function IS
+  'For coa.allow_function: puts a function on the SQL guard''s allowlist, by its signature';
 
 CREATE FUNCTION coa_internal.disallow_function(wanted text, options jsonb) RETURNS void
 LANGUAGE plpgsql SET quote_all_identifiers = off AS $$
@@ -58,9 +63,13 @@ BEGIN
   DELETE FROM coa_internal.allowed_functions WHERE signature = matches[1];
 END
 $$;
+COMMENT ON FUNCTION coa_internal.disallow_function(text, jsonb) IS
+  'For coa.disallow_function: takes a signature off the allowlist, even if its function is gone';
 
 CREATE FUNCTION coa_internal.disallow_function(wanted regprocedure, options jsonb) RETURNS void
 LANGUAGE sql RETURN coa_internal.disallow_function(wanted::text, options);
+COMMENT ON FUNCTION coa_internal.disallow_function(regprocedure, jsonb) IS
+  'For coa.disallow_function: takes an existing function off the allowlist';
 
 CREATE FUNCTION coa.allow_function(function regprocedure, options jsonb DEFAULT NULL) RETURNS void
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
@@ -80,7 +89,6 @@ SELECT signature, function_schema, function_name, allowed_at, allowed_by FROM co
 COMMENT ON VIEW coa.allowed_functions IS 'What superusers have added to the SQL guard''s allowlist';
 GRANT SELECT ON coa.allowed_functions TO PUBLIC;
 
--- NULL where the option is not given.
 CREATE FUNCTION coa_internal.cap_option(options jsonb, option_name text, highest bigint) RETURNS bigint
 LANGUAGE plpgsql IMMUTABLE AS $$
 DECLARE
@@ -94,6 +102,8 @@ BEGIN
   RETURN given::bigint;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.cap_option IS
+  'An option that is a whole number from 1 to a bound; NULL where it is not given';
 
 CREATE FUNCTION coa_internal.run_sql_options(options jsonb, OUT max_rows bigint, OUT max_bytes bigint,
                                              OUT timeout_ms bigint)
@@ -105,6 +115,8 @@ BEGIN
   timeout_ms := coa_internal.cap_option(options, 'timeout_ms', 2147483647);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.run_sql_options IS
+  'For coa.run_sql: checks its options, and gives the caps on rows, bytes and time';
 
 CREATE FUNCTION coa.run_sql(query text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS SETOF jsonb
 LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'coa_run_sql';

@@ -37,8 +37,10 @@ CREATE TABLE coa_internal.graphs (
   loaded_by text NOT NULL,
   UNIQUE (namespace_id, iri)
 );
+COMMENT ON TABLE coa_internal.graphs IS
+  'The stored graphs, each with its table in the schema coa_graphs and its number of triples';
 
--- The shapes that a graph has had. An id never changes its meaning, since older snapshots and saved SQL still use it.
+-- An id never changes its meaning, since older snapshots and saved SQL still use it.
 CREATE TABLE coa_internal.graph_shapes (
   graph_id bigint NOT NULL,
   subject_type text NOT NULL,  -- 'iri' or 'blank'.
@@ -47,9 +49,11 @@ CREATE TABLE coa_internal.graph_shapes (
   predicates text[] NOT NULL,  -- Empty when no triple has the shape now.
   PRIMARY KEY (graph_id, id)
 );
+COMMENT ON TABLE coa_internal.graph_shapes IS
+  'The pairs of subject and object type that a stored graph has had, with the predicates of each';
 
--- Numbers the loads, whose blank nodes must differ.
 CREATE SEQUENCE coa_internal.graph_loads;
+COMMENT ON SEQUENCE coa_internal.graph_loads IS 'Numbers the loads of stored graphs, whose blank nodes must differ';
 
 SELECT pg_extension_config_dump('coa_internal.graphs', '');
 SELECT pg_extension_config_dump('coa_internal.graphs_id_seq', '');
@@ -59,9 +63,10 @@ SELECT pg_extension_config_dump('coa_internal.graph_loads', '');
 CREATE FUNCTION coa_internal.graph_table(graph coa_internal.graphs) RETURNS text
 LANGUAGE sql IMMUTABLE
 RETURN 'coa_graphs.' || quote_ident(graph.table_name);
+COMMENT ON FUNCTION coa_internal.graph_table IS 'The qualified and quoted name of a stored graph''s table';
 
--- Makes a schema on first use. It is no member of the extension, so that a dump carries what is in it. Whoever owns it
--- could have code run with the rights of coa's owner.
+-- The schema is no member of the extension, so that a dump carries what is in it. Whoever owns it could have code run
+-- with the rights of coa's owner.
 CREATE FUNCTION coa_internal.prepare_schema(schema_name text, contents text) RETURNS void
 LANGUAGE plpgsql AS $$
 BEGIN
@@ -80,8 +85,9 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.prepare_schema IS
+  'Makes a schema for coa''s data on first use, and refuses one that another ordinary role owns';
 
--- A graph to write to, made if it is new or its table is gone.
 CREATE FUNCTION coa_internal.writable_graph(space coa_internal.namespaces, graph_iri text) RETURNS coa_internal.graphs
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -114,6 +120,8 @@ BEGIN
   RETURN graph;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.writable_graph IS
+  'A stored graph to write to, made if it is new or its table is gone; the caller gets SELECT on it';
 
 -- TRUNCATE would make readers wait, and show older snapshots nothing.
 CREATE FUNCTION coa_internal.empty_graph(graph coa_internal.graphs) RETURNS coa_internal.graphs
@@ -125,6 +133,8 @@ BEGIN
   RETURN graph;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.empty_graph IS
+  'Deletes all the triples of a stored graph, and keeps its table and grants';
 
 -- After the rows are in, which is quicker for a new table.
 CREATE FUNCTION coa_internal.index_graph(graph coa_internal.graphs) RETURNS void
@@ -150,6 +160,8 @@ BEGIN
   EXECUTE format('ANALYZE %s', coa_internal.graph_table(graph));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.index_graph IS
+  'Builds or tidies the indexes of a stored graph after a load, and analyses its table';
 
 CREATE FUNCTION coa_internal.forget_graph(graph coa_internal.graphs) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -161,9 +173,12 @@ BEGIN
   DELETE FROM coa_internal.graphs WHERE id = graph.id;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.forget_graph IS 'Drops a stored graph''s table, with its entry and shapes';
 
--- Backends cache a namespace's graphs and role limits with its version, and drop them all when its row is written.
+-- They cache those with its version, and drop them all when its row is written.
 CREATE FUNCTION coa_internal.invalidate_namespace(space coa_internal.namespaces) RETURNS void
 LANGUAGE sql AS $$
   UPDATE coa_internal.namespaces SET version = version WHERE id = space.id
 $$;
+COMMENT ON FUNCTION coa_internal.invalidate_namespace IS
+  'Makes backends drop what they have cached of a namespace, such as its graphs and role limits';

@@ -3,16 +3,18 @@
 CREATE TYPE coa_internal.triple_batch AS (
   graph text, s text[], p text[], o text[], lang text[], subject_type text[], object_type text[]
 );
+COMMENT ON TYPE coa_internal.triple_batch IS 'A set of one graph''s triples, as an array for each column';
 
 CREATE FUNCTION coa_internal.check_document_size(bytes integer) RETURNS void
 LANGUAGE c STRICT AS 'MODULE_PATHNAME', 'coa_check_document_size';
+COMMENT ON FUNCTION coa_internal.check_document_size IS 'Refuses an RDF document that is too long to read';
 
--- The whole document, read before the first batch is returned. A batch is a set of one graph's triples.
 CREATE FUNCTION coa_internal.read_batches(document text, format text, base text, namespace_base text, load bigint,
                                           default_graph text, other_graphs text[])
 RETURNS SETOF coa_internal.triple_batch LANGUAGE c AS 'MODULE_PATHNAME', 'coa_read_batches';
+COMMENT ON FUNCTION coa_internal.read_batches IS
+  'Parses a whole RDF document, and only then returns its triples in batches';
 
--- The IRI that an argument names, as a query would read it. Empty for NULL, the default graph.
 CREATE FUNCTION coa_internal.graph_iri(space coa_internal.namespaces, given text) RETURNS text
 LANGUAGE plpgsql IMMUTABLE AS $$
 DECLARE
@@ -28,6 +30,8 @@ BEGIN
   RETURN iri;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.graph_iri IS
+  'The IRI that an argument names, as a query would read it; empty for NULL, the default graph';
 
 CREATE FUNCTION coa_internal.add_shapes(in_graph bigint, batch coa_internal.triple_batch) RETURNS void
 LANGUAGE sql AS $$
@@ -48,8 +52,10 @@ LANGUAGE sql AS $$
   ON CONFLICT (graph_id, id) DO UPDATE
   SET predicates = ARRAY(SELECT DISTINCT unnest(shape.predicates || excluded.predicates))
 $$;
+COMMENT ON FUNCTION coa_internal.add_shapes IS
+  'Adds the term types and predicates of a batch to the shapes of its graph';
 
--- Returns how many of the triples were new. The function's SET confines the one below to this call.
+-- The function's SET confines the one below to this call.
 CREATE FUNCTION coa_internal.add_triples(graph coa_internal.graphs, batch coa_internal.triple_batch) RETURNS bigint
 LANGUAGE plpgsql SET jit = off SET enable_nestloop = on SET enable_mergejoin = off AS $$
 DECLARE
@@ -73,6 +79,8 @@ BEGIN
   RETURN added;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.add_triples IS
+  'Inserts the triples of a batch that a stored graph lacks, and counts them';
 
 CREATE FUNCTION coa_internal.load_graph(document text, document_format text, graph_name text, base text, options jsonb,
                                         namespace text) RETURNS bigint
@@ -118,6 +126,8 @@ BEGIN
   RETURN added;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.load_graph IS
+  'For coa.load_graph: stores a document batch by batch, then indexes the graphs that it wrote to';
 
 CREATE FUNCTION coa.load_graph(document text, format text DEFAULT 'turtle', graph text DEFAULT NULL,
                                base text DEFAULT NULL, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)

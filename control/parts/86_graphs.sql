@@ -29,6 +29,8 @@ BEGIN
   RETURN graph;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.existing_graph IS
+  'The stored graph that an argument names, or an error with the nearest names';
 
 CREATE FUNCTION coa_internal.grant_graph(grantee text, graph_name text, options jsonb, namespace text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -40,6 +42,7 @@ BEGIN
                  coa_internal.existing_role(grantee));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.grant_graph IS 'For coa.grant_graph: grants SELECT on a stored graph''s table';
 
 CREATE FUNCTION coa_internal.revoke_graph(grantee text, graph_name text, options jsonb, namespace text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -56,6 +59,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.revoke_graph IS
+  'For coa.revoke_graph: revokes SELECT on a stored graph''s table, and warns if the role can still read it';
 
 CREATE FUNCTION coa_internal.drop_graph(graph_name text, options jsonb, namespace text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -67,6 +72,8 @@ BEGIN
   PERFORM coa_internal.invalidate_namespace(space);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.drop_graph IS
+  'For coa.drop_graph: drops a stored graph''s table, and has backends forget it';
 
 CREATE FUNCTION coa.grant_graph(role text, graph text DEFAULT NULL, options jsonb DEFAULT NULL,
                                 namespace text DEFAULT NULL)

@@ -8,6 +8,8 @@ BEGIN
   FROM jsonb_object_keys(nullif(options, 'null')) AS key;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.dataset_options IS
+  'The graphs that the options "default_graphs" and "named_graphs" list, one to a row';
 
 CREATE FUNCTION coa.sparql_text(query text, format text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
   RETURNS text LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'coa_sparql_text';

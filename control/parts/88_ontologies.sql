@@ -2,12 +2,15 @@
 
 CREATE FUNCTION coa_internal.read_ontology(document text, format text, base text, iri text) RETURNS jsonb
 LANGUAGE c IMMUTABLE AS 'MODULE_PATHNAME', 'coa_read_ontology';
+COMMENT ON FUNCTION coa_internal.read_ontology IS
+  'Parses an OWL or RDFS document into its IRI, the items to publish and the axioms left out';
 
 CREATE VIEW coa_internal.imported_ontologies AS
 SELECT namespace_id, split_part(name, ' ', 1) COLLATE "default" AS iri, definition
 FROM coa_internal.items WHERE kind = 'axioms' AND until_version IS NULL AND mentions @> '{<header>}';
+COMMENT ON VIEW coa_internal.imported_ontologies IS
+  'The IRI and header of each ontology in the current version of a namespace';
 
--- The items of an ontology that are not among the given ones, as removals.
 CREATE FUNCTION coa_internal.axioms_to_remove(in_namespace bigint, iri text, kept jsonb) RETURNS jsonb
 LANGUAGE sql STABLE AS $$
   SELECT jsonb_agg(gone) FROM (
@@ -16,6 +19,8 @@ LANGUAGE sql STABLE AS $$
     EXCEPT
     SELECT * FROM jsonb_to_recordset(kept) AS i(kind text, name text)) AS gone
 $$;
+COMMENT ON FUNCTION coa_internal.axioms_to_remove IS
+  'The items of an ontology that are not among the given ones, as removals to publish';
 
 CREATE FUNCTION coa_internal.import_ontology(document text, format text, options jsonb, namespace text)
 RETURNS TABLE (line integer, axiom text, effect text, reason text)
@@ -33,6 +38,8 @@ BEGIN
   SELECT * FROM jsonb_to_recordset(ontology -> 'omissions') AS o(line integer, axiom text, effect text, reason text);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.import_ontology IS
+  'For coa.import_ontology: publishes an ontology in place of the one with its IRI';
 
 CREATE FUNCTION coa_internal.drop_ontology(iri text, options jsonb, namespace text) RETURNS bigint
 LANGUAGE plpgsql AS $$
@@ -49,6 +56,8 @@ BEGIN
                               coa_internal.axioms_to_remove(space.id, iri, NULL));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.drop_ontology IS
+  'For coa.drop_ontology: publishes a version without an ontology''s axioms';
 
 CREATE FUNCTION coa.import_ontology(document text, format text DEFAULT NULL, options jsonb DEFAULT NULL,
                                     namespace text DEFAULT NULL)

@@ -6,6 +6,7 @@ CREATE TABLE coa_internal.endpoints (
   added_by text NOT NULL,
   added_at timestamptz NOT NULL DEFAULT now()
 );
+COMMENT ON TABLE coa_internal.endpoints IS 'The URLs that SERVICE may call, each with its timeout';
 SELECT pg_extension_config_dump('coa_internal.endpoints', '');
 
 CREATE VIEW coa.endpoints WITH (security_barrier) AS
@@ -24,6 +25,8 @@ BEGIN
   PERFORM coa_internal.check_options(options, known), coa_internal.require(endpoint, 'url');
 END
 $$;
+COMMENT ON FUNCTION coa_internal.check_endpoint_call IS
+  'Refuses a change to the endpoints by a role that is no superuser, or with an unknown option';
 
 CREATE FUNCTION coa_internal.check_endpoint_url(endpoint text) RETURNS void
 LANGUAGE plpgsql IMMUTABLE AS $$
@@ -39,6 +42,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.check_endpoint_url IS
+  'Refuses a URL that is too long, is not http or https, or holds a user name or password';
 
 CREATE FUNCTION coa_internal.add_endpoint(endpoint text, options jsonb) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -50,6 +55,8 @@ BEGIN
     SET (timeout_ms, added_by, added_at) = (excluded.timeout_ms, excluded.added_by, excluded.added_at);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.add_endpoint IS
+  'For coa.add_endpoint: lists a URL for SERVICE, or replaces its timeout';
 
 CREATE FUNCTION coa_internal.drop_endpoint(endpoint text, options jsonb) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -63,6 +70,7 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.drop_endpoint IS 'For coa.drop_endpoint: takes a URL off the list for SERVICE';
 
 CREATE FUNCTION coa.add_endpoint(url text, options jsonb DEFAULT NULL) RETURNS void
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';

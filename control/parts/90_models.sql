@@ -9,6 +9,7 @@ CREATE TABLE coa_internal.models (
   added_by text NOT NULL,
   added_at timestamptz NOT NULL DEFAULT now()
 );
+COMMENT ON TABLE coa_internal.models IS 'The language models that superusers have registered; no key is stored';
 
 CREATE TABLE coa_internal.model_choices (
   namespace_id bigint NOT NULL,
@@ -16,6 +17,7 @@ CREATE TABLE coa_internal.model_choices (
   model text NOT NULL,
   PRIMARY KEY (namespace_id, purpose)
 );
+COMMENT ON TABLE coa_internal.model_choices IS 'The model that each namespace uses for chat, and for embedding';
 
 SELECT pg_extension_config_dump('coa_internal.models', '');
 SELECT pg_extension_config_dump('coa_internal.model_choices', '');
@@ -29,6 +31,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.check_administrator IS
+  'Refuses a caller who is no superuser, naming what it tried to do';
 
 -- No message quotes a value, which may be a key given by mistake.
 CREATE FUNCTION coa_internal.check_model_options(provider text, options jsonb) RETURNS void
@@ -68,6 +72,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.check_model_options IS
+  'Refuses options that a model''s provider does not take, and a key that is given in SQL';
 
 CREATE FUNCTION coa_internal.add_model(new_name text, new_provider text, new_url text, new_model text, new_options jsonb)
 RETURNS void LANGUAGE plpgsql AS $$
@@ -108,9 +114,12 @@ BEGIN
   JOIN coa_internal.model_choices AS c ON (c.namespace_id, c.purpose, c.model) = (n.id, 'embedding', new_name);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.add_model IS
+  'For coa.add_model: checks and stores a model, and has the documents that use it embedded again';
 
 CREATE FUNCTION coa_internal.is_offered(model coa_internal.models, namespace text) RETURNS boolean
 LANGUAGE sql IMMUTABLE RETURN namespace IS NULL OR coalesce(model.options -> 'namespaces' ? namespace, true);
+COMMENT ON FUNCTION coa_internal.is_offered IS 'Whether a model''s option "namespaces" lets a namespace use it';
 
 CREATE FUNCTION coa_internal.find_model(wanted text, namespace text DEFAULT NULL) RETURNS coa_internal.models
 LANGUAGE plpgsql STABLE AS $$
@@ -129,6 +138,8 @@ BEGIN
   RETURN found_model;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.find_model IS
+  'A model by name, among those offered to a namespace, or an error with the nearest names';
 
 CREATE FUNCTION coa_internal.drop_model(old_name text, options jsonb) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -139,6 +150,7 @@ BEGIN
   DELETE FROM coa_internal.model_choices WHERE model = old_name;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.drop_model IS 'For coa.drop_model: deletes a model and every choice of it';
 
 CREATE FUNCTION coa_internal.checked_purpose(purpose text, provider text) RETURNS text
 LANGUAGE plpgsql STABLE AS $$
@@ -155,6 +167,8 @@ BEGIN
   RETURN purpose;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.checked_purpose IS
+  'The purpose "chat" or "embedding" in lower case, or an error if the provider cannot serve it';
 
 CREATE FUNCTION coa_internal.use_model(wanted text, wanted_purpose text, options jsonb, namespace text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -169,8 +183,9 @@ BEGIN
   PERFORM coa_internal.embed_later(space) WHERE wanted_purpose = 'embedding';
 END
 $$;
+COMMENT ON FUNCTION coa_internal.use_model IS
+  'For coa.use_model: stores a namespace''s choice, and has its documents embedded by a new embedding model';
 
--- No row, or one.
 CREATE FUNCTION coa_internal.chosen_model(namespace text, wanted_purpose text) RETURNS SETOF coa_internal.models
 LANGUAGE sql STABLE AS $$
   SELECT m.* FROM coa_internal.namespaces AS n
@@ -178,6 +193,7 @@ LANGUAGE sql STABLE AS $$
   JOIN coa_internal.models AS m ON m.name = c.model
   WHERE n.name = namespace AND coa_internal.is_offered(m, n.name)
 $$;
+COMMENT ON FUNCTION coa_internal.chosen_model IS 'The model that a namespace uses for a purpose: one row, or none';
 
 CREATE FUNCTION coa_internal.require_model(space coa_internal.namespaces, purpose text, needed_by text) RETURNS void
 LANGUAGE plpgsql STABLE AS $$
@@ -189,16 +205,21 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.require_model IS
+  'Raises an error that says what needs a model, if the namespace has none for that purpose';
 
--- What src/llm/endpoint.cpp reads.
+-- src/llm/endpoint.cpp reads it.
 CREATE FUNCTION coa_internal.model_settings(m coa_internal.models) RETURNS jsonb
 LANGUAGE sql STABLE
 RETURN jsonb_strip_nulls(jsonb_build_object(
   'name', m.name, 'provider', m.provider, 'url', m.url, 'model', m.model,
   'aws_region', substring(m.url FROM '//[^/]*bedrock-runtime(?:-fips)?\.([a-z0-9-]+)\.'))) || m.options;
+COMMENT ON FUNCTION coa_internal.model_settings IS 'A model''s name, provider, URL and options as one JSON object';
 
 CREATE FUNCTION coa_internal.call_model(name text, purpose text, input text) RETURNS text
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_model';
+COMMENT ON FUNCTION coa_internal.call_model IS
+  'Sends one text to a model over HTTP, and returns its reply or embedding';
 
 CREATE FUNCTION coa_internal.try_model(name text, purpose text, input text, options jsonb) RETURNS text
 LANGUAGE plpgsql AS $$
@@ -210,6 +231,8 @@ BEGIN
     coalesce(input, 'Reply with the word OK.'));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.try_model IS
+  'For coa.try_model: checks the caller and the purpose, then calls the model once';
 
 CREATE FUNCTION coa.add_model(name text, provider text, url text, model text, options jsonb DEFAULT NULL) RETURNS void
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';

@@ -14,6 +14,8 @@ CREATE TABLE coa_internal.model_usage (
   duration_ms bigint NOT NULL,
   error_code text
 );
+COMMENT ON TABLE coa_internal.model_usage IS
+  'One row for each request to a model, with its tokens and time but nothing of what was said';
 CREATE INDEX ON coa_internal.model_usage (model, called_at) INCLUDE (input_tokens, output_tokens);
 SELECT pg_extension_config_dump('coa_internal.model_usage', '');
 
@@ -24,8 +26,8 @@ LANGUAGE sql AS $$
     'called_at', clock_timestamp(),
     'namespace_id', (SELECT id FROM coa_internal.namespaces WHERE name = entry ->> 'namespace')))
 $$;
+COMMENT ON FUNCTION coa_internal.log_usage IS 'Adds one request to the usage log of models';
 
--- NULL for a model with no budget.
 CREATE FUNCTION coa_internal.tokens_left_today(model_name text) RETURNS bigint
 LANGUAGE sql STABLE AS $$
   SELECT (m.options -> 'daily_tokens')::bigint - (
@@ -33,6 +35,8 @@ LANGUAGE sql STABLE AS $$
     WHERE u.model = m.name AND u.called_at >= date_trunc('day', statement_timestamp(), 'UTC'))
   FROM coa_internal.models AS m WHERE m.name = model_name AND m.options ? 'daily_tokens'
 $$;
+COMMENT ON FUNCTION coa_internal.tokens_left_today IS
+  'What remains of a model''s "daily_tokens" since midnight UTC; NULL for a model with no budget';
 
 CREATE FUNCTION coa_internal.forget_model_usage(before timestamptz, options jsonb) RETURNS bigint
 LANGUAGE plpgsql AS $$
@@ -49,6 +53,8 @@ BEGIN
   RETURN forgotten;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.forget_model_usage IS
+  'For coa.forget_model_usage: deletes the usage log''s rows from before a time, and counts them';
 
 CREATE FUNCTION coa.forget_model_usage(before timestamptz, options jsonb DEFAULT NULL) RETURNS bigint
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';

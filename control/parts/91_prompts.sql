@@ -5,6 +5,8 @@ CREATE TABLE coa_internal.builtin_prompts (
   purpose text NOT NULL,
   prompt text NOT NULL
 );
+COMMENT ON TABLE coa_internal.builtin_prompts IS
+  'The instructions for models that coa ships, which are version 0 of each prompt';
 
 CREATE TABLE coa_internal.prompt_versions (
   namespace_id bigint NOT NULL,
@@ -15,10 +17,13 @@ CREATE TABLE coa_internal.prompt_versions (
   created_at timestamptz NOT NULL DEFAULT now(),
   PRIMARY KEY (namespace_id, name, version)
 );
+COMMENT ON TABLE coa_internal.prompt_versions IS
+  'The prompts that owners have set in place of the built-in ones, in every version';
 SELECT pg_extension_config_dump('coa_internal.prompt_versions', '');
 
 CREATE FUNCTION coa_internal.add_builtin_prompt(name text, purpose text, prompt text) RETURNS void
 LANGUAGE sql AS $$ INSERT INTO coa_internal.builtin_prompts VALUES (name, purpose, btrim(prompt, E' \n')) $$;
+COMMENT ON FUNCTION coa_internal.add_builtin_prompt IS 'Stores a shipped prompt while the extension is installed';
 
 CREATE VIEW coa_internal.prompts AS
 SELECT n.id AS namespace_id, b.name, v.version, v.version = max(v.version) OVER (PARTITION BY n.id, b.name) AS current,
@@ -27,12 +32,14 @@ FROM coa_internal.namespaces AS n, coa_internal.builtin_prompts AS b, LATERAL (
   SELECT version, prompt, created_by, created_at FROM coa_internal.prompt_versions
   WHERE namespace_id = n.id AND name = b.name
   UNION ALL VALUES (0, NULL, NULL, NULL::timestamptz)) AS v;
+COMMENT ON VIEW coa_internal.prompts IS 'Every version of each prompt in each namespace, the built-in one included';
 
 CREATE FUNCTION coa_internal.current_prompt(namespace text, wanted text) RETURNS TABLE (version bigint, prompt text)
 LANGUAGE sql STABLE AS $$
   SELECT p.version, p.prompt FROM coa_internal.prompts AS p
   WHERE p.namespace_id = (SELECT id FROM coa_internal.namespaces WHERE name = namespace) AND p.name = wanted AND p.current
 $$;
+COMMENT ON FUNCTION coa_internal.current_prompt IS 'The version and text of the prompt that a namespace uses now';
 
 CREATE FUNCTION coa_internal.set_prompt(wanted text, new_prompt text, options jsonb, namespace text) RETURNS bigint
 LANGUAGE plpgsql AS $$
@@ -59,6 +66,8 @@ BEGIN
   RETURN latest.version + 1;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.set_prompt IS
+  'For coa.set_prompt: adds a version of a prompt, unless the text is the current one';
 
 CREATE FUNCTION coa.set_prompt(name text, prompt text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
 RETURNS bigint LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
@@ -80,5 +89,7 @@ BEGIN
   RETURN NULL;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.forget_model_settings IS
+  'Trigger: deletes a dropped namespace''s model choices and prompts, and detaches its usage log';
 CREATE TRIGGER forget_model_settings AFTER DELETE ON coa_internal.namespaces
   FOR EACH ROW EXECUTE FUNCTION coa_internal.forget_model_settings();

@@ -15,17 +15,23 @@ CREATE TABLE coa_internal.jobs (
   started_at timestamptz,
   finished_at timestamptz
 );
+COMMENT ON TABLE coa_internal.jobs IS
+  'The queue and history of background jobs, each with the state that its next step starts from';
 CREATE INDEX ON coa_internal.jobs (namespace_id, id) WHERE finished_at IS NULL;
 -- A restored job would run a second time.
 SELECT pg_extension_config_dump('coa_internal.jobs', 'WHERE finished_at IS NOT NULL');
 
 CREATE FUNCTION coa_internal.start_worker(namespace_id bigint, after_commit boolean) RETURNS boolean
 LANGUAGE c STRICT AS 'MODULE_PATHNAME', 'coa_start_worker';
+COMMENT ON FUNCTION coa_internal.start_worker IS
+  'Starts a namespace''s job worker, now or at commit; false if the server has no free slot';
 
 CREATE FUNCTION coa_internal.report_progress(stage text, done bigint, total bigint) RETURNS void
 LANGUAGE c STRICT AS 'MODULE_PATHNAME', 'coa_report_progress';
+COMMENT ON FUNCTION coa_internal.report_progress IS
+  'Tells how far a stage of long work is, in a worker''s application_name or as a NOTICE';
 
--- Reads the options "background" and "progress". The setting lasts until the API call returns.
+-- The setting lasts until the API call returns.
 CREATE FUNCTION coa_internal.wants_background(options jsonb) RETURNS boolean
 LANGUAGE plpgsql AS $$
 BEGIN
@@ -35,6 +41,8 @@ BEGIN
   RETURN coa_internal.boolean_option(options, 'background', false);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.wants_background IS
+  'Reads the option "background", and puts the option "progress" into effect';
 
 CREATE FUNCTION coa_internal.start_worker_at_commit(in_namespace bigint, job bigint) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -45,6 +53,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.start_worker_at_commit IS
+  'Has a job''s worker start when the transaction commits, or warns that no slot is free';
 
 -- It does not lock the namespace, which an earlier job may hold for long.
 CREATE FUNCTION coa_internal.submit_job(space coa_internal.namespaces, of_kind text, given jsonb) RETURNS bigint
@@ -62,6 +72,7 @@ BEGIN
   RETURN job;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.submit_job IS 'Queues a background job to run as the caller, and returns its id';
 
 CREATE FUNCTION coa_internal.take_step(kind text, namespace text, id bigint, arguments jsonb, state jsonb) RETURNS jsonb
 LANGUAGE plpgsql AS $$
@@ -78,8 +89,10 @@ BEGIN
   END CASE;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.take_step IS
+  'Takes one step of a scan, enrichment, induction or work on documents, and returns the next state';
 
--- An error as data is {code, message, detail, hint}. A step returns one to keep what it has done so far.
+-- A step returns such an error to keep what it has done so far.
 CREATE FUNCTION coa_internal.raise_error(error jsonb) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -96,8 +109,8 @@ BEGIN
   RAISE USING ERRCODE = error ->> 'code', MESSAGE = error ->> 'message';
 END
 $$;
+COMMENT ON FUNCTION coa_internal.raise_error IS 'Raises an error that was kept as data: {code, message, detail, hint}';
 
--- Returns the last state.
 CREATE FUNCTION coa_internal.take_all_steps(kind text, namespace text, arguments jsonb) RETURNS jsonb
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -109,8 +122,9 @@ BEGIN
   RETURN state;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.take_all_steps IS
+  'Runs long work to its end within the caller''s transaction, and returns the last state';
 
--- The next two are the worker's. This gives NULLs once the queue is empty.
 CREATE FUNCTION coa_internal.claim_job(in_namespace bigint, OUT job bigint, OUT submitter oid)
 LANGUAGE plpgsql AS $$
 BEGIN
@@ -127,8 +141,10 @@ BEGIN
   RETURNING id, role_id INTO job, submitter;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.claim_job IS
+  'For the worker: fails jobs that cannot go on, and marks the oldest as running; NULLs once the queue is empty';
 
--- False once the job is over. Its row is locked only at the end of a step, so that cancel_job never waits for one.
+-- The job's row is locked only at the end of a step, so that cancel_job never waits for one.
 CREATE FUNCTION coa_internal.advance_job(wanted bigint) RETURNS boolean
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -161,3 +177,5 @@ BEGIN
   RETURN outcome IS NULL;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.advance_job IS
+  'For the worker: takes one step of a job and records how it went; false once the job is over';

@@ -8,6 +8,8 @@ FROM pg_locks AS l LEFT JOIN pg_stat_get_activity(NULL) AS a ON a.pid = l.pid,
   regexp_match(a.application_name, '^coa job ([0-9]{1,18})(?: (.+): ([0-9]{1,18}) of ([0-9]{1,18}))?$') AS p
 WHERE l.locktype = 'advisory' AND l.objsubid = 25455 AND l.granted
   AND l.database = (SELECT oid FROM pg_database WHERE datname = current_database());
+COMMENT ON VIEW coa_internal.job_workers IS
+  'The running job workers of this database, with the job and progress that each reports';
 
 -- It writes nothing itself. A job that was only just submitted has a worker on its way.
 CREATE FUNCTION coa_internal.resume_jobs(options jsonb) RETURNS bigint
@@ -24,6 +26,8 @@ BEGIN
   RETURN (SELECT count(*) FROM unnest(stranded) AS id WHERE coa_internal.start_worker(id, false));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.resume_jobs IS
+  'For coa.resume_jobs: starts a worker for each of a steward''s namespaces whose jobs have none';
 
 CREATE FUNCTION coa_internal.find_job(wanted bigint, namespace text) RETURNS coa_internal.jobs
 LANGUAGE plpgsql AS $$
@@ -40,12 +44,14 @@ BEGIN
   RETURN job;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.find_job IS 'A job of the namespace by its id, for a steward, or an error';
 
 CREATE FUNCTION coa_internal.is_own_job(job coa_internal.jobs) RETURNS boolean
 LANGUAGE sql STABLE
 RETURN coa_internal.caller_is_superuser() OR EXISTS (
   SELECT FROM pg_roles WHERE (oid, rolname) = (job.role_id, job.role_name::name)
     AND pg_has_role(coa_internal.caller(), oid, 'USAGE'));
+COMMENT ON FUNCTION coa_internal.is_own_job IS 'Whether the caller has the rights of the role that submitted a job';
 
 CREATE FUNCTION coa_internal.check_job_access(job coa_internal.jobs, owners_too boolean) RETURNS void
 LANGUAGE plpgsql STABLE AS $$
@@ -56,6 +62,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.check_job_access IS
+  'Refuses a job to all but its submitter and, where asked, the namespace''s owners';
 
 CREATE FUNCTION coa_internal.cancel_job(wanted bigint, options jsonb, namespace text) RETURNS boolean
 LANGUAGE plpgsql AS $$
@@ -73,6 +81,8 @@ BEGIN
   RETURN true;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.cancel_job IS
+  'For coa.cancel_job: marks a job as cancelled, and interrupts its worker';
 
 CREATE FUNCTION coa_internal.retry_job(wanted bigint, options jsonb, namespace text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -88,6 +98,8 @@ BEGIN
   PERFORM coa_internal.start_worker_at_commit(job.namespace_id, wanted);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.retry_job IS
+  'For coa.retry_job: queues a failed or cancelled job again, with the state that it had reached';
 
 CREATE FUNCTION coa_internal.drop_job(wanted bigint, options jsonb, namespace text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -96,6 +108,7 @@ BEGIN
   DELETE FROM coa_internal.jobs WHERE id = wanted;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.drop_job IS 'For coa.drop_job: cancels a job and deletes its row';
 
 CREATE FUNCTION coa_internal.wait_for_job(wanted bigint, options jsonb, namespace text) RETURNS jsonb
 LANGUAGE plpgsql AS $$
@@ -124,6 +137,8 @@ BEGIN
   RETURN job.state -> 'result';
 END
 $$;
+COMMENT ON FUNCTION coa_internal.wait_for_job IS
+  'For coa.wait_for_job: polls a job until it ends, restarting its worker if need be';
 
 CREATE FUNCTION coa.resume_jobs(options jsonb DEFAULT NULL) RETURNS bigint
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';

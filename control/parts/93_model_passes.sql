@@ -1,9 +1,10 @@
 -- What enrichment, the rigor strategy and grounding share. Each is a job's series of steps, whose state has the
 -- "tokens" spent so far.
 
--- Returns {output} or {error}, and the tokens that it spent.
 CREATE FUNCTION coa_internal.run_pass(pass text, namespace text, input text, budget bigint) RETURNS jsonb
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_run_pass';
+COMMENT ON FUNCTION coa_internal.run_pass IS
+  'Runs one pass of model requests within a budget; returns {output} or {error}, and the tokens spent';
 
 CREATE FUNCTION coa_internal.check_pass_options(options jsonb, others text[]) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -13,8 +14,9 @@ BEGIN
     coa_internal.whole_option(options, 'columns_per_request', 1, 200);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.check_pass_options IS
+  'Checks the options that enrichment and induction share, and refuses unknown ones';
 
--- Runs a pass within what is left of the budget, and counts its tokens in the state.
 CREATE FUNCTION coa_internal.spend_on_pass(pass text, space coa_internal.namespaces, arguments jsonb, input jsonb,
                                            INOUT state jsonb, OUT output jsonb, OUT error jsonb)
 LANGUAGE plpgsql AS $$
@@ -31,23 +33,29 @@ BEGIN
   PERFORM coa_internal.lock_namespace(space.name, 'steward');
 END
 $$;
+COMMENT ON FUNCTION coa_internal.spend_on_pass IS
+  'Runs a pass within what is left of the budget, counts its tokens in the state, then locks the namespace';
 
--- coa.retry_job goes on from this state, with a whole budget.
 CREATE FUNCTION coa_internal.stopped_by(state jsonb, error jsonb) RETURNS jsonb
 LANGUAGE sql STABLE
 RETURN state || jsonb_build_object('error', error, 'tokens_before_retry', coalesce(state -> 'tokens', '0'));
+COMMENT ON FUNCTION coa_internal.stopped_by IS
+  'A job''s state with the error that stopped it; coa.retry_job goes on from there with a whole budget';
 
 CREATE FUNCTION coa_internal.tallied(state jsonb, counter text, more bigint) RETURNS jsonb
 LANGUAGE sql STABLE RETURN state || jsonb_build_object(counter, coalesce(state -> counter, '0')::bigint + more);
+COMMENT ON FUNCTION coa_internal.tallied IS 'A job''s state with one of its counters raised';
 
 CREATE FUNCTION coa_internal.chat_model_name(space coa_internal.namespaces) RETURNS text
 LANGUAGE sql STABLE RETURN (SELECT name FROM coa_internal.chosen_model(space.name, 'chat'));
+COMMENT ON FUNCTION coa_internal.chat_model_name IS 'The name of a namespace''s chat model, or NULL';
 
 CREATE FUNCTION coa_internal.table_text(of_table bigint) RETURNS text
 LANGUAGE sql STABLE RETURN (SELECT format('%I.%I', table_schema, table_name) FROM coa_internal.tables WHERE id = of_table);
+COMMENT ON FUNCTION coa_internal.table_text IS 'The qualified and quoted name of a scanned table, from its id';
 
--- The label, description and synonyms that have been suggested. A pass that writes words reads the approved ones, less
--- its own: enrichment's have no name, and rigor's are named after it. The other passes also read the pending ones.
+-- A pass that writes words reads the approved ones, less its own: enrichment's have no name, and rigor's are named
+-- after it. The other passes also read the pending ones.
 CREATE FUNCTION coa_internal.suggested_words(of_table bigint, of_column text, pass text) RETURNS jsonb
 LANGUAGE sql STABLE AS $$
   SELECT coalesce(jsonb_object_agg(kind, words), '{}') FROM (
@@ -57,21 +65,26 @@ LANGUAGE sql STABLE AS $$
       AND NOT (origin = 'model' AND (pass, name) IN (('words', ''), ('rigor', 'rigor')))
     ORDER BY kind, accepted IS NULL, array_position('{steward,declared,imported,profiled,model}', origin::text), id) AS s
 $$;
+COMMENT ON FUNCTION coa_internal.suggested_words IS
+  'The suggested label, description and synonyms of a table or column that a pass may read';
 
--- Induction works on what is approved, and enrichment on all that is not rejected.
 CREATE FUNCTION coa_internal.is_in_pass(status text, pass text) RETURNS boolean
 LANGUAGE sql IMMUTABLE RETURN status = 'approved' OR status = 'pending' AND pass IN ('words', 'joins');
+COMMENT ON FUNCTION coa_internal.is_in_pass IS
+  'Whether a pass works on a fact: induction on what is approved, enrichment on all that is not rejected';
 
 CREATE FUNCTION coa_internal.tables_in_pass(in_namespace bigint, pass text) RETURNS SETOF coa_internal.tables
 LANGUAGE sql STABLE AS $$
   SELECT * FROM coa_internal.tables
   WHERE namespace_id = in_namespace AND present AND populated AND coa_internal.is_in_pass(status, pass)
 $$;
+COMMENT ON FUNCTION coa_internal.tables_in_pass IS 'The scanned tables of a namespace that a pass works on';
 
 CREATE FUNCTION coa_internal.columns_in_pass(of_table bigint, pass text) RETURNS text[]
 LANGUAGE sql STABLE
 RETURN ARRAY(SELECT column_name FROM coa_internal.columns
              WHERE table_id = of_table AND present AND coa_internal.is_in_pass(status, pass));
+COMMENT ON FUNCTION coa_internal.columns_in_pass IS 'The names of a table''s columns that a pass works on';
 
 CREATE FUNCTION coa_internal.keys_for_model(of_table bigint, pass text) RETURNS jsonb
 LANGUAGE sql STABLE AS $$
@@ -79,8 +92,10 @@ LANGUAGE sql STABLE AS $$
   WHERE table_id = of_table AND present AND coa_internal.is_in_pass(status, pass)
     AND columns <@ coa_internal.columns_in_pass(of_table, pass)
 $$;
+COMMENT ON FUNCTION coa_internal.keys_for_model IS
+  'The keys of a table that a pass tells the model of, the primary one first';
 
--- All that a model is told of a table. Values of its rows come from profiles_for_model alone.
+-- Values of its rows come from profiles_for_model alone.
 CREATE FUNCTION coa_internal.table_for_model(t coa_internal.tables, pass text) RETURNS jsonb
 LANGUAGE plpgsql STABLE SET enable_seqscan = off SET jit = off AS $$
 DECLARE
@@ -104,9 +119,10 @@ BEGIN
       ORDER BY j.id)));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.table_for_model IS 'All that a model is told of a table, as JSON';
 
--- Replaces what an earlier pass left pending for a table, among `earlier`. Returns NULL, or an error and then changes
--- nothing. The model may have quoted a value, so only those who can read the columns that it saw may see its words.
+-- `earlier` has what an earlier pass left. The model may have quoted a value, so only those who can read the columns
+-- that it saw may see its words.
 CREATE FUNCTION coa_internal.store_model_suggestions(sent jsonb, suggestions jsonb, earlier bigint[], reason text,
                                                      space coa_internal.namespaces, prompt_name text)
 RETURNS jsonb LANGUAGE plpgsql AS $$
@@ -128,3 +144,5 @@ EXCEPTION WHEN data_exception OR syntax_error_or_access_rule_violation OR no_dat
   RETURN jsonb_build_object('code', SQLSTATE, 'message', SQLERRM);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.store_model_suggestions IS
+  'Replaces a table''s pending suggestions with a model''s; returns NULL, or an error and changes nothing';

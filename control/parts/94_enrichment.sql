@@ -24,8 +24,9 @@ LANGUAGE sql STABLE AS $$
         OR (ends.from_columns <> ends.to_columns OR lower(c.column_name) = 'id') AND EXISTS (
           SELECT FROM coa_internal.keys WHERE table_id = c.table_id AND columns = ends.from_columns AND is_primary)))
 $$;
+COMMENT ON FUNCTION coa_internal.only_looks_like_a_join IS
+  'Whether a proposed join starts from a number that is an amount, a flag, a time or the table''s own key';
 
--- Returns the counter that it adds to.
 CREATE FUNCTION coa_internal.store_proposed_join(space coa_internal.namespaces, ends coa_internal.joins, reason text)
 RETURNS text LANGUAGE plpgsql AS $$
 DECLARE
@@ -48,13 +49,15 @@ EXCEPTION WHEN datatype_mismatch THEN
   RETURN 'joins_refuted';
 END
 $$;
+COMMENT ON FUNCTION coa_internal.store_proposed_join IS
+  'Checks a model''s join against the rows and keeps it for review; returns the counter that it adds to';
 
 CREATE FUNCTION coa_internal.with_failure(state jsonb, pass text, of_table jsonb, error jsonb) RETURNS jsonb
 LANGUAGE sql STABLE
 RETURN state || jsonb_build_object('last_failure', error, 'failed', (state -> 'failed') || jsonb_build_object(
   'pass', pass, 'table', of_table -> 'table', 'error', error -> 'message'));
+COMMENT ON FUNCTION coa_internal.with_failure IS 'Enrichment''s state with one more table for which a pass failed';
 
--- These two take the tables that they are done with off the state's list for their pass.
 CREATE FUNCTION coa_internal.enrich_words(space coa_internal.namespaces, arguments jsonb, state jsonb, tables jsonb)
 RETURNS jsonb LANGUAGE plpgsql AS $$
 DECLARE
@@ -83,8 +86,9 @@ BEGIN
   RETURN CASE WHEN stop IS NULL THEN state ELSE coa_internal.stopped_by(state, stop) END;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.enrich_words IS
+  'Has the model describe some tables, and takes those that it is done with off the state''s list';
 
--- Where there are too many tables to send, those whose names the columns spell, and then the nearest in the scan's order.
 CREATE FUNCTION coa_internal.likely_parents(in_namespace bigint, children jsonb) RETURNS SETOF coa_internal.tables
 LANGUAGE sql STABLE AS $$
   SELECT t.* FROM coa_internal.tables_in_pass(in_namespace, 'joins') AS t
@@ -94,6 +98,8 @@ LANGUAGE sql STABLE AS $$
     abs(t.id - (SELECT (children #> '{0,id}')::bigint)), t.id
   LIMIT 150
 $$;
+COMMENT ON FUNCTION coa_internal.likely_parents IS
+  'At most 150 tables to offer as parents: those whose names the columns spell, then the nearest in scan order';
 
 CREATE FUNCTION coa_internal.enrich_joins(space coa_internal.namespaces, arguments jsonb, state jsonb, tables jsonb)
 RETURNS jsonb LANGUAGE plpgsql AS $$
@@ -127,6 +133,8 @@ BEGIN
                    || CASE parents WHEN '[]' THEN '{}'::jsonb ELSE '{"answered": true}' END END;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.enrich_joins IS
+  'Has the model propose joins from some tables, and takes those that it is done with off the state''s list';
 
 CREATE FUNCTION coa_internal.begin_enrichment(space coa_internal.namespaces, arguments jsonb) RETURNS jsonb
 LANGUAGE sql STABLE AS $$
@@ -142,11 +150,14 @@ LANGUAGE sql STABLE AS $$
         WHERE s.table_id = t.id AND s.origin = 'model' AND s.kind IN ('description', 'synonyms', 'tags') AND s.name = ''))
     ORDER BY t.id) AS ids) AS chosen
 $$;
+COMMENT ON FUNCTION coa_internal.begin_enrichment IS
+  'Enrichment''s first state: its counters, and the tables to do in each pass';
 
 CREATE FUNCTION coa_internal.enrichment_summary(state jsonb) RETURNS jsonb
 LANGUAGE sql IMMUTABLE RETURN state - '{todo,total,answered,last_failure,error,tokens_before_retry,result}'::text[];
+COMMENT ON FUNCTION coa_internal.enrichment_summary IS
+  'The counts and failures in enrichment''s state, as coa.enrich returns them';
 
--- A step is two rounds of concurrent requests for words, or one request for joins.
 CREATE FUNCTION coa_internal.enrichment_step(space coa_internal.namespaces, arguments jsonb, state jsonb) RETURNS jsonb
 LANGUAGE plpgsql SET jit = off AS $$
 DECLARE
@@ -178,6 +189,8 @@ BEGIN
   RETURN coa_internal.enrich_joins(space, arguments, state, tables);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.enrichment_step IS
+  'One step of enrichment: two rounds of concurrent requests for words, or one request for joins';
 
 -- An error would undo what the earlier steps wrote, so it is raised only if there is nothing to keep.
 CREATE FUNCTION coa_internal.enrich(options jsonb, namespace text) RETURNS jsonb
@@ -216,6 +229,8 @@ BEGIN
   RETURN state -> 'result';
 END
 $$;
+COMMENT ON FUNCTION coa_internal.enrich IS
+  'For coa.enrich: checks the options, then runs the steps or queues them as a job';
 
 CREATE FUNCTION coa.enrich(options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
 RETURNS jsonb LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';

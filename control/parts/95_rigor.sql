@@ -16,11 +16,15 @@ $$);
 
 CREATE FUNCTION coa_internal.parents_first(parents text) RETURNS jsonb
 LANGUAGE c IMMUTABLE STRICT AS 'MODULE_PATHNAME', 'coa_parents_first';
+COMMENT ON FUNCTION coa_internal.parents_first IS
+  'Orders the ids of tables so that each comes after those that it refers to';
 
 CREATE FUNCTION coa_internal.approved_parents(of_table bigint) RETURNS bigint[]
 LANGUAGE sql STABLE
 RETURN ARRAY(SELECT DISTINCT to_table_id FROM coa_internal.joins
              WHERE from_table_id = of_table AND present AND status = 'approved' AND to_table_id <> of_table ORDER BY 1);
+COMMENT ON FUNCTION coa_internal.approved_parents IS
+  'The ids of the other tables that a table''s approved joins lead to';
 
 CREATE FUNCTION coa_internal.rigor_order(in_namespace bigint) RETURNS jsonb
 LANGUAGE sql STABLE AS $$
@@ -28,11 +32,13 @@ LANGUAGE sql STABLE AS $$
     coalesce(json_agg(json_build_array(id, coa_internal.approved_parents(id))), '[]')::text)
   FROM coa_internal.tables_in_pass(in_namespace, 'rigor')
 $$;
+COMMENT ON FUNCTION coa_internal.rigor_order IS
+  'The ids of the approved tables in the order in which the rigor strategy drafts them';
 
 CREATE FUNCTION coa_internal.is_by_rigor(origin text, kind text, name text) RETURNS boolean
 LANGUAGE sql IMMUTABLE RETURN origin = 'model' AND (kind = 'class' OR name = 'rigor' AND kind <> 'glossary');
+COMMENT ON FUNCTION coa_internal.is_by_rigor IS 'Whether the rigor strategy wrote a suggestion';
 
--- What the tables before this one have become.
 CREATE FUNCTION coa_internal.rigor_context(t coa_internal.tables, state jsonb) RETURNS jsonb
 LANGUAGE sql STABLE AS $$
   SELECT jsonb_build_object('superclasses', coalesce(state -> 'superclasses', '[]'), 'parents', ARRAY(
@@ -41,8 +47,10 @@ LANGUAGE sql STABLE AS $$
     FROM coa_internal.tables_in_pass(t.namespace_id, 'rigor') AS p
     WHERE p.id = ANY (coa_internal.approved_parents(t.id)) ORDER BY p.id LIMIT 20))
 $$;
+COMMENT ON FUNCTION coa_internal.rigor_context IS
+  'What the rigor strategy has made of the tables before this one: its parents'' words, and the superclasses';
 
--- Takes the first of the state's "tables". One whose replies are of no use keeps what the rules give it.
+-- A table whose replies are of no use keeps what the rules give it.
 CREATE FUNCTION coa_internal.rigor_step(space coa_internal.namespaces, arguments jsonb, state jsonb) RETURNS jsonb
 LANGUAGE plpgsql SET jit = off AS $$
 DECLARE
@@ -87,3 +95,4 @@ BEGIN
     SELECT format('For %s, %s', sent ->> 'table', jsonb_array_elements_text(ran.output -> 'notes')))));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.rigor_step IS 'Has the model draft and judge the first of the state''s "tables"';

@@ -9,15 +9,18 @@ $$);
 
 CREATE FUNCTION coa_internal.alignment_turtle(iri text, statements text) RETURNS text
 LANGUAGE c IMMUTABLE STRICT AS 'MODULE_PATHNAME', 'coa_alignment_turtle';
+COMMENT ON FUNCTION coa_internal.alignment_turtle IS 'The statements of an alignment as an ontology in Turtle';
 
 CREATE FUNCTION coa_internal.alignment_iri(space coa_internal.namespaces) RETURNS text
 LANGUAGE sql IMMUTABLE RETURN space.base_iri || 'alignment';
+COMMENT ON FUNCTION coa_internal.alignment_iri IS 'The IRI of the ontology that holds a namespace''s approved matches';
 
 CREATE FUNCTION coa_internal.loosely(name text) RETURNS text
 LANGUAGE sql IMMUTABLE RETURN regexp_replace(lower(name), '^\s*<?https?://(www\.)?|[^[:alnum:]]', '', 'g');
+COMMENT ON FUNCTION coa_internal.loosely IS
+  'A name or IRI reduced to lower-case letters and digits, less any http://www., for comparing';
 
--- What people may call an ontology: its IRI and label, the other IRIs that it declares for itself, and the namespace of
--- most of its terms, which is all that schema.org has.
+-- The namespace of most of its terms is all that schema.org has.
 CREATE FUNCTION coa_internal.names_of_ontology(in_namespace bigint, iri text) RETURNS SETOF text
 LANGUAGE sql STABLE AS $$
   WITH own AS (
@@ -29,8 +32,9 @@ LANGUAGE sql STABLE AS $$
   UNION SELECT triple ->> 0 FROM own, jsonb_array_elements(CASE part WHEN '<triples>' THEN definition END) AS triple
         WHERE triple ->> 2 = 'http://www.w3.org/2002/07/owl#Ontology'
 $$;
+COMMENT ON FUNCTION coa_internal.names_of_ontology IS
+  'What people may call an ontology: its IRI, its label, other IRIs that it declares, and its terms'' namespace';
 
--- By one of its names, or by a part of one that no other ontology has.
 CREATE FUNCTION coa_internal.find_ontology(space coa_internal.namespaces, given text) RETURNS text
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -58,8 +62,9 @@ BEGIN
   RETURN fitting[1];
 END
 $$;
+COMMENT ON FUNCTION coa_internal.find_ontology IS
+  'The IRI of an imported ontology, by one of its names or by a part of one that no other has';
 
--- The options with their defaults. The steps are all that the namespace has models for, unless they are chosen.
 CREATE FUNCTION coa_internal.grounding_options(space coa_internal.namespaces, options jsonb) RETURNS jsonb
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -77,12 +82,14 @@ BEGIN
                             'subclass_score', coa_internal.score_option(options, 'subclass_score', 0.8));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.grounding_options IS
+  'The options of grounding with their defaults; unless chosen, the steps are all that there are models for';
 
 CREATE VIEW coa_internal.matches AS
 SELECT t.namespace_id, s.*, s.value ->> 'ontology' AS ontology
 FROM coa_internal.suggestions AS s JOIN coa_internal.tables AS t ON t.id = s.table_id WHERE s.kind = 'match';
+COMMENT ON VIEW coa_internal.matches IS 'The suggestions that match a table or column to a term of another ontology';
 
--- Takes the first of the state's "ontologies". What a steward has approved or rejected stays so.
 CREATE FUNCTION coa_internal.grounding_step(space coa_internal.namespaces, arguments jsonb, state jsonb) RETURNS jsonb
 LANGUAGE plpgsql SET jit = off SET plan_cache_mode = force_custom_plan AS $$
 DECLARE
@@ -131,8 +138,9 @@ BEGIN
     jsonb_array_length(jsonb_path_query_array(ran.output, '$[*] ? (@.column_name != "")')))));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.grounding_step IS
+  'Matches tables and columns to the first of the state''s "ontologies"; a steward''s verdicts stay';
 
--- What the approved matches and superclasses say of the classes and properties that a proposal would leave.
 CREATE FUNCTION coa_internal.alignment_statements(space coa_internal.namespaces, proposal coa_internal.proposals)
 RETURNS jsonb LANGUAGE sql STABLE SET enable_nestloop = off SET jit = off AS $$
   WITH proposed AS MATERIALIZED (
@@ -165,6 +173,8 @@ RETURNS jsonb LANGUAGE sql STABLE SET enable_nestloop = off SET jit = off AS $$
   SELECT jsonb_agg(jsonb_strip_nulls(to_jsonb(s)) ORDER BY term COLLATE "C", target COLLATE "C", relation COLLATE "C")
   FROM statements AS s
 $$;
+COMMENT ON FUNCTION coa_internal.alignment_statements IS
+  'What the approved matches and superclasses say of the classes and properties that a proposal would leave';
 
 CREATE FUNCTION coa_internal.with_alignment(space coa_internal.namespaces, proposal coa_internal.proposals)
 RETURNS coa_internal.proposals LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan AS $$
@@ -185,6 +195,7 @@ BEGIN
   RETURN proposal;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.with_alignment IS 'A proposal with the changes to the alignment added to it';
 
 CREATE VIEW coa.matches WITH (security_barrier) AS
 SELECT t.namespace, m.id, t.table_schema, t.table_name, nullif(m.column_name, '') AS column_name, m.ontology,

@@ -16,9 +16,10 @@ BEGIN
     || '{"notes": [], "superclasses": []}';
 END
 $$;
+COMMENT ON FUNCTION coa_internal.begin_induction IS
+  'Induction''s first state: the tables to draft and the ontologies to ground in';
 
--- A draft with the alignment, and with some pending suggestions. The rules read what is approved, so those count as
--- such while they run.
+-- The rules read what is approved, so the pending suggestions count as such while they run.
 CREATE FUNCTION coa_internal.draft_including(space coa_internal.namespaces, names json, included jsonb)
 RETURNS coa_internal.proposals LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan SET jit = off AS $$
 DECLARE
@@ -40,6 +41,8 @@ BEGIN
   RETURN draft;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.draft_including IS
+  'A draft proposal with the alignment, and with some pending suggestions';
 
 CREATE FUNCTION coa_internal.finish_induction(space coa_internal.namespaces, job bigint, arguments jsonb, state jsonb)
 RETURNS bigint LANGUAGE plpgsql SET plan_cache_mode = force_custom_plan SET jit = off AS $$
@@ -60,6 +63,8 @@ BEGIN
   RETURN coalesce(job, proposal);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.finish_induction IS
+  'Stores the proposal with what rigor and grounding suggested, and returns its id';
 
 CREATE FUNCTION coa_internal.induction_step(space coa_internal.namespaces, job bigint, arguments jsonb, state jsonb)
 RETURNS jsonb LANGUAGE plpgsql AS $$
@@ -84,6 +89,8 @@ BEGIN
   RETURN jsonb_build_object('result', jsonb_build_object('proposal', proposal, 'tokens', coalesce(state -> 'tokens', '0')));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.induction_step IS
+  'One step of coa.induce: a table for rigor, an ontology to ground in, or at last the proposal';
 
 CREATE FUNCTION coa_internal.induce(strategy text, ground_in text[], options jsonb, namespace text) RETURNS bigint
 LANGUAGE plpgsql AS $$
@@ -119,6 +126,8 @@ BEGIN
   RETURN state #> '{result,proposal}';
 END
 $$;
+COMMENT ON FUNCTION coa_internal.induce IS
+  'For coa.induce: checks the strategy and ontologies, then runs the steps or queues them as a job';
 
 -- A proposal is as stale when a steward has turned down a part of it, or a later one has replaced that part.
 CREATE FUNCTION coa_internal.approve_included() RETURNS trigger
@@ -144,5 +153,7 @@ BEGIN
   RETURN NULL;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.approve_included IS
+  'Trigger: approves the suggestions within a proposal as it is accepted, or refuses it as stale';
 CREATE TRIGGER approve_included AFTER UPDATE OF accepted_version ON coa_internal.proposals
   FOR EACH ROW WHEN (OLD.accepted_version IS NULL) EXECUTE FUNCTION coa_internal.approve_included();

@@ -7,6 +7,8 @@ CREATE TABLE coa_internal.segments (
   added integer NOT NULL,  -- Chunks.
   removed integer NOT NULL
 );
+COMMENT ON TABLE coa_internal.segments IS
+  'The segments of each audience''s index of words, with how many chunks each adds and removes';
 CREATE INDEX ON coa_internal.segments (audience_id);
 
 CREATE TABLE coa_internal.postings (
@@ -16,6 +18,7 @@ CREATE TABLE coa_internal.postings (
   list bytea NOT NULL,
   PRIMARY KEY (segment_id, token)
 );
+COMMENT ON TABLE coa_internal.postings IS 'For each word of a segment, the packed list of the chunks that have it';
 -- Uncompressed, so that the head of a list can be read alone.
 ALTER TABLE coa_internal.postings ALTER list SET STORAGE EXTERNAL;
 
@@ -23,7 +26,6 @@ SELECT pg_extension_config_dump('coa_internal.segments', '');
 SELECT pg_extension_config_dump('coa_internal.segments_id_seq', '');
 SELECT pg_extension_config_dump('coa_internal.postings', '');
 
--- The current chunks of files. The context is what else their words are looked for in.
 CREATE VIEW coa_internal.indexed_chunks AS
 SELECT c.*, d.name, d.audience_id,
   concat_ws(E'\n', regexp_replace(d.name, '\.[A-Za-z]{2,8}$', ''),
@@ -31,13 +33,20 @@ SELECT c.*, d.name, d.audience_id,
 FROM coa_internal.documents AS d
 JOIN coa_internal.document_revisions AS r ON (r.document_id, r.revision) = (d.id, d.revision)
 JOIN coa_internal.chunks AS c ON (c.document_id, c.revision) = (d.id, d.revision);
+COMMENT ON VIEW coa_internal.indexed_chunks IS
+  'The current chunks of files, each with the context that words are also looked for in';
 
 CREATE FUNCTION coa_internal.posting_lists(document bigint, as_removals boolean) RETURNS TABLE (token text, list bytea)
 LANGUAGE c STRICT AS 'MODULE_PATHNAME', 'coa_posting_lists';
+COMMENT ON FUNCTION coa_internal.posting_lists IS
+  'Cuts a document''s current chunks into words, and gives each word''s postings, to add or to remove';
 CREATE FUNCTION coa_internal.merged_postings(lists bytea) RETURNS bytea
 LANGUAGE c IMMUTABLE STRICT AS 'MODULE_PATHNAME', 'coa_merged_postings';
+COMMENT ON FUNCTION coa_internal.merged_postings IS
+  'Merges lists of postings into one, in which a removal cancels its posting';
 CREATE FUNCTION coa_internal.count_removals(list bytea) RETURNS integer
 LANGUAGE c IMMUTABLE STRICT AS 'MODULE_PATHNAME', 'coa_count_removals';
+COMMENT ON FUNCTION coa_internal.count_removals IS 'How many postings of a list are removals';
 
 CREATE FUNCTION coa_internal.merge_segments(audience bigint, ids bigint[]) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -56,8 +65,8 @@ BEGIN
   WHERE list <> '';
 END
 $$;
+COMMENT ON FUNCTION coa_internal.merge_segments IS 'Replaces some segments of an audience''s index of words with one';
 
--- Adds a document's current chunks to its audience's index, or takes them out.
 CREATE FUNCTION coa_internal.index_document(document coa_internal.documents, removing boolean) RETURNS void
 LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 DECLARE
@@ -84,14 +93,16 @@ BEGIN
   END LOOP;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.index_document IS
+  'Adds a document''s current chunks to its audience''s index of words, or takes them out';
 
 CREATE FUNCTION coa_internal.clear_index(audience bigint) RETURNS void
 LANGUAGE sql AS $$
   WITH old AS (DELETE FROM coa_internal.segments WHERE audience_id = audience RETURNING id)
   DELETE FROM coa_internal.postings WHERE segment_id = ANY (ARRAY(SELECT id FROM old))
 $$;
+COMMENT ON FUNCTION coa_internal.clear_index IS 'Deletes an audience''s whole index of words';
 
--- Enough of each list that its first `wanted` postings remain when the removals have cancelled theirs.
 CREATE FUNCTION coa_internal.posting_heads(audiences bigint[], tokens jsonb, wanted integer)
 RETURNS TABLE (token_number integer, holders integer, head bytea)
 LANGUAGE plpgsql STABLE SET enable_seqscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
@@ -107,3 +118,5 @@ BEGIN
       SELECT * FROM coa_internal.postings WHERE segment_id = s.id AND token = t.token OFFSET 0) AS p) AS l;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.posting_heads IS
+  'Enough of each word''s lists that the first postings wanted remain once removals have cancelled theirs';

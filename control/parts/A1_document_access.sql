@@ -18,8 +18,9 @@ BEGIN
   RETURN document;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.find_document IS
+  'A document that the caller may read, by name, or an error with the nearest names';
 
--- The document that is about to be replaced, or NULLs.
 CREATE FUNCTION coa_internal.document_to_replace(space coa_internal.namespaces, wanted text, as_column boolean)
 RETURNS coa_internal.documents LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -39,8 +40,10 @@ BEGIN
   RETURN document;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.document_to_replace IS
+  'The document that is about to be replaced, or NULLs; an error if it is hidden or of the other kind';
 
--- The audience of these roles, made if it is new. The caller is added, so that nobody hides a document from itself.
+-- The caller is added, so that nobody hides a document from itself.
 CREATE FUNCTION coa_internal.audience_of(space coa_internal.namespaces, given text[]) RETURNS bigint
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -66,13 +69,15 @@ BEGIN
   RETURN audience;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.audience_of IS 'The id of the audience of these roles, made if it is new';
 
--- The option "roles", where null means every reader. Without it a document keeps its audience.
 CREATE FUNCTION coa_internal.audience_option(space coa_internal.namespaces, options jsonb, former bigint) RETURNS bigint
 LANGUAGE sql AS $$
   SELECT coalesce(CASE WHEN options -> 'roles' IS NULL THEN former END,
                   coa_internal.audience_of(space, coa_internal.list_option(jsonb_strip_nulls(options), 'roles')))
 $$;
+COMMENT ON FUNCTION coa_internal.audience_option IS
+  'The audience by the option "roles", where null means every reader; without it, the former one';
 
 CREATE FUNCTION coa_internal.forget_unused_audience(audience bigint) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -84,6 +89,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.forget_unused_audience IS
+  'Deletes an audience that has no document left, with its indexes';
 
 CREATE FUNCTION coa_internal.move_document(document coa_internal.documents, audience bigint) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -100,6 +107,7 @@ BEGIN
   PERFORM coa_internal.forget_unused_audience(former);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.move_document IS 'Gives a document to another audience, with its postings and vectors';
 
 CREATE FUNCTION coa_internal.limit_document(wanted text, roles text[], options jsonb, namespace text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -110,6 +118,8 @@ BEGIN
   PERFORM coa_internal.move_document(coa_internal.find_document(space, wanted), coa_internal.audience_of(space, roles));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.limit_document IS
+  'For coa.limit_document: moves a document to the audience of the given roles';
 
 CREATE FUNCTION coa.limit_document(name text, roles text[], options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
 RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';

@@ -1,14 +1,15 @@
 -- Adding, listing and dropping documents.
 
--- {format, title, pages, text, chunks}, from the program coa_extract.
 CREATE FUNCTION coa_internal.read_file(name text, content bytea, format text, encoding text, timeout_ms bigint)
 RETURNS jsonb LANGUAGE c AS 'MODULE_PATHNAME', 'coa_read_file';
+COMMENT ON FUNCTION coa_internal.read_file IS
+  'Has the program coa_extract read a file, and returns {format, title, pages, text, chunks}';
 
 CREATE TYPE coa_internal.cut_chunk AS (
   number integer, heading text, page integer, start_offset integer, end_offset integer, text text
 );
+COMMENT ON TYPE coa_internal.cut_chunk IS 'A chunk as it is cut from a text, before it is stored';
 
--- By the option, or else by the name's ending. NULL leaves it to the content.
 CREATE FUNCTION coa_internal.document_format(name text, options jsonb) RETURNS text
 LANGUAGE plpgsql IMMUTABLE AS $$
 DECLARE
@@ -23,8 +24,10 @@ BEGIN
   RETURN formats ->> coalesce(given, lower(substring(name FROM '\.([^.]*)$') COLLATE "C"));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.document_format IS
+  'A document''s format by the option, or else by its name''s ending; NULL leaves it to the content';
 
--- Returns the revision. The file is read before the namespace is locked, which a slow parser should not hold up.
+-- The file is read before the namespace is locked, which a slow parser should not hold up.
 CREATE FUNCTION coa_internal.store_file(new_name text, content bytea, file_format text, encoding text, options jsonb,
                                         space coa_internal.namespaces) RETURNS integer
 LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
@@ -76,6 +79,8 @@ BEGIN
   RETURN document.revision;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.store_file IS
+  'Reads, stores, indexes and links a file, as a new revision if it has changed; returns the revision';
 
 CREATE FUNCTION coa_internal.add_file(name text, content bytea, options jsonb, namespace text) RETURNS integer
 LANGUAGE plpgsql AS $$
@@ -92,6 +97,8 @@ BEGIN
                                  options, space);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.add_file IS
+  'For coa.add_file: checks the options, and stores a document from its bytes';
 
 CREATE FUNCTION coa_internal.add_document(name text, content text, options jsonb, namespace text) RETURNS integer
 LANGUAGE plpgsql AS $$
@@ -111,6 +118,8 @@ BEGIN
                                  options, space);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.add_document IS
+  'For coa.add_document: checks the options, and stores a document from its text';
 
 -- An owner can also drop a document that it may not read, such as one whose roles are gone.
 CREATE FUNCTION coa_internal.drop_document(old_name text, options jsonb, namespace text) RETURNS void
@@ -131,6 +140,8 @@ BEGIN
   PERFORM coa_internal.forget_unused_audience(document.audience_id);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.drop_document IS
+  'For coa.drop_document: takes a document out of the index, withdraws what came of it, and deletes it';
 
 CREATE FUNCTION coa_internal.forget_documents(ids bigint[]) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -143,6 +154,8 @@ BEGIN
   DELETE FROM coa_internal.documents WHERE id = ANY (ids);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.forget_documents IS
+  'Deletes documents with their revisions, chunks, vectors, mentions and terms';
 
 CREATE FUNCTION coa_internal.forget_namespace_documents() RETURNS trigger
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
@@ -152,6 +165,8 @@ BEGIN
   RETURN NULL;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.forget_namespace_documents IS
+  'Trigger: deletes the documents and audiences of a dropped namespace';
 CREATE TRIGGER forget_documents AFTER DELETE ON coa_internal.namespaces
   FOR EACH ROW EXECUTE FUNCTION coa_internal.forget_namespace_documents();
 
@@ -175,6 +190,8 @@ BEGIN
           AND revision = coalesce(coa_internal.whole_option(options, 'revision', 1, document.revision), document.revision));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.document_text IS
+  'For coa.document_text: the text of a file''s revision, or of a text column''s row as the caller reads it';
 
 CREATE FUNCTION coa.add_document(name text, content text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
 RETURNS integer LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
@@ -196,6 +213,8 @@ COMMENT ON FUNCTION coa.document_text IS 'The text that was read from a document
 CREATE VIEW coa_internal.listed_documents AS
 SELECT n.name AS namespace, d.*
 FROM coa_internal.visible_namespaces AS n JOIN coa_internal.visible_documents AS d ON d.namespace_id = n.id OFFSET 0;
+COMMENT ON VIEW coa_internal.listed_documents IS
+  'The documents that the current role may read, with the name of their namespace';
 
 CREATE VIEW coa.document_revisions WITH (security_barrier) AS
 SELECT d.namespace, d.name AS document, r.revision, r.revision = d.revision AS current, r.format, r.title, r.pages,
@@ -211,6 +230,8 @@ BEGIN
     SELECT FROM coa_internal.caller_limits(in_namespace) WHERE templates_only OR num_nonnulls(predicates, graphs) > 0);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.reads_freely IS
+  'Whether the caller may use a namespace with no limit to templates or lists';
 CREATE FUNCTION coa_runtime.reads_freely(in_namespace bigint) RETURNS boolean
 LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'coa_call_internal';
 COMMENT ON FUNCTION coa_runtime.reads_freely IS 'Whether the caller is a reader with no limit to templates or lists.';

@@ -3,10 +3,11 @@
 
 CREATE FUNCTION coa_internal.pairs_as_caller(query text) RETURNS TABLE (key text, value text)
 LANGUAGE c STABLE STRICT AS 'MODULE_PATHNAME', 'coa_pairs_as_caller';
+COMMENT ON FUNCTION coa_internal.pairs_as_caller IS 'Runs a query of two text columns with the caller''s rights';
 CREATE FUNCTION coa_internal.cut_text(text text) RETURNS jsonb
 LANGUAGE c IMMUTABLE STRICT AS 'MODULE_PATHNAME', 'coa_cut_text';
+COMMENT ON FUNCTION coa_internal.cut_text IS 'Cuts the text of a row into chunks, as JSON';
 
--- The key and text of each row that passes the table's filter. NULL if the caller could not run it.
 CREATE FUNCTION coa_internal.rows_query(source coa_internal.documents) RETURNS text
 LANGUAGE sql STABLE AS $$
   SELECT format('SELECT %s AS key, %I::text AS value FROM %I.%I WHERE %s AND %s',
@@ -23,19 +24,23 @@ LANGUAGE sql STABLE AS $$
   WHERE coa_internal.may_read_columns(source.table_schema, source.table_name,
                                       source.key_columns || source.column_name || columns)
 $$;
+COMMENT ON FUNCTION coa_internal.rows_query IS
+  'SQL for the key and text of each row that passes a text column''s filter; NULL if the caller could not run it';
 
 CREATE FUNCTION coa_internal.visible_columns(in_namespace bigint) RETURNS SETOF coa_internal.documents
 LANGUAGE sql STABLE AS $$
   SELECT d.* FROM coa_internal.documents AS d JOIN coa_internal.visible_audiences AS a ON a.id = d.audience_id
   WHERE d.namespace_id = in_namespace AND d.revision = 0
 $$;
+COMMENT ON FUNCTION coa_internal.visible_columns IS 'The text columns of a namespace in whose audience the caller is';
 
--- Of the rows that a name such as "notes/42" can mean, or of all rows for NULL or the source's own name.
 CREATE FUNCTION coa_internal.named_rows_query(source coa_internal.documents, wanted text) RETURNS text
 LANGUAGE sql STABLE
 RETURN CASE WHEN coalesce(wanted = source.name, true) THEN coa_internal.rows_query(source)
             WHEN starts_with(wanted, source.name || '/') THEN 'SELECT * FROM (' || coa_internal.rows_query(source)
               || ') AS r WHERE key = ' || quote_literal(substr(wanted, length(source.name) + 2)) END;
+COMMENT ON FUNCTION coa_internal.named_rows_query IS
+  'SQL for the rows that a name such as "notes/42" can mean; for all rows with NULL or the source''s own name';
 
 CREATE FUNCTION coa_internal.text_of_row(space coa_internal.namespaces, wanted text) RETURNS text
 LANGUAGE sql STABLE AS $$
@@ -43,8 +48,9 @@ LANGUAGE sql STABLE AS $$
     coa_internal.pairs_as_caller(coa_internal.named_rows_query(d, wanted)) AS r
   WHERE d.name <> wanted LIMIT 1
 $$;
+COMMENT ON FUNCTION coa_internal.text_of_row IS
+  'The text of the row that a name such as "notes/42" means, read as the caller, or NULL';
 
--- The copied chunks of the rows that the caller can read now, and whose text is still the same.
 CREATE FUNCTION coa_internal.live_chunks(source coa_internal.documents, wanted text) RETURNS SETOF coa_internal.chunks
 LANGUAGE sql STABLE AS $$
   SELECT c.* FROM coa_internal.pairs_as_caller(
@@ -53,8 +59,10 @@ LANGUAGE sql STABLE AS $$
   JOIN coa_internal.chunks AS c ON (c.document_id, c.revision, c.row_key) = (source.id, 0, r.key)
   WHERE c.row_digest = decode(r.value, 'hex')
 $$;
+COMMENT ON FUNCTION coa_internal.live_chunks IS
+  'The copied chunks of the rows that the caller can read now, and whose text is still the same';
 
--- Brings the copy up to date. Only a caller who sees every row can tell that one is gone.
+-- Only a caller who sees every row can tell that one is gone.
 CREATE FUNCTION coa_internal.copy_rows(source coa_internal.documents) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -78,8 +86,9 @@ BEGIN
   ON CONFLICT DO NOTHING;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.copy_rows IS
+  'Brings the copied chunks of a text column up to date, reading its rows as the caller';
 
--- A renaming is a row of coa_internal.renamings().
 CREATE FUNCTION coa_internal.move_document_columns(in_namespace bigint, renaming jsonb) RETURNS void
 LANGUAGE sql AS $$
   UPDATE coa_internal.documents AS d
@@ -90,6 +99,8 @@ LANGUAGE sql AS $$
   FROM jsonb_to_record(renaming) AS r(schema text, "table" text, "column" text, new_schema text, new_name text)
   WHERE (d.namespace_id, d.table_schema, d.table_name) = (in_namespace, r.schema, r.table)
 $$;
+COMMENT ON FUNCTION coa_internal.move_document_columns IS
+  'Makes the text columns of a namespace follow one row of coa_internal.renamings()';
 
 CREATE FUNCTION coa_internal.key_of_source(target coa_internal.target, options jsonb) RETURNS text[]
 LANGUAGE plpgsql STABLE AS $$
@@ -108,6 +119,8 @@ BEGIN
   RETURN key;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.key_of_source IS
+  'The columns that name a text column''s rows: those of the option "key", or else a key of its table';
 
 CREATE FUNCTION coa_internal.add_document_column(new_name text, target text, options jsonb, namespace text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -137,6 +150,8 @@ BEGIN
   PERFORM coa_internal.link_documents(space, ARRAY[source.id]), coa_internal.embed_later(space);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.add_document_column IS
+  'For coa.add_document_column: registers a text column, then copies and links its chunks';
 
 CREATE FUNCTION coa.add_document_column(name text, target text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
 RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';

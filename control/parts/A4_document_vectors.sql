@@ -7,6 +7,7 @@ CREATE TABLE coa_internal.embeddings (
   model text NOT NULL,
   embedding real[] NOT NULL
 );
+COMMENT ON TABLE coa_internal.embeddings IS 'The vector of each chunk, with a digest of the model that gave it';
 CREATE INDEX ON coa_internal.embeddings (document_id);
 CREATE INDEX ON coa_internal.embeddings (audience_id, model);
 ALTER TABLE coa_internal.embeddings ALTER embedding SET STORAGE EXTERNAL;
@@ -14,10 +15,13 @@ SELECT pg_extension_config_dump('coa_internal.embeddings', '');
 
 CREATE FUNCTION coa_internal.embed_texts(namespace text, texts text[]) RETURNS jsonb
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_embed_texts';
+COMMENT ON FUNCTION coa_internal.embed_texts IS
+  'Has a namespace''s embedding model embed some texts, and returns {vectors} or {error}';
 CREATE FUNCTION coa_internal.dot_product(one real[], other real[]) RETURNS double precision
 LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE AS 'MODULE_PATHNAME', 'coa_dot_product';
+COMMENT ON FUNCTION coa_internal.dot_product IS 'The inner product of two vectors, which needs no pgvector';
 
--- A digest of all that decides a vector. Vectors under another one are never compared with a query's.
+-- Vectors under another digest are never compared with a query's.
 CREATE VIEW coa_internal.embedding_models AS
 SELECT n.id AS namespace_id, m.name,
   left(encode(sha256(convert_to(jsonb_build_array(m.provider, m.url, m.model, m.options -> 'parameters')::text, 'UTF8')),
@@ -26,8 +30,9 @@ FROM coa_internal.namespaces AS n
 JOIN coa_internal.model_choices AS c ON c.namespace_id = n.id AND c.purpose = 'embedding'
 JOIN coa_internal.models AS m ON m.name = c.model
 WHERE coa_internal.is_offered(m, n.name);
+COMMENT ON VIEW coa_internal.embedding_models IS
+  'Each namespace''s embedding model, with a digest of all that decides a vector';
 
--- pgvector's type for vectors of this length, with its operator class and operator. NULLs where it has none.
 CREATE FUNCTION coa_internal.pgvector_for(dimensions integer, OUT type text, OUT operator_class text, OUT distance text)
 LANGUAGE sql STABLE AS $$
   SELECT format('%s.%s(%s)', e.extnamespace::regnamespace, t.name, dimensions),
@@ -37,9 +42,13 @@ LANGUAGE sql STABLE AS $$
     AND c.opcnamespace = e.extnamespace AND c.opcmethod = m.oid AND m.amname = 'hnsw'
   ORDER BY t.most LIMIT 1
 $$;
+COMMENT ON FUNCTION coa_internal.pgvector_for IS
+  'pgvector''s type for vectors of this length, with its operator class and operator; NULLs where it has none';
 
 CREATE FUNCTION coa_internal.vector_index_name(audience bigint, model text, dimensions integer) RETURNS text
 LANGUAGE sql IMMUTABLE RETURN 'embeddings_' || audience::text || '_' || model || '_' || dimensions::text;
+COMMENT ON FUNCTION coa_internal.vector_index_name IS
+  'The name of the HNSW index on one audience''s vectors of one model and length';
 
 CREATE FUNCTION coa_internal.drop_vector_indexes(audience bigint, but_for text DEFAULT NULL) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -57,6 +66,8 @@ EXCEPTION WHEN object_in_use THEN
   NULL;  -- The caller's own statement reads the vectors. The index stays, with no rows to hold.
 END
 $$;
+COMMENT ON FUNCTION coa_internal.drop_vector_indexes IS
+  'Drops the HNSW indexes of an audience, except for one that is named';
 
 -- An index is approximate, so one over several audiences would let a hidden chunk change what is found. A small
 -- audience is scanned.
@@ -81,6 +92,8 @@ BEGIN
   END LOOP;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.index_vectors IS
+  'Builds an HNSW index for each audience with 256 vectors or more, where pgvector is installed';
 
 CREATE FUNCTION coa_internal.nearest_in_audience(audience bigint, current_model text, query real[], wanted integer)
 RETURNS SETOF bigint LANGUAGE plpgsql STABLE SET hnsw.ef_search = 200 SET enable_sort = off SET jit = off AS $$
@@ -100,6 +113,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.nearest_in_audience IS
+  'The ids of an audience''s chunks that are nearest to a vector, by its index or an exact scan';
 
 -- A column's text is values of rows, which go to a model only where a steward has shared them.
 CREATE FUNCTION coa_internal.may_embed(document coa_internal.documents) RETURNS boolean
@@ -109,9 +124,9 @@ RETURN document.revision > 0 OR EXISTS (
   WHERE (t.namespace_id, t.table_schema, t.table_name, c.column_name)
         = (document.namespace_id, document.table_schema, document.table_name, document.column_name)
     AND NOT c.personal AND coalesce(c.shares_values, t.shares_values));
+COMMENT ON FUNCTION coa_internal.may_embed IS 'Whether a document''s text may go to the embedding model';
 
--- Embeds the next chunks that lack a vector of the current model, whoever may read them. So its state, which the
--- submitter sees, counts nothing.
+-- It takes chunks whoever may read them. So its state, which the submitter sees, counts nothing.
 CREATE FUNCTION coa_internal.embedding_step(space coa_internal.namespaces, state jsonb) RETURNS jsonb
 LANGUAGE plpgsql SET jit = off AS $$
 DECLARE
@@ -150,6 +165,8 @@ BEGIN
   RETURN jsonb_build_object('model', chosen.model, 'after', ids[cardinality(ids)]);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.embedding_step IS
+  'Embeds the next 256 chunks that lack a vector of the current model, or at the end indexes the vectors';
 
 -- A job that has not begun will do. Locking it keeps it from beginning before this transaction's chunks can be seen.
 CREATE FUNCTION coa_internal.embed_later(space coa_internal.namespaces) RETURNS void
@@ -166,6 +183,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.embed_later IS
+  'Queues a job to embed a namespace''s chunks, if it has documents and an embedding model';
 
 CREATE VIEW coa.documents WITH (security_barrier) AS
 SELECT d.namespace, d.name, CASE d.revision WHEN 0 THEN 'column' ELSE 'document' END AS kind, r.format, r.title,

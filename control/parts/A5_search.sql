@@ -2,11 +2,14 @@
 
 CREATE FUNCTION coa_internal.rank_passages(query text, top_k integer, scope jsonb) RETURNS SETOF jsonb
 LANGUAGE c STABLE STRICT SET jit = off AS 'MODULE_PATHNAME', 'coa_rank_passages';
+COMMENT ON FUNCTION coa_internal.rank_passages IS
+  'Ranks the passages within a scope by their words and vectors, one JSON object for each hit';
 
 CREATE TYPE coa_internal.found_chunk AS (
   document text, revision integer, number integer, heading text, page integer, start_offset integer, end_offset integer,
   text text, context text, similarity double precision
 );
+COMMENT ON TYPE coa_internal.found_chunk IS 'A chunk that a search found, with its similarity to the query''s vector';
 
 -- The audience is checked again, so that no fault in the index can show a chunk. There may be no query vector.
 CREATE FUNCTION coa_internal.found_chunks(ids bigint[], audiences bigint[], current_model text, query real[])
@@ -22,8 +25,9 @@ BEGIN
   WHERE c.audience_id = ANY (audiences);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.found_chunks IS
+  'The chunks with these ids in these audiences, each with its similarity to a vector';
 
--- The chunks nearest to a vector, and with them those that the words found, which need their similarity too.
 CREATE FUNCTION coa_internal.nearest_chunks(scope jsonb, query real[], wanted integer, ids bigint[], row_names jsonb)
 RETURNS SETOF coa_internal.found_chunk LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -56,6 +60,8 @@ BEGIN
   WHERE place <= wanted OR row_names ? name;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.nearest_chunks IS
+  'The chunks nearest to a vector, and with them those that the words found, which need their similarity too';
 
 CREATE FUNCTION coa_internal.search_scope(space coa_internal.namespaces, options jsonb) RETURNS jsonb
 LANGUAGE plpgsql STABLE SET enable_seqscan = off SET jit = off AS $$
@@ -98,6 +104,8 @@ BEGIN
                  WHERE coa_internal.may_embed(d))));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.search_scope IS
+  'What one search covers for the caller: its mode, audiences, documents, text columns and model';
 
 CREATE FUNCTION coa_internal.search_passages(query text, top_k integer, options jsonb, namespace text)
 RETURNS TABLE (document text, chunk integer, text text, score double precision, relevance double precision,
@@ -120,6 +128,8 @@ BEGIN
       similarity double precision, heading text, page integer, start_offset integer, end_offset integer, revision integer);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.search_passages IS
+  'For coa.search_passages: ranks what the caller may read, and gives each passage''s place and IRI';
 
 CREATE FUNCTION coa_internal.search(query text, top_k integer, options jsonb, namespace text)
 RETURNS TABLE (document text, chunk integer, text text, score double precision) LANGUAGE plpgsql STABLE AS $$
@@ -128,6 +138,7 @@ BEGIN
   FROM coa_internal.search_passages(query, top_k, options, namespace) AS p;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.search IS 'For coa.search: the first four columns of search_passages';
 
 CREATE FUNCTION coa.search(query text, top_k integer DEFAULT 10, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
 RETURNS TABLE (document text, chunk integer, text text, score double precision)

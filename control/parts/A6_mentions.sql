@@ -11,6 +11,7 @@ CREATE TABLE coa_internal.mentions (
   start_offset integer NOT NULL,
   end_offset integer NOT NULL
 );
+COMMENT ON TABLE coa_internal.mentions IS 'Where chunks mention a class, a property or the label of a row';
 CREATE INDEX ON coa_internal.mentions (chunk_id);
 CREATE INDEX ON coa_internal.mentions (document_id);
 SELECT pg_extension_config_dump('coa_internal.mentions', '');
@@ -18,12 +19,16 @@ SELECT pg_extension_config_dump('coa_internal.mentions', '');
 CREATE FUNCTION coa_internal.find_labels(texts text[], labels text[], are_proper_names boolean)
 RETURNS TABLE (text_number integer, label_number integer, start_offset integer, end_offset integer)
 LANGUAGE c IMMUTABLE STRICT AS 'MODULE_PATHNAME', 'coa_find_labels';
+COMMENT ON FUNCTION coa_internal.find_labels IS 'Where each of some labels stands in each of some texts';
 CREATE FUNCTION coa_internal.label_candidates(texts text[]) RETURNS text[]
 LANGUAGE c IMMUTABLE STRICT AS 'MODULE_PATHNAME', 'coa_label_candidates';
+COMMENT ON FUNCTION coa_internal.label_candidates IS 'The runs of words in some texts that could be the label of a row';
 
 CREATE TYPE coa_internal.label AS (kind text, term text, property text, label text);
+COMMENT ON TYPE coa_internal.label IS 'Words that stand for a class, a property or a row, to be looked for in passages';
 
--- A link is mostly named after its class, and nearly every table has a name and an id.
+-- Properties leave out the classes' words, "name" and "id": a link is mostly named after its class, and nearly every
+-- table has a name and an id.
 CREATE FUNCTION coa_internal.term_labels(space coa_internal.namespaces) RETURNS SETOF coa_internal.label
 LANGUAGE sql STABLE AS $$
   WITH classes AS (
@@ -33,8 +38,9 @@ LANGUAGE sql STABLE AS $$
   SELECT 'property', iri, '', word FROM coa.properties, unnest(coalesce(label, name) || synonyms) AS word
   WHERE namespace = space.name AND lower(word) NOT IN ('name', 'id') AND lower(word) NOT IN (SELECT lower(label) FROM classes)
 $$;
+COMMENT ON FUNCTION coa_internal.term_labels IS 'The labels and synonyms of a namespace''s classes and properties';
 
--- The properties that name rows, each with its column as SQL. A first or last name alone would link every namesake.
+-- A first or last name alone would link every namesake.
 CREATE FUNCTION coa_internal.naming_properties(space coa_internal.namespaces)
 RETURNS TABLE (class_iri text, iri text, table_schema text, table_name text, expression text) LANGUAGE sql STABLE AS $$
   WITH naming AS (
@@ -49,8 +55,9 @@ RETURNS TABLE (class_iri text, iri text, table_schema text, table_name text, exp
     '(' || string_agg(expression, ' || '' '' || ' ORDER BY part) || ')'
   FROM naming GROUP BY class_iri, table_schema, table_name, CASE WHEN part IS NULL THEN iri ELSE whose END
 $$;
+COMMENT ON FUNCTION coa_internal.naming_properties(coa_internal.namespaces) IS
+  'The properties that name rows in passages and that the caller may read, each with its column as SQL';
 
--- The names and codes of rows, as far as the caller can read them. A large table gives only those spelled as in the texts.
 CREATE FUNCTION coa_internal.row_labels(space coa_internal.namespaces, texts text[]) RETURNS SETOF coa_internal.label
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -81,6 +88,8 @@ BEGIN
   END LOOP;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.row_labels IS
+  'The names and codes of rows, as far as the caller can read them; of a large table, only those in the texts';
 
 -- Mentions of rows are only added to, since the caller may see fewer rows than whoever linked before.
 CREATE FUNCTION coa_internal.link_chunks(space coa_internal.namespaces, ids bigint[]) RETURNS void
@@ -106,8 +115,9 @@ BEGIN
   END LOOP;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.link_chunks IS 'Finds and stores what some chunks mention';
 
--- The labels that name exactly one of the caller's rows. SPARQL knows the IRIs, filters and limits of any mapping.
+-- SPARQL knows the IRIs, filters and limits of any mapping.
 CREATE FUNCTION coa_internal.rows_labelled(namespace text, class_iri text, property_iri text, labels text[])
 RETURNS TABLE (label text, iri text) LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -127,8 +137,9 @@ EXCEPTION WHEN syntax_error_or_access_rule_violation THEN
   RETURN;  -- The caller may not read the table, or the term is gone.
 END
 $$;
+COMMENT ON FUNCTION coa_internal.rows_labelled IS
+  'The labels that name exactly one of the caller''s rows, each with that row''s IRI';
 
--- The current chunks that the caller may read, of one document or row, or with NULL of all.
 CREATE FUNCTION coa_internal.current_chunks(space coa_internal.namespaces, wanted text)
 RETURNS TABLE (id bigint, document text, revision integer, number integer, heading text, page integer, text text)
 LANGUAGE sql STABLE AS $$
@@ -139,6 +150,8 @@ LANGUAGE sql STABLE AS $$
   SELECT c.id, d.name || '/' || c.row_key COLLATE "default", 0, c.number, NULL, NULL, c.text
   FROM coa_internal.visible_columns(space.id) AS d, coa_internal.live_chunks(d, wanted) AS c
 $$;
+COMMENT ON FUNCTION coa_internal.current_chunks IS
+  'The current chunks that the caller may read, of one document or row, or with NULL of all';
 
 CREATE FUNCTION coa_internal.visible_mentions(space coa_internal.namespaces, of_document text, of_chunk integer)
 RETURNS TABLE (document text, chunk integer, passage text, iri text, kind text, class text, label text,
@@ -166,6 +179,8 @@ BEGIN
   FROM linked ORDER BY document, number, start_offset, iri;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.visible_mentions IS
+  'The mentions in the chunks that the caller may read, with labels resolved to the caller''s rows';
 
 CREATE FUNCTION coa_internal.mentions(of_document text, of_chunk integer, options jsonb, namespace text)
 RETURNS TABLE (document text, chunk integer, passage text, iri text, kind text, class text, label text,
@@ -182,6 +197,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.mentions IS
+  'For coa.mentions: the visible mentions, or those of one IRI; an error for an unknown document';
 
 CREATE FUNCTION coa.mentions(document text DEFAULT NULL, chunk integer DEFAULT NULL, options jsonb DEFAULT NULL,
                              namespace text DEFAULT NULL)
@@ -210,6 +227,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.mention_triples IS
+  'The graph <urn:coa:mentions>: the caller''s documents, their passages and what those mention';
 SELECT coa_internal.add_graph_part('urn:coa:mentions', 'mention_triples',
   '{"rdf:type": "iri", "rdfs:label": "xsd:string", "coa:mentions": "iri", "coa:document": "iri", "coa:chunk": "xsd:integer",
     "coa:page": "xsd:integer", "coa:heading": "xsd:string", "coa:text": "xsd:string", "coa:revision": "xsd:integer"}');

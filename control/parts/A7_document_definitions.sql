@@ -2,9 +2,13 @@
 
 CREATE FUNCTION coa_internal.sounds_like_glossary(title text) RETURNS boolean
 LANGUAGE c IMMUTABLE STRICT AS 'MODULE_PATHNAME', 'coa_sounds_like_glossary';
+COMMENT ON FUNCTION coa_internal.sounds_like_glossary IS
+  'Whether a document''s name or title marks it as a glossary or data dictionary';
 -- src/document/glossary.h describes the JSON.
 CREATE FUNCTION coa_internal.definitions_in(chunks jsonb, tables jsonb, is_glossary boolean) RETURNS jsonb
 LANGUAGE c IMMUTABLE STRICT AS 'MODULE_PATHNAME', 'coa_definitions_in';
+COMMENT ON FUNCTION coa_internal.definitions_in IS
+  'Finds what a document''s chunks say of tables, columns and their codes';
 
 CREATE INDEX ON coa_internal.suggestions (passage_id) WHERE passage_id IS NOT NULL;
 
@@ -16,11 +20,14 @@ LANGUAGE sql STABLE AS $$
       FROM coa_internal.columns WHERE table_id = t.id AND present AND status <> 'rejected')))
   FROM coa_internal.tables AS t WHERE t.namespace_id = in_namespace AND t.present AND t.status <> 'rejected'
 $$;
+COMMENT ON FUNCTION coa_internal.definable_tables IS
+  'The tables, columns and codes that a document could define, with their synonyms, as JSON';
 
 CREATE FUNCTION coa_internal.suggestions_from(document bigint) RETURNS bigint[]
 LANGUAGE sql STABLE
 RETURN ARRAY(SELECT s.id FROM coa_internal.suggestions AS s JOIN coa_internal.chunks AS c ON c.id = s.passage_id
              WHERE c.document_id = document);
+COMMENT ON FUNCTION coa_internal.suggestions_from IS 'The ids of the suggestions that came from a document''s passages';
 
 -- The confidence is below what quickstart approves unasked. An approved definition outlives the revision that gave it.
 CREATE FUNCTION coa_internal.suggest_definitions(document coa_internal.documents, tables jsonb) RETURNS void
@@ -51,8 +58,9 @@ BEGIN
   DELETE FROM coa_internal.suggestions WHERE id = ANY (earlier) AND accepted IS NULL;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.suggest_definitions IS
+  'Turns a document''s definitions into suggestions, and deletes the unapproved ones that it no longer has';
 
--- The words that were published go too, in a new version.
 CREATE FUNCTION coa_internal.withdraw_definitions(document coa_internal.documents) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -67,6 +75,8 @@ BEGIN
   PERFORM coa_internal.publish_words(document.namespace_id, target) FROM unnest(reworded) AS target;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.withdraw_definitions IS
+  'Deletes the suggestions from a document; the words that were published go too, in a new version';
 
 CREATE VIEW coa.document_suggestions WITH (security_barrier) AS
 SELECT n.name AS namespace, s.id, s.kind, s.target, s.value, s.origin, s.status, p.document, p.revision, p.chunk, p.heading,

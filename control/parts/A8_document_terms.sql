@@ -32,6 +32,8 @@ BEGIN
                                coa_internal.axioms_to_remove(space.id, ontology_iri, items));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.publish_document_terms IS
+  'Publishes the approved classes and relations from documents as an ontology of their own';
 
 CREATE FUNCTION coa_internal.publish_reviewed_terms() RETURNS trigger
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
@@ -40,6 +42,8 @@ BEGIN
   RETURN NULL;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.publish_reviewed_terms IS
+  'Trigger: publishes the terms from documents again after a review';
 CREATE TRIGGER publish_reviewed AFTER UPDATE ON coa_internal.document_terms REFERENCING NEW TABLE AS reviewed
   FOR EACH STATEMENT EXECUTE FUNCTION coa_internal.publish_reviewed_terms();
 
@@ -51,8 +55,10 @@ LANGUAGE sql STABLE AS $$
     SELECT t.name FROM coa_internal.document_terms AS t JOIN coa_internal.visible_documents AS d ON d.id = t.document_id
     WHERE t.namespace_id = space.id AND t.kind = 'class' AND t.status <> 'rejected' ORDER BY 1)
 $$;
+COMMENT ON FUNCTION coa_internal.known_class_names IS
+  'The names of the published classes, and of those proposed from the caller''s documents and not rejected';
 
--- Returns how many were new. A relation needs both its classes, so classes go first.
+-- A relation needs both its classes, so classes go first.
 CREATE FUNCTION coa_internal.store_document_terms(space coa_internal.namespaces, terms jsonb, of_kind text) RETURNS bigint
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -77,6 +83,8 @@ BEGIN
   RETURN stored;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.store_document_terms IS
+  'Stores the classes or the relations that a model found, for review, and counts the new ones';
 
 CREATE FUNCTION coa_internal.terms_step(space coa_internal.namespaces, arguments jsonb, state jsonb) RETURNS jsonb
 LANGUAGE plpgsql SET jit = off AS $$
@@ -107,6 +115,8 @@ BEGIN
   RETURN state || jsonb_build_object('after', passages #> '{-1,id}');
 END
 $$;
+COMMENT ON FUNCTION coa_internal.terms_step IS
+  'One step of coa.propose_terms: has the model read the next eight passages';
 
 CREATE FUNCTION coa_internal.propose_terms(options jsonb, namespace text) RETURNS jsonb
 LANGUAGE plpgsql AS $$
@@ -133,6 +143,8 @@ BEGIN
   RETURN state - '{after,error,tokens_before_retry}'::text[] || jsonb_build_object('stopped', state #> '{error,message}');
 END
 $$;
+COMMENT ON FUNCTION coa_internal.propose_terms IS
+  'For coa.propose_terms: checks the options, then runs the steps or queues them as a job';
 
 CREATE FUNCTION coa.propose_terms(options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS jsonb
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';

@@ -18,6 +18,7 @@ BEGIN
   UPDATE coa_internal.documents SET linked_version = space.version WHERE id = ANY (ids);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.link_documents IS 'Looks for mentions and definitions in some documents';
 
 CREATE FUNCTION coa_internal.withdraw_derived(document coa_internal.documents) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -34,6 +35,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.withdraw_derived IS
+  'Takes back the definitions and terms that came from a document, published or not';
 
 CREATE FUNCTION coa_internal.rebuild_index(audience bigint) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -42,8 +45,8 @@ BEGIN
   PERFORM coa_internal.index_document(d, false) FROM coa_internal.documents AS d WHERE audience_id = audience AND revision > 0;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.rebuild_index IS 'Builds an audience''s index of words anew from its documents';
 
--- Links the caller's documents, 200 to a step, and then embeds.
 CREATE FUNCTION coa_internal.refresh_step(space coa_internal.namespaces, arguments jsonb, state jsonb) RETURNS jsonb
 LANGUAGE plpgsql SET jit = off AS $$
 DECLARE
@@ -84,6 +87,8 @@ BEGIN
   RETURN state || CASE cardinality(ids) WHEN 200 THEN jsonb_build_object('after', ids[200]) ELSE '{"embedding": {}}' END;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.refresh_step IS
+  'One step of coa.refresh_documents: links the next 200 of the caller''s documents, or after that embeds';
 
 CREATE FUNCTION coa_internal.refresh_documents(options jsonb, namespace text) RETURNS jsonb
 LANGUAGE plpgsql AS $$
@@ -104,6 +109,8 @@ BEGIN
   RETURN state -> 'result';
 END
 $$;
+COMMENT ON FUNCTION coa_internal.refresh_documents IS
+  'For coa.refresh_documents: checks the options, then runs the steps or queues them as a job';
 
 CREATE FUNCTION coa.refresh_documents(options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS jsonb
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';

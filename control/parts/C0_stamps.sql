@@ -12,6 +12,8 @@ ALTER TABLE coa_internal.columns ADD worded jsonb;
 
 CREATE FUNCTION coa_internal.stamp(role_name text DEFAULT coa_internal.caller_name(), moment timestamptz DEFAULT now())
 RETURNS jsonb LANGUAGE sql STABLE RETURN jsonb_build_object('by', role_name, 'at', coa_internal.xsd_time(moment));
+COMMENT ON FUNCTION coa_internal.stamp IS
+  'Who did something and when, as {by, at}; by default the caller, in this transaction';
 
 CREATE FUNCTION coa_internal.stamp_making() RETURNS trigger
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
@@ -24,6 +26,7 @@ BEGIN
   RETURN NEW;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.stamp_making IS 'Trigger: records who made a key, join, suggestion or term, and when';
 
 CREATE FUNCTION coa_internal.stamp_review() RETURNS trigger
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
@@ -32,6 +35,8 @@ BEGIN
   RETURN NEW;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.stamp_review IS
+  'Trigger: records who approved or rejected a key, join, suggestion or term, and when';
 
 CREATE FUNCTION coa_internal.stamp_words() RETURNS trigger
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
@@ -45,6 +50,8 @@ BEGIN
   RETURN NEW;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.stamp_words IS
+  'Trigger: records who last changed each kind of words of a table or column, and when';
 
 -- The rows of a restore come with their stamps, and keep them.
 CREATE TRIGGER stamp_new BEFORE INSERT ON coa_internal.keys
@@ -88,7 +95,6 @@ CREATE TRIGGER stamp_review BEFORE UPDATE ON coa_internal.suggestions
 CREATE TRIGGER stamp_review BEFORE UPDATE ON coa_internal.document_terms
   FOR EACH ROW WHEN (NEW.status <> OLD.status) EXECUTE FUNCTION coa_internal.stamp_review();
 
--- Adds the namespace's chat model, and the prompt as it stands now, to the stamps of what a model has just written.
 -- What it merely said again stays with the model that said it first.
 CREATE FUNCTION coa_internal.credit_model(facts bigint[], space coa_internal.namespaces, prompt_name text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -103,3 +109,5 @@ BEGIN
   WHERE id = ANY (facts) AND origin = 'model' AND NOT made ? 'model' AND credit IS NOT NULL;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.credit_model IS
+  'Adds the chat model, and the prompt as it stands now, to the stamps of what a model has just written';

@@ -13,6 +13,8 @@ CREATE TABLE coa_internal.role_limits (
   timeout_ms bigint,
   PRIMARY KEY (namespace_id, role_name)
 );
+COMMENT ON TABLE coa_internal.role_limits IS
+  'The guardrails that owners have set on readers: templates, predicates, graphs and caps';
 SELECT pg_extension_config_dump('coa_internal.role_limits', '');
 CREATE TRIGGER bind_grantee BEFORE INSERT ON coa_internal.role_limits
   FOR EACH ROW EXECUTE FUNCTION coa_internal.bind_grantee();
@@ -23,14 +25,14 @@ CREATE VIEW coa_internal.callers_limits AS
 SELECT * FROM coa_internal.role_limits
 WHERE role_id = 0 OR pg_has_role(coa_internal.caller(), role_id, 'USAGE')
   OR pg_has_role(coa_internal.caller(), to_regrole(quote_ident(role_name)), 'USAGE');
+COMMENT ON VIEW coa_internal.callers_limits IS 'The limits on each role whose rights the caller has';
 
--- What all the lists have in common. NULL if there is no list.
 CREATE FUNCTION coa_internal.common_entries(lists jsonb) RETURNS text[]
 LANGUAGE sql IMMUTABLE STRICT
 RETURN ARRAY(SELECT entry FROM jsonb_array_elements(lists) AS list, jsonb_array_elements_text(list) AS entry
              GROUP BY entry HAVING count(*) = jsonb_array_length(lists));
+COMMENT ON FUNCTION coa_internal.common_entries IS 'What some lists all have in common; NULL if there is no list';
 
--- The strictest of the limits on the caller's roles. No row for a steward, or where there are none.
 CREATE FUNCTION coa_internal.caller_limits(in_namespace bigint) RETURNS SETOF coa_internal.role_limits
 LANGUAGE plpgsql STABLE ROWS 1 AS $$
 BEGIN
@@ -46,8 +48,9 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.caller_limits IS
+  'The strictest of the limits on the caller''s roles; no row for a steward, or where there are none';
 
--- For a function that cannot keep to a list.
 CREATE FUNCTION coa_internal.check_not_limited(space coa_internal.namespaces) RETURNS void
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -67,6 +70,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.check_not_limited IS
+  'Refuses a caller who is limited to templates or lists, for a function that cannot keep to them';
 
 CREATE FUNCTION coa_internal.caps_option(options jsonb, OUT max_cost bigint, OUT max_rows bigint, OUT timeout_ms bigint)
 LANGUAGE sql IMMUTABLE AS $$
@@ -74,6 +79,7 @@ LANGUAGE sql IMMUTABLE AS $$
     coa_internal.cap_option(options, 'max_rows', 1000000000000000),
     coa_internal.cap_option(options, 'timeout_ms', 2147483647)
 $$;
+COMMENT ON FUNCTION coa_internal.caps_option IS 'The options "max_cost", "max_rows" and "timeout_ms", checked';
 
 CREATE FUNCTION coa_internal.listed_iris(space coa_internal.namespaces, limits jsonb, list_name text) RETURNS text[]
 LANGUAGE plpgsql STABLE AS $$
@@ -91,6 +97,8 @@ BEGIN
     FROM unnest(given) AS entry ORDER BY 1) END;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.listed_iris IS
+  'A limit''s list of predicates or graphs as full IRIs; NULL where it is not given';
 
 CREATE FUNCTION coa_internal.limit_role(given_role text, limits jsonb, options jsonb, namespace text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -128,6 +136,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.limit_role IS
+  'For coa.limit_role: checks a role''s limits, and stores them in place of any earlier ones';
 
 CREATE FUNCTION coa_internal.drop_limits(given_role text, options jsonb, namespace text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -146,6 +156,8 @@ BEGIN
   PERFORM coa_internal.invalidate_namespace(space);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.drop_limits IS
+  'For coa.drop_limits: deletes a role''s own limits, even once the role is gone';
 
 CREATE FUNCTION coa.limit_role(role text, limits jsonb, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
 RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';

@@ -3,6 +3,7 @@
 
 CREATE FUNCTION coa_internal.is_lexical_form(form text, datatype text) RETURNS boolean
 LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE AS 'MODULE_PATHNAME', 'coa_is_lexical_form';
+COMMENT ON FUNCTION coa_internal.is_lexical_form IS 'Whether a text is a valid value of an XSD datatype';
 
 CREATE VIEW coa_internal.parameter_types (name, json_schema, example) AS VALUES
   ('string', '{"type": "string"}'::jsonb, '"text"'::jsonb),
@@ -12,8 +13,10 @@ CREATE VIEW coa_internal.parameter_types (name, json_schema, example) AS VALUES
   ('date', '{"type": "string", "format": "date"}', '"2025-01-31"'),
   ('dateTime', '{"type": "string", "format": "date-time"}', '"2025-01-31T09:30:00Z"'),
   ('iri', '{"type": "string"}', '"https://example.com/things/1"');
+COMMENT ON VIEW coa_internal.parameter_types IS
+  'The types that a parameter can have, each with its JSON Schema and an example';
 
--- A value as coa.sparql takes it in `params`. NULL if it is not of the type. A number or boolean may come as a string.
+-- A number or boolean may come as a string.
 CREATE FUNCTION coa_internal.parameter_term(space coa_internal.namespaces, type text, given jsonb) RETURNS jsonb
 LANGUAGE plpgsql IMMUTABLE AS $$
 DECLARE
@@ -36,6 +39,8 @@ BEGIN
               THEN jsonb_build_object('type', 'literal', 'value', form, 'datatype', 'xsd:' || type) END;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.parameter_term IS
+  'A value as coa.sparql takes it in "params"; NULL if it is not of the type';
 
 CREATE FUNCTION coa_internal.checked_argument(space coa_internal.namespaces, parameter text, declared jsonb,
   given jsonb)
@@ -62,6 +67,8 @@ BEGIN
   RETURN term;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.checked_argument IS
+  'One argument as an RDF term, or an error if it breaks its parameter''s type, range or list of values';
 
 CREATE FUNCTION coa_internal.argument_object(given jsonb) RETURNS jsonb
 LANGUAGE plpgsql IMMUTABLE AS $$
@@ -75,8 +82,10 @@ BEGIN
   RETURN given;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.argument_object IS
+  'Arguments as a JSON object, empty for NULL, or an error if they are no object or too long';
 
--- The `params` of one call, with the defaults filled in. A null counts as not given. `callee` is "template" or "action".
+-- A null counts as not given. `callee` is "template" or "action".
 CREATE FUNCTION coa_internal.bound_arguments(space coa_internal.namespaces, callee text, parameters jsonb, arguments jsonb)
 RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -106,6 +115,8 @@ BEGIN
   RETURN bound;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.bound_arguments IS
+  'The checked "params" of one call of a template or action, with the defaults filled in';
 
 CREATE FUNCTION coa_internal.checked_parameter(space coa_internal.namespaces, parameter text, given jsonb) RETURNS jsonb
 LANGUAGE plpgsql STABLE AS $$
@@ -138,6 +149,8 @@ BEGIN
   RETURN declared;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.checked_parameter IS
+  'The declaration of one parameter in its full form, or an error that says what is wrong with it';
 
 CREATE FUNCTION coa_internal.checked_parameters(space coa_internal.namespaces, given jsonb) RETURNS jsonb
 LANGUAGE plpgsql STABLE AS $$
@@ -153,13 +166,16 @@ BEGIN
           FROM jsonb_each(given));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.checked_parameters IS
+  'The declarations of all a template''s parameters in their full form';
 
--- A value for each parameter, with which to try the query.
 CREATE FUNCTION coa_internal.sample_arguments(space coa_internal.namespaces, parameters jsonb) RETURNS jsonb
 LANGUAGE sql STABLE
 RETURN (SELECT coalesce(jsonb_object_agg(p.key, coa_internal.parameter_term(
           space, t.name, coalesce(p.value -> 'default', p.value #> '{values,0}', t.example))), '{}')
         FROM jsonb_each(parameters) AS p JOIN coa_internal.parameter_types AS t ON t.name = p.value ->> 'type');
+COMMENT ON FUNCTION coa_internal.sample_arguments IS
+  'A value for each parameter, with which to try a template''s query';
 
 CREATE FUNCTION coa_internal.input_schema(parameters jsonb) RETURNS jsonb
 LANGUAGE sql STABLE
@@ -172,3 +188,4 @@ RETURN (
       t.json_schema || (p.value - '{type,required,values}'::text[])
         || jsonb_strip_nulls(jsonb_build_object('enum', p.value -> 'values'))), '{}'))
   FROM jsonb_each(parameters) AS p JOIN coa_internal.parameter_types AS t ON t.name = p.value ->> 'type');
+COMMENT ON FUNCTION coa_internal.input_schema IS 'The JSON Schema of the arguments that some parameters take';

@@ -20,8 +20,8 @@ CREATE TABLE coa_internal.templates (
   created_at timestamptz DEFAULT now(),
   PRIMARY KEY (namespace_id, name, version)
 );
+COMMENT ON TABLE coa_internal.templates IS 'Every version of the saved SPARQL templates, with its parameters and caps';
 
--- The owner and the roles of each current version, which lapse as grants do.
 CREATE TABLE coa_internal.template_roles (
   namespace_id bigint NOT NULL,
   template text NOT NULL,
@@ -30,6 +30,8 @@ CREATE TABLE coa_internal.template_roles (
   role_id oid,
   PRIMARY KEY (namespace_id, template, is_owner, role_name)
 );
+COMMENT ON TABLE coa_internal.template_roles IS
+  'The owner and the roles of each template''s current version, which lapse as grants do';
 CREATE TRIGGER bind_grantee BEFORE INSERT ON coa_internal.template_roles
   FOR EACH ROW EXECUTE FUNCTION coa_internal.bind_grantee();
 ALTER TABLE coa_internal.template_roles ENABLE ALWAYS TRIGGER bind_grantee;
@@ -38,18 +40,22 @@ SELECT pg_extension_config_dump('coa_internal.templates', '');
 SELECT pg_extension_config_dump('coa_internal.template_roles',
   'WHERE role_id = 0 OR (role_id, role_name) IN (SELECT oid, rolname FROM pg_catalog.pg_roles)');
 
--- Those that every namespace has. Their namespace_id means nothing.
 CREATE TABLE coa_internal.builtin_templates (LIKE coa_internal.templates INCLUDING DEFAULTS);
+COMMENT ON TABLE coa_internal.builtin_templates IS
+  'The templates that every namespace has; their namespace_id means nothing';
 
 CREATE VIEW coa_internal.live_template_roles AS
 SELECT * FROM coa_internal.template_roles WHERE role_id = 0 OR pg_get_userbyid(role_id) = role_name;
+COMMENT ON VIEW coa_internal.live_template_roles IS
+  'The owners and roles of templates that have been neither dropped nor renamed';
 
 CREATE VIEW coa_internal.all_templates AS
 SELECT namespace_id AS in_namespace, t.* FROM coa_internal.templates AS t
 UNION ALL
 SELECT n.id, b.* FROM coa_internal.namespaces AS n, coa_internal.builtin_templates AS b;
+COMMENT ON VIEW coa_internal.all_templates IS
+  'The saved and the built-in templates of each namespace, in every version';
 
--- The current versions, and whether their roles and the caller's limits let the caller run them.
 CREATE VIEW coa_internal.offered_templates AS
 SELECT t.*, t.roles IS NULL OR (SELECT coa_internal.caller_is_superuser()) OR EXISTS (
     SELECT FROM coa_internal.live_template_roles AS r
@@ -58,8 +64,9 @@ SELECT t.*, t.roles IS NULL OR (SELECT coa_internal.caller_is_superuser()) OR EX
   NOT EXISTS (SELECT FROM coa_internal.callers_limits AS l
               WHERE l.namespace_id = t.in_namespace AND t.name <> ALL (l.templates)) AS is_listed
 FROM coa_internal.all_templates AS t WHERE t.is_current;
+COMMENT ON VIEW coa_internal.offered_templates IS
+  'The current templates, and whether their roles and the caller''s limits let the caller run them';
 
--- To a reader, one that it may not run does not exist.
 CREATE FUNCTION coa_internal.find_template(space coa_internal.namespaces, wanted text)
 RETURNS coa_internal.offered_templates LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -80,8 +87,10 @@ BEGIN
       'The view coa.templates lists them.');
 END
 $$;
+COMMENT ON FUNCTION coa_internal.find_template IS
+  'A template''s current version by name, or an error; to a reader, one that it may not run does not exist';
 
--- All that coa.run_template needs, once it has opened the namespace. `owner_id` is NULL for one that runs as its caller.
+-- The namespace is open already. `owner_id` is NULL for a template that runs as its caller.
 CREATE FUNCTION coa_internal.template_call(wanted text, arguments jsonb, options jsonb, namespace text,
   OUT query text, OUT params jsonb, OUT owner_id oid, OUT pinned_version bigint,
   OUT max_cost bigint, OUT max_rows bigint, OUT timeout_ms bigint)
@@ -127,11 +136,14 @@ BEGIN
   timeout_ms := least(latest.timeout_ms, limits.timeout_ms);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.template_call IS
+  'For coa.run_template: checks the caller''s right and arguments, and gives the query, its role and its caps';
 
--- Lints a query and compiles it as the caller. Returns the names of its columns.
 CREATE FUNCTION coa_internal.checked_template(query text, samples jsonb, free_parameters text[], runs_as_owner boolean,
                                               namespace text) RETURNS text[]
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_checked_template';
+COMMENT ON FUNCTION coa_internal.checked_template IS
+  'Lints a template''s query, compiles it as the caller, and returns the names of its columns';
 
 CREATE FUNCTION coa_internal.check_may_change(space coa_internal.namespaces, template_name text) RETURNS void
 LANGUAGE plpgsql STABLE AS $$
@@ -144,6 +156,8 @@ BEGIN
   WHERE (namespace_id, name) = (space.id, template_name) AND is_current AND runs_as_owner;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.check_may_change IS
+  'Refuses a change to a built-in template, and to one that runs as its owner unless an owner makes it';
 
 CREATE FUNCTION coa_internal.create_template(new_name text, new_query text, new_parameters jsonb, new_description text,
                                              options jsonb, namespace text) RETURNS bigint
@@ -204,6 +218,8 @@ BEGIN
   RETURN made.version;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.create_template IS
+  'For coa.create_template: checks a template, and adds a version unless it equals the current one';
 
 CREATE FUNCTION coa_internal.drop_template(old_name text, options jsonb, namespace text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -216,6 +232,7 @@ BEGIN
   DELETE FROM coa_internal.template_roles WHERE (namespace_id, template) = (space.id, old_name);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.drop_template IS 'For coa.drop_template: deletes a template''s versions and roles';
 
 CREATE FUNCTION coa_internal.forget_templates() RETURNS trigger
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
@@ -226,6 +243,8 @@ BEGIN
   RETURN NULL;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.forget_templates IS
+  'Trigger: deletes the templates and role limits of a dropped namespace';
 CREATE TRIGGER forget_templates AFTER DELETE ON coa_internal.namespaces
   FOR EACH ROW EXECUTE FUNCTION coa_internal.forget_templates();
 

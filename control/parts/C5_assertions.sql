@@ -15,6 +15,8 @@ CREATE TABLE coa_internal.assertions (
   status coa_internal.review_status NOT NULL DEFAULT 'pending',
   reviews jsonb NOT NULL DEFAULT '[]'  -- Stamps with a verdict and a comment, oldest first.
 );
+COMMENT ON TABLE coa_internal.assertions IS
+  'The findings that agents have recorded, one row for each revision, with its reviews';
 CREATE INDEX ON coa_internal.assertions (namespace_id);
 CREATE INDEX ON coa_internal.assertions (first_id);
 CREATE TRIGGER bind_grantee BEFORE INSERT ON coa_internal.assertions
@@ -29,9 +31,10 @@ CREATE TABLE coa_internal.asserted_triples (
   lang text NOT NULL,
   object_type text NOT NULL
 );
+COMMENT ON TABLE coa_internal.asserted_triples IS 'The triples that each assertion states';
 CREATE INDEX ON coa_internal.asserted_triples (assertion_id);
 
--- One row for each table behind a piece of evidence, or just one. No text of a passage or a row is copied.
+-- No text of a passage or a row is copied.
 CREATE TABLE coa_internal.citations (
   assertion_id bigint NOT NULL,
   place integer NOT NULL,  -- 0 for a row that the statement names, which is no evidence but must be readable too.
@@ -45,6 +48,8 @@ CREATE TABLE coa_internal.citations (
   table_name text,
   columns text[]  -- Those that a role must be able to read.
 );
+COMMENT ON TABLE coa_internal.citations IS
+  'The evidence of assertions: one row for each table behind a piece, or just one';
 CREATE INDEX ON coa_internal.citations (assertion_id);
 
 SELECT pg_extension_config_dump('coa_internal.assertions', '');
@@ -52,7 +57,6 @@ SELECT pg_extension_config_dump('coa_internal.assertions_id_seq', '');
 SELECT pg_extension_config_dump('coa_internal.asserted_triples', '');
 SELECT pg_extension_config_dump('coa_internal.citations', '');
 
--- A renaming is a row of coa_internal.renamings().
 CREATE FUNCTION coa_internal.move_citations(in_namespace bigint, renaming jsonb) RETURNS void
 LANGUAGE sql AS $$
   UPDATE coa_internal.citations AS c
@@ -63,9 +67,13 @@ LANGUAGE sql AS $$
   WHERE (c.table_schema, c.table_name) = (r.schema, r.table)
     AND c.assertion_id IN (SELECT id FROM coa_internal.assertions WHERE namespace_id = in_namespace)
 $$;
+COMMENT ON FUNCTION coa_internal.move_citations IS
+  'Makes the evidence of a namespace''s assertions follow one row of coa_internal.renamings()';
 
 CREATE FUNCTION coa_internal.classes_of_row(namespace text, iri text) RETURNS text[]
 LANGUAGE c STABLE STRICT COST 5000 AS 'MODULE_PATHNAME', 'coa_classes_of_row';
+COMMENT ON FUNCTION coa_internal.classes_of_row IS
+  'The classes of the row that an IRI names, as the caller reads it; empty if the caller sees no such row';
 
 CREATE FUNCTION coa_internal.readable_columns(in_schema text, of_table text) RETURNS text[]
 LANGUAGE sql STABLE SET enable_nestloop = on SET enable_seqscan = off SET jit = off
@@ -75,15 +83,18 @@ RETURN ARRAY(
   WHERE n.nspname = in_schema::name AND c.relname = of_table::name AND a.attnum > 0 AND NOT a.attisdropped
     AND has_schema_privilege(coa_internal.caller(), n.oid, 'USAGE')
     AND has_column_privilege(coa_internal.caller(), c.oid, a.attnum, 'SELECT'));
+COMMENT ON FUNCTION coa_internal.readable_columns IS 'The names of a table''s columns on which the caller has SELECT';
 
 CREATE FUNCTION coa_internal.may_read_passage(passage bigint) RETURNS boolean
 LANGUAGE sql STABLE SET enable_nestloop = on
 RETURN EXISTS (SELECT FROM coa_internal.visible_passages WHERE id = passage);
+COMMENT ON FUNCTION coa_internal.may_read_passage IS 'Whether the caller may read the chunk of a file that has this id';
 
 CREATE TYPE coa_internal.seen_assertion AS (id bigint, hidden integer[]);
+COMMENT ON TYPE coa_internal.seen_assertion IS
+  'An assertion that the caller sees, with the places of the evidence that it may not';
 
--- The assertions that the caller sees, each with the places of the evidence that it may not. A statement can repeat
--- what its evidence says, so only its author sees one whose evidence is hidden or gone.
+-- A statement can repeat what its evidence says, so only its author sees one whose evidence is hidden or gone.
 CREATE FUNCTION coa_internal.weigh_assertions(in_namespace bigint) RETURNS SETOF coa_internal.seen_assertion
 LANGUAGE plpgsql STABLE SET jit = off SET enable_nestloop = off AS $$
 #variable_conflict use_column
@@ -133,6 +144,8 @@ BEGIN
   WHERE own.is_own OR h.places IS NULL;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.weigh_assertions IS
+  'Works out which assertions the caller sees, and which of their evidence it may not';
 
 CREATE FUNCTION coa_internal.seen_assertions(in_namespace bigint) RETURNS TABLE (id bigint, hidden integer[])
 LANGUAGE plpgsql STABLE AS $$
@@ -147,6 +160,8 @@ BEGIN
   RETURN QUERY SELECT * FROM unnest(seen);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.seen_assertions IS
+  'As weigh_assertions, worked out once for a query on a derived graph';
 
 -- An approved revision stands until a later one is approved. Any other gives way to the next that is not rejected.
 CREATE VIEW coa_internal.assertion_states AS
@@ -158,6 +173,8 @@ SELECT a.*, CASE
 FROM coa_internal.assertions AS a
 WINDOW later AS (PARTITION BY a.namespace_id, a.first_id ORDER BY a.id DESC ROWS BETWEEN UNBOUNDED PRECEDING
   AND 1 PRECEDING);
+COMMENT ON VIEW coa_internal.assertion_states IS
+  'Each assertion with its state within its chain of revisions, and whether it is the latest';
 
 CREATE FUNCTION coa_internal.find_assertion(space coa_internal.namespaces,
   wanted bigint) RETURNS coa_internal.assertions
@@ -177,6 +194,8 @@ BEGIN
   RETURN assertion;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.find_assertion IS
+  'An assertion by its id; one error for a missing one and one that the caller may not see';
 
 CREATE FUNCTION coa_internal.review_assertion(wanted bigint, approve boolean, comment text, options jsonb,
   namespace text)
@@ -200,6 +219,8 @@ BEGIN
   WHERE id = wanted;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.review_assertion IS
+  'For coa.review_assertion: sets an assertion''s status, and adds the review to its list';
 
 CREATE FUNCTION coa_internal.forget_assertions(ids bigint[]) RETURNS void
 LANGUAGE sql AS $$
@@ -207,6 +228,7 @@ LANGUAGE sql AS $$
   DELETE FROM coa_internal.citations WHERE assertion_id = ANY (ids);
   DELETE FROM coa_internal.assertions WHERE id = ANY (ids);
 $$;
+COMMENT ON FUNCTION coa_internal.forget_assertions IS 'Deletes assertions with their triples and evidence';
 
 -- A steward may drop what it cannot see, or else nobody could clear what rests on a document that is gone.
 CREATE FUNCTION coa_internal.drop_assertion(wanted bigint, options jsonb, namespace text) RETURNS void
@@ -228,6 +250,8 @@ BEGIN
   UPDATE coa_internal.assertions SET revises = assertion.revises WHERE revises = wanted;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.drop_assertion IS
+  'For coa.drop_assertion: deletes one revision, and joins its chain up again';
 
 CREATE FUNCTION coa_internal.forget_namespace_assertions() RETURNS trigger
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
@@ -236,6 +260,8 @@ BEGIN
   RETURN NULL;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.forget_namespace_assertions IS
+  'Trigger: deletes the assertions of a dropped namespace';
 CREATE TRIGGER forget_assertions AFTER DELETE ON coa_internal.namespaces
   FOR EACH ROW EXECUTE FUNCTION coa_internal.forget_namespace_assertions();
 

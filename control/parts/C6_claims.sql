@@ -12,24 +12,30 @@ CREATE TYPE coa_internal.claim AS (
   reviews jsonb,  -- Stamps, each with its verdict.
   revises text
 );
+COMMENT ON TYPE coa_internal.claim IS 'One thing that somebody said, with its origin, status, making and reviews';
 
 CREATE FUNCTION coa_internal.source_node(table_schema text, table_name text, column_name text) RETURNS text
 LANGUAGE sql IMMUTABLE
 RETURN coa_internal.node(CASE WHEN column_name IS NULL THEN 'table'
   ELSE 'column' END, table_schema, table_name, column_name);
+COMMENT ON FUNCTION coa_internal.source_node IS 'The urn:coa: IRI of a source table or column';
 
 CREATE FUNCTION coa_internal.source_name(table_schema text, table_name text, column_name text) RETURNS text
 LANGUAGE sql IMMUTABLE
 RETURN quote_ident(table_schema) || '.' || quote_ident(table_name) || coalesce('.' || quote_ident(column_name), '');
+COMMENT ON FUNCTION coa_internal.source_name IS 'The qualified and quoted name of a source table or column';
 
 CREATE FUNCTION coa_internal.as_reviews(stamp jsonb, verdict text) RETURNS jsonb
 LANGUAGE sql STABLE
 RETURN CASE WHEN stamp IS NOT NULL THEN jsonb_build_array(stamp || jsonb_build_object('verdict', verdict)) END;
+COMMENT ON FUNCTION coa_internal.as_reviews IS 'A stamp and its verdict as a list of one review; NULL with no stamp';
 
 CREATE FUNCTION coa_internal.mapped_terms(map jsonb) RETURNS text[]
 LANGUAGE sql IMMUTABLE
 RETURN ARRAY(SELECT jsonb_array_elements_text(coalesce(map -> 'classes', '[]')
   || jsonb_path_query_array(map, '$.predicate_objects[*].predicate ? (@.source == "constant").value')));
+COMMENT ON FUNCTION coa_internal.mapped_terms IS
+  'The IRIs of the classes and constant predicates that a triples map gives';
 
 CREATE VIEW coa_internal.facts_on_approved_columns AS
 SELECT id FROM (
@@ -39,9 +45,10 @@ SELECT id FROM (
 GROUP BY id
 HAVING every(NOT EXISTS (SELECT FROM coa_internal.columns AS c
                          WHERE c.table_id = f.table_id AND c.column_name = ANY (f.columns) AND c.status <> 'approved'));
+COMMENT ON VIEW coa_internal.facts_on_approved_columns IS
+  'The ids of the approved keys and joins whose columns are all approved too';
 
--- Words, keys, joins and suggestions. As in the views, a reader sees the approved ones. `evidence` is NULL where it
--- comes from rows or a document that the caller may not read.
+-- `evidence` is NULL where it comes from rows or a document that the caller may not read.
 CREATE FUNCTION coa_internal.shown_facts(in_namespace bigint, sees_all boolean)
 RETURNS TABLE (iri text, kind text, name text, value text, origin text, status text, confidence double precision,
                made jsonb, reviews jsonb, revises text, table_schema text, table_name text, columns text[],
@@ -126,8 +133,9 @@ LANGUAGE sql STABLE AS $$
   WHERE v.value IS NOT NULL AND (v.status = 'approved' OR sees_all AND visible.id IS NOT NULL)
     AND (s.column_name = '' OR c.present AND (sees_all OR c.status = 'approved'))
 $$;
+COMMENT ON FUNCTION coa_internal.shown_facts IS
+  'A namespace''s words, keys, joins and suggestions as claims; as in the views, a reader sees the approved ones';
 
--- Every version of the published terms, metrics, computed dimensions and imported triples maps.
 CREATE FUNCTION coa_internal.definitions(in_namespace bigint)
 RETURNS TABLE (iri text, kind text, name text, term text, is_current boolean, definition jsonb,
                since_version bigint, revises text)
@@ -148,22 +156,27 @@ LANGUAGE sql STABLE AS $$
     WINDOW item AS (PARTITION BY kind, name ORDER BY since_version)) AS i
   WHERE i.lives
 $$;
+COMMENT ON FUNCTION coa_internal.definitions IS
+  'Every version of the published terms, metrics, computed dimensions and imported triples maps';
 
--- The classes and relations that a model found in the documents that the caller may read.
 CREATE FUNCTION coa_internal.extracted_terms(in_namespace bigint, sees_all boolean)
 RETURNS SETOF coa_internal.document_terms LANGUAGE sql STABLE AS $$
   SELECT * FROM coa_internal.document_terms
   WHERE namespace_id = in_namespace AND document_id IN (SELECT id FROM coa_internal.visible_documents)
     AND (sees_all OR status = 'approved')
 $$;
+COMMENT ON FUNCTION coa_internal.extracted_terms IS
+  'The classes and relations that a model found in the documents that the caller may read';
 
--- The mentions in one revision of a document are one claim, or else they would outnumber all others many times.
+-- A claim for each mention would outnumber all others many times.
 CREATE VIEW coa_internal.linked_revisions AS
 SELECT d.namespace_id, d.name, r.revision, r.revision = d.revision AS is_current, r.added_by, r.added_at, r.sha256,
   d.iri AS document_iri, d.iri || ':' || r.revision::text AS revision_iri, d.iri || ':' || r.revision::text
     || ':mentions' AS iri,
   d.iri || ':' || nullif(r.revision - 1, 0)::text || ':mentions' AS revises
 FROM coa_internal.visible_documents AS d JOIN coa_internal.document_revisions AS r ON r.document_id = d.id;
+COMMENT ON VIEW coa_internal.linked_revisions IS
+  'The revisions of the caller''s documents, each with the IRI of the one claim that stands for its mentions';
 
 CREATE FUNCTION coa_internal.assertion_claims(in_namespace bigint, ids bigint[]) RETURNS SETOF coa_internal.claim
 LANGUAGE sql STABLE AS $$
@@ -172,6 +185,7 @@ LANGUAGE sql STABLE AS $$
       || revises::text
   FROM coa_internal.assertion_states WHERE namespace_id = in_namespace AND id = ANY (ids)
 $$;
+COMMENT ON FUNCTION coa_internal.assertion_claims IS 'Some assertions of agents as claims';
 
 CREATE FUNCTION coa_internal.claims(space coa_internal.namespaces) RETURNS SETOF coa_internal.claim
 LANGUAGE plpgsql STABLE SET jit = off SET enable_nestloop = off AS $$
@@ -216,8 +230,9 @@ BEGIN
     ARRAY(SELECT id FROM coa_internal.seen_assertions(space.id)));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.claims IS
+  'All the claims of a namespace that the caller may see: facts, definitions, terms, mentions and assertions';
 
--- What each claim is about: tables, columns, terms, metrics and rows.
 CREATE FUNCTION coa_internal.claim_subjects(space coa_internal.namespaces) RETURNS TABLE (claim text, subject text)
 LANGUAGE plpgsql STABLE SET jit = off SET enable_nestloop = off AS $$
 DECLARE
@@ -258,3 +273,4 @@ BEGIN
   FROM coa_internal.seen_assertions(space.id) AS seen JOIN coa_internal.assertions AS a USING (id);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.claim_subjects IS 'What each claim is about: tables, columns, terms, metrics and rows';

@@ -1,6 +1,5 @@
 -- The evidence for each claim, as far as the caller may read it.
 
--- One row for each source of a piece of evidence.
 CREATE TYPE coa_internal.evidence AS (
   claim text,
   iri text,
@@ -12,14 +11,19 @@ CREATE TYPE coa_internal.evidence AS (
   document text,
   chunk integer
 );
+COMMENT ON TYPE coa_internal.evidence IS 'One source of a piece of evidence for a claim';
 
 CREATE FUNCTION coa_internal.term_sources(namespace text, term text)
 RETURNS TABLE (term text, table_schema text, table_name text, column_name text)
 LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'coa_term_sources';
+COMMENT ON FUNCTION coa_internal.term_sources IS
+  'The tables and columns that a class or property reads, or with NULL those of every term';
 
 CREATE FUNCTION coa_internal.metric_sources(namespace text, metrics text[])
 RETURNS TABLE (metric text, table_schema text, table_name text, column_name text)
 LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'coa_metric_sources';
+COMMENT ON FUNCTION coa_internal.metric_sources(text, text[]) IS
+  'The tables and columns that each of some metrics reads';
 
 CREATE FUNCTION coa_internal.column_evidence(claim text, iri text, value text, table_schema text, table_name text,
                                              column_name text) RETURNS SETOF coa_internal.evidence
@@ -28,6 +32,7 @@ LANGUAGE sql IMMUTABLE AS $$
     CASE WHEN column_name IS NULL THEN 'table' ELSE 'column' END,
     coa_internal.source_name(table_schema, table_name, column_name), NULL, NULL, NULL::integer
 $$;
+COMMENT ON FUNCTION coa_internal.column_evidence IS 'A source table or column as evidence for a claim';
 
 CREATE FUNCTION coa_internal.passage_evidence(claim text, iri text, value text, passage coa_internal.visible_passages)
 RETURNS SETOF coa_internal.evidence LANGUAGE sql IMMUTABLE AS $$
@@ -35,6 +40,7 @@ RETURNS SETOF coa_internal.evidence LANGUAGE sql IMMUTABLE AS $$
     passage.document || coalesce(', page ' || passage.page::text, '') || coalesce(', ' || passage.heading, ''), NULL,
     passage.document, passage.chunk
 $$;
+COMMENT ON FUNCTION coa_internal.passage_evidence IS 'A passage, or a quote from it, as evidence for a claim';
 
 CREATE FUNCTION coa_internal.assertion_evidence(seen_id bigint[],
   hidden_places text[]) RETURNS SETOF coa_internal.evidence
@@ -65,6 +71,8 @@ LANGUAGE sql STABLE AS $$
     coa_internal.node('document', cited, '0', c.number::text), kind, cited, NULL, cited, c.number
   FROM shown JOIN coa_internal.chunks AS c ON c.id = shown.cited_id WHERE kind = 'passage' AND cited IS NOT NULL
 $$;
+COMMENT ON FUNCTION coa_internal.assertion_evidence IS
+  'What some assertions cite, less the pieces that are hidden from the caller';
 
 CREATE FUNCTION coa_internal.stated_evidence(space coa_internal.namespaces) RETURNS SETOF coa_internal.evidence
 LANGUAGE plpgsql STABLE SET jit = off AS $$
@@ -98,8 +106,10 @@ BEGIN
   RETURN QUERY SELECT * FROM coa_internal.assertion_evidence(ids, hidden_places);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.stated_evidence IS
+  'The evidence that was recorded with facts, terms, mentions and assertions, as far as the caller may read it';
 
--- The evidence for a definition is what it reads. A table stands for itself only where none of its columns does.
+-- A table stands for itself only where none of its columns does.
 CREATE FUNCTION coa_internal.definition_evidence(space coa_internal.namespaces) RETURNS SETOF coa_internal.evidence
 LANGUAGE plpgsql STABLE SET jit = off AS $$
 BEGIN
@@ -131,3 +141,5 @@ BEGIN
   WHERE d.kind IN ('metric', 'dimension');
 END
 $$;
+COMMENT ON FUNCTION coa_internal.definition_evidence IS
+  'The evidence for each current definition, which is the columns and metrics that it reads';

@@ -1,9 +1,9 @@
 -- Claims and evidence as PROV-O triples, and the function through which queries read a derived graph.
 
--- What was done in one transaction, by one agent, is one activity.
 CREATE FUNCTION coa_internal.activity_of(stamp jsonb) RETURNS text
 LANGUAGE sql STABLE
 RETURN 'urn:coa:activity:' || encode(substr(sha256(convert_to(stamp::text, 'UTF8')), 1, 12), 'hex');
+COMMENT ON FUNCTION coa_internal.activity_of IS 'The IRI of a stamp''s activity: what one agent did in one transaction';
 
 CREATE FUNCTION coa_internal.triples_of_claim(c coa_internal.claim, wanted text) RETURNS SETOF coa_internal.triple
 LANGUAGE sql STABLE AS $$
@@ -21,6 +21,8 @@ LANGUAGE sql STABLE AS $$
     '{coa:kind,prov:value,coa:origin,coa:status,coa:confidence,prov:wasRevisionOf,prov:generatedAtTime,
       prov:wasAttributedTo,prov:wasGeneratedBy}' END) AS p
 $$;
+COMMENT ON FUNCTION coa_internal.triples_of_claim IS
+  'The triples of one claim''s own fields, for one predicate or with NULL for all';
 
 CREATE FUNCTION coa_internal.triples_of_activity(stamp jsonb) RETURNS SETOF coa_internal.triple
 LANGUAGE sql STABLE AS $$
@@ -48,6 +50,8 @@ LANGUAGE sql STABLE AS $$
   UNION ALL
   SELECT * FROM coa_internal.agent_triples(stamp ->> 'by')
 $$;
+COMMENT ON FUNCTION coa_internal.triples_of_activity IS
+  'The PROV-O triples of a stamp''s activity, with its agent and model';
 
 CREATE FUNCTION coa_internal.triples_of_claims(claims coa_internal.claim[],
   wanted text) RETURNS SETOF coa_internal.triple
@@ -72,6 +76,7 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.triples_of_claims IS 'The triples of some claims, with their reviews and activities';
 
 -- Each branch has a constant predicate, so a query for one runs just that branch.
 CREATE FUNCTION coa_internal.triples_of_evidence(pieces coa_internal.evidence[]) RETURNS SETOF coa_internal.triple
@@ -89,11 +94,14 @@ LANGUAGE sql STABLE AS $$
   UNION ALL SELECT source, 'coa:document', coa_internal.node('document', document) FROM unnest(pieces)
   UNION ALL SELECT source, 'coa:chunk', chunk::text FROM unnest(pieces)
 $$;
+COMMENT ON FUNCTION coa_internal.triples_of_evidence IS 'The triples of some pieces of evidence and of their sources';
 
 CREATE FUNCTION coa_internal.all_claims(space coa_internal.namespaces) RETURNS coa_internal.claim[]
 LANGUAGE sql STABLE
 RETURN coalesce(coa_internal.recalled('claims ' || space.id, NULL::coa_internal.claim[]),
                 coa_internal.remembered('claims ' || space.id, ARRAY(SELECT c FROM coa_internal.claims(space) AS c)));
+COMMENT ON FUNCTION coa_internal.all_claims IS
+  'The caller''s claims as an array, worked out once for a query on a derived graph';
 
 CREATE FUNCTION coa_internal.all_evidence(space coa_internal.namespaces) RETURNS coa_internal.evidence[]
 LANGUAGE sql STABLE
@@ -101,15 +109,21 @@ RETURN coalesce(coa_internal.recalled('evidence ' || space.id, NULL::coa_interna
                 coa_internal.remembered('evidence ' || space.id, ARRAY(
                   SELECT e FROM coa_internal.stated_evidence(space) AS e
                   UNION ALL SELECT e FROM coa_internal.definition_evidence(space) AS e)));
+COMMENT ON FUNCTION coa_internal.all_evidence IS
+  'The caller''s evidence as an array, worked out once for a query on a derived graph';
 
 CREATE FUNCTION coa_internal.claim_triples(space coa_internal.namespaces, wanted text) RETURNS SETOF coa_internal.triple
 LANGUAGE sql STABLE AS $$
   SELECT * FROM coa_internal.triples_of_claims(coa_internal.all_claims(space), wanted)
 $$;
+COMMENT ON FUNCTION coa_internal.claim_triples IS
+  'The part of <urn:coa:provenance> with the claims, and who made and reviewed them';
 
 CREATE FUNCTION coa_internal.subject_triples(space coa_internal.namespaces,
   wanted text) RETURNS SETOF coa_internal.triple
 LANGUAGE sql STABLE AS $$ SELECT claim, 'coa:about', subject FROM coa_internal.claim_subjects(space) $$;
+COMMENT ON FUNCTION coa_internal.subject_triples IS
+  'The part of <urn:coa:provenance> that says what each claim is about';
 
 CREATE FUNCTION coa_internal.evidence_triples(space coa_internal.namespaces,
   wanted text) RETURNS SETOF coa_internal.triple
@@ -126,6 +140,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.evidence_triples IS
+  'The part of <urn:coa:provenance> with the evidence and its sources';
 
 SELECT coa_internal.add_graph_part('urn:coa:provenance', 'claim_triples', '{
   "rdf:type": "iri", "rdfs:label": "xsd:string", "rdfs:comment": "xsd:string", "prov:value": "xsd:string",
@@ -146,6 +162,8 @@ CREATE VIEW coa_internal.object_types AS
 SELECT shape::integer, coa_internal.expanded(name) AS object_type, name
 FROM unnest('{iri,xsd:string,rdf:langString,xsd:integer,xsd:decimal,xsd:double,xsd:boolean,xsd:date,xsd:dateTime,
               xsd:time,xsd:duration}'::text[]) WITH ORDINALITY AS t(name, shape);
+COMMENT ON VIEW coa_internal.object_types IS
+  'The types that an object in a derived graph can have, each with its number';
 
 -- The graphs of assertions can hold any predicate.
 CREATE VIEW coa_internal.derived_shapes AS
@@ -154,6 +172,8 @@ FROM coa_internal.graph_parts AS p JOIN coa_internal.object_types AS t USING (ob
 UNION
 SELECT graph, shape, object_type, NULL
 FROM coa_internal.object_types, unnest('{urn:coa:assertions,urn:coa:assertions:approved}'::text[]) AS graph;
+COMMENT ON VIEW coa_internal.derived_shapes IS
+  'The predicates and object types of each derived graph, for the compiler';
 
 CREATE FUNCTION coa_internal.asserted_graph(space coa_internal.namespaces, only_approved boolean, wanted text,
                                             wanted_type text) RETURNS TABLE (s text, p text, o text, lang text)
@@ -169,6 +189,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.asserted_graph IS
+  'The triples of the latest, or of the approved, assertions that the caller sees';
 
 CREATE FUNCTION coa_internal.derive_triples(namespace text, wanted_graph text, wanted text, wanted_shape integer)
 RETURNS SETOF coa_runtime.triple LANGUAGE plpgsql STABLE SET jit = off AS $$
@@ -197,6 +219,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.derive_triples IS
+  'Works out a derived graph''s triples of one predicate and object type, by calling its parts';
 
 -- Paths and unions ask for one predicate many times over. A whole graph is not kept, since it may not fit in memory.
 CREATE FUNCTION coa_internal.derived_triples(namespace text, graph text, predicate text, shape integer)
@@ -215,6 +239,8 @@ BEGIN
   RETURN QUERY SELECT * FROM unnest(triples);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.derived_triples IS
+  'For coa_runtime.derived_triples: as derive_triples, with each predicate kept until the query ends';
 
 CREATE FUNCTION coa_runtime.derived_triples(namespace text, graph text, predicate text, shape integer)
 RETURNS SETOF coa_runtime.triple LANGUAGE c STABLE ROWS 5000 AS 'MODULE_PATHNAME', 'coa_derived_triples';

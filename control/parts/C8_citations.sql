@@ -1,6 +1,6 @@
 -- Checking and storing the evidence that a new assertion cites.
 
--- A quote may break its lines elsewhere, and may end in the dots of one that coa.ask cut short. NULLs if it is not there.
+-- A quote may break its lines elsewhere, and may end in the dots of one that coa.ask cut short.
 CREATE FUNCTION coa_internal.find_quote(passage text, quote text, OUT start integer, OUT length integer)
 LANGUAGE sql IMMUTABLE STRICT AS $$
   SELECT strpos(passage, found), length(found)
@@ -9,6 +9,8 @@ LANGUAGE sql IMMUTABLE STRICT AS $$
     coalesce(CASE WHEN strpos(passage, quote) > 0 THEN quote END,
              substring(passage FROM regexp_replace(replace(escaped, E'\u0001', '.*?'), '\s+', '\\s+', 'g'))) AS found
 $$;
+COMMENT ON FUNCTION coa_internal.find_quote IS
+  'The start and length of a quote within a passage; NULLs if it is not there';
 
 CREATE FUNCTION coa_internal.cited_passage(space coa_internal.namespaces, given jsonb,
   INOUT citation coa_internal.citations)
@@ -49,8 +51,9 @@ BEGIN
   citation.cited_id := passage.id;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.cited_passage IS
+  'Completes a citation with the chunk and quote that it names, or raises an error if they are not there';
 
--- The tables behind a row, a column or a metric, and the columns of each that the evidence may have come from.
 CREATE FUNCTION coa_internal.cited_tables(space coa_internal.namespaces, kind text, cited text)
 RETURNS TABLE (table_schema text, table_name text, columns text[]) LANGUAGE plpgsql STABLE AS $$
 #variable_conflict use_column
@@ -77,6 +80,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.cited_tables IS
+  'The tables behind a row, a column or a metric, and the columns of each that evidence may have come from';
 
 CREATE FUNCTION coa_internal.add_citation(space coa_internal.namespaces, of_assertion bigint, place integer,
   given jsonb)
@@ -143,6 +148,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.add_citation IS
+  'Checks one piece of an assertion''s evidence against what the caller may read, and stores it';
 
 -- What is said of a row is for the roles that can read that row, whatever the evidence is.
 CREATE FUNCTION coa_internal.cite_named_rows(space coa_internal.namespaces, recorded coa_internal.assertions) RETURNS void
@@ -160,6 +167,8 @@ LANGUAGE sql AS $$
   SELECT DISTINCT recorded.id, 0, 'row', iri, table_schema, table_name, '{}'::text[] FROM named JOIN tables USING (class)
   WHERE coa_internal.readable_columns(table_schema, table_name) <> '{}'
 $$;
+COMMENT ON FUNCTION coa_internal.cite_named_rows IS
+  'Ties an assertion to the rows that it names, so that it shows only to their readers';
 
 CREATE FUNCTION coa_internal.existing_metric(space coa_internal.namespaces, given text) RETURNS text
 LANGUAGE plpgsql STABLE AS $$
@@ -174,3 +183,5 @@ BEGIN
   RETURN coa_internal.match_name(given, known);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.existing_metric IS
+  'The name of the published metric that an argument means, or an error with the nearest names';

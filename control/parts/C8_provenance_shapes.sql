@@ -24,6 +24,8 @@ coa:EvidenceShape a sh:NodeShape ;
   sh:property [ sh:path prov:wasDerivedFrom ; sh:minCount 1 ; sh:message "Evidence must have a source." ] .
 '
 $$;
+COMMENT ON FUNCTION coa_internal.provenance_shapes IS
+  'For coa.provenance_shapes: the SHACL shapes of assertions, in Turtle';
 
 CREATE FUNCTION coa.provenance_shapes(options jsonb DEFAULT NULL) RETURNS text
 LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'coa_call_internal';
@@ -32,6 +34,8 @@ COMMENT ON FUNCTION coa.provenance_shapes IS 'The SHACL shapes that record_asser
 -- `triples` is a query with the columns of a stored graph.
 CREATE FUNCTION coa_internal.provenance_violations(namespace text, shapes text, triples text)
 RETURNS TABLE (shape text, message text) LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'coa_provenance_violations';
+COMMENT ON FUNCTION coa_internal.provenance_violations IS
+  'Holds the triples of a query against SHACL shapes, and gives each violation''s shape and message';
 
 CREATE FUNCTION coa_internal.check_shapes(space coa_internal.namespaces, recorded coa_internal.assertions) RETURNS void
 LANGUAGE plpgsql STABLE AS $$
@@ -62,3 +66,4 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.check_shapes IS 'Refuses a new assertion that violates the provenance shapes';

@@ -1,12 +1,12 @@
 -- Recording an assertion, from a sentence or from Turtle.
 
--- With an IRI, a blank node, a prefixed name or a declaration, after any comments.
 CREATE FUNCTION coa_internal.starts_as_turtle(statement text) RETURNS boolean
 LANGUAGE sql IMMUTABLE
 RETURN statement ~* ('^(#[^\n]*\n\s*)*(<\S*>|\[\s*([]<:]|a\s)|(_|rdfs?|owl|skos|prov|sh)?:\S'
                      '|@(prefix|base)\s|prefix\s+\S*:|base\s*<)');
+COMMENT ON FUNCTION coa_internal.starts_as_turtle IS
+  'Whether a statement starts with an IRI, a blank node, a prefixed name or a declaration, after any comments';
 
--- Stores the triples of a statement in Turtle. Its blank nodes become IRIs under the assertion's own.
 CREATE FUNCTION coa_internal.add_asserted_triples(space coa_internal.namespaces, of_assertion bigint, turtle text)
 RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
@@ -44,6 +44,8 @@ BEGIN
         FROM coa_internal.asserted_triples WHERE assertion_id = of_assertion) AS used;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.add_asserted_triples IS
+  'Stores the triples of a statement in Turtle; its blank nodes become IRIs under the assertion''s own';
 
 CREATE FUNCTION coa_internal.revised_assertion(space coa_internal.namespaces,
   wanted bigint) RETURNS coa_internal.assertions
@@ -66,6 +68,8 @@ BEGIN
   RETURN earlier;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.revised_assertion IS
+  'Locks the assertion that a new one revises; an error if the caller may not, or it has been revised already';
 
 -- Agents do not take turns, so this holds the namespace only against being dropped.
 CREATE FUNCTION coa_internal.record_assertion(statement text, evidence jsonb, run text, options jsonb, namespace text)
@@ -142,6 +146,8 @@ BEGIN
   RETURN recorded.id;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.record_assertion IS
+  'For coa.record_assertion: checks and stores a finding with its triples and evidence';
 
 CREATE FUNCTION coa.record_assertion(statement text, evidence jsonb DEFAULT NULL, run text DEFAULT NULL,
                                      options jsonb DEFAULT NULL, namespace text DEFAULT NULL)

@@ -3,6 +3,7 @@
 CREATE TYPE coa_internal.lineage_step AS (
   depth integer, kind text, name text, parent text, table_schema text, table_name text, column_name text, detail text
 );
+COMMENT ON TYPE coa_internal.lineage_step IS 'One row of coa.lineage, before the passages are added';
 
 CREATE FUNCTION coa_internal.column_step(depth integer, parent text, table_schema text, table_name text,
   column_name text)
@@ -10,6 +11,7 @@ RETURNS SETOF coa_internal.lineage_step LANGUAGE sql IMMUTABLE AS $$
   SELECT depth, CASE WHEN column_name IS NULL THEN 'table' ELSE 'column' END,
     coa_internal.source_name(table_schema, table_name, column_name), parent, table_schema, table_name, column_name, NULL
 $$;
+COMMENT ON FUNCTION coa_internal.column_step IS 'A source table or column as a step of lineage';
 
 -- Each definition is opened once, at the least depth at which it is met.
 CREATE FUNCTION coa_internal.metric_steps(space coa_internal.namespaces,
@@ -47,6 +49,8 @@ LANGUAGE sql STABLE AS $$
       AND (below.table_schema, below.table_name, coalesce(below.column_name, ''))
         = (s.table_schema, s.table_name, coalesce(s.column_name, '')))
 $$;
+COMMENT ON FUNCTION coa_internal.metric_steps IS
+  'The lineage of a metric: the metrics and dimensions that it uses, and the columns that they read';
 
 CREATE FUNCTION coa_internal.term_steps(space coa_internal.namespaces, iri text) RETURNS SETOF coa_internal.lineage_step
 LANGUAGE sql STABLE AS $$
@@ -67,6 +71,8 @@ LANGUAGE sql STABLE AS $$
     coa_internal.column_step(1, term.name, s.table_schema, s.table_name, s.column_name) AS step
   WHERE s.column_name IS NOT NULL OR s.columns = 0
 $$;
+COMMENT ON FUNCTION coa_internal.term_steps IS
+  'The lineage of a class or property: the term, and the columns that it reads';
 
 CREATE FUNCTION coa_internal.lineage(wanted text, options jsonb, namespace text)
 RETURNS TABLE (depth integer, kind text, name text, parent text, table_schema text, table_name text, column_name text,
@@ -117,6 +123,8 @@ BEGIN
   ORDER BY depth, parent COLLATE "C", kind, name COLLATE "C";
 END
 $$;
+COMMENT ON FUNCTION coa_internal.lineage IS
+  'For coa.lineage: the steps below a metric or term, with the passages that define any of them';
 
 CREATE FUNCTION coa.lineage(name text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
 RETURNS TABLE (depth integer, kind text, name text, parent text, table_schema text, table_name text, column_name text,

@@ -8,6 +8,7 @@ RETURNS void LANGUAGE sql AS $$
   VALUES (0, name, 0, description, parameters, coa_internal.input_schema(parameters), columns,
           'PREFIX coa: <urn:coa:schema#>' || query, NULL)
 $$;
+COMMENT ON FUNCTION coa_internal.add_builtin_template IS 'Stores a shipped template while the extension is installed';
 
 SELECT coa_internal.add_builtin_template('get_primary_sources',
   'The columns, rows, passages and pages behind an assertion, or behind all that is said of a term, a metric or a row.',

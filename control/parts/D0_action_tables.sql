@@ -1,7 +1,6 @@
 -- Governed actions. docs/actions.md describes them. Roles are held by name, with the OID only to tell a role from a
 -- later one of the same name; triggers bind it again on restore.
 
--- Object and link types.
 CREATE TABLE coa_internal.action_types (
   namespace_id bigint NOT NULL,
   name text NOT NULL,
@@ -13,6 +12,7 @@ CREATE TABLE coa_internal.action_types (
   defined_at timestamptz NOT NULL DEFAULT now(),
   PRIMARY KEY (namespace_id, name)
 );
+COMMENT ON TABLE coa_internal.action_types IS 'The declared object and link types, with the IRIs that they resolve to';
 
 -- Never changed, since runs point at them.
 CREATE TABLE coa_internal.action_revisions (
@@ -31,6 +31,8 @@ CREATE TABLE coa_internal.action_revisions (
   definer_id oid,
   defined_at timestamptz NOT NULL DEFAULT now()
 );
+COMMENT ON TABLE coa_internal.action_revisions IS
+  'Every version of each action''s declaration, with its checks, functions and executor';
 
 CREATE TABLE coa_internal.actions (
   namespace_id bigint NOT NULL,
@@ -41,8 +43,8 @@ CREATE TABLE coa_internal.actions (
   streak_since timestamptz NOT NULL DEFAULT clock_timestamp(),
   PRIMARY KEY (namespace_id, name)
 );
+COMMENT ON TABLE coa_internal.actions IS 'The current revision of each action, and whether it is in shadow or enforced';
 
--- The present state of each run. How it got there is in the audit.
 CREATE TABLE coa_internal.action_runs (
   id bigserial PRIMARY KEY,
   namespace_id bigint NOT NULL,
@@ -71,6 +73,8 @@ CREATE TABLE coa_internal.action_runs (
   outcome text,
   error jsonb  -- {code, message, private}. The executor's own errors are private, as they can quote its rows.
 );
+COMMENT ON TABLE coa_internal.action_runs IS
+  'The present state of each run of an action; how it got there is in the audit';
 -- Not "approved IS NOT NULL", under which the planner would take it for precedents too, and read every reviewed run.
 CREATE INDEX action_runs_reviewed ON coa_internal.action_runs (revision_id, proposed_at) WHERE reviewed_at IS NOT NULL;
 CREATE INDEX action_runs_precedents ON coa_internal.action_runs (revision_id, proposed_by, jsonb_hash(arguments), proposed_at)
@@ -87,6 +91,8 @@ CREATE TABLE coa_internal.action_pauses (
   paused_by text NOT NULL,
   paused_at timestamptz NOT NULL DEFAULT now()
 );
+COMMENT ON TABLE coa_internal.action_pauses IS
+  'The pauses in force, each of one action, one namespace or every namespace';
 
 CREATE TABLE coa_internal.action_context (
   namespace_id bigint NOT NULL,
@@ -96,6 +102,8 @@ CREATE TABLE coa_internal.action_context (
   set_at timestamptz NOT NULL DEFAULT clock_timestamp(),
   PRIMARY KEY (namespace_id, name)
 );
+COMMENT ON TABLE coa_internal.action_context IS
+  'The facts that stewards have set for actions to depend on, and when each was last renewed';
 
 CREATE TABLE coa_internal.action_endpoints (
   namespace_id bigint NOT NULL,
@@ -106,8 +114,8 @@ CREATE TABLE coa_internal.action_endpoints (
   added_at timestamptz NOT NULL DEFAULT now(),
   PRIMARY KEY (namespace_id, name)
 );
+COMMENT ON TABLE coa_internal.action_endpoints IS 'The URLs that the actions of each namespace may call';
 
--- A call leaves it once it has succeeded or been given up.
 CREATE TABLE coa_internal.action_outbox (
   run_id bigint PRIMARY KEY,
   namespace_id bigint NOT NULL,
@@ -120,6 +128,7 @@ CREATE TABLE coa_internal.action_outbox (
   first_attempt_at timestamptz,
   due_at timestamptz NOT NULL DEFAULT clock_timestamp()
 );
+COMMENT ON TABLE coa_internal.action_outbox IS 'The HTTP calls of runs that have neither succeeded nor been given up';
 CREATE INDEX ON coa_internal.action_outbox (namespace_id, due_at);
 
 CREATE TABLE coa_internal.audit_entries (
@@ -135,6 +144,7 @@ CREATE TABLE coa_internal.audit_entries (
   detail jsonb NOT NULL,
   salt uuid NOT NULL DEFAULT gen_random_uuid()  -- Keeps a hash from confirming a guess at a hidden detail.
 );
+COMMENT ON TABLE coa_internal.audit_entries IS 'Each step of a run and each change to the actions; append-only';
 CREATE INDEX ON coa_internal.audit_entries (run_id);
 
 -- The key leaves no room for a fork.
@@ -145,6 +155,7 @@ CREATE TABLE coa_internal.audit_links (
   hash bytea NOT NULL,
   PRIMARY KEY (namespace_id, position)
 );
+COMMENT ON TABLE coa_internal.audit_links IS 'The hash chain over each namespace''s audit entries; append-only';
 CREATE INDEX ON coa_internal.audit_links (position);  -- The view coa.audit filters before it knows the namespace.
 
 SELECT pg_extension_config_dump('coa_internal.action_types', '');
@@ -173,6 +184,8 @@ BEGIN
   RETURN NEW;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.bind_action_roles IS
+  'Trigger: looks up the OIDs of a revision''s or a run''s roles by their names, as after a restore';
 CREATE TRIGGER bind_roles BEFORE INSERT ON coa_internal.action_revisions
   FOR EACH ROW EXECUTE FUNCTION coa_internal.bind_action_roles();
 CREATE TRIGGER bind_roles BEFORE INSERT ON coa_internal.action_runs
@@ -197,5 +210,7 @@ BEGIN
   RETURN NULL;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.forget_actions IS
+  'Trigger: deletes a dropped namespace''s actions and audit; after an enforced run, only for a superuser';
 CREATE TRIGGER forget_actions AFTER DELETE ON coa_internal.namespaces
   FOR EACH ROW EXECUTE FUNCTION coa_internal.forget_actions();

@@ -2,12 +2,18 @@
 
 CREATE FUNCTION coa_internal.link_at_commit(namespace_id bigint, entry bigint) RETURNS bigint
 LANGUAGE c STRICT AS 'MODULE_PATHNAME', 'coa_link_at_commit';
+COMMENT ON FUNCTION coa_internal.link_at_commit IS
+  'Has an audit entry added to its namespace''s hash chain when the transaction commits';
 
 CREATE FUNCTION coa_internal.awaits_link(namespace_id bigint, entry bigint) RETURNS boolean
 LANGUAGE c STRICT AS 'MODULE_PATHNAME', 'coa_awaits_link';
+COMMENT ON FUNCTION coa_internal.awaits_link IS
+  'Whether an audit entry is this transaction''s own, and so not in the chain yet';
 
 CREATE FUNCTION coa_internal.login_role() RETURNS text
 LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'coa_login_role';
+COMMENT ON FUNCTION coa_internal.login_role IS
+  'The role that logged in, which SET SESSION AUTHORIZATION does not change';
 
 -- No setting changes this text, and no dump does.
 CREATE FUNCTION coa_internal.audit_hash(previous bytea, entry coa_internal.audit_entries) RETURNS bytea
@@ -15,6 +21,7 @@ LANGUAGE sql STABLE
 RETURN sha256(coalesce(previous, '') || convert_to(jsonb_build_array(
   (entry).id, (entry).namespace_id, extract(epoch FROM (entry).at), (entry).action, (entry).run_id, (entry).step,
   (entry).role_name, (entry).session_role, (entry).login_role, (entry).detail, (entry).salt)::text, 'UTF8'));
+COMMENT ON FUNCTION coa_internal.audit_hash IS 'The SHA-256 of an audit entry together with the hash before it';
 
 CREATE FUNCTION coa_internal.record_step(in_namespace bigint, of_action text, of_run bigint, taken text, facts jsonb)
 RETURNS void LANGUAGE plpgsql AS $$
@@ -27,6 +34,7 @@ BEGIN
   RETURNING coa_internal.link_at_commit(namespace_id, id) INTO entry;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.record_step IS 'Appends an entry to the audit of actions, with the caller''s roles';
 
 CREATE FUNCTION coa_internal.record_run_step(of_run bigint, taken text, facts jsonb) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -36,6 +44,7 @@ BEGIN
   WHERE r.id = of_run;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.record_run_step IS 'Appends a step of a run to the audit';
 
 -- No role has a grant on these tables. This also stops a superuser's slip; verify_audit finds what gets past it.
 CREATE FUNCTION coa_internal.keep_audit() RETURNS trigger
@@ -47,6 +56,8 @@ BEGIN
   RAISE insufficient_privilege USING MESSAGE = 'the audit of actions is append-only';
 END
 $$;
+COMMENT ON FUNCTION coa_internal.keep_audit IS
+  'Trigger: refuses any change to the audit, except its deletion with the namespace';
 CREATE TRIGGER keep_rows BEFORE UPDATE OR DELETE ON coa_internal.audit_entries
   FOR EACH ROW EXECUTE FUNCTION coa_internal.keep_audit();
 CREATE TRIGGER keep_rows BEFORE UPDATE OR DELETE ON coa_internal.audit_links
@@ -102,6 +113,8 @@ BEGIN
   RETURN NEXT result;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.verify_audit IS
+  'For coa.verify_audit: computes the chain again, and compares the runs with their entries';
 
 CREATE FUNCTION coa.verify_audit(options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS SETOF coa.audit_check
 LANGUAGE c STABLE ROWS 1 AS 'MODULE_PATHNAME', 'coa_call_internal';

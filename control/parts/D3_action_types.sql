@@ -1,13 +1,12 @@
 -- Object and link types: names for the ontology's classes and properties, or new ones.
 
--- The classes and properties that tables give, whatever any ontology adds.
 CREATE VIEW coa_internal.sourced_terms AS
 SELECT namespace_id, 'class' AS kind, name, iri FROM coa_internal.published_classes
 UNION ALL SELECT namespace_id, 'class', name, iri FROM coa_internal.mapped_classes
 UNION ALL SELECT namespace_id, 'property', name, iri FROM coa_internal.published_properties
 UNION ALL SELECT namespace_id, 'property', name, iri FROM coa_internal.mapped_properties;
+COMMENT ON VIEW coa_internal.sourced_terms IS 'The classes and properties that tables give, whatever any ontology adds';
 
--- The IRI that a class or property has now, after any rename_term.
 CREATE FUNCTION coa_internal.renamed_term(in_namespace bigint, iri text) RETURNS text
 LANGUAGE plpgsql STABLE AS $$
 BEGIN
@@ -18,8 +17,8 @@ BEGIN
     ORDER BY kind = 'alias' LIMIT 1), iri);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.renamed_term IS 'The IRI that a class or property has now, after any rename_term';
 
--- {iri, inverse} of a class or property, given as Name, :Name or <iri>, and for a property perhaps after ^.
 CREATE FUNCTION coa_internal.resolve_term(space coa_internal.namespaces, of_kind text, given text) RETURNS jsonb
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -53,6 +52,8 @@ BEGIN
   RETURN jsonb_build_object('iri', iris[1], 'inverse', inverse);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.resolve_term IS
+  '{iri, inverse} of a class or property, given as Name, :Name or <iri>, and for a property perhaps after ^';
 
 CREATE FUNCTION coa_internal.class_and_superclasses(in_namespace bigint, class text) RETURNS text[]
 LANGUAGE sql STABLE AS $$
@@ -63,8 +64,9 @@ LANGUAGE sql STABLE AS $$
       ON (i.namespace_id, i.kind, i.name) = (in_namespace, 'class', above.iri COLLATE "C") AND i.until_version IS NULL)
   SELECT array_agg(iri) FROM above
 $$;
+COMMENT ON FUNCTION coa_internal.class_and_superclasses IS
+  'The IRIs of a published class and of all the classes above it';
 
--- Where a link leads from some classes, and whether to one row at most, each way. It is an error if it leads nowhere.
 -- No rows when the shapes do not describe the link or the classes, as for an imported mapping.
 CREATE FUNCTION coa_internal.link_ends(in_namespace bigint, starts text[], link jsonb)
 RETURNS TABLE (class text, to_one boolean, from_one boolean) LANGUAGE plpgsql STABLE AS $$
@@ -95,8 +97,10 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.link_ends IS
+  'Where a link leads from some classes, and whether to one row at most, each way; an error if it leads nowhere';
 
--- What one part of an object or link type adds to `resolved`. The parts come in the order of parts_in_order.
+-- The parts come in the order of parts_in_order.
 CREATE FUNCTION coa_internal.resolve_type_part(space coa_internal.namespaces, of_kind text, declaration jsonb, part text,
                                                resolved jsonb)
 RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
@@ -142,8 +146,9 @@ BEGIN
   END CASE;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.resolve_type_part IS
+  'Checks one part of an object or link type, and gives what it adds to the resolved terms';
 
--- Whether an action's target, links or conditions use the term of a type, or of one that includes it.
 CREATE FUNCTION coa_internal.rests_on_type(space coa_internal.namespaces, revision coa_internal.action_revisions, type text)
 RETURNS boolean LANGUAGE sql STABLE AS $$
   WITH RECURSIVE affected (name) AS (
@@ -156,8 +161,9 @@ RETURNS boolean LANGUAGE sql STABLE AS $$
     WHERE concat(revision.checks, revision.declaration -> 'trigger', revision.declaration -> 'expected_outcome')
           ~ ('[:#]' || name || '(?![[:alnum:]_-])'))
 $$;
+COMMENT ON FUNCTION coa_internal.rests_on_type IS
+  'Whether an action''s target, links or conditions use the term of a type, or of one that includes it';
 
--- Returns "created", "replaced" or "unchanged".
 CREATE FUNCTION coa_internal.store_type(space coa_internal.namespaces, of_kind text, declared jsonb, content_hash text,
                                         found_terms jsonb)
 RETURNS text LANGUAGE plpgsql AS $$
@@ -180,8 +186,10 @@ BEGIN
   RETURN CASE WHEN earlier.name IS NULL THEN 'created' ELSE 'replaced' END;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.store_type IS
+  'Stores a type and puts the actions that it changes in shadow; returns "created", "replaced" or "unchanged"';
 
--- As Turtle. Tables share a property, so a link type that binds to one gives it no domain or range.
+-- Tables share a property, so a link type that binds to one gives it no domain or range.
 CREATE FUNCTION coa_internal.type_axioms(type coa_internal.action_types, own text) RETURNS text
 LANGUAGE sql STABLE AS $$
   SELECT concat(
@@ -199,8 +207,8 @@ LANGUAGE sql STABLE AS $$
   FROM (SELECT type.resolved ->> 'iri', type.resolved @> '{"added": true}', type.declaration -> 'description')
     AS t (iri, added, description)
 $$;
+COMMENT ON FUNCTION coa_internal.type_axioms IS 'What an object or link type adds to the ontology, as Turtle';
 
--- The terms that the types add are one imported ontology, so queries reason with them like any other.
 CREATE FUNCTION coa_internal.publish_types(space coa_internal.namespaces) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -217,6 +225,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.publish_types IS
+  'Publishes the terms that the types add as one imported ontology, which queries reason with like any other';
 
 CREATE FUNCTION coa_internal.drop_action_type(wanted text, options jsonb, namespace text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -248,6 +258,8 @@ BEGIN
     coa_internal.record_step(space.id, NULL, NULL, 'type_dropped', jsonb_build_object('name', wanted));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.drop_action_type IS
+  'For coa.drop_action_type: deletes a type that nothing uses, and publishes the rest again';
 
 CREATE FUNCTION coa.drop_action_type(name text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS void
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';

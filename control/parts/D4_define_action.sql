@@ -2,18 +2,23 @@
 
 CREATE FUNCTION coa_internal.read_declarations(document text) RETURNS jsonb
 LANGUAGE c IMMUTABLE AS 'MODULE_PATHNAME', 'coa_read_declarations';
+COMMENT ON FUNCTION coa_internal.read_declarations IS
+  'Parses YAML declarations of actions and types into items and faults, with their lines';
 
--- In NFC, as names are typed. Word by word, since normalize takes quadratic time and cannot be cancelled.
+-- Word by word, since normalize takes quadratic time and cannot be cancelled.
 CREATE FUNCTION coa_internal.composed_document(document text) RETURNS text
 LANGUAGE sql IMMUTABLE
 RETURN CASE WHEN octet_length(document) BETWEEN length(document) + 1 AND 1048576 THEN (
   SELECT string_agg(CASE WHEN octet_length(word) <= 4000 THEN normalize(word) ELSE word END, ' ' ORDER BY place)
   FROM string_to_table(document, ' ') WITH ORDINALITY AS w (word, place)) ELSE document END;
+COMMENT ON FUNCTION coa_internal.composed_document IS 'A document in Unicode NFC, as names are typed';
 
 CREATE FUNCTION coa_internal.check_condition(namespace text, query text, path text, parameters text[], class text)
 RETURNS boolean LANGUAGE c STABLE STRICT AS 'MODULE_PATHNAME', 'coa_check_condition';
+COMMENT ON FUNCTION coa_internal.check_condition IS
+  'Compiles a condition''s ASK query for the caller without running it, and says whether it mentions ?target';
 
--- {function: its name in full, schema}. A name with no schema will do if only one function has it.
+-- A name with no schema will do if only one function has it.
 CREATE FUNCTION coa_internal.resolve_function(given text, executor text) RETURNS jsonb
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -42,8 +47,9 @@ BEGIN
   RETURN jsonb_build_object('function', found_one.name, 'schema', found_one.nspname);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.resolve_function IS
+  '{function: its name in full, schema} of an action''s function, which the executor must be able to call';
 
--- Such as ^lot/^shipment, as a SPARQL property path.
 CREATE FUNCTION coa_internal.resolve_link_path(space coa_internal.namespaces, class text, given text) RETURNS text
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -63,8 +69,9 @@ BEGIN
   RETURN array_to_string(steps, '/');
 END
 $$;
+COMMENT ON FUNCTION coa_internal.resolve_link_path IS
+  'A chain of links, such as ^lot/^shipment, as a SPARQL property path';
 
--- What one part of an action adds to `resolved`.
 CREATE FUNCTION coa_internal.resolve_action_part(space coa_internal.namespaces, declaration jsonb, part text, resolved jsonb)
 RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -133,6 +140,8 @@ BEGIN
   RETURN '{}';
 END
 $$;
+COMMENT ON FUNCTION coa_internal.resolve_action_part IS
+  'Checks one part of an action''s declaration, and gives what it adds to the resolved names';
 
 CREATE FUNCTION coa_internal.store_action(space coa_internal.namespaces, declared jsonb, content_hash text, resolved jsonb)
 RETURNS text LANGUAGE plpgsql AS $$
@@ -173,15 +182,16 @@ BEGIN
   RETURN CASE WHEN earlier.id IS NULL THEN 'created' ELSE 'replaced' END;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.store_action IS
+  'Adds a revision of an action, in shadow; returns "created", "replaced" or "unchanged"';
 
--- Each part comes after those that it needs.
 CREATE FUNCTION coa_internal.parts_in_order(places jsonb) RETURNS SETOF text
 LANGUAGE sql IMMUTABLE AS $$
   SELECT part FROM jsonb_object_keys(places) AS part
   ORDER BY part NOT IN ('name', 'target', 'execute.role'), part = 'cardinality', part COLLATE "C"
 $$;
+COMMENT ON FUNCTION coa_internal.parts_in_order IS 'The parts of a declaration, each after those that it needs';
 
--- One error that lists them all, with the SQLSTATE of the first.
 CREATE FUNCTION coa_internal.refuse_declarations(faults jsonb) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -201,6 +211,8 @@ BEGIN
   PERFORM coa_internal.raise_error(error);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.refuse_declarations IS
+  'Raises one error that lists all the faults of a document, with the SQLSTATE of the first';
 
 CREATE FUNCTION coa_internal.define_action(document text, options jsonb, namespace text)
 RETURNS TABLE (kind text, name text, version text, hash text, status text) LANGUAGE plpgsql AS $$
@@ -266,6 +278,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.define_action IS
+  'For coa.define_action: resolves and stores the types, then the actions, and gathers their faults';
 
 CREATE FUNCTION coa_internal.drop_action(wanted text, options jsonb, namespace text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -281,6 +295,8 @@ BEGIN
   FROM coa_internal.action_outbox WHERE (namespace_id, action) = (space.id, wanted) AND body ->> 'purpose' = 'execute';
 END
 $$;
+COMMENT ON FUNCTION coa_internal.drop_action IS
+  'For coa.drop_action: deletes an action with its pauses, and gives up the calls that it has not sent';
 
 CREATE FUNCTION coa.define_action(document text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
 RETURNS TABLE (kind text, name text, version text, hash text, status text)

@@ -1,6 +1,5 @@
 -- The targets and arguments of a proposal.
 
--- As absolute IRIs, each once.
 CREATE FUNCTION coa_internal.checked_targets(base_iri text, given text[]) RETURNS text[]
 LANGUAGE plpgsql IMMUTABLE AS $$
 DECLARE
@@ -30,8 +29,8 @@ BEGIN
   RETURN checked;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.checked_targets IS 'A proposal''s targets as absolute IRIs, each once, or an error';
 
--- As plain JSON values. An action that declares no parameters takes any object.
 CREATE FUNCTION coa_internal.checked_arguments(space coa_internal.namespaces, parameters jsonb, given jsonb)
 RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
 BEGIN
@@ -42,9 +41,10 @@ BEGIN
           FROM jsonb_each(coa_internal.bound_arguments(space, 'action', parameters, given)));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.checked_arguments IS
+  'A proposal''s checked arguments as plain JSON values; an action that declares no parameters takes any object';
 
--- The declared arguments as values for a condition's variables, in the form that coa.sparql takes. Numbers go as text,
--- so that they keep their digits.
+-- Numbers go as text, so that they keep their digits.
 CREATE FUNCTION coa_internal.argument_terms(parameters jsonb, arguments jsonb) RETURNS jsonb
 LANGUAGE plpgsql IMMUTABLE AS $$
 BEGIN
@@ -57,3 +57,5 @@ BEGIN
     FROM jsonb_each_text(arguments), LATERAL (SELECT parameters -> key ->> 'type' AS type) AS declared);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.argument_terms IS
+  'The declared arguments as values for a condition''s variables, in the form that coa.sparql takes';

@@ -2,17 +2,20 @@
 
 CREATE FUNCTION coa_internal.observe_as(namespace text, role oid, path text, checks jsonb, targets text[], terms jsonb)
 RETURNS jsonb LANGUAGE c STABLE STRICT AS 'MODULE_PATHNAME', 'coa_observe_as';
+COMMENT ON FUNCTION coa_internal.observe_as IS
+  'Runs an action''s checks on some targets with a role''s rights, and returns what they found';
 
 CREATE FUNCTION coa_internal.decide_on(snapshot jsonb) RETURNS jsonb
 LANGUAGE c IMMUTABLE STRICT AS 'MODULE_PATHNAME', 'coa_decide';
+COMMENT ON FUNCTION coa_internal.decide_on IS 'The decision rules themselves, which read a snapshot and nothing else';
 
--- {tier, decision, mode, reasons}. The arguments count only through the facts, and may hold numbers that no double can.
+-- The arguments count only through the facts, and may hold numbers that no double can.
 CREATE FUNCTION coa_internal.decide(snapshot jsonb) RETURNS jsonb
 LANGUAGE sql IMMUTABLE
 RETURN coa_internal.decide_on(snapshot - 'arguments');
+COMMENT ON FUNCTION coa_internal.decide IS 'The verdict on a snapshot: {tier, decision, mode, reasons}';
 
--- {unseen, failed, stopped, doubtful, rows, rows_hidden, tables}, or {error}, with `unseen` if that much could be found.
--- An error that a retry can mend is the caller's.
+-- Or {error}, with `unseen` if that much could be found. An error that a retry can mend is the caller's.
 CREATE FUNCTION coa_internal.observe(namespace text, revision coa_internal.action_revisions, role oid, checks jsonb,
                                      targets text[], arguments jsonb)
 RETURNS jsonb LANGUAGE plpgsql STABLE AS $$
@@ -30,15 +33,17 @@ EXCEPTION
       || jsonb_build_object('error', jsonb_build_object('code', SQLSTATE, 'message', SQLERRM));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.observe IS
+  'What an action''s checks find for a role: {unseen, failed, stopped, doubtful, rows, rows_hidden, tables}';
 
 CREATE FUNCTION coa_internal.pause_of(in_namespace bigint, of_action text) RETURNS SETOF text
 LANGUAGE sql STABLE AS $$
   SELECT reason FROM coa_internal.action_pauses
   WHERE coalesce(namespace_id = in_namespace, true) AND coalesce(action = of_action, true) LIMIT 1
 $$;
+COMMENT ON FUNCTION coa_internal.pause_of IS 'The reason of a pause that covers an action: one row, or none';
 
--- The latest approved success of the same request. One plan serves every call, though with a long history the planner
--- would make a new one each time.
+-- One plan serves every call, though with a long history the planner would make a new one each time.
 CREATE FUNCTION coa_internal.precedent_of(run coa_internal.action_runs, of_revision bigint, since timestamptz) RETURNS bigint
 LANGUAGE plpgsql STABLE SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
@@ -50,6 +55,7 @@ BEGIN
     ORDER BY r.proposed_at DESC LIMIT 1);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.precedent_of IS 'The id of the latest approved success of the same request';
 
 -- `action` is all NULL, or of another revision, once the run's own is replaced or dropped.
 CREATE FUNCTION coa_internal.take_snapshot(space coa_internal.namespaces, action coa_internal.actions,
@@ -93,6 +99,8 @@ BEGIN
     'lapse', lapse, 'context', context, 'facts', facts);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.take_snapshot IS
+  'Gathers all that the decision on a run rests on: policy, rights, precedent, pause, context and facts';
 
 CREATE FUNCTION coa_internal.shares_target_with_unfinished(run coa_internal.action_runs) RETURNS boolean
 LANGUAGE plpgsql STABLE AS $$
@@ -103,8 +111,9 @@ BEGIN
       AND other.targets && run.targets);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.shares_target_with_unfinished IS
+  'Whether a run that is being delivered, handed over or rolled back has one of this run''s targets';
 
--- The snapshot under the locks. Between two targets it only looks for what stops a run, for the next one.
 CREATE FUNCTION coa_internal.execution_snapshot(of_run bigint, next_target text) RETURNS jsonb
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -128,10 +137,12 @@ BEGIN
       'busy', next_target IS NULL AND coa_internal.shares_target_with_unfinished(run)));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.execution_snapshot IS
+  'A run''s snapshot under its locks; between two targets, only what would stop it for the next one';
 
--- The same, with all that has been committed by now.
 CREATE FUNCTION coa_internal.latest_snapshot(run bigint, next_target text) RETURNS jsonb
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_latest_snapshot';
+COMMENT ON FUNCTION coa_internal.latest_snapshot IS 'As execution_snapshot, with all that has been committed by now';
 
 CREATE TYPE coa.action_replay AS (run bigint, decision text, mode text, reasons text[], matches boolean);
 COMMENT ON TYPE coa.action_replay IS 'A decision made again from its snapshot, and whether it is the recorded one';
@@ -154,6 +165,8 @@ BEGIN
   WHERE e.run_id = wanted AND e.step IN ('decided', 'rechecked') ORDER BY e.id LIMIT 1;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.replay_action IS
+  'For coa.replay_action: decides again on each recorded snapshot of a run, and compares the verdicts';
 
 CREATE FUNCTION coa.replay_action(run bigint, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
 RETURNS SETOF coa.action_replay LANGUAGE c STABLE ROWS 1 AS 'MODULE_PATHNAME', 'coa_call_internal';

@@ -1,17 +1,20 @@
 -- Carrying out a run by its function, its endpoint or a change that is handed over.
 
--- Runs one statement with a role's rights and no more, and returns its first value.
 CREATE FUNCTION coa_internal.execute_as(role oid, path text, statement text, ends timestamptz) RETURNS text
 LANGUAGE c STRICT AS 'MODULE_PATHNAME', 'coa_execute_as';
+COMMENT ON FUNCTION coa_internal.execute_as IS
+  'Runs one statement with a role''s rights and no more, before a deadline, and returns its first value';
 
 CREATE FUNCTION coa_internal.settle_deferred_triggers() RETURNS void
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_settle_deferred_triggers';
+COMMENT ON FUNCTION coa_internal.settle_deferred_triggers IS
+  'Fires the session''s deferred triggers now, so that none fires as an action''s executor';
 
 CREATE FUNCTION coa_internal.time_box(revision coa_internal.action_revisions) RETURNS interval
 LANGUAGE sql IMMUTABLE
 RETURN make_interval(secs => ((revision).declaration -> 'time_box_seconds')::double precision);
+COMMENT ON FUNCTION coa_internal.time_box IS 'How long a run of an action may take';
 
--- The body of an HTTP call, or what is handed over.
 CREATE FUNCTION coa_internal.change_document(run coa_internal.action_runs, revision coa_internal.action_revisions, purpose text)
 RETURNS jsonb LANGUAGE sql STABLE AS $$
   SELECT jsonb_build_object(
@@ -23,6 +26,7 @@ RETURNS jsonb LANGUAGE sql STABLE AS $$
     || jsonb_strip_nulls(jsonb_build_object('description', revision.declaration -> 'description',
          'change', revision.paths -> purpose -> 'change', 'instructions', revision.paths -> purpose -> 'instructions'))
 $$;
+COMMENT ON FUNCTION coa_internal.change_document IS 'A run as JSON: the body of an HTTP call, or what is handed over';
 
 -- A rollback goes through the targets backwards, and nothing but its time box stops it. Returns the target rows, each
 -- with the function's result if the rollback asks for that.
@@ -67,12 +71,15 @@ BEGIN
   RETURN coalesce(to_jsonb(target_rows), run.target_rows);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.call_function IS
+  'Calls an action''s function, or its rollback, on each target of a run as the executor';
 
 CREATE FUNCTION coa_internal.executor_error(code text, message text) RETURNS jsonb
 LANGUAGE sql IMMUTABLE
 RETURN jsonb_build_object('code', code, 'message', left(message, 2000), 'private', code <> '57000');
+COMMENT ON FUNCTION coa_internal.executor_error IS
+  'An error of an execution as data, private to the executor unless the run was merely stopped';
 
--- After the part of a run that happens within the transaction: the end for a function, the start for the other paths.
 CREATE FUNCTION coa_internal.follow_path(run coa_internal.action_runs, revision coa_internal.action_revisions,
                                          purpose text, failure jsonb)
 RETURNS void LANGUAGE plpgsql AS $$
@@ -94,13 +101,16 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.follow_path IS
+  'After a run''s part within the transaction: ends it for a function, or queues its call or hands it over';
 
 CREATE FUNCTION coa_internal.status_after(verdict jsonb) RETURNS text
 LANGUAGE sql IMMUTABLE
 RETURN CASE verdict ->> 'decision' WHEN 'deny' THEN 'denied' WHEN 'hold' THEN 'held' ELSE 'awaiting_approval' END;
+COMMENT ON FUNCTION coa_internal.status_after IS 'The status of a run that a verdict does not let execute';
 
--- For a run that is approved or automatic, and whose row the transaction holds. A failure undoes every target, and is
--- recorded. One that a retry of the transaction can mend is the caller's.
+-- For a run that is approved or automatic, and whose row the transaction holds. A failure that a retry of the
+-- transaction can mend is the caller's.
 CREATE FUNCTION coa_internal.execute_run(space coa_internal.namespaces, of_run bigint) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -145,8 +155,9 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.execute_run IS
+  'Locks a run''s targets, decides again and carries it out; a failure undoes every target, and is recorded';
 
--- The run's row as it is once no one else is working on it. The status must be one of those given.
 CREATE FUNCTION coa_internal.hold_run(wanted bigint, statuses text[], verb text) RETURNS coa_internal.action_runs
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -159,7 +170,10 @@ BEGIN
   RETURN run;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.hold_run IS
+  'Locks and returns a run''s row once no one else is working on it; its status must be one of those given';
 
 CREATE FUNCTION coa_internal.status_of(run bigint) RETURNS text
 LANGUAGE sql STABLE
 RETURN (SELECT status FROM coa_internal.action_runs WHERE id = run);
+COMMENT ON FUNCTION coa_internal.status_of IS 'The present status of a run, by its id';

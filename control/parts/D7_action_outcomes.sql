@@ -3,8 +3,9 @@
 CREATE FUNCTION coa_internal.merged_tables(earlier jsonb, more jsonb) RETURNS jsonb
 LANGUAGE sql IMMUTABLE
 RETURN (SELECT jsonb_agg(DISTINCT t) FROM jsonb_array_elements(coalesce(earlier, '[]') || coalesce(more, '[]')) AS t);
+COMMENT ON FUNCTION coa_internal.merged_tables IS
+  'The union of two JSON lists of the tables that a run''s conditions read';
 
--- Checks the expected outcome as the proposer sees it. Unless `is_final`, one that is not met yet stays open.
 CREATE FUNCTION coa_internal.observe_outcome(of_run bigint, is_final boolean) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -25,6 +26,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.observe_outcome IS
+  'Checks a run''s expected outcome as the proposer sees it; unless final, one that is not met yet stays open';
 
 CREATE FUNCTION coa_internal.pause_after_streak(revision coa_internal.action_revisions) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -42,8 +45,9 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.pause_after_streak IS
+  'Pauses an action whose last "max_error_streak" runs all failed or missed their outcome';
 
--- The end of an execution or of a rollback, on any path. A NULL error is success.
 CREATE FUNCTION coa_internal.conclude_run(of_run bigint, failure jsonb, facts jsonb) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -70,6 +74,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.conclude_run IS
+  'Records the end of an execution or of a rollback, on any path; a NULL error is success';
 
 CREATE FUNCTION coa_internal.complete_action(wanted bigint, succeeded boolean, options jsonb, namespace text) RETURNS text
 LANGUAGE plpgsql AS $$
@@ -88,6 +94,8 @@ BEGIN
   RETURN coa_internal.status_of(wanted);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.complete_action IS
+  'For coa.complete_action: ends a run that was handed over, as its approver reports';
 
 CREATE FUNCTION coa_internal.observe_action(wanted bigint, options jsonb, namespace text) RETURNS text
 LANGUAGE plpgsql AS $$
@@ -102,6 +110,8 @@ BEGIN
   RETURN (SELECT outcome FROM coa_internal.visible_runs WHERE id = wanted AND whole);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.observe_action IS
+  'For coa.observe_action: settles the outcome of a run that succeeded, which may pause its action';
 
 CREATE FUNCTION coa.complete_action(run bigint, succeeded boolean, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
 RETURNS text LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';

@@ -1,8 +1,9 @@
 -- Undoing a run.
 
--- shares_target_with_unfinished, with all that has been committed by now.
 CREATE FUNCTION coa_internal.is_busy_now(run bigint) RETURNS boolean
 LANGUAGE c STRICT AS 'MODULE_PATHNAME', 'coa_is_busy_now';
+COMMENT ON FUNCTION coa_internal.is_busy_now IS
+  'As shares_target_with_unfinished, with all that has been committed by now';
 
 CREATE FUNCTION coa_internal.rollback_action(wanted bigint, options jsonb, namespace text) RETURNS text
 LANGUAGE plpgsql AS $$
@@ -45,6 +46,8 @@ BEGIN
   RETURN coa_internal.status_of(wanted);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.rollback_action IS
+  'For coa.rollback_action: locks a run''s targets, and takes its revision''s way back';
 
 CREATE FUNCTION coa.rollback_action(run bigint, options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS text
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_acting';

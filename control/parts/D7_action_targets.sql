@@ -2,11 +2,14 @@
 
 CREATE FUNCTION coa_internal.lock_targets(targets text[], ends timestamptz) RETURNS void
 LANGUAGE c STRICT AS 'MODULE_PATHNAME', 'coa_lock_targets';
+COMMENT ON FUNCTION coa_internal.lock_targets IS
+  'Takes an advisory lock on each target''s IRI until the transaction ends, in one order for everyone';
 
 CREATE FUNCTION coa_internal.rows_of_targets(namespace text, class text, targets text[]) RETURNS jsonb
 LANGUAGE c STABLE STRICT AS 'MODULE_PATHNAME', 'coa_rows_of_targets';
+COMMENT ON FUNCTION coa_internal.rows_of_targets IS
+  '{iri, schema, table, key} for each target, as far as the mappings tell';
 
--- What a function gets as target_key: numbers and booleans as such, and {"iri": ...} where no columns make the IRI.
 CREATE FUNCTION coa_internal.target_key(target_row jsonb) RETURNS jsonb
 LANGUAGE sql STABLE AS $$
   SELECT coalesce(jsonb_object_agg(key, CASE
@@ -17,8 +20,9 @@ LANGUAGE sql STABLE AS $$
     ON (a.attrelid, a.attname) = (coa_internal.relation_named(target_row ->> 'schema', target_row ->> 'table'), key::name)
   LEFT JOIN pg_type AS t ON t.oid = a.atttypid
 $$;
+COMMENT ON FUNCTION coa_internal.target_key IS
+  'What a function gets as target_key: numbers and booleans as such, and {"iri": ...} where no columns make the IRI';
 
--- "FROM table WHERE key", for a target that is a row.
 CREATE FUNCTION coa_internal.row_clause(target_row jsonb) RETURNS text
 LANGUAGE sql STABLE AS $$
   SELECT format('FROM %I.%I AS t WHERE %s', target_row ->> 'schema', target_row ->> 'table',
@@ -27,9 +31,10 @@ LANGUAGE sql STABLE AS $$
   LEFT JOIN pg_attribute AS a
     ON (a.attrelid, a.attname) = (coa_internal.relation_named(target_row ->> 'schema', target_row ->> 'table'), key::name)
 $$;
+COMMENT ON FUNCTION coa_internal.row_clause IS '"FROM table WHERE key", for a target that is a row';
 
--- The rows too where the executor may update them, which keeps out writers that are no actions. Rows come first, as a
--- trigger that emits an event holds its row already.
+-- The row locks keep out writers that are no actions. Rows come first, as a trigger that emits an event holds its row
+-- already.
 CREATE FUNCTION coa_internal.lock_run(run coa_internal.action_runs, revision coa_internal.action_revisions, ends timestamptz)
 RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
@@ -49,3 +54,5 @@ BEGIN
   PERFORM coa_internal.lock_targets(run.targets, ends);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.lock_run IS
+  'Locks a run''s targets, and their rows too where the executor may update them';

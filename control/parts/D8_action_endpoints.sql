@@ -15,6 +15,8 @@ BEGIN
   PERFORM coa_internal.record_step(space.id, NULL, NULL, 'endpoint_added', jsonb_build_object('name', new_name));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.add_action_endpoint IS
+  'For coa.add_action_endpoint: stores a URL under a name, and audits that';
 
 CREATE FUNCTION coa_internal.drop_action_endpoint(old_name text, options jsonb, namespace text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -30,6 +32,8 @@ BEGIN
   PERFORM coa_internal.record_step(space.id, NULL, NULL, 'endpoint_dropped', jsonb_build_object('name', old_name));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.drop_action_endpoint IS
+  'For coa.drop_action_endpoint: deletes a named URL, and audits that';
 
 CREATE FUNCTION coa.add_action_endpoint(name text, url text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL)
 RETURNS void LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';

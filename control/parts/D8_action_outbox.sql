@@ -2,6 +2,8 @@
 
 CREATE FUNCTION coa_internal.start_sender(namespace_id bigint, after_commit boolean) RETURNS boolean
 LANGUAGE c STRICT AS 'MODULE_PATHNAME', 'coa_start_sender';
+COMMENT ON FUNCTION coa_internal.start_sender IS
+  'Starts the worker that sends a namespace''s HTTP calls, now or at commit; false if no slot is free';
 
 CREATE FUNCTION coa_internal.enqueue_call(run coa_internal.action_runs, revision coa_internal.action_revisions, purpose text)
 RETURNS void LANGUAGE plpgsql AS $$
@@ -20,13 +22,16 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.enqueue_call IS
+  'Puts a run''s HTTP call in the outbox, to be sent once the transaction commits';
 
--- A pause keeps back every call but a rollback.
 CREATE VIEW coa_internal.sendable_calls AS
 SELECT * FROM coa_internal.action_outbox AS o
 WHERE o.body ->> 'purpose' = 'rollback' OR NOT EXISTS (SELECT FROM coa_internal.pause_of(o.namespace_id, o.action));
+COMMENT ON VIEW coa_internal.sendable_calls IS
+  'The calls in the outbox that no pause keeps back; none keeps back a rollback';
 
--- Starts a sender for each outbox that has none, as after a crash. It writes nothing, and a view calls it.
+-- It writes nothing, and a view calls it.
 CREATE FUNCTION coa_internal.resume_calls() RETURNS bigint
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
@@ -43,6 +48,7 @@ BEGIN
   RETURN (SELECT count(*) FROM unnest(stranded) AS id WHERE coa_internal.start_sender(id, false));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.resume_calls IS 'Starts a sender for each outbox that has none, as after a crash';
 
 CREATE FUNCTION coa_internal.end_call(of_run bigint, failure jsonb) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -53,8 +59,9 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.end_call IS
+  'Takes a call out of the outbox, and ends its run in success or with an error';
 
--- The next two are the sender's. This gives a call to make, or the time to wait for one, or NULLs when it is done.
 CREATE FUNCTION coa_internal.claim_call(in_namespace bigint, OUT run bigint, OUT url text, OUT key uuid, OUT body jsonb,
                                         OUT timeout_ms integer, OUT token text, OUT ca_file text, OUT wait_ms integer)
 LANGUAGE plpgsql AS $$
@@ -96,6 +103,8 @@ BEGIN
   INTO run, url, key, body, ca_file, timeout_ms;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.claim_call IS
+  'For the sender: gives a call to make, or the time to wait for one, or NULLs when it is done';
 
 CREATE FUNCTION coa_internal.record_attempt(of_run bigint, status integer, retry_after_ms bigint, problem text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -122,3 +131,5 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.record_attempt IS
+  'For the sender: audits one HTTP attempt, then ends the call or sets the time of its retry';

@@ -5,9 +5,13 @@ COMMENT ON TYPE coa.action_decision IS 'What became of a proposal: auto, approva
 
 CREATE FUNCTION coa_internal.readable_namespace(namespace text) RETURNS text
 LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'coa_readable_namespace';
+COMMENT ON FUNCTION coa_internal.readable_namespace IS
+  'The name that open_namespace would give a reader, from the backend''s cache';
 
 CREATE FUNCTION coa_internal.is_first_proposal() RETURNS boolean
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_is_first_proposal';
+COMMENT ON FUNCTION coa_internal.is_first_proposal IS
+  'True the first time that a backend asks, which is when it looks for stranded calls';
 
 -- The targets and arguments are checked already.
 CREATE FUNCTION coa_internal.start_run(space coa_internal.namespaces, action coa_internal.actions,
@@ -57,6 +61,8 @@ BEGIN
     FROM coa_internal.action_runs AS r WHERE r.id = run.id);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.start_run IS
+  'Decides on a proposal, stores and audits its run, and executes it if it is automatic and enforced';
 
 CREATE FUNCTION coa_internal.propose_action(wanted text, targets text[], arguments jsonb, options jsonb, namespace text)
 RETURNS SETOF coa.action_decision LANGUAGE plpgsql AS $$
@@ -86,8 +92,9 @@ BEGIN
     CASE WHEN options ? 'candidate' THEN 'question' ELSE 'sql' END, targets, arguments, options, circumstances);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.propose_action IS
+  'For coa.propose_action: checks the targets, the arguments and any candidate, and starts a run';
 
--- The targets of the rule's class that the caller sees, and those of them that meet its conditions.
 CREATE FUNCTION coa_internal.targets_of_rule(space coa_internal.namespaces, revision coa_internal.action_revisions,
                                              targets text[], arguments jsonb, OUT seen text[], OUT matched text[])
 LANGUAGE plpgsql STABLE AS $$
@@ -105,6 +112,8 @@ BEGIN
   matched := ARRAY(SELECT target FROM unnest(seen) AS target WHERE NOT failed ? target);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.targets_of_rule IS
+  'The targets of a rule''s class that the caller sees, and those of them that meet its conditions';
 
 CREATE FUNCTION coa_internal.emit_event(event text, targets text[], payload jsonb, options jsonb, namespace text)
 RETURNS SETOF coa.action_decision LANGUAGE plpgsql AS $$
@@ -146,6 +155,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.emit_event IS
+  'For coa.emit_event: starts a run of each rule that listens for the event, on the targets that it matches';
 
 CREATE FUNCTION coa_internal.review_action(wanted bigint, approve boolean, options jsonb, namespace text) RETURNS text
 LANGUAGE plpgsql AS $$
@@ -198,6 +209,8 @@ BEGIN
   RETURN coa_internal.status_of(wanted);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.review_action IS
+  'For coa.review_action: records a review, then executes an approved run or demotes after a policy escape';
 
 CREATE FUNCTION coa.propose_action(name text, targets text[], arguments jsonb DEFAULT NULL, options jsonb DEFAULT NULL,
                                    namespace text DEFAULT NULL)

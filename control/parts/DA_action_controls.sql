@@ -1,6 +1,5 @@
 -- What stewards set around actions: their mode, pauses and the context.
 
--- How the present trial in shadow stands.
 CREATE VIEW coa_internal.action_trials AS
 SELECT a.*, t.samples, t.marked_right::numeric / nullif(t.samples, 0) AS accuracy, t.policy_escapes
 FROM coa_internal.actions AS a,
@@ -11,6 +10,8 @@ FROM coa_internal.actions AS a,
     FROM coa_internal.action_runs AS r
     WHERE r.revision_id = a.revision_id AND r.reviewed_at IS NOT NULL AND r.proposed_at >= a.shadow_since
   ) AS t;
+COMMENT ON VIEW coa_internal.action_trials IS
+  'How each action''s present trial in shadow stands: its samples, accuracy and policy escapes';
 
 CREATE FUNCTION coa_internal.promote_action(wanted text, options jsonb, namespace text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -45,6 +46,8 @@ BEGIN
     'days', round(days, 3), 'samples', trial.samples, 'accuracy', round(trial.accuracy, 4), 'policy_escapes', trial.policy_escapes));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.promote_action IS
+  'For coa.promote_action: enforces an action, or says what its trial still lacks';
 
 CREATE FUNCTION coa_internal.start_trial(action coa_internal.actions, why jsonb) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -54,6 +57,7 @@ BEGIN
   PERFORM coa_internal.record_step(action.namespace_id, action.name, NULL, 'demoted', jsonb_strip_nulls(why));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.start_trial IS 'Puts an action in shadow from now on, and audits why';
 
 -- It writes the action's row even in shadow, so that a promotion under way, at any isolation level, cannot miss it.
 CREATE FUNCTION coa_internal.demote_after_escape(run coa_internal.action_runs) RETURNS void
@@ -68,6 +72,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.demote_after_escape IS
+  'Puts an enforced action back in shadow after one of its runs was marked as a policy escape';
 
 CREATE FUNCTION coa_internal.demote_action(wanted text, options jsonb, namespace text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -78,6 +84,8 @@ BEGIN
   PERFORM coa_internal.start_trial(action, jsonb_build_object('comment', coa_internal.text_option(options, 'comment')));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.demote_action IS
+  'For coa.demote_action: locks an action for a steward, and starts a new trial';
 
 CREATE FUNCTION coa_internal.store_pause(in_namespace bigint, of_action text, why text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -88,8 +96,8 @@ BEGIN
   FROM coa_internal.namespaces WHERE coalesce(id = in_namespace, true);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.store_pause IS 'Adds a pause, and audits it in each namespace that it covers';
 
--- What a pause covers, by the options "action" and "everywhere".
 CREATE FUNCTION coa_internal.pause_scope(options jsonb, namespace text, OUT space_id bigint, OUT action_name text)
 LANGUAGE plpgsql AS $$
 DECLARE
@@ -108,6 +116,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.pause_scope IS
+  'What a pause covers, by the options "action" and "everywhere", if the caller may set or lift it';
 
 CREATE FUNCTION coa_internal.pause_actions(why text, options jsonb, namespace text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -119,6 +129,8 @@ BEGIN
                                    coalesce(left(why, 2000), format('by role "%s"', coa_internal.caller_name())));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.pause_actions IS
+  'For coa.pause_actions: stores a pause in place of any with the same scope';
 
 CREATE FUNCTION coa_internal.resume_actions(options jsonb, namespace text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -143,6 +155,8 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.resume_actions IS
+  'For coa.resume_actions: deletes the pause of one scope, starts the senders, and names the pauses left';
 
 CREATE FUNCTION coa_internal.check_short_name(name text) RETURNS void
 LANGUAGE plpgsql IMMUTABLE AS $$
@@ -153,6 +167,7 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.check_short_name IS 'Refuses a name that is NULL, blank or longer than 63 bytes';
 
 CREATE FUNCTION coa_internal.set_action_context(key text, new_value text, options jsonb, namespace text) RETURNS void
 LANGUAGE plpgsql AS $$
@@ -175,6 +190,8 @@ BEGIN
   WHERE earlier IS DISTINCT FROM new_value;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.set_action_context IS
+  'For coa.set_action_context: stores, renews or deletes a fact, and audits a change of its value';
 
 CREATE FUNCTION coa.promote_action(name text, options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS void
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';

@@ -1,10 +1,11 @@
 -- The object, link and action types as a diagram.
 
--- In quotes, with an entity code for all that Mermaid could take for markup.
 CREATE FUNCTION coa_internal.mermaid_text(words text) RETURNS text
 LANGUAGE sql IMMUTABLE
 RETURN (SELECT '"' || string_agg(CASE WHEN ascii(c) < 128 AND c COLLATE "C" !~ '[A-Za-z0-9 _.,()-]' THEN '#' || ascii(c) || ';' ELSE c END, '') || '"'
         FROM string_to_table(words, NULL) AS c);
+COMMENT ON FUNCTION coa_internal.mermaid_text IS
+  'A label in quotes, with an entity code for all that Mermaid could take for markup';
 
 CREATE FUNCTION coa_internal.action_diagram(options jsonb, namespace text) RETURNS text
 LANGUAGE plpgsql STABLE AS $$
@@ -42,6 +43,8 @@ BEGIN
     ) AS lines (part, line));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.action_diagram IS
+  'For coa.action_diagram: draws the classes, links and actions of a namespace in Mermaid';
 
 CREATE FUNCTION coa.action_diagram(options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS text
 LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'coa_call_internal';

@@ -1,6 +1,6 @@
 -- What coa.ask needs to turn a request into a candidate, and the check of one when it is proposed. Nothing here writes.
 
--- The actions that can be requested, with their words. Every question calls it.
+-- Every question calls it.
 CREATE FUNCTION coa_internal.action_phrases(namespace text) RETURNS jsonb
 LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -23,14 +23,16 @@ BEGIN
     WHERE n.name = space_name AND v.policy ->> 'trigger' <> 'rule');
 END
 $$;
+COMMENT ON FUNCTION coa_internal.action_phrases IS 'For coa.ask: the actions that can be requested, with their words';
 
 CREATE FUNCTION coa_internal.read_as_caller(revision coa_internal.action_revisions, query text) RETURNS text
 LANGUAGE sql
 RETURN coa_internal.execute_as(coa_internal.caller(),
   coa_internal.trusted_path((revision).schemas, coa_internal.caller(), coa_internal.caller()), query,
   clock_timestamp() + interval '1 minute');
+COMMENT ON FUNCTION coa_internal.read_as_caller IS
+  'Runs a query with the caller''s rights under an action''s trusted search_path, and returns its first value';
 
--- The properties by which people name a row of a class, and which the caller may read: keys of one column, and names.
 CREATE FUNCTION coa_internal.naming_properties(in_namespace bigint, of_class text) RETURNS TABLE (iri text, is_number boolean)
 LANGUAGE sql STABLE AS $$
   SELECT p.iri, p.range ~ '#integer$'
@@ -49,8 +51,9 @@ LANGUAGE sql STABLE AS $$
   WHERE namespace_id = in_namespace AND kind = 'literal' AND class = substring(of_class FROM '[^#/:]*$')
     AND name ~* '(label|name|title|number|code|id)$'
 $$;
+COMMENT ON FUNCTION coa_internal.naming_properties(bigint, text) IS
+  'The properties by which people name a row of a class, and which the caller may read: one-column keys and names';
 
--- The first few rows that the caller sees under one of the spellings, tried in order.
 CREATE FUNCTION coa_internal.rows_named(space coa_internal.namespaces, revision coa_internal.action_revisions, spellings jsonb)
 RETURNS text[] LANGUAGE plpgsql AS $$
 DECLARE
@@ -77,6 +80,8 @@ BEGIN
   RETURN '{}';
 END
 $$;
+COMMENT ON FUNCTION coa_internal.rows_named IS
+  'The first few rows of an action''s class that the caller sees under one of the spellings, tried in order';
 
 CREATE FUNCTION coa_internal.seen_targets(space coa_internal.namespaces, revision coa_internal.action_revisions, given text[])
 RETURNS text[] LANGUAGE sql STABLE AS $$
@@ -85,8 +90,10 @@ RETURNS text[] LANGUAGE sql STABLE AS $$
     coa_internal.observe(space.name, revision, coa_internal.caller(), jsonb_build_object('class', revision.checks -> 'class'),
                          targets, '{}') AS facts
 $$;
+COMMENT ON FUNCTION coa_internal.seen_targets IS
+  'Those of some targets that the caller sees as rows of an action''s class';
 
--- A hash of the request and of all that the caller can read of its targets. The settings keep it the same in any session.
+-- The settings keep it the same in any session.
 CREATE FUNCTION coa_internal.fingerprint_of(space coa_internal.namespaces, revision coa_internal.action_revisions,
                                             targets text[], arguments jsonb)
 RETURNS text LANGUAGE plpgsql
@@ -112,8 +119,9 @@ BEGIN
   RETURN encode(sha256(convert_to(contents::text, 'UTF8')), 'hex');
 END
 $$;
+COMMENT ON FUNCTION coa_internal.fingerprint_of IS
+  'A hash of a request and of all that the caller can read of its targets';
 
--- "catalog", "action", "entity or the request", or NULL.
 CREATE FUNCTION coa_internal.changed_since(candidate jsonb, space coa_internal.namespaces,
                                            revision coa_internal.action_revisions, targets text[], arguments jsonb)
 RETURNS text LANGUAGE plpgsql AS $$
@@ -129,8 +137,9 @@ BEGIN
       THEN 'entity or the request' END;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.changed_since IS
+  'What has changed since coa.ask made a candidate: "catalog", "action", "entity or the request", or NULL';
 
--- An argument from the words that were typed for it.
 CREATE FUNCTION coa_internal.typed_argument(parameter jsonb, typed text) RETURNS jsonb
 LANGUAGE sql IMMUTABLE AS $$
   SELECT coalesce(
@@ -141,6 +150,7 @@ LANGUAGE sql IMMUTABLE AS $$
          WHEN parameter ->> 'type' = 'boolean' AND lower(typed) IN ('true', 'false', 'yes', 'no') THEN to_jsonb(typed::boolean)
          ELSE to_jsonb(typed) END)
 $$;
+COMMENT ON FUNCTION coa_internal.typed_argument IS 'An argument as JSON, from the words that were typed for it';
 
 -- From {action, names: [[spelling]], selection: [iri], arguments: {name: words}} to one of {unknown: name},
 -- {ambiguous: [spelling], choices: [iri]}, {labels, problem}, {labels, row: the candidate as JSON text}, or {} when it has no target.
@@ -189,6 +199,8 @@ BEGIN
                                     'fingerprint', coa_internal.fingerprint_of(space, revision, targets, arguments)))::text);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.action_candidate IS
+  'For coa.ask: finds a request''s targets as the caller, and makes a candidate to propose';
 
 CREATE FUNCTION coa_runtime.action_phrases(namespace text) RETURNS jsonb
 LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'coa_call_internal';

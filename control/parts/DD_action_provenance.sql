@@ -31,6 +31,8 @@ LANGUAGE sql STABLE AS $$
     coa_internal.agent_triples(name) AS t
   WHERE name IS NOT NULL
 $$;
+COMMENT ON FUNCTION coa_internal.action_triples IS
+  'The part of <urn:coa:provenance> with the runs that the caller may see, and their actions';
 
 SELECT coa_internal.add_graph_part('urn:coa:provenance', 'action_triples', '{
   "rdf:type": "iri", "rdfs:label": "xsd:string", "prov:used": "iri", "prov:wasAssociatedWith": "iri",

@@ -1,6 +1,7 @@
 -- Faults of set-up. It reads catalogs and no user's row, so it is quick and works on a standby.
 
 CREATE TYPE coa_internal.finding AS (severity text, kind text, message text, hint text);
+COMMENT ON TYPE coa_internal.finding IS 'One fault that coa.doctor reports';
 
 CREATE FUNCTION coa_internal.installation_findings() RETURNS SETOF coa_internal.finding
 LANGUAGE sql STABLE AS $$
@@ -23,6 +24,8 @@ LANGUAGE sql STABLE AS $$
   FROM pg_namespace AS n CROSS JOIN aclexplode(n.nspacl) AS a LEFT JOIN pg_roles AS r ON r.oid = a.grantee
   WHERE n.nspname = 'coa_internal' AND a.privilege_type = 'USAGE' AND r.rolsuper IS NOT TRUE
 $$;
+COMMENT ON FUNCTION coa_internal.installation_findings IS
+  'For coa.doctor: an outdated extension, and schemas of coa that are open to ordinary roles';
 
 CREATE FUNCTION coa_internal.server_findings() RETURNS SETOF coa_internal.finding
 LANGUAGE sql STABLE AS $$
@@ -44,6 +47,8 @@ LANGUAGE sql STABLE AS $$
   ) AS f(applies, severity, kind, message, hint)
   WHERE f.applies
 $$;
+COMMENT ON FUNCTION coa_internal.server_findings IS
+  'For coa.doctor: settings that stop workers, the log of questions or a standby''s queries, or name no namespace';
 
 CREATE FUNCTION coa_internal.mapped_relations(space coa_internal.namespaces) RETURNS SETOF oid
 LANGUAGE sql STABLE AS $$
@@ -51,6 +56,7 @@ LANGUAGE sql STABLE AS $$
   FROM coa_internal.baselines
   WHERE namespace_id = space.id AND coa_internal.relation_named(table_schema, table_name) IS NOT NULL
 $$;
+COMMENT ON FUNCTION coa_internal.mapped_relations IS 'The OIDs of a namespace''s published tables that still exist';
 
 CREATE FUNCTION coa_internal.access_findings(space coa_internal.namespaces) RETURNS SETOF coa_internal.finding
 LANGUAGE sql STABLE AS $$
@@ -73,6 +79,8 @@ LANGUAGE sql STABLE AS $$
   HAVING NOT bool_or(has_schema_privilege(g.role_id, c.relnamespace, 'USAGE')
                      AND has_any_column_privilege(g.role_id, c.oid, 'SELECT'))
 $$;
+COMMENT ON FUNCTION coa_internal.access_findings IS
+  'For coa.doctor: grants that have lapsed, and roles that can read none of the tables';
 
 -- Small tables are left out, since any plan will do for them.
 CREATE FUNCTION coa_internal.speed_findings(space coa_internal.namespaces) RETURNS SETOF coa_internal.finding
@@ -100,6 +108,8 @@ LANGUAGE sql STABLE AS $$
   WHERE NOT current_setting('enable_partitionwise_aggregate')::boolean AND EXISTS (
     SELECT FROM pg_partition_tree(mapped) AS part JOIN pg_foreign_table ON ftrelid = part.relid WHERE part.level > 0)
 $$;
+COMMENT ON FUNCTION coa_internal.speed_findings IS
+  'For coa.doctor: tables with no statistics, joins with no index, and shards that do not aggregate';
 
 CREATE FUNCTION coa_internal.upkeep_findings(space coa_internal.namespaces) RETURNS SETOF coa_internal.finding
 LANGUAGE plpgsql AS $$
@@ -130,6 +140,8 @@ BEGIN
   FROM coa_internal.jobs WHERE namespace_id = space.id AND status = 'failed';
 END
 $$;
+COMMENT ON FUNCTION coa_internal.upkeep_findings IS
+  'For coa.doctor: no published version, drift, stale rollups, missing functions of actions, and failed jobs';
 
 CREATE FUNCTION coa_internal.model_findings() RETURNS SETOF coa_internal.finding
 LANGUAGE plpgsql AS $$
@@ -147,6 +159,8 @@ BEGIN
   END LOOP;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.model_findings() IS
+  'For coa.doctor: calls each model that is in use, and reports those that fail';
 
 CREATE FUNCTION coa_internal.doctor(options jsonb)
 RETURNS TABLE (severity text, namespace text, kind text, message text, hint text)
@@ -176,6 +190,7 @@ BEGIN
   END IF;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.doctor IS 'For coa.doctor: gathers the findings that the caller may see, errors first';
 
 CREATE FUNCTION coa.doctor(options jsonb DEFAULT NULL)
 RETURNS TABLE (severity text, namespace text, kind text, message text, hint text)

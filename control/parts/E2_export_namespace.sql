@@ -1,7 +1,7 @@
 -- A namespace's definitions as one JSON document. It holds names and no ids, in a fixed order, so that its diffs are small.
 
--- In the order of import. In a condition, r is the row and $1 the namespace's id. `omitted` lists what belongs to one
--- database only, beside the numbers that end in _id.
+-- In a condition, r is the row and $1 the namespace's id. `omitted` lists what belongs to one database only, beside the
+-- numbers that end in _id.
 CREATE VIEW coa_internal.exported_sections (place, section, relation, condition, sort_key, omitted) AS
 WITH owned (by_namespace, by_table) AS (
   VALUES ('r.namespace_id = $1', 'IN (SELECT id FROM coa_internal.tables WHERE namespace_id = $1)')
@@ -28,8 +28,9 @@ SELECT s.place, s.section, s.relation, s.condition, s.sort_key::text[], s.omitte
    '{name}', '{defined_at}'),
   (15, 'rollups', 'rollups', by_namespace, '{name}', '{max_staleness,sources_digest,refreshed_at,refreshed_by}')
 ) AS s(place, section, relation, condition, sort_key, omitted);
+COMMENT ON VIEW coa_internal.exported_sections IS
+  'The sections of an exported namespace in the order of import, with the table and rows of each';
 
--- A table's id becomes its name, and any other id goes.
 CREATE FUNCTION coa_internal.exported_entry(stored jsonb) RETURNS jsonb
 LANGUAGE sql STABLE AS $$
   SELECT jsonb_object_agg(
@@ -38,6 +39,8 @@ LANGUAGE sql STABLE AS $$
                                       WHERE id = value::bigint) ELSE value END)
   FROM jsonb_each(stored) WHERE value <> 'null' AND (key ~ 'table_id$' OR key !~ '(^|_)id$')
 $$;
+COMMENT ON FUNCTION coa_internal.exported_entry IS
+  'A row as an entry of an export: a table''s id becomes its name, and any other id goes';
 
 CREATE FUNCTION coa_internal.export_namespace(options jsonb, namespace text) RETURNS text
 LANGUAGE plpgsql STABLE SET jit = off SET extra_float_digits = 1 AS $$
@@ -58,6 +61,8 @@ BEGIN
   RETURN jsonb_pretty(document);
 END
 $$;
+COMMENT ON FUNCTION coa_internal.export_namespace IS
+  'For coa.export_namespace: writes each section in a fixed order, as indented JSON';
 
 CREATE FUNCTION coa.export_namespace(options jsonb DEFAULT NULL, namespace text DEFAULT NULL) RETURNS text
 LANGUAGE c STABLE AS 'MODULE_PATHNAME', 'coa_call_internal';

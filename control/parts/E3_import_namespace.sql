@@ -21,8 +21,9 @@ BEGIN
   RETURN parsed;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.read_exported IS
+  'Parses an exported namespace, and refuses an unknown format or section';
 
--- The entry as a row of its table, with ids in place of names.
 CREATE FUNCTION coa_internal.imported_row(in_namespace bigint, part coa_internal.exported_sections, known text[],
                                           entry jsonb) RETURNS jsonb
 LANGUAGE plpgsql STABLE AS $$
@@ -50,6 +51,8 @@ BEGIN
   RETURN stored;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.imported_row IS
+  'An entry of an export as a row of its table, with ids in place of names';
 
 CREATE FUNCTION coa_internal.import_section(space coa_internal.namespaces, part coa_internal.exported_sections,
                                             entries jsonb) RETURNS void
@@ -84,6 +87,8 @@ EXCEPTION WHEN data_exception OR integrity_constraint_violation OR syntax_error_
     'code', SQLSTATE, 'message', SQLERRM, 'hint', hint, 'detail', format('In entry %s of "%s".', place, part.section)));
 END
 $$;
+COMMENT ON FUNCTION coa_internal.import_section IS
+  'Stores the entries of one section of an export; an error names the entry at fault';
 
 CREATE FUNCTION coa_internal.import_namespace(document text, options jsonb) RETURNS text
 LANGUAGE plpgsql SET jit = off AS $$
@@ -127,6 +132,8 @@ BEGIN
   RETURN new_name;
 END
 $$;
+COMMENT ON FUNCTION coa_internal.import_namespace IS
+  'For coa.import_namespace: creates a namespace, fills it section by section, and scans its sources';
 
 CREATE FUNCTION coa.import_namespace(document text, options jsonb DEFAULT NULL) RETURNS text
 LANGUAGE c AS 'MODULE_PATHNAME', 'coa_call_internal';
