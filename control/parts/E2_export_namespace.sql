@@ -42,6 +42,20 @@ $$;
 COMMENT ON FUNCTION coa_internal.exported_entry IS
   'A row as an entry of an export: a table''s id becomes its name, and any other id goes';
 
+CREATE FUNCTION coa_internal.withheld_members(stored jsonb) RETURNS text[]
+LANGUAGE sql STABLE AS $$
+  SELECT CASE WHEN bool_and(coa_internal.may_see_rows(t.table_schema, t.table_name,
+                              ARRAY(SELECT jsonb_array_elements_text(stored -> (side || 'columns'))),
+                              t.profiled_by, t.profiled_owner)) IS NOT FALSE THEN '{}'::text[]
+              WHEN stored ->> 'origin' IN ('profiled', 'model') THEN '{evidence,matched_share}'
+              ELSE '{matched_share}' END
+  FROM unnest(ARRAY['', 'from_', 'to_']) AS side
+  JOIN coa_internal.tables AS t ON t.id = (stored ->> (side || 'table_id'))::bigint
+  WHERE stored ? (side || 'columns')
+$$;
+COMMENT ON FUNCTION coa_internal.withheld_members IS
+  'The members of a key or join that an export leaves out, since they come from rows that the caller may not read';
+
 CREATE FUNCTION coa_internal.export_namespace(options jsonb, namespace text) RETURNS text
 LANGUAGE plpgsql STABLE SET jit = off SET extra_float_digits = 1 AS $$
 DECLARE
@@ -54,7 +68,9 @@ BEGIN
   FOR part IN TABLE coa_internal.exported_sections LOOP
     EXECUTE format($query$
       SELECT jsonb_agg(entry ORDER BY ARRAY(SELECT entry ->> key FROM unnest($3) AS key) COLLATE "C")
-      FROM coa_internal.%I AS r, coa_internal.exported_entry(to_jsonb(r) - $2) AS entry WHERE %s
+      FROM coa_internal.%I AS r, to_jsonb(r) AS stored,
+        coa_internal.exported_entry(stored - $2 - coa_internal.withheld_members(stored)) AS entry
+      WHERE %s
     $query$, part.relation, part.condition) INTO entries USING space.id, part.omitted, part.sort_key;
     document := document || jsonb_build_object(part.section, coalesce(entries, '[]'));
   END LOOP;

@@ -123,6 +123,19 @@ SELECT set_has('SELECT column_name, sampled_rows FROM coa.profiles', $$VALUES ('
                'a scan by one who sees less keeps the earlier samples');
 SELECT ok((SELECT personal FROM coa.columns WHERE column_name = 'X1'), 'and what they showed to be personal');
 
+CREATE VIEW exported_findings AS
+SELECT fact ->> 'evidence' AS evidence, fact -> 'matched_share' AS share
+FROM CAST(coa.export_namespace() AS jsonb) AS export,
+  jsonb_array_elements((export -> 'keys') || (export -> 'joins')) AS fact
+WHERE fact ->> 'origin' = 'profiled';
+GRANT SELECT ON exported_findings TO clerk;
+SELECT coa.grant_access('clerk', 'owner') \gset
+SELECT isnt_empty('SELECT FROM exported_findings WHERE evidence IS NOT NULL AND share IS NOT NULL');
+SET ROLE clerk;
+SELECT set_eq('TABLE exported_findings', 'VALUES (NULL::text, NULL::jsonb)', 'an export hides what the views hide');
+RESET ROLE;
+SELECT coa.grant_access('clerk', 'steward') \gset
+
 SELECT id AS customers FROM coa.tables WHERE table_name = 'CUST_MST' \gset
 SELECT is_empty(format('SELECT FROM jsonb_each(coa_internal.profiles_for_model(%s)) WHERE value ? ''values''', :customers),
                 'a model gets no values');
