@@ -23,6 +23,7 @@ COMMENT ON FUNCTION coa_internal.link_documents IS 'Looks for mentions and defin
 CREATE FUNCTION coa_internal.withdraw_derived(document coa_internal.documents) RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
+  space_name text := (SELECT name FROM coa_internal.namespaces WHERE id = document.namespace_id);
   published text[];
 BEGIN
   PERFORM coa_internal.withdraw_definitions(document);
@@ -30,8 +31,11 @@ BEGIN
   SELECT array_agg(iri) INTO published FROM old WHERE status = 'approved';
   IF published IS NOT NULL THEN
     PERFORM coa_internal.publish_document_terms(document.namespace_id);
-    DELETE FROM coa_internal.mentions
-    WHERE term = ANY (published) AND term NOT IN (SELECT iri FROM coa.classes UNION SELECT iri FROM coa.properties);
+    -- An imported copy of the namespace has the same IRIs.
+    DELETE FROM coa_internal.mentions AS m USING coa_internal.documents AS d
+    WHERE d.id = m.document_id AND d.namespace_id = document.namespace_id AND m.term = ANY (published)
+      AND m.term NOT IN (SELECT iri FROM coa.classes WHERE namespace = space_name
+                         UNION SELECT iri FROM coa.properties WHERE namespace = space_name);
   END IF;
 END
 $$;

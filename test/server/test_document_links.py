@@ -210,5 +210,12 @@ def test_a_model_proposes_terms_for_a_namespace_with_only_documents(db, scripted
         ("delivers", "Supplier", "https://coa.example/papers/schema#RawMaterial")
     ]
     assert db.column("SELECT label FROM coa.mentions() WHERE kind = 'class'") == ["supplier", "raw material"]
-    db.execute("SELECT coa.drop_document('memo')")
+    # Another namespace with the same terms, as an imported copy has them, keeps no mention of them alive here.
+    db.execute("""
+        SET coa.namespace = 'papers';
+        SELECT coa.add_document('note', 'Ask the supplier.');
+        SELECT coa.import_namespace(coa.export_namespace(), '{"name": "copy"}');
+        SELECT coa.drop_document('memo')""")
+    assert not db.rows("SELECT * FROM coa.mentions()")
+    db.execute("SELECT coa.drop_namespace('copy'), coa.drop_document('note')")
     assert not db.rows("TABLE coa.classes")
