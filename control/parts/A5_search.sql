@@ -67,7 +67,7 @@ CREATE FUNCTION coa_internal.search_scope(space coa_internal.namespaces, options
 LANGUAGE plpgsql STABLE SET enable_seqscan = off SET jit = off AS $$
 DECLARE
   mode text := coalesce(lower(options ->> 'mode' COLLATE "C"), 'hybrid');
-  least_relevance jsonb := coalesce(options -> 'min_relevance', '0');
+  least_relevance numeric := coa_internal.score_option(options, 'min_relevance', 0);
   audiences bigint[] := ARRAY(SELECT id FROM coa_internal.visible_audiences WHERE namespace_id = space.id ORDER BY id);
   current_model text := (SELECT model FROM coa_internal.embedding_models WHERE namespace_id = space.id);
   names text[];
@@ -77,8 +77,6 @@ BEGIN
   IF mode NOT IN ('hybrid', 'words', 'vectors') THEN
     RAISE invalid_parameter_value USING MESSAGE = format('unknown search mode "%s"', options ->> 'mode'),
       HINT = 'The modes are hybrid, words and vectors.';
-  ELSIF jsonb_typeof(least_relevance) <> 'number' OR least_relevance NOT BETWEEN '0' AND '1' THEN
-    RAISE invalid_parameter_value USING MESSAGE = 'option "min_relevance" must be a number from 0 to 1';
   ELSIF mode = 'vectors' THEN
     PERFORM coa_internal.require_model(space, 'embedding', 'the search mode "vectors"');
   END IF;
