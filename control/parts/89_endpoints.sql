@@ -18,10 +18,7 @@ GRANT SELECT ON coa.endpoints TO PUBLIC;
 CREATE FUNCTION coa_internal.check_endpoint_call(endpoint text, options jsonb, known text[]) RETURNS void
 LANGUAGE plpgsql STABLE AS $$
 BEGIN
-  IF NOT coa_internal.caller_is_superuser() THEN
-    RAISE insufficient_privilege USING MESSAGE = 'permission denied to change the list of endpoints',
-      HINT = 'Only a superuser can, because the server itself connects to them.';
-  END IF;
+  PERFORM coa_internal.check_administrator('change the list of endpoints', 'the server itself connects to them');
   PERFORM coa_internal.check_options(options, known), coa_internal.require(endpoint, 'url');
 END
 $$;

@@ -22,17 +22,18 @@ COMMENT ON TABLE coa_internal.model_choices IS 'The model that each namespace us
 SELECT pg_extension_config_dump('coa_internal.models', '');
 SELECT pg_extension_config_dump('coa_internal.model_choices', '');
 
-CREATE FUNCTION coa_internal.check_administrator(action text) RETURNS void
-LANGUAGE plpgsql STABLE AS $$
+CREATE FUNCTION coa_internal.check_administrator(action text,
+  reason text DEFAULT 'the server itself reads the key and connects')
+RETURNS void LANGUAGE plpgsql STABLE AS $$
 BEGIN
   IF NOT coa_internal.caller_is_superuser() THEN
     RAISE insufficient_privilege USING MESSAGE = format('permission denied to %s', action),
-      HINT = 'Only a superuser can, because the server itself reads the key and connects.';
+      HINT = format('Only a superuser can, because %s.', reason);
   END IF;
 END
 $$;
 COMMENT ON FUNCTION coa_internal.check_administrator IS
-  'Refuses a caller who is no superuser, naming what it tried to do';
+  'Refuses a caller who is no superuser, naming what it tried to do and why that needs one';
 
 -- No message quotes a value, which may be a key given by mistake.
 CREATE FUNCTION coa_internal.check_model_options(provider text, options jsonb) RETURNS void
@@ -109,6 +110,7 @@ BEGIN
   ON CONFLICT (name) DO UPDATE SET (provider, url, model, options, added_by, added_at)
     = (excluded.provider, excluded.url, excluded.model, excluded.options, excluded.added_by, excluded.added_at);
   -- Backends keep the embeddings of class names under the model's name. This statement's trigger drops their caches.
+  -- Unlike invalidate_namespace it locks no row, and so waits for no steward.
   UPDATE coa_internal.namespaces SET version = version WHERE false;
   PERFORM coa_internal.embed_later(n) FROM coa_internal.namespaces AS n
   JOIN coa_internal.model_choices AS c ON (c.namespace_id, c.purpose, c.model) = (n.id, 'embedding', new_name);

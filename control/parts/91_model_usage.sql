@@ -43,10 +43,7 @@ LANGUAGE plpgsql AS $$
 DECLARE
   forgotten bigint;
 BEGIN
-  IF NOT coa_internal.caller_is_superuser() THEN
-    RAISE insufficient_privilege USING MESSAGE = 'permission denied to shorten the usage log',
-      HINT = 'Only a superuser can, because budgets are counted from it.';
-  END IF;
+  PERFORM coa_internal.check_administrator('shorten the usage log', 'budgets are counted from it');
   PERFORM coa_internal.check_options(options, '{}'), coa_internal.require(before, 'before');
   DELETE FROM coa_internal.model_usage WHERE called_at < before;
   GET DIAGNOSTICS forgotten = ROW_COUNT;

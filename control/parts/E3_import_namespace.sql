@@ -99,7 +99,7 @@ DECLARE
   part coa_internal.exported_sections;
   absent text;
 BEGIN
-  PERFORM coa_internal.check_administrator('import a namespace');
+  PERFORM coa_internal.check_administrator('import a namespace', 'the document holds SQL that others will run');
   PERFORM coa_internal.check_options(options, '{name}'), coa_internal.require(document, 'document');
   parsed := coa_internal.read_exported(document);
   new_name := coalesce(options ->> 'name', parsed ->> 'name');

@@ -28,6 +28,7 @@ $$;
 SELECT throws_ok('SELECT coa.scan()', '42704', 'there is no namespace yet');
 
 SET ROLE alice;
+SELECT matches(error_of($$SELECT coa.import_namespace('{}')$$), '^42501 .* because the document holds SQL');
 SELECT throws_ok($$SELECT coa.create_namespace('shop')$$, '42501', 'permission denied to create a namespace');
 RESET ROLE;
 DO $$ BEGIN EXECUTE format('GRANT CREATE ON DATABASE %I TO alice', current_database()); END $$;
