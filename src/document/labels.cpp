@@ -21,7 +21,6 @@ struct LabelUnit {
   bool mayEnd = true;
 };
 
-bool isSmallLetter(char c) { return c >= 'a' && c <= 'z'; }
 bool hasDigit(std::string_view text) { return text.find_first_of("0123456789") != std::string_view::npos; }
 
 std::vector<LabelUnit> labelUnitsOf(std::string_view text, bool inSingular) {
@@ -77,7 +76,7 @@ bool crossesPunctuation(std::string_view match, std::string_view label) {
 }
 
 bool lostItsCapital(std::string_view match, std::string_view label) {
-  return isSmallLetter(match[0]) && match[0] != label[0] && std::ranges::all_of(label, text::isAsciiLetter);
+  return text::isAsciiLower(match[0]) && match[0] != label[0] && std::ranges::all_of(label, text::isAsciiLetter);
 }
 
 }  // namespace
@@ -144,7 +143,7 @@ void addLabelCandidates(std::string_view text, std::set<std::string>& candidates
   const std::vector<LabelUnit> units = labelUnitsOf(text, false);
   for (std::size_t first = 0; first < units.size(); ++first) {
     int words = 0;
-    const bool isLowerCase = isSmallLetter(text[units[first].begin]);
+    const bool isLowerCase = text::isAsciiLower(text[units[first].begin]);
     for (std::size_t last = first; units[first].mayStart && last < units.size() && words < kMostWords; ++last) {
       if (last > first && !mayJoin(text, units[last - 1], units[last])) {
         break;

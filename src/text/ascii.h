@@ -6,7 +6,9 @@
 namespace coa::text {
 
 constexpr bool isAsciiDigit(char c) { return c >= '0' && c <= '9'; }
-constexpr bool isAsciiLetter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+constexpr bool isAsciiLower(char c) { return c >= 'a' && c <= 'z'; }
+constexpr bool isAsciiUpper(char c) { return c >= 'A' && c <= 'Z'; }
+constexpr bool isAsciiLetter(char c) { return isAsciiLower(c) || isAsciiUpper(c); }
 constexpr bool isAsciiLetterOrDigit(char c) { return isAsciiLetter(c) || isAsciiDigit(c); }
 
 // Takes the digits off the front of `rest`.

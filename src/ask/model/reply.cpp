@@ -33,9 +33,8 @@ std::optional<std::string_view> afterLabel(std::string_view line, std::string_vi
 
 bool startsQuery(std::string_view line) {
   const std::initializer_list<std::string_view> keywords = {"SELECT", "WITH", "PREFIX", "ASK"};
-  const auto isCapital = [](char c) { return c >= 'A' && c <= 'Z'; };
   // In prose they have only a first capital.
-  return line.size() > 1 && isCapital(line[0]) == isCapital(line[1]) &&
+  return line.size() > 1 && text::isAsciiUpper(line[0]) == text::isAsciiUpper(line[1]) &&
          std::ranges::any_of(keywords, [&](std::string_view keyword) { return startsWithWord(line, keyword); });
 }
 

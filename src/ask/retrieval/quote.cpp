@@ -47,7 +47,7 @@ double itemNumberOf(std::string_view line) {
 // Plain text, a text column and some PDFs do not mark their headings. One is short and no sentence, row or list item.
 bool looksLikeHeading(std::string_view line, std::string_view nextLine) {
   const bool isItem = line.starts_with("- ") || (itemNumberOf(line) > 0 && itemNumberOf(nextLine) > 0);
-  const bool runsOn = !nextLine.empty() && nextLine[0] >= 'a' && nextLine[0] <= 'z';
+  const bool runsOn = !nextLine.empty() && text::isAsciiLower(nextLine[0]);
   return text::countColumns(line) <= kHeadingColumns && !endsSentence(line) && !line.ends_with(',') &&
          line.find(':') == std::string_view::npos && !isTableRow(line) && !isItem && !runsOn;
 }
@@ -78,7 +78,7 @@ std::vector<std::string> sentencesOf(std::string_view text) {
     const std::string_view rest = text.substr(at + 1);
     const bool endsInStop = std::string_view(".?!").find(text[at]) != std::string_view::npos &&
                             (rest.starts_with(' ') || rest.starts_with('\n')) &&
-                            !(rest.size() > 1 && rest[1] >= 'a' && rest[1] <= 'z');
+                            !(rest.size() > 1 && text::isAsciiLower(rest[1]));
     const bool endsRow = rest.starts_with('\n') && (isTableRow(text.substr(begin, at + 1 - begin)) ||
                                                     isTableRow(rest.substr(0, rest.find('\n', 1))));
     if (rest.empty() || endsInStop || endsRow || rest.starts_with("\n\n") || rest.starts_with("\n- ")) {

@@ -5,6 +5,7 @@
 
 #include "reader/limits.h"
 #include "schema/quoting.h"
+#include "text/ascii.h"
 #include "text/names.h"
 #include "text/unicode.h"
 
@@ -17,7 +18,7 @@ constexpr std::string_view kFoldedCell = "translate(lower(btrim(cell)), '_-', ' 
 // What a locale that knows no other letters makes of the spelling.
 std::string foldedInAscii(std::string spelling) {
   for (char& c : spelling) {
-    c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c == '-' || c == '_' ? ' ' : c;
+    c = text::isAsciiUpper(c) ? static_cast<char>(c - 'A' + 'a') : c == '-' || c == '_' ? ' ' : c;
   }
   return spelling;
 }
