@@ -3,14 +3,13 @@
 #include <algorithm>
 
 #include "base/cancellation.h"
+#include "reader/years.h"
 
 namespace coa::ask {
 namespace {
 
 constexpr std::size_t kLongestValue = 40;  // In tokens, of which a Hangul syllable is one.
 constexpr std::size_t kMostAlignments = 16;
-
-bool looksLikeYear(const std::string& words) { return words.size() == 4 && words >= "1900" && words <= "2100"; }
 
 bool fitsSlot(const Slot& slot, const Tokens& question, std::size_t first, std::size_t last) {
   const std::string& key = question[first].key;
@@ -104,8 +103,8 @@ std::vector<Alignment> followUp(const Tokens& question, const Alignment& earlier
       for (std::size_t slot = 0; slot < earlier.words.size() && found.size() < kMostAlignments; ++slot) {
         // "And in 2024?" does not ask for the top 2024.
         const Slot& own = earlier.saved->slots[slot];
-        const bool isMistaken =
-            own.kind == Slot::Kind::Number && looksLikeYear(question[first].key) != looksLikeYear(own.words);
+        const bool isMistaken = own.kind == Slot::Kind::Number &&
+                                reader::looksLikeYear(question[first].key) != reader::looksLikeYear(own.words);
         if (!isMistaken && fitsSlot(own, question, first, last)) {
           found.push_back(earlier);
           found.back().words[slot] = question.span(first, last);

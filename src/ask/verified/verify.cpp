@@ -7,6 +7,7 @@
 #include "ask/query/checked_query.h"
 #include "ask/query/stored_values.h"
 #include "base/cancellation.h"
+#include "reader/years.h"
 #include "sparql/parser.h"
 #include "text/trim.h"
 #include "text/unicode.h"
@@ -91,8 +92,7 @@ class SlotFinder {
     const std::optional<std::string> number = plainNumber(typed);
     if (startsWithDate(typed)) {
       tryDate(typed);
-    } else if (number == typed && typed.size() == kYearDigits && leadingNumber(typed) >= 1900 &&
-               leadingNumber(typed) <= 2100 && isUsedAsYear(typed)) {
+    } else if (number == typed && reader::looksLikeYear(typed) && isUsedAsYear(typed)) {
       tryYear(typed);
     } else if (number) {
       tryNumber(typed, leadingNumber(*number));

@@ -87,34 +87,48 @@ void addPlace(CommonLore& common, std::string_view names, std::string_view other
 }
 
 WordSet* wordSetNamed(CommonLore& common, std::string_view name) {
-  static const std::map<std::string_view, WordSet CommonLore::*> kSets = {
-      {"nouns", &CommonLore::dictionary},
-      {"connectives", &CommonLore::connectives},
-      {"tableEndings", &CommonLore::tableEndings},
-      {"columnEndings", &CommonLore::columnEndings},
-      {"generic", &CommonLore::generic},
-      {"identifiers", &CommonLore::identifiers},
-      {"names", &CommonLore::names},
-      {"counts", &CommonLore::counts},
-      {"additive", &CommonLore::additive},
-      {"intensive", &CommonLore::intensive},
-      {"years", &CommonLore::years},
-      {"times", &CommonLore::times},
-      {"ownTimes", &CommonLore::ownTimes},
-      {"sideTimes", &CommonLore::sideTimes},
-      {"births", &CommonLore::births},
-      {"extremes", &CommonLore::extremes},
-      {"starts", &CommonLore::starts},
-      {"ends", &CommonLore::ends},
-      {"flags", &CommonLore::flags},
-      {"states", &CommonLore::states},
-      {"people", &CommonLore::people},
-      {"pastEndings", &CommonLore::pastEndings},
-      {"pastForms", &CommonLore::pastForms},
-      {"ongoingEndings", &CommonLore::ongoingEndings},
-      {"denials", &CommonLore::denials},
-      {"commands", &CommonLore::commands}};
+  static const std::map<std::string_view, WordSet CommonLore::*> kSets = {{"nouns", &CommonLore::dictionary},
+                                                                          {"connectives", &CommonLore::connectives},
+                                                                          {"tableEndings", &CommonLore::tableEndings},
+                                                                          {"columnEndings", &CommonLore::columnEndings},
+                                                                          {"generic", &CommonLore::generic},
+                                                                          {"identifiers", &CommonLore::identifiers},
+                                                                          {"names", &CommonLore::names},
+                                                                          {"counts", &CommonLore::counts},
+                                                                          {"additive", &CommonLore::additive},
+                                                                          {"intensive", &CommonLore::intensive},
+                                                                          {"years", &CommonLore::years},
+                                                                          {"times", &CommonLore::times},
+                                                                          {"ownTimes", &CommonLore::ownTimes},
+                                                                          {"sideTimes", &CommonLore::sideTimes},
+                                                                          {"births", &CommonLore::births},
+                                                                          {"extremes", &CommonLore::extremes},
+                                                                          {"ends", &CommonLore::ends},
+                                                                          {"flags", &CommonLore::flags},
+                                                                          {"states", &CommonLore::states},
+                                                                          {"people", &CommonLore::people}};
   return kSets.contains(name) ? &(common.*kSets.at(name)) : nullptr;
+}
+
+// The sets whose words are not added to the dictionary, by which names are cut up.
+WordSet* markerSetNamed(CommonLore& common, std::string_view name) {
+  static const std::map<std::string_view, WordSet CommonLore::*> kSets = {
+      {"starts", &CommonLore::starts},         {"inForce", &CommonLore::inForce},
+      {"givenBack", &CommonLore::givenBack},   {"perUnit", &CommonLore::perUnit},
+      {"totals", &CommonLore::totals},         {"ownNumbers", &CommonLore::ownNumbers},
+      {"spentUnits", &CommonLore::spentUnits}, {"pastEndings", &CommonLore::pastEndings},
+      {"pastForms", &CommonLore::pastForms},   {"ongoingEndings", &CommonLore::ongoingEndings},
+      {"denials", &CommonLore::denials},       {"commands", &CommonLore::commands}};
+  return kSets.contains(name) ? &(common.*kSets.at(name)) : nullptr;
+}
+
+std::string* notionNamed(CommonLore& common, std::string_view name) {
+  static const std::map<std::string_view, std::string CommonLore::*> kNotions = {
+      {"takings", &CommonLore::takings},    {"ranks", &CommonLore::ranks},           {"ratings", &CommonLore::ratings},
+      {"amounts", &CommonLore::amounts},    {"quantities", &CommonLore::quantities}, {"listed", &CommonLore::listed},
+      {"prices", &CommonLore::prices},      {"unitPrices", &CommonLore::unitPrices}, {"money", &CommonLore::money},
+      {"durations", &CommonLore::durations}};
+  return kNotions.contains(name) ? &(common.*kNotions.at(name)) : nullptr;
 }
 
 // One of the parts of an entry, which is a word or "word=meaning".
@@ -124,10 +138,11 @@ void addPiece(CommonLore& common, const Entry& entry, std::string_view piece, co
   const std::string key = glued(wordsOf(word));
   if (WordSet* set = wordSetNamed(common, entry.head)) {
     set->insert(key);
-    if (set != &common.pastEndings && set != &common.pastForms && set != &common.ongoingEndings &&
-        set != &common.denials && set != &common.commands && set != &common.starts) {
-      common.dictionary.insert(key);
-    }
+    common.dictionary.insert(key);
+  } else if (WordSet* markers = markerSetNamed(common, entry.head)) {
+    markers->insert(key);
+  } else if (std::string* notion = notionNamed(common, entry.head)) {
+    notion->append(notion->empty() ? "" : " ").append(key);
   } else if (entry.head == "abbreviations") {
     common.abbreviations[key] = wordsOf(meaning);
   } else if (entry.head == "forms") {

@@ -50,6 +50,9 @@ struct CommonLore {
   WordSet years, times, ownTimes, sideTimes, flags, states, people, births, intensive, extremes, starts, ends;
   std::vector<std::string> spans;
   WordSet pastEndings, pastForms, ongoingEndings, denials, commands;
+  WordSet inForce, givenBack, perUnit, totals, ownNumbers, spentUnits;
+  // Notions, as fitOf takes them.
+  std::string takings, ranks, ratings, amounts, quantities, listed, prices, unitPrices, money, durations;
   std::unordered_map<std::string, int> twins;  // Words with one number say the same twice in one name.
   std::unordered_map<std::string, double> scales;
   std::vector<std::string> nameParts;

@@ -24,10 +24,10 @@ bool isLevel(const Words& words) {
   const auto tellsLevel = [](const std::string& word) {
     return hasOrEndsIn({word}, lore().intensive) && !lore().additive.contains(word);
   };
-  const bool isPerUnit =
-      words.size() > 1 && words[0] == "unit" && lore().additive.contains(words[1]) && !lore().counts.contains(words[1]);
+  const bool isPerUnit = words.size() > 1 && lore().perUnit.contains(words[0]) && lore().additive.contains(words[1]) &&
+                         !lore().counts.contains(words[1]);
   return isPerUnit ||
-         (std::ranges::any_of(words, tellsLevel) && !hasWord(words, "total") && !hasAnyOf(words, lore().counts));
+         (std::ranges::any_of(words, tellsLevel) && !hasAnyOf(words, lore().totals) && !hasAnyOf(words, lore().counts));
 }
 
 }  // namespace
@@ -47,15 +47,15 @@ bool isAdditive(const Context& context, const Term& term) {
     return term.isTally;
   }
   return hasOrEndsIn(words, lore().additive) || (words.size() > 1 && isPastForm(words.back())) ||
-         (words.back() == "hour" && isNamedInPlural(column));
+         (lore().spentUnits.contains(words.back()) && isNamedInPlural(column));
 }
 
 bool isTakings(const Context& context, const Term& term) {
-  return isAdditive(context, term) && fitOf(context.model, term.id, "revenue sale profit spend 매출 매출액 이익");
+  return isAdditive(context, term) && fitOf(context.model, term.id, lore().takings);
 }
 
 bool isRank(const Context& context, const Term& term) {
-  return term.isPlain() && fitOf(context.model, term.id, "rank ranking");
+  return term.isPlain() && fitOf(context.model, term.id, lore().ranks);
 }
 
 bool isNameless(const Model& model, int table) {

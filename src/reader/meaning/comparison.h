@@ -21,7 +21,6 @@ struct Comparison {
 
 // For the two sides changed round.
 Op mirrored(Op op);
-inline bool looksLikeYear(double number) { return number >= 1900 && number <= 2100; }
 Constant numberConstant(double value);
 Constant periodConstant(std::chrono::sys_days first, std::chrono::sys_days end);
 std::string dayText(double day);

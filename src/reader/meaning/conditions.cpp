@@ -6,6 +6,7 @@
 #include "reader/meaning/amounts.h"
 #include "reader/meaning/finish.h"
 #include "reader/meaning/phrase.h"
+#include "reader/years.h"
 
 namespace coa::reader {
 namespace {
@@ -106,10 +107,10 @@ void implyTest(const Step& step) {
   }
   std::string_view notion = !step.sense().notion.empty() ? step.sense().notion : first.notion;
   if (notion.empty()) {
-    notion = isPeriod ? "@time" : value != nullptr && value->unit == "money" ? "price amount total cost salary" : "";
+    notion = isPeriod ? "@time" : value != nullptr && value->unit == "money" ? std::string_view(lore().money) : "";
   }
   if (notion.empty() && value != nullptr && secondsIn(value->unit)) {
-    notion = "duration length runtime";
+    notion = lore().durations;
   }
   // "singers over 40"
   const bool isAge = notion.empty() && value != nullptr && first.op > Op::Equal && first.op <= Op::Between &&

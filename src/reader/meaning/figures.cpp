@@ -277,14 +277,14 @@ bool mayBeTotal(const Context& context, const Frame& frame, const Finishing& fin
   return isAdditive(context, measure) && !measure.isTally && !picksRows(context, frame, measure) &&
          !hasAnyOf(context.columnOf(measure).words, lore().intensive) &&
          std::ranges::any_of(frame.conditions, isByValue) &&
-         !(frame.isPlural && fitOf(context.model, measure.id, "amount total quantity"));
+         !(frame.isPlural && fitOf(context.model, measure.id, lore().listed));
 }
 
 // "the lowest rated agent" may have the lowest average, as well as the lowest single rating.
 bool picksByOneOfManyRatings(const Context& context, const Frame& frame) {
   const std::optional<Pick>& pick = frame.pick;
   return pick && pick->owner && pick->owner->isRow() && pick->key.term.isPlain() &&
-         fitOf(context.model, pick->key.term.id, "rating star satisfaction 평점 별점 만족도") &&
+         fitOf(context.model, pick->key.term.id, lore().ratings) &&
          isToMany(context.model, between(pick->owner->path, pick->key.term.path));
 }
 

@@ -271,7 +271,7 @@ void seal(Frame& frame) {
     });
   }
   frame.conditions.clear();
-  frame.isValue = false;
+  frame.isValue = frame.impliesTime = frame.guessesTime = false;
 }
 
 bool closePick(const Context& context, Frame& frame) {

@@ -40,7 +40,8 @@ std::optional<Term> ownerIn(const Context& context, const Frame& head, const Pat
 // Gives the head's owner to the superlative and the tests on aggregates that have none. False when none fits.
 bool adopt(const Context& context, const Frame& head, Frame& other);
 
-// Makes the frame's conditions those of its aggregates alone.
+// Makes the frame's conditions those of its aggregates alone. The frame is then about those figures, and no value or
+// time.
 void seal(Frame& frame);
 
 // Turns the superlative into a condition, so that what is added later no longer bears on it.

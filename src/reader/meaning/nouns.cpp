@@ -55,7 +55,7 @@ bool isRate(const Context& context, const Term& term) {
   }
   const Column& column = context.columnOf(term);
   return (column.unit && column.unit->dimension == "share") ||
-         (hasWord(column.words, "unit") && fitOf(context.model, term.id, "price cost"));
+         (hasAnyOf(column.words, lore().perUnit) && fitOf(context.model, term.id, lore().unitPrices));
 }
 
 void aggregate(const Step& step) {
@@ -345,8 +345,8 @@ void numbered(const Step& step) {
   }
   for (const int id : table.columns) {
     const Words& words = step.context.model.columns[id].words;
-    const bool isOwnNumber =
-        !words.empty() && words.back() == "number" && Words(words.begin(), words.end() - 1) == table.words;
+    const bool isOwnNumber = !words.empty() && lore().ownNumbers.contains(words.back()) &&
+                             Words(words.begin(), words.end() - 1) == table.words;
     std::optional<Condition> test = isOwnNumber || table.key == std::vector{id}
                                         ? testOf(step.context, columnTerm(id), step.comparisons(1).parts[0])
                                         : std::nullopt;
@@ -361,9 +361,7 @@ void numbered(const Step& step) {
 
 bool isGivenBack(const Model& model, int column) {
   const Column& own = model.columns[column];
-  return std::ranges::any_of(partsOf("refund|return|discount"), [&](std::string_view word) {
-    return hasWord(own.words, word) || hasWord(model.tables[own.table].words, word);
-  });
+  return hasAnyOf(own.words, lore().givenBack) || hasAnyOf(model.tables[own.table].words, lore().givenBack);
 }
 
 // "how old", "when"
@@ -392,7 +390,7 @@ bool takeAmount(const Context& context, Frame& frame, bool isSum) {
   }
   std::vector<int> amounts;
   std::ranges::copy_if(table.columns, std::back_inserter(amounts), [&](int id) {
-    return context.model.columns[id].isMeasure() && fitOf(context.model, id, "amount total value");
+    return context.model.columns[id].isMeasure() && fitOf(context.model, id, lore().amounts);
   });
   // A price is the whole amount where nothing says how many were sold.
   const auto fits = [&](std::string_view notion) {
@@ -400,8 +398,8 @@ bool takeAmount(const Context& context, Frame& frame, bool isSum) {
       return context.model.columns[id].isMeasure() && fitOf(context.model, id, notion);
     };
   };
-  if (amounts.empty() && std::ranges::none_of(table.columns, fits("quantity unit count number"))) {
-    std::ranges::copy_if(table.columns, std::back_inserter(amounts), fits("price"));
+  if (amounts.empty() && std::ranges::none_of(table.columns, fits(lore().quantities))) {
+    std::ranges::copy_if(table.columns, std::back_inserter(amounts), fits(lore().prices));
   }
   if (amounts.size() == 1) {
     frame.outputs[0] = {.kind = TermKind::Column, .path = frame.outputs[0].path, .id = amounts[0]};

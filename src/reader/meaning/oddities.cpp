@@ -134,14 +134,13 @@ double costOfAveragesWithin(const Context& context, const Frame& frame, const Qu
 }
 
 bool saysInForce(const Context& context, const Condition& test) {
-  static const WordSet kInForce = {"active", "inactive", "current", "ongoing", "valid", "활성", "유효"};
   if (test.kind != ConditionKind::Test || !test.subject.isPlain()) {
     return false;
   }
   const Column& column = context.columnOf(test.subject);
-  return (column.isFlag && hasAnyOf(column.words, kInForce)) ||
+  return (column.isFlag && hasAnyOf(column.words, lore().inForce)) ||
          std::ranges::any_of(test.values,
-                             [](const Constant& value) { return kInForce.contains(glued(wordsOf(value.text))); });
+                             [](const Constant& value) { return lore().inForce.contains(glued(wordsOf(value.text))); });
 }
 
 // "active leases in 2024" were in force then. They are not those that began then and are active today.

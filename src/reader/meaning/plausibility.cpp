@@ -49,13 +49,14 @@ bool hasTimeOfItsOwn(const Context& context, const Frame& head, const Path& time
          });
 }
 
+// Of a frame that implies a time and does not show it: it groups by it, ranks by it or tests it.
+const Term& impliedTimeOf(const Frame& frame) {
+  return !frame.groups.empty() ? frame.groups[0] : frame.pick ? frame.pick->key.term : frame.conditions.back().subject;
+}
+
 // "closed orders last month" were closed then, and not opened.
 bool passesOverVerb(const Context& context, const Frame& head, const Frame& timed) {
-  // An aggregate may have taken the condition as its own filter.
-  if (timed.groups.empty() && timed.conditions.empty()) {
-    return false;
-  }
-  const Term& time = timed.groups.empty() ? timed.conditions.back().subject : timed.groups[0];
+  const Term& time = impliedTimeOf(timed);
   const auto saysItHappened = [&](const Condition& test) {
     return test.kind == ConditionKind::Test && test.op == Op::Known && !test.negated && isTime(context, test.subject);
   };

@@ -5,6 +5,7 @@
 #include "reader/meaning/amounts.h"
 #include "reader/meaning/finish.h"
 #include "reader/meaning/phrase.h"
+#include "reader/years.h"
 
 namespace coa::reader {
 namespace {

@@ -29,7 +29,7 @@ Frame namedFrame(const Model& model, const Name& name, bool isGeneric) {
       break;
     case NameKind::Column:
       frame.outputs = {columnTerm(name.target)};
-      frame.outputs[0].isTally = model.columns[name.target].words == Words{"total"};
+      frame.outputs[0].isTally = lore().totals.contains(glued(model.columns[name.target].words));
       break;
     case NameKind::Age:
       frame.outputs = {columnTerm(name.target)};
