@@ -68,6 +68,12 @@ void preferMetrics(const Model& model, Query& query) {
   });
 }
 
+bool holdsPeople(const Model& model, const Table& table) {
+  const auto isPersonal = [&](int id) { return lore().personalNames.contains(glued(model.columns[id].words)); };
+  return table.shown.size() > 1 || std::ranges::any_of(table.shown, isPersonal) ||
+         (!table.isJunction && !table.words.empty() && lore().people.contains(table.words.back()));
+}
+
 // Whether some word is that symbol and nothing that can be left out.
 bool isOnlyEver(const std::vector<Leaf>& leaves, int wanted) {
   return std::ranges::any_of(leaves, [&](const Leaf& leaf) {
@@ -140,7 +146,9 @@ void Interpreter::settleFlags(Interpretation& interpretation) {
     const int id = leaf.meaning.frame->conditions.back().subject.id;
     if (const ValueKind kind = model_.columns[id].kind; kind != ValueKind::Boolean && kind != ValueKind::Time) {
       const std::string yes = kind == ValueKind::Number ? "1" : kind == ValueKind::Text ? values_.shapeOf(id).yes : "";
-      leaf.meaning = meaningOf(valueFrame(model_, id, {yes}));
+      Frame frame = valueFrame(model_, id, {yes});
+      frame.conditions.back().negated = leaf.meaning.frame->conditions.back().negated;
+      leaf.meaning = meaningOf(std::move(frame));
       leaf.symbol = yes.empty() ? -1 : leaf.symbol;
     }
   }
@@ -183,8 +191,7 @@ void Interpreter::addReferences(Interpretation& interpretation, const FramePtr& 
     };
     for (const int id : leaf.symbol == symbol::Who ? interpretation.tables : std::vector<int>()) {
       const Table& table = model_.tables[id];
-      if (table.shown.size() > 1 ||
-          (!table.isJunction && !table.words.empty() && lore().people.contains(table.words.back()))) {
+      if (holdsPeople(model_, table)) {
         Frame person = thingOf(id);
         person.isSomeone = true;
         add(leaf.meaning.words.sense.has(Quantity) ? symbol::Thing : symbol::Person, std::move(person),

@@ -53,7 +53,7 @@ class Verdict {
     reading_.language = language_.code;
     if (found_.candidates.empty()) {
       decline();
-    } else if (dropRivalsThatAgree(); found_.candidates.size() > 1 && isTied(found_.candidates[1])) {
+    } else if (dropRivalsThatAgree(); isWorthAsking()) {
       askWhich();
     } else {
       accept(found_.candidates[0]);
@@ -167,6 +167,14 @@ class Verdict {
   }
 
   bool isTied(const Candidate& candidate) const { return reader::isTied(candidate, found_.candidates[0]); }
+
+  // Readings that are all far-fetched are no choice.
+  bool isWorthAsking() const {
+    constexpr double kFarFetched = 1.2;
+    const std::vector<Candidate>& all = found_.candidates;
+    const auto isLikely = [&](const Candidate& own) { return isTied(own) && own.price.doubt < kFarFetched; };
+    return all.size() > 1 && isTied(all[1]) && (request_.tier || std::ranges::any_of(all, isLikely));
+  }
 
   // Nothing, when the rows cannot be had in the time for look-ups.
   std::optional<std::string> digestOf(const Query& query) {

@@ -211,7 +211,8 @@ std::string Wording::ofQuery(const Query& query) const {
   };
   text = query.distinct ? say(language_, "distinct", {text}) : text;
   add("where", ofConditions(query.root, conditions, home));
-  add("groups", ofTerms(query.root, query.groups, home));
+  const bool isOneFigure = !query.outputs.empty() && query.outputs[0].overGroups != Aggregate::None;
+  add(isOneFigure ? "overGroups" : "groups", ofTerms(query.root, query.groups, home));
   add("having", ofConditions(query.root, query.having, home));
   for (const SortKey& key : query.order) {
     const bool isSaid = key.term.isAggregated() && hasTerm(query.outputs, key.term);

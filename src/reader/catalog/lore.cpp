@@ -33,6 +33,12 @@ std::string snowballStem(const std::string& word, const Language& language) {
   return {reinterpret_cast<const char*>(stem), static_cast<std::size_t>(sb_stemmer_length(found->second.get()))};
 }
 
+std::string rootOf(const CommonLore& common, const std::string& word, const Language& language) {
+  std::string stem = snowballStem(word, language);
+  const auto root = common.roots.find(stem);
+  return root == common.roots.end() ? stem : root->second;
+}
+
 bool hasEnding(const std::string& word, const WordSet& endings) {
   return std::ranges::any_of(
       endings, [&](const std::string& ending) { return word.size() > ending.size() + 1 && word.ends_with(ending); });
@@ -113,12 +119,22 @@ WordSet* wordSetNamed(CommonLore& common, std::string_view name) {
 // The sets whose words are not added to the dictionary, by which names are cut up.
 WordSet* markerSetNamed(CommonLore& common, std::string_view name) {
   static const std::map<std::string_view, WordSet CommonLore::*> kSets = {
-      {"starts", &CommonLore::starts},         {"inForce", &CommonLore::inForce},
-      {"givenBack", &CommonLore::givenBack},   {"perUnit", &CommonLore::perUnit},
-      {"totals", &CommonLore::totals},         {"ownNumbers", &CommonLore::ownNumbers},
-      {"spentUnits", &CommonLore::spentUnits}, {"pastEndings", &CommonLore::pastEndings},
-      {"pastForms", &CommonLore::pastForms},   {"ongoingEndings", &CommonLore::ongoingEndings},
-      {"denials", &CommonLore::denials},       {"commands", &CommonLore::commands}};
+      {"starts", &CommonLore::starts},
+      {"inForce", &CommonLore::inForce},
+      {"givenBack", &CommonLore::givenBack},
+      {"logEndings", &CommonLore::logEndings},
+      {"deadlines", &CommonLore::deadlines},
+      {"beginnings", &CommonLore::beginnings},
+      {"personalNames", &CommonLore::personalNames},
+      {"perUnit", &CommonLore::perUnit},
+      {"totals", &CommonLore::totals},
+      {"ownNumbers", &CommonLore::ownNumbers},
+      {"spentUnits", &CommonLore::spentUnits},
+      {"pastEndings", &CommonLore::pastEndings},
+      {"pastForms", &CommonLore::pastForms},
+      {"ongoingEndings", &CommonLore::ongoingEndings},
+      {"denials", &CommonLore::denials},
+      {"commands", &CommonLore::commands}};
   return kSets.contains(name) ? &(common.*kSets.at(name)) : nullptr;
 }
 
@@ -148,10 +164,15 @@ void addPiece(CommonLore& common, const Entry& entry, std::string_view piece, co
   } else if (entry.head == "forms") {
     common.roots[snowballStem(key, language)] = snowballStem(std::string(partsOf(entry.value).front()), language);
   } else if (entry.head == "events") {
-    const std::string stem = snowballStem(key, language);
     std::ranges::for_each(partsOf(meaning, ','), [&](std::string_view noun) {
-      common.events[common.roots.contains(stem) ? common.roots.at(stem) : stem].emplace_back(noun);
+      common.events[rootOf(common, key, language)].emplace_back(noun);
     });
+  } else if (entry.head == "shortForms") {
+    std::ranges::for_each(partsOf(meaning, ','), [&](std::string_view full) {
+      common.shortForms[rootOf(common, std::string(full), language)].push_back(key);
+    });
+  } else if (entry.head == "codes") {
+    common.aliases[key].push_back({std::string(meaning), entry.notion});
   } else if (entry.head == "places") {
     addPlace(common, word, meaning);
   } else if (entry.head == "nameParts") {
@@ -222,11 +243,7 @@ bool isPastForm(const std::string& word) {
 
 bool isOngoingForm(const std::string& word) { return hasEnding(word, lore().ongoingEndings); }
 
-std::string stemOf(const std::string& word, const Language& language) {
-  std::string stem = snowballStem(word, language);
-  const auto root = lore().roots.find(stem);
-  return root == lore().roots.end() ? stem : root->second;
-}
+std::string stemOf(const std::string& word, const Language& language) { return rootOf(lore(), word, language); }
 
 bool hasWord(const Words& words, std::string_view word) { return std::ranges::find(words, word) != words.end(); }
 

@@ -45,12 +45,13 @@ struct CommonLore {
   std::unordered_map<std::string, std::vector<Words>> translations;
   std::unordered_map<std::string, std::vector<StoredAlias>> aliases;
   std::unordered_map<std::string, Words> events;       // From the stem of a verb to the nouns for what it does.
+  std::unordered_map<std::string, Words> shortForms;   // From the stem of a word to what names may have for it.
   std::unordered_map<std::string, std::string> roots;  // From one form of a word to the stem that all its forms share.
   WordSet connectives, tableEndings, columnEndings, generic, identifiers, names, counts, additive;
   WordSet years, times, ownTimes, sideTimes, flags, states, people, births, intensive, extremes, starts, ends;
   std::vector<std::string> spans;
   WordSet pastEndings, pastForms, ongoingEndings, denials, commands;
-  WordSet inForce, givenBack, perUnit, totals, ownNumbers, spentUnits;
+  WordSet inForce, givenBack, perUnit, totals, ownNumbers, spentUnits, logEndings, deadlines, beginnings, personalNames;
   // Notions, as fitOf takes them.
   std::string takings, ranks, ratings, amounts, quantities, listed, prices, unitPrices, money, durations;
   std::unordered_map<std::string, int> twins;  // Words with one number say the same twice in one name.

@@ -252,6 +252,14 @@ class ModelBuilder {
 
 Model modelOf(const base::Version& version) { return ModelBuilder(version).build(); }
 
+std::string nounOf(const Table& table) {
+  Words words = table.words;
+  if (words.size() > 1 && lore().logEndings.contains(words.back())) {
+    words.pop_back();
+  }
+  return words.empty() ? "" : words.back();
+}
+
 std::string targetOf(const Model& model, int column) {
   return model.tables[model.columns[column].table].name.name + "." + model.columns[column].name;
 }

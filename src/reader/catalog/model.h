@@ -94,6 +94,8 @@ struct Model {
 
 Model modelOf(const base::Version& version);
 
+// What its rows are: "payment" for "payments" and for "payment history".
+std::string nounOf(const Table& table);
 // As "table.column".
 std::string targetOf(const Model& model, int column);
 // Those of the table's columns that still exist and that the caller may read.

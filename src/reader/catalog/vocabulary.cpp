@@ -92,6 +92,8 @@ std::vector<NamePart> partsOfTable(const Table& table, const WordSet& wholeNames
           {.omission = wholeNames.contains(glued({core.begin() + 1, core.end()})) ? kNever : 0.1, .suffices = false});
     } else if (i >= core.size()) {
       parts.push_back({.omission = omissionOfEnding + (lore().names.contains(word) ? 0.3 : 0), .suffices = false});
+    } else if (i == 1 && core.size() == 2 && lore().logEndings.contains(word) && !tableNames.contains(core[0])) {
+      parts.push_back({.omission = 0.1});  // The rows of "payment history" are payments.
     } else if (tableNames.contains(word) && core.size() > 1) {
       // "invoice lines" are "lines", but "domain authors" are not "authors".
       parts.push_back({.omission = i == head || table.isJunction ? kNever : 0.25, .suffices = i == head});

@@ -52,8 +52,11 @@ void restrict(const Context& context, const Frame& head, const Modifier& modifie
       continue;
     }
     Frame frame = head;
-    frame.isValue = frame.impliesTime = false;
-    frame.isParticiple = isParticipleValue(other) && modifier.relation.sense.has(Copula);
+    frame.isValue = false;
+    // "month in 2025" still names no column.
+    frame.impliesTime &= other.impliesTime && other.groups.empty() && joined.at == mainPathOf(head);
+    frame.hasBarePeriod |= other.impliesTime && other.groups.empty() && !modifier.relation.sense.has(Verb);
+    frame.isParticiple = isParticipleValue(other) && modifier.relation.sense.has(Copula | Inverted);
     if (joined.usesPort) {
       frame.port.clear();
     }

@@ -49,6 +49,49 @@ void test(const Step& step) {
   give(subject, {isTotal ? 0.3 : 0});
 }
 
+// A smaller number is as likely to count rows, and a range of years to date them.
+bool boundsAmount(const Comparisons& comparisons) {
+  constexpr double kLeast = 100;
+  return std::ranges::all_of(comparisons.parts, [](const Comparison& part) {
+    return part.op > Op::Equal && part.op <= Op::Between && !part.isTemporal && part.notion.empty() &&
+           !part.values.empty() && part.values[0].kind == ConstantKind::Number && part.values[0].unit.empty() &&
+           part.values.back().low >= kLeast && !(part.op == Op::Between && looksLikeYear(part.values[0].low));
+  });
+}
+
+// "customers whose payments exceed 3000" may be about their total, or about any one.
+void testOwnAmount(const Step& step) {
+  Frame amount = step.frame(0);
+  if (!amount.isOneOutput() || amount.pick || amount.limit != 0 || !boundsAmount(step.comparisons(1)) ||
+      !takeOwnAmount(step.context, amount)) {
+    return;
+  }
+  for (const Aggregate aggregate : {Aggregate::None, Aggregate::Sum}) {
+    amount.outputs[0].aggregate = aggregate;
+    if (std::optional<Frame> frame = testedBy(step.context, amount, step.comparisons(1))) {
+      step.give(*std::move(frame), {0, 0.1});
+    }
+    if (!amount.isPlural) {
+      break;
+    }
+  }
+}
+
+// "invoices over 9000". For those "who paid over 9000", it is their total.
+void implyAmount(const Step& step) {
+  for (const int table : boundsAmount(step.comparisons(0)) ? step.context.mentioned : std::set<int>()) {
+    Frame amount = thingOf(table);
+    if (!takeOwnAmount(step.context, amount)) {
+      continue;
+    }
+    amount.outputs[0].isTally = true;
+    if (std::optional<Frame> frame = testedBy(step.context, std::move(amount), step.comparisons(0))) {
+      frame->isLoose = true;
+      step.give(*std::move(frame), {0.25, 0.1});
+    }
+  }
+}
+
 // "more than 3 orders", where the orders are rows or a column that counts them.
 void testAmount(const Step& step) {
   const Comparisons& comparisons = step.comparisons(1);
@@ -119,7 +162,9 @@ void implyTest(const Step& step) {
   for (const Implied& implied : impliedBy(step.context, notion)) {
     Comparisons own = comparisons;
     std::ranges::for_each(own.parts, [&](Comparison& part) { part.notion = isPeriod ? part.notion : notion; });
-    if (std::optional<Frame> frame = testedBy(step.context, fieldOf(step.context.model, implied.column), own)) {
+    Frame field = fieldOf(step.context.model, implied.column);
+    field.outputs[0].isTally = notion == lore().money && isAdditive(step.context, field.outputs[0]);
+    if (std::optional<Frame> frame = testedBy(step.context, std::move(field), own)) {
       frame->isLoose = !isPeriod;
       if (isPeriod) {
         markTime(step.context, *frame, implied.column);
@@ -257,10 +302,18 @@ std::optional<Frame> testedBy(const Context& context, Frame frame, const Compari
 }
 
 std::vector<NamedAction> conditionActions() {
-  return {
-      {"test", test},           {"testAmount", testAmount},          {"implyTest", implyTest}, {"valued", valued, true},
-      {"testSplit", testSplit}, {"qualifyByTime", qualifyByTime},    {"denyValue", denyValue}, {"sameAs", sameAs},
-      {"alike", alike, true},   {"valuedAsVerb", valuedAsVerb, true}};
+  return {{"test", test},
+          {"testAmount", testAmount},
+          {"implyTest", implyTest},
+          {"valued", valued, true},
+          {"testSplit", testSplit},
+          {"qualifyByTime", qualifyByTime},
+          {"denyValue", denyValue},
+          {"sameAs", sameAs},
+          {"alike", alike, true},
+          {"valuedAsVerb", valuedAsVerb, true},
+          {"testOwnAmount", testOwnAmount},
+          {"implyAmount", implyAmount}};
 }
 
 }  // namespace coa::reader

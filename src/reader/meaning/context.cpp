@@ -12,10 +12,11 @@ std::optional<Implied> fitAmong(const Model& model, int column, const std::vecto
   for (std::string_view word : notion) {
     const int sign = word.starts_with('-') ? -1 : 1;
     word.remove_prefix(sign < 0 ? 1 : 0);
-    // The age of a person is not that of the record.
+    // The age of a person is not that of the record, and nothing is as old as its date of expiry.
     const Words& noun = model.tables[own.table].words;
     const bool isPersonsAge = notion[0] == "age" && !noun.empty() && lore().people.contains(noun.back());
-    if (word == "@time" && own.timeCost != kNever && !isPersonsAge) {
+    const bool isAgeByEnd = notion[0] == "age" && hasAnyOf(own.words, lore().deadlines);
+    if (word == "@time" && own.timeCost != kNever && !isPersonsAge && !isAgeByEnd) {
       return Implied{column, sign, cost - 0.1 + own.timeCost};
     }
     if (word == "birth" && own.isBirth && !hasWord(own.words, word)) {

@@ -199,6 +199,22 @@ class FigureFinder {
     }
   }
 
+  // In "hours and expenses for each project", the expenses are a total as well.
+  void sumBesideTotals() {
+    if (frame_.groups.empty() || std::ranges::count(frame_.outputs, Aggregate::Sum, &Term::aggregate) == 0) {
+      return;
+    }
+    for (Term& output : frame_.outputs) {
+      Frame rows{.root = frame_.root, .outputs = {output}};
+      const auto hasMany = [&](const Term& key) { return isMany(key.path, output.path); };
+      if (output.isRow() && std::ranges::any_of(frame_.groups, hasMany) && takeAmount(context_, rows) &&
+          rows.isField()) {
+        output = rows.outputs[0];
+        output.aggregate = Aggregate::Sum;
+      }
+    }
+  }
+
   bool resolveMeasures() {
     for (Term& output : frame_.outputs) {
       if (isAdditive(context_, output) && isBrokenDown(output)) {
@@ -206,6 +222,7 @@ class FigureFinder {
       }
       output.isTally = false;
     }
+    sumBesideTotals();
     for (SortKey& key : frame_.order) {
       const auto shown =
           std::ranges::find_if(frame_.outputs, [&](const Term& term) { return samePlace(term, key.term); });
@@ -280,12 +297,15 @@ bool mayBeTotal(const Context& context, const Frame& frame, const Finishing& fin
          !(frame.isPlural && fitOf(context.model, measure.id, lore().listed));
 }
 
-// "the lowest rated agent" may have the lowest average, as well as the lowest single rating.
-bool picksByOneOfManyRatings(const Context& context, const Frame& frame) {
+// "the lowest rated agent" and "the shop with the best reviews" may go by an average, as well as by a single rating.
+std::optional<Term> ownerOfManyRatings(const Context& context, const Frame& frame, const Finishing& finishing) {
   const std::optional<Pick>& pick = frame.pick;
-  return pick && pick->owner && pick->owner->isRow() && pick->key.term.isPlain() &&
-         fitOf(context.model, pick->key.term.id, lore().ratings) &&
-         isToMany(context.model, between(pick->owner->path, pick->key.term.path));
+  if (!pick || !pick->owner || !pick->key.term.isPlain() || !fitOf(context.model, pick->key.term.id, lore().ratings)) {
+    return std::nullopt;
+  }
+  const Term& owner = finishing.rankedPlural && frame.isThing() ? frame.outputs[0] : *pick->owner;
+  const bool hasMany = owner.isRow() && isToMany(context.model, between(owner.path, pick->key.term.path));
+  return hasMany ? std::optional(owner) : std::nullopt;
 }
 
 }  // namespace
@@ -299,8 +319,10 @@ std::vector<Frame> waysToSummarise(const Context& context, const Frame& frame, c
   if (mayBeTotal(context, frame, finishing)) {
     ways.emplace_back(frame).outputs[0].aggregate = Aggregate::Sum;
   }
-  if (picksByOneOfManyRatings(context, frame)) {
-    ways.emplace_back(frame).pick->key.term.aggregate = Aggregate::Average;
+  if (std::optional<Term> owner = ownerOfManyRatings(context, frame, finishing)) {
+    Pick& pick = *ways.emplace_back(frame).pick;
+    pick.key.term.aggregate = Aggregate::Average;
+    pick.owner = std::move(owner);
   }
   if (!frame.isBreakdown || !frame.isField() || frame.groups.empty() || frame.pick || !frame.order.empty() ||
       frame.distinct || finishing.saysList) {

@@ -46,6 +46,7 @@ class Finisher {
     }
     cost_ += *costOfFigures + costOfOddFigures(context_, frame_, query_);
     const bool isMisread = !finishing_.isInner && misreads(context_, frame_, query_, finishing_);
+    cost_ += finishing_.isInner ? 0 : costOfBypassedLinks(context_, frame_, finishing_);
     hoistFilters();
     followOwnRows();
     if (!finishing_.isInner) {

@@ -21,6 +21,7 @@ struct Finishing {
   std::optional<VerbPair> verbs;
   std::optional<int> loneVerb;  // A column of time that was named by its verb alone, and not asked for with "when".
   std::set<int> namedColumns;   // Those that a word stands for, as against those that a period implies.
+  std::set<int> namedLinks;     // Those whose role a word stands for.
   std::set<int> flagsAsVerbs;   // Flags such as "attended", whose word was taken for a verb that only links.
   bool isPick = false;          // It is the query of a superlative, which cannot be put off to yet another.
 };

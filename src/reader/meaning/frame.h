@@ -128,11 +128,13 @@ struct Frame {
   bool isSomeone = false;    // What "who" may be.
   bool isPlural = false;
   bool isParticiple = false;
-  bool isVerbal = false;     // The word for it may be a verb.
-  bool isLoose = false;      // Named by part of its name, or by another word.
-  bool isUniversal = false;  // Said with "all".
-  bool impliesTime = false;  // It is about a time, and names no column.
-  bool guessesTime = false;  // It took a time column that is about some particular event.
+  bool isVerbal = false;        // The word for it may be a verb.
+  bool isLoose = false;         // Named by part of its name, or by another word.
+  bool isUniversal = false;     // Said with "all".
+  bool impliesTime = false;     // It is about a time, and names no column.
+  bool guessesTime = false;     // It took a time column that is about some particular event.
+  bool guessesRanking = false;  // It is ranked by an amount that no word names.
+  bool hasBarePeriod = false;   // It was given a period with no column or verb.
 
   bool isThing() const { return outputs.size() == 1 && outputs[0].isRow(); }
   bool isField() const { return outputs.size() == 1 && !outputs[0].isRow(); }

@@ -97,7 +97,12 @@ std::vector<Anchor> anchorsOf(const Context& context, const Frame& head, const F
     anchors.push_back({head.port, 0, true});
   }
   for (const Term& output : head.outputs) {
-    forTermsOf(output, [&](const Term& term) { add(term.path, head.thing && !term.isAggregated() ? 0.3 : 0.02); });
+    forTermsOf(output, [&](const Term& term) {
+      // "the hours of Kim" are a total, though no word says so.
+      const bool isFigure = term.isAggregated() || (isAdditive(context, term) &&
+                                                    isToMany(context.model, between(mainPathOf(head), term.path)));
+      add(term.path, head.thing && !isFigure ? 0.3 : 0.02);
+    });
   }
   if (sameRows) {
     forAllTerms(head, [&](const Term& term) {
@@ -140,7 +145,7 @@ void addWays(const Context& context, const Frame& head, const Frame& other, cons
 }
 
 // An instructor does not "teach" students just by being their advisor. Where the shortest way is a role that the verb
-// does not name, the next way with no role is as likely.
+// does not name, the next ways with no role are as likely.
 void doubtRole(const Model& model, const Path& from, std::vector<Way>& ways) {
   constexpr double kWithin = 0.6;
   const auto isPlain = [&](const Way& way) {
@@ -149,9 +154,10 @@ void doubtRole(const Model& model, const Path& from, std::vector<Way>& ways) {
   };
   const auto plain = std::ranges::find_if(ways, isPlain);
   if (plain != ways.end() && plain != ways.begin() && !ways[0].usesPort && plain->cost < ways[0].cost + kWithin) {
-    ways[0].cost = plain->cost;
-    std::iter_swap(ways.begin() + 1, plain);
-    ways.resize(2);
+    const double cost = plain->cost;
+    ways[0].cost = cost;
+    const auto isWorse = [&](const Way& way) { return !isPlain(way) || way.cost > cost; };
+    ways.erase(std::remove_if(ways.begin() + 1, ways.end(), isWorse), ways.end());
   }
 }
 
@@ -201,12 +207,16 @@ std::vector<Joined> joinsOf(const Context& context, const Frame& head, const Fra
       !other.port.empty() && !(ownsHead && !other.outputs.empty()) && !saysItIs(context.model, head, other, relation);
   addWays(context, head, other, byPort ? other.port : mainPathOf(other), relation, sameRows, ways);
   std::ranges::stable_sort(ways, {}, &Way::cost);
-  if (relation.sense.has(Verb) && relation.viaLink < 0 && relation.viaTable < 0 && !byPort) {
+  // "the consultants on Apollo" are not just its one lead.
+  const Path first = ways.empty() ? Path() : between(mainPathOf(head), ways[0].to);
+  const bool holdsRole = head.isThing() && head.isPlural && other.isValue && first.size() == 1 && goesDown(first[0]);
+  if ((relation.sense.has(Verb) || holdsRole) && relation.viaLink < 0 && relation.viaTable < 0 && !byPort) {
     doubtRole(context.model, mainPathOf(head), ways);
   }
   std::vector<Joined> joins;
-  for (auto way = ways.begin(); way != ways.end() && joins.size() < kMost && way->cost <= ways[0].cost + kWithin;
-       ++way) {
+  // A choice that is offered should not lack a way that is just as good.
+  const auto hasRoom = [&](const Way& way) { return joins.size() < kMost + (way.cost == ways[0].cost ? 1 : 0); };
+  for (auto way = ways.begin(); way != ways.end() && hasRoom(*way) && way->cost <= ways[0].cost + kWithin; ++way) {
     if (std::ranges::find(ways.begin(), way, way->to, &Way::to) == way) {
       Frame moved = grafted(context.model, other, way->from, way->to, sameRows);
       moved.root = head.root;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "reader/meaning/amounts.h"
 #include "reader/meaning/finish.h"
 #include "reader/meaning/phrase.h"
 
@@ -96,12 +97,21 @@ void happened(const Step& step) {
   }
 }
 
-// "shipped", where a column says when.
+// "shipped", where a column says when. A start or end date is set beforehand, so it has to have come.
 void dated(const Step& step) {
   const Frame& field = step.frame(0);
-  if (field.isParticiple && field.outputs[0].isPlain() && isTime(step.context, field.outputs[0])) {
-    step.give(restrictionBy(
-        conditionOn(field.root, {.kind = ConditionKind::Test, .subject = field.outputs[0], .op = Op::Known})));
+  if (!field.isParticiple || !field.outputs[0].isPlain() || !isTime(step.context, field.outputs[0])) {
+    return;
+  }
+  const Words& words = step.context.columnOf(field.outputs[0]).words;
+  Comparison done{.op = hasAnyOf(words, lore().deadlines)    ? Op::Less
+                        : hasAnyOf(words, lore().beginnings) ? Op::AtMost
+                                                             : Op::Known};
+  if (done.op != Op::Known) {
+    done.values = {periodConstant(step.context.today, step.context.today + std::chrono::days(1))};
+  }
+  if (std::optional<Condition> test = testOf(step.context, field.outputs[0], done)) {
+    step.give(restrictionBy(conditionOn(field.root, *std::move(test))));
   }
 }
 
@@ -278,6 +288,8 @@ void group(const Step& step) {
   if (frame.isLoose && frame.outputs[0].isPlain() && step.context.columnOf(frame.outputs[0]).isMeasure()) {
     return;
   }
+  // In "sales by shop in 2024", the year is that of the sales.
+  const bool takesPeriod = frame.hasBarePeriod && !frame.impliesTime && !isNameless(step.context.model, frame.root);
   frame.thing = mainPathOf(frame);
   frame.isLoose = false;
   for (Term& output : std::exchange(frame.outputs, {})) {
@@ -286,7 +298,7 @@ void group(const Step& step) {
   }
   frame.isBreakdown = isBreakdown;
   frame.isValue = frame.distinct = false;
-  step.give(std::move(frame), {isAgent ? 0.5 : 0});
+  step.give(std::move(frame), {isAgent || takesPeriod ? 0.5 : 0});
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "reader/meaning/amounts.h"
 #include "reader/meaning/phrase.h"
+#include "reader/meaning/plausibility.h"
 
 namespace coa::reader {
 namespace {
@@ -67,7 +68,7 @@ void aggregate(const Step& step) {
   const Aggregate wanted = step.sense().aggregate;
   // "the average refund" is an amount, where refunds have one.
   if (frame.isThing() && !frame.isPlural && !frame.isValue && wanted == Aggregate::Average &&
-      recordsEvents(step.context.model, frame.outputs[0].id)) {
+      isNameless(step.context.model, frame.outputs[0].id)) {
     takeAmount(step.context, frame, true);
   }
   // "average monthly revenue" is over the months' totals, which is another action.
@@ -113,14 +114,26 @@ void giveOverTotals(const Step& step, Frame total) {
 void overTotals(const Step& step) { giveOverTotals(step, step.frame(0)); }
 
 // "average revenue per customer" and "average payments per member" may be one figure, as well as one for each owner.
+// So may "max payments per member", as "max payment per member" may not. That figure may go by their number too.
 void overTakings(const Step& step) {
   Frame total = step.frame(0);
   const FramePtr& owners = step.modifier(1).frame;
-  const bool isPerRow = owners && owners->isGroup() && owners->groups[0].isRow() && owners->root != total.root;
-  if (total.isThing() && !takeAmount(step.context, total)) {
+  const Aggregate wanted = step.sense().aggregate;
+  if (wanted == Aggregate::Sum || !owners || !owners->isGroup() ||
+      (total.isThing() && !takeAmount(step.context, total)) || !total.isField()) {
     return;
   }
-  if (total.isField() && (isPerRow || isTakings(step.context, total.outputs[0]))) {
+  const bool isPerRow = owners->groups[0].isRow() && owners->root != total.root;
+  const bool isPerPeriod = owners->groups[0].grain != Grain::None;
+  const bool areRows = step.frame(0).isThing() && total.isPlural;
+  if (Frame counted = step.frame(0); areRows && count(step.context, counted)) {
+    counted.outputs[0].overGroups = wanted;
+    step.giveAll(attach(step.context, counted, step.modifier(1)));
+  }
+  const bool isMany =
+      total.isPlural && total.outputs[0].isPlain() && isNamedInPlural(step.context.columnOf(total.outputs[0]));
+  if (areRows || (isMany && (isPerRow || isPerPeriod)) ||
+      (wanted == Aggregate::Average && (isPerRow || isTakings(step.context, total.outputs[0])))) {
     giveOverTotals(step, std::move(total));
   }
 }
@@ -192,7 +205,7 @@ void all(const Step& step) {
   Frame frame = step.frame(0);
   frame.isUniversal = true;
   // In "are all closed" it says more than "the".
-  if (!frame.isValue || frame.conditions.back().values.empty() || !isPastForm(frame.conditions.back().values[0].text)) {
+  if (!isParticipleValue(frame)) {
     step.give(std::move(frame));
   }
 }
@@ -217,6 +230,22 @@ void amountOf(const Step& step) {
   }
 }
 
+// "how much has Kim paid", where the verb names a time of such a table.
+void amountDone(const Step& step) {
+  const Frame& verb = step.frame(0);
+  if (!verb.isVerbal || !verb.isField() || !verb.outputs[0].isPlain() || !isTime(step.context, verb.outputs[0])) {
+    return;
+  }
+  const Column& time = step.context.columnOf(verb.outputs[0]);
+  if (Frame frame = thingOf(verb.root);
+      !time.isOwnTime && !hasAnyOf(time.words, lore().deadlines) && takeAmount(step.context, frame, true)) {
+    frame.outputs[0].isTally = true;
+    frame.thing.reset();
+    frame.conditions.push_back({.kind = ConditionKind::Test, .subject = verb.outputs[0], .op = Op::Known});
+    step.give(std::move(frame), {0, 0.1});
+  }
+}
+
 void everything(const Step& step) {
   if (Frame frame = step.frame(0); frame.isThing()) {
     frame.outputs[0].detail = Detail::Everything;
@@ -234,10 +263,16 @@ void labelled(const Step& step) {
   }
 }
 
-// "the age value", "the amount of horsepower"
+// "the age value", "the amount of horsepower". "The value of stock" is money, and not the quantity in stock.
 void measured(const Step& step) {
   Frame frame = step.frame(0);
-  if (frame.isField() && makeNumeric(step.context, frame.outputs[0])) {
+  if (!frame.isField() || !makeNumeric(step.context, frame.outputs[0])) {
+    return;
+  }
+  const auto fits = [&](std::string_view notion) {
+    return frame.outputs[0].isPlain() && fitOf(step.context.model, frame.outputs[0].id, notion);
+  };
+  if (step.sense().notion.empty() || !fits(lore().quantities) || fits(lore().money)) {
     step.give(step.frame(0));
   }
 }
@@ -297,6 +332,7 @@ void named(const Step& step) {
   Frame frame = thing;
   addConditions(frame.conditions, value.conditions);
   frame.isValue = thing.isBare() && value.isValue;
+  frame.isParticiple = isParticipleValue(value);
   step.give(std::move(frame), isName ? Price{} : Price{0.3, 0.2});
 }
 
@@ -385,13 +421,22 @@ bool takeAmount(const Context& context, Frame& frame, bool isSum) {
   const Table& table = context.model.tables[frame.outputs[0].id];
   const bool hasMeasure =
       std::ranges::any_of(table.columns, [&](int id) { return context.model.columns[id].isMeasure(); });
-  if (!isSum && (!hasMeasure || table.words.empty() || !lore().additive.contains(table.words.back()))) {
+  if (!isSum && (!hasMeasure || !lore().additive.contains(nounOf(table)))) {
     return true;
   }
   std::vector<int> amounts;
   std::ranges::copy_if(table.columns, std::back_inserter(amounts), [&](int id) {
     return context.model.columns[id].isMeasure() && fitOf(context.model, id, lore().amounts);
   });
+  // Beside a "tax amount", the amount of an order is its "order amount" or "total amount".
+  const auto isOfPart = [&](int id) {
+    return std::ranges::any_of(context.model.columns[id].words, [&](const std::string& word) {
+      return !hasWord(table.words, word) && std::ranges::count(partsOf(lore().amounts, ' '), word) == 0;
+    });
+  };
+  if (!std::ranges::all_of(amounts, isOfPart)) {
+    std::erase_if(amounts, isOfPart);
+  }
   // A price is the whole amount where nothing says how many were sold.
   const auto fits = [&](std::string_view notion) {
     return [&context, notion](int id) {
@@ -405,6 +450,10 @@ bool takeAmount(const Context& context, Frame& frame, bool isSum) {
     frame.outputs[0] = {.kind = TermKind::Column, .path = frame.outputs[0].path, .id = amounts[0]};
   }
   return amounts.size() == 1;
+}
+
+bool takeOwnAmount(const Context& context, Frame& frame) {
+  return frame.isThing() && isNameless(context.model, frame.outputs[0].id) && takeAmount(context, frame, true);
 }
 
 bool count(const Context& context, Frame& frame) {
@@ -434,25 +483,16 @@ bool count(const Context& context, Frame& frame) {
 }
 
 std::vector<NamedAction> nounActions() {
-  return {{"aggregate", aggregate},
-          {"alsoAggregate", alsoAggregate},
-          {"overTotals", overTotals},
-          {"overTakings", overTakings},
-          {"count", countOf},
-          {"someCount", someCount},
-          {"distinct", distinct},
-          {"everything", everything},
-          {"labelled", labelled},
-          {"measured", measured},
-          {"compound", compound},
-          {"named", named},
-          {"numbered", numbered},
-          {"all", all},
-          {"amount", amount},
-          {"amountOf", amountOf},
-          {"faceted", faceted},
-          {"implyField", implyField},
-          {"distribution", distribution}};
+  return {{"aggregate", aggregate},   {"alsoAggregate", alsoAggregate},
+          {"overTotals", overTotals}, {"overTakings", overTakings},
+          {"count", countOf},         {"someCount", someCount},
+          {"distinct", distinct},     {"everything", everything},
+          {"labelled", labelled},     {"measured", measured},
+          {"compound", compound},     {"named", named},
+          {"numbered", numbered},     {"all", all},
+          {"amount", amount},         {"amountOf", amountOf},
+          {"amountDone", amountDone}, {"faceted", faceted},
+          {"implyField", implyField}, {"distribution", distribution}};
 }
 
 }  // namespace coa::reader

@@ -202,6 +202,38 @@ double costOfUnclearCounts(const Context& context, const Frame& frame) {
   return cost;
 }
 
+// "hours of Kim on Apollo" are on that project, and not all the hours of a Kim who leads it.
+double costOfBypassedLinks(const Context& context, const Frame& frame, const Finishing& finishing) {
+  const Model& model = context.model;
+  std::set<int> named = finishing.namedLinks;
+  if (context.earlier) {
+    forAllTerms(*context.earlier,
+                [&](const Term& term) { std::ranges::for_each(term.path, [&](Hop hop) { named.insert(hop / 2); }); });
+  }
+  const auto isUnsaidRole = [&](Hop hop) { return !linkOf(model, hop).role.empty() && !named.contains(hop / 2); };
+  const auto bypasses = [&](const Path& from, const Term& term) {
+    const int table = tableAt(model, frame.root, from);
+    const bool isGroup = hasTerm(frame.groups, term);
+    for (Path way = between(from, term.path); way.size() > 1 && !goesDown(way[0]); way.pop_back()) {
+      const auto leadsThere = [&](int link) {
+        return model.links[link].parent == tableAt(model, table, way) && model.links[link].role.empty();
+      };
+      if ((std::ranges::any_of(way, isUnsaidRole) || (isGroup && isToMany(model, way))) &&
+          std::ranges::any_of(model.tables[table].parents, leadsThere)) {
+        return true;
+      }
+    }
+    return false;
+  };
+  bool isFound = false;
+  forAllTerms(frame, [&](const Term& fact) {
+    if (fact.isAggregated() || hasTerm(frame.outputs, fact)) {
+      forAllTerms(frame, [&](const Term& term) { isFound |= bypasses(fact.path, term); });
+    }
+  });
+  return isFound ? 0.8 : 0;
+}
+
 double costOfOddFigures(const Context& context, const Frame& frame, const Query& query) {
   return costOfPeriodShares(context, frame, query) + costOfOddOwners(context, frame) +
          costOfRates(context, frame, query) + costOfAveragesWithin(context, frame, query);

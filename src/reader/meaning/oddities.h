@@ -16,4 +16,7 @@ bool ranksAllOwnersTogether(const Context& context, const Frame& frame, const Qu
 // Whether the query fits the words, and most likely answers another question than theirs.
 bool misreads(const Context& context, const Frame& frame, const Query& query, const Finishing& finishing);
 
+// Of reaching a table the long way round from rows that refer to it themselves.
+double costOfBypassedLinks(const Context& context, const Frame& frame, const Finishing& finishing);
+
 }  // namespace coa::reader

@@ -113,6 +113,9 @@ std::optional<Frame> testedBy(const Context& context, Frame frame, const Compari
 // "total payments" is their amount and not their number. False when no one column is that amount.
 bool takeAmount(const Context& context, Frame& frame, bool isSum = false);
 
+// An invoice, unlike a customer, may stand for its amount. False for any other frame.
+bool takeOwnAmount(const Context& context, Frame& frame);
+
 // "how many" of the frame's one output. False when that cannot be counted.
 bool count(const Context& context, Frame& frame);
 

@@ -4,6 +4,7 @@
 
 #include "reader/meaning/amounts.h"
 #include "reader/meaning/traversal.h"
+#include "text/unicode.h"
 
 namespace coa::reader {
 namespace {
@@ -31,6 +32,11 @@ Price priceOfOwning(const Context& context, const Frame& head, const Path& owner
 
 bool isOneThing(const Model& model, const Path& way) {
   return std::ranges::all_of(way, [&](Hop hop) { return linkOf(model, hop).isOneToOne; });
+}
+
+std::ptrdiff_t timesIn(const Model& model, int table) {
+  return std::ranges::count_if(model.tables[table].columns,
+                               [&](int id) { return model.columns[id].timeCost != kNever; });
 }
 
 // In "revenue and refunds by month", each has a time of its own.
@@ -80,8 +86,9 @@ bool isFarFetched(const Context& context, const Frame& head, const Frame& other,
   }
   // "closed last month" may be about another of the table's times.
   if (other.impliesTime && other.groups.empty() && (isParticipleValue(head) || (head.isParticiple && head.thing))) {
-    return std::ranges::count_if(model.tables[other.root].columns,
-                                 [&](int id) { return model.columns[id].timeCost != kNever; }) > 1;
+    const int own =
+        tableAt(model, head.root, head.conditions.empty() ? mainPathOf(head) : head.conditions.back().subject.path);
+    return timesIn(model, other.root) > 1 || (own != other.root && timesIn(model, own) > 0);
   }
   if (isOneThing(model, way)) {
     return false;
@@ -106,13 +113,16 @@ bool isFarFetched(const Context& context, const Frame& head, const Frame& other,
   return isFlag || isImplied || (head.isSomeone && other.isValue && (sense.has(Having) || isBareVerb(relation)));
 }
 
-// "repairs this year" have dates of their own, and are not those of the buildings built this year.
-bool isTimeOfNamedOwner(const Model& model, const Frame& head, const Path& timed) {
-  const Path main = mainPathOf(head);
+// "repairs this year" have dates of their own. They are not those of the buildings built this year nor, unless a verb
+// says so, those with a payment this year.
+bool passesOverOwnTimes(const Context& context, const Frame& head, const Relation& relation, const Path& timed) {
+  const Path main = isAdditive(context, head.outputs[0]) ? head.outputs[0].path : mainPathOf(head);
+  const Model& model = context.model;
   const int table = tableAt(model, head.root, main);
-  return !isToMany(model, between(main, timed)) && isNameless(model, table) &&
-         !isNameless(model, tableAt(model, head.root, timed)) &&
-         std::ranges::any_of(model.tables[table].columns, [&](int id) { return model.columns[id].timeCost != kNever; });
+  const int other = tableAt(model, head.root, timed);
+  const bool isOfParts = relation.viaTable != other && head.outputs[0].path == main;
+  return isNameless(model, table) && timesIn(model, table) > 0 &&
+         (isToMany(model, between(main, timed)) ? isOfParts : !isNameless(model, other));
 }
 
 // What speaks against the column that was taken for a time that names none.
@@ -139,7 +149,7 @@ Price priceOfTime(const Context& context, const Frame& head, const Frame& other,
   price.cost += passesOverOwn ? 0.25 : 0;
   // In "leases in Riverside in 2024", the year is that of the leases.
   price.cost += head.isValue && way.empty() && !isNameless(context.model, head.root) ? 0.6 : 0;
-  if (head.outputs[0].kind != TermKind::Metric && isTimeOfNamedOwner(context.model, head, joined.at)) {
+  if (head.outputs[0].kind != TermKind::Metric && passesOverOwnTimes(context, head, relation, joined.at)) {
     price = price + Price{0.8, 1.2};
   }
   price.doubt += hasTimeOfItsOwn(context, head, joined.at) ? 1.2 : 0;
@@ -159,7 +169,8 @@ bool isCalledByName(const Context& context, const Frame& frame) {
 }
 
 bool isParticipleValue(const Frame& frame) {
-  return frame.isValue && !frame.conditions.back().values.empty() && isPastForm(frame.conditions.back().values[0].text);
+  return frame.isValue && !frame.conditions.back().values.empty() &&
+         isPastForm(text::foldCase(frame.conditions.back().values[0].text));
 }
 
 bool isRuledOut(const Context& context, const Frame& head, const Frame& other, const Relation& relation,
@@ -171,6 +182,10 @@ bool isRuledOut(const Context& context, const Frame& head, const Frame& other, c
                       std::ranges::none_of(head.outputs, &Term::isAggregated) && !head.pick;
   if ((sense.has(Verb | Having) && (other.isUniversal || isEach)) || (isEach && !sense.has(Relating | Copula)) ||
       (head.isSomeone && isBareVerb(relation) && sense.has(Skilled))) {
+    return true;
+  }
+  // "the top expenses by category" may well be the categories' totals.
+  if (head.guessesRanking && (other.isBreakdown || (sense.has(Agent) && other.isBare()))) {
     return true;
   }
   // "by March" is a deadline.

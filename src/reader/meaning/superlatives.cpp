@@ -74,6 +74,29 @@ void best(const Step& step) {
   }
 }
 
+// "the highest invoice" is that of one row, and "the highest expenses" are a total. "The highest claims" may also be
+// the most.
+void bestAmount(const Step& step) {
+  const Frame& things = step.frame(0);
+  Frame amount = things;
+  if (!step.sense().notion.empty() || !things.isOneOutput() || things.pick || things.limit != 0 ||
+      !takeOwnAmount(step.context, amount)) {
+    return;
+  }
+  const auto give = [&](Frame frame) {
+    rankBy(frame, 1, step.sense());
+    step.give(std::move(frame), {0.1, 0.1});
+  };
+  const Aggregate extreme = step.sense().direction > 0 ? Aggregate::Maximum : Aggregate::Minimum;
+  amount.outputs[0].aggregate = things.isPlural ? Aggregate::Sum : extreme;
+  give(std::move(amount));
+  if (Frame counted = things; things.isPlural &&
+                              !lore().additive.contains(nounOf(step.context.model.tables[things.outputs[0].id])) &&
+                              count(step.context, counted)) {
+    give(std::move(counted));
+  }
+}
+
 // "the youngest"
 void implyBest(const Step& step) {
   for (const Implied& implied : impliedBy(step.context, step.sense().notion)) {
@@ -124,6 +147,9 @@ void bestBy(const Step& step) {
 // "the highest price", as a value.
 void extreme(const Step& step) {
   Frame frame = step.frame(0);
+  if (!frame.isPlural && step.sense().notion.empty()) {
+    takeOwnAmount(step.context, frame);
+  }
   if (!frame.isField() || frame.pick || frame.limit != 0 || frame.outputs[0].overGroups != Aggregate::None) {
     return;
   }
@@ -199,12 +225,26 @@ void limit(const Step& step) {
   step.give(std::move(frame), {isTop ? 0 : 0.1});
 }
 
+// "the top 5 invoices", where nothing else says by what.
+void topByAmount(const Step& step) {
+  Frame frame = step.frame(0);
+  Frame amount = frame;
+  if (!step.sense().notion.empty() || !frame.isPlural || !frame.isOneOutput() || frame.pick ||
+      !takeOwnAmount(step.context, amount) || !takeLimit(step, 1, frame)) {
+    return;
+  }
+  frame.limit = frame.limit == 0 ? kAllRows : frame.limit;
+  frame.pick = Pick{{amount.outputs[0], step.sense().direction > 0}, frame.outputs[0]};
+  frame.guessesRanking = true;
+  step.give(std::move(frame), {0.5, 0.2});
+}
+
 }  // namespace
 
 std::vector<NamedAction> superlativeActions() {
-  return {{"best", best},     {"implyBest", implyBest}, {"implyBestOf", implyBestOf},
-          {"bestBy", bestBy}, {"extreme", extreme},     {"commonest", commonest},
-          {"limit", limit}};
+  return {{"best", best},     {"implyBest", implyBest},     {"implyBestOf", implyBestOf},
+          {"bestBy", bestBy}, {"extreme", extreme},         {"commonest", commonest},
+          {"limit", limit},   {"topByAmount", topByAmount}, {"bestAmount", bestAmount}};
 }
 
 }  // namespace coa::reader

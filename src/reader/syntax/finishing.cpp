@@ -134,6 +134,15 @@ void noteColumns(const Model& model, const std::vector<Leaf>& leaves, const Pars
   }
 }
 
+std::set<int> namedLinksIn(const std::vector<Leaf>& leaves, const Parse& parse) {
+  std::set<int> links;
+  for (const int id : parse.leaves) {
+    const Meaning& meaning = leaves[id].meaning;
+    links.insert(meaning.frame && !meaning.frame->port.empty() ? meaning.frame->port[0] / 2 : meaning.words.viaLink);
+  }
+  return links;
+}
+
 }  // namespace
 
 Finishing finishingOf(const Model& model, const Question& question, const std::vector<Leaf>& leaves,
@@ -152,6 +161,7 @@ Finishing finishingOf(const Model& model, const Question& question, const std::v
   finishing.rankedPlural = rankedPluralIn(question, leaves, parse);
   finishing.verbs = verbPairIn(model, question, leaves, parse);
   finishing.loneVerb = loneVerbIn(model, leaves, parse);
+  finishing.namedLinks = namedLinksIn(leaves, parse);
   noteColumns(model, leaves, parse, finishing);
   return finishing;
 }

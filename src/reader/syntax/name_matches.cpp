@@ -153,6 +153,11 @@ class NameFinder {
     if (name.kind == NameKind::Column && match.cost > 0.25 && match.end == match.begin + 1 && isNamePart(first.key)) {
       return;
     }
+    // Nor is "time" alone the date of some particular event.
+    if (name.kind == NameKind::Column && match.evidence == Evidence::Related && match.cost > 0.7 &&
+        match.end == match.begin + 1 && lore().times.contains(first.key)) {
+      return;
+    }
     if (name.kind == NameKind::Column && vocabulary_.model().columns[name.target].isReference && match.begin > 0 &&
         match.end > match.begin + 2 && lore().identifiers.contains(first.key) && joinsList(match.begin - 1)) {
       match.cost += 0.6;

@@ -87,6 +87,21 @@ double surchargeFor(NameKind kind) {
   return kind == NameKind::Metric ? -0.15 : kind == NameKind::Counted ? 0.15 : kind == NameKind::Flag ? 0.05 : 0;
 }
 
+// The one time of rows that link two things, such as a "work date", says what those rows record.
+bool datesLinks(const Model& model, int column) {
+  const Column& own = model.columns[column];
+  const Table& table = model.tables[own.table];
+  return own.isTime && !own.isOwnTime && table.parents.size() > 1 && table.children.empty() && table.shown.empty() &&
+         std::ranges::count_if(table.columns, [&](int id) { return model.columns[id].isTime; }) == 1;
+}
+
+// "fuel" is what a "fuel log" measures, and not one of its rows.
+bool namesWhatIsLogged(const Model& model, const Name& name, const Token& last) {
+  const Words& words = model.tables[name.table].words;
+  return name.kind == NameKind::Table && !name.isSynonym && words.size() == 2 && lore().logEndings.contains(words[1]) &&
+         last.folded == words[0] && !lore().additive.contains(words[0]);
+}
+
 void addLeaves(const Question& question, const Vocabulary& vocabulary, const Match& match, Price surcharge,
                std::vector<Leaf>& leaves) {
   const Model& model = vocabulary.model();
@@ -119,8 +134,17 @@ void addLeaves(const Question& question, const Vocabulary& vocabulary, const Mat
     via.price.doubt /= 2;
     leaves.push_back(std::move(via));
   }
+  if (name.kind == NameKind::Column && isInflected && datesLinks(model, name.target)) {
+    Leaf via = leaf;
+    via.symbol = symbol::Via;
+    via.meaning.words = {.sense = {.traits = Verb | Relating}, .viaTable = name.table};
+    via.price = Price{0.3, 0.1} + surcharge;
+    via.target = model.tables[name.table].name.name;
+    via.evidence = Evidence::Verb;
+    leaves.push_back(std::move(via));
+  }
   const bool isPassiveRole = name.kind == NameKind::Role && isInflected && isPastForm(last.folded);
-  if (match.evidence != Evidence::Verb && !isPhrasal && !isPassiveRole) {
+  if (match.evidence != Evidence::Verb && !isPhrasal && !isPassiveRole && !namesWhatIsLogged(model, name, last)) {
     Frame frame = namedFrame(model, name, match.isGeneric);
     frame.isPlural = last.folded != last.key;
     frame.isVerbal = isInflected || isPastForm(last.folded) || lore().connectives.contains(last.key);
@@ -135,8 +159,10 @@ void addLeaves(const Question& question, const Vocabulary& vocabulary, const Mat
 
 // Says that a flag is false, or that a time is missing.
 Leaf denialOf(const Model& model, int column, int at) {
-  const bool isFlag = model.columns[column].kind == ValueKind::Boolean;
+  const bool isFlag = model.columns[column].isFlag;
   Frame frame = valueFrame(model, column, {"false"});
+  // Any other flag is compared with its own spelling of true, once that is known.
+  frame.conditions.back().negated = model.columns[column].kind != ValueKind::Boolean;
   if (!isFlag) {
     frame.conditions.back() = {
         .kind = ConditionKind::Test, .negated = true, .subject = columnTerm(column), .op = Op::Known};
@@ -174,8 +200,10 @@ void addDenials(const Question& question, const Vocabulary& vocabulary, const st
         return part.suffices && !lore().times.contains(vocabulary.word(part.word));
       });
       const bool isFlag =
-          name.kind == NameKind::Flag && column.kind == ValueKind::Boolean && vocabulary.word(word) == rest;
-      if (says == 1 && (isFlag || (column.kind == ValueKind::Time && isPastForm(rest)))) {
+          name.kind == NameKind::Flag && column.kind != ValueKind::Time && vocabulary.word(word) == rest;
+      const bool isEvent =
+          column.kind == ValueKind::Time && isPastForm(rest) && !hasAnyOf(column.words, lore().deadlines);
+      if (says == 1 && (isFlag || isEvent)) {
         leaves.push_back(denialOf(model, name.target, at));
       }
     }

@@ -98,6 +98,23 @@ void chargeVerbsThatAreValues(std::vector<Leaf>& leaves) {
   }
 }
 
+// Where a column is named "hours", they are that figure, unless they are so many hours.
+void chargeGrainsThatAreFigures(std::vector<Leaf>& leaves) {
+  for (Leaf& grain : leaves) {
+    // Few ask about hours of the clock, so there part of a name will do.
+    const double dearest = grain.meaning.words.sense.grain == Grain::Hour ? 0.5 : 0.1;
+    const auto isRival = [&](const Leaf& field) {
+      return field.symbol == symbol::Field && field.begin == grain.begin && field.end == grain.end &&
+             field.meaning.frame->isPlural && field.price.cost < dearest;
+    };
+    const auto countsIt = [&](const Leaf& number) { return number.symbol == symbol::Num && number.end == grain.begin; };
+    if (grain.meaning.words.sense.grain != Grain::None && std::ranges::any_of(leaves, isRival) &&
+        std::ranges::none_of(leaves, countsIt)) {
+      grain.price = grain.price + Price{0.8, 0.8};
+    }
+  }
+}
+
 }  // namespace
 
 void weighByNeighbours(const Question& question, std::vector<Leaf>& leaves) {
@@ -106,6 +123,7 @@ void weighByNeighbours(const Question& question, std::vector<Leaf>& leaves) {
   dropNounsAsText(question, leaves);
   addEchoes(question, leaves);
   chargeVerbsThatAreValues(leaves);
+  chargeGrainsThatAreFigures(leaves);
 }
 
 }  // namespace coa::reader

@@ -70,7 +70,11 @@ std::vector<Known> knownTokens(const Question& question, const std::vector<Leaf>
     }
   }
   for (int at = 0; at < question.size(); ++at) {
-    if (known[at] == Known::AsName && mayBeCategory(question, leaves, at)) {
+    // "active" may be a flag of one table and a status of another.
+    const auto isFlag = [&](const Leaf& leaf) {
+      return leaf.symbol == symbol::Value && leaf.begin == at && leaf.end == at + 1;
+    };
+    if (known[at] == Known::AsName && (mayBeCategory(question, leaves, at) || std::ranges::any_of(leaves, isFlag))) {
       known[at] = Known::Loosely;
     }
   }
@@ -103,6 +107,10 @@ std::optional<double> costAsValue(const Question& question, const std::vector<Kn
   const bool standsOut = tokens[0].quote >= 0 || std::ranges::any_of(tokens, &Token::isCapitalised);
   if (standsOut || least <= Known::Loosely) {
     return least <= Known::Loosely || tokens[0].quote >= 0 ? 0.05 : tokens.size() > 1 ? 0.1 : 0.3;
+  }
+  // "on hold"
+  if (tokens.size() == 2 && lore().aliases.contains(tokens[0].key + last.key)) {
+    return 0.1;
   }
   const bool hasGrammar = *std::max_element(known.begin() + begin, known.begin() + end) == Known::AsGrammar;
   // "first class" and "high" are made of words that mean something else too.
@@ -325,7 +333,10 @@ std::vector<Leaf> ValueFinder::leavesOf(const Question& question, const Candidat
     const auto [first, last] = candidates.equal_range(foldedValue(value));
     for (auto found = first; found != last; ++found) {
       const Candidate& candidate = found->second;
-      if (candidate.notion.empty() || fitOf(model_, column, candidate.notion)) {
+      const auto namesColumn = [&, id = column](std::string_view word) {
+        return hasWord(model_.columns[id].words, word);
+      };
+      if (candidate.notion.empty() || std::ranges::any_of(partsOf(candidate.notion, ' '), namesColumn)) {
         auto& [cost, values] =
             bySpan.try_emplace({candidate.begin, candidate.end, column}, kNever, std::vector<std::string>())
                 .first->second;

@@ -43,6 +43,13 @@ void addForms(const Vocabulary& vocabulary, const Token& token, int end, std::ve
       options.push_back({end, {word}, 0.2, Evidence::Form});
     }
   }
+  // A catalog that writes the word out may mean something else by the same letters.
+  if (const auto forms = lore().shortForms.find(token.stem);
+      forms != lore().shortForms.end() && vocabulary.find(token.key) < 0) {
+    for (const std::string& form : forms->second) {
+      addOption(vocabulary, {form}, {end, {}, 0.2, Evidence::Related}, options);
+    }
+  }
   if (const auto event = lore().events.find(token.stem); event != lore().events.end()) {
     double cost = 0.25;
     for (const std::string& noun : event->second) {
