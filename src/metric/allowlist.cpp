@@ -150,14 +150,8 @@ Type aggregateType(Result result, const Exprs& arguments) {
   return typeOf(result == Result::Fraction && ofIntervals ? Result::First : result, arguments);
 }
 
-// Never left out as needless, since the operand's type is only our estimate.
-ExprPtr spelledCast(const ExprPtr& operand, const std::string& sqlName) {
-  const Type type(TypeKind::Other, std::make_shared<const schema::TypeDetail>(schema::TypeDetail{.sqlName = sqlName}));
-  return std::make_shared<const rel::Expr>(rel::Expr{.kind = rel::ExprKind::Cast,
-                                                     .type = type,
-                                                     .arguments = {operand},
-                                                     .weight = operand->weight + 1,
-                                                     .height = operand->height + 1});
+Type spelledType(const std::string& sqlName) {
+  return {TypeKind::Other, std::make_shared<const schema::TypeDetail>(schema::TypeDetail{.sqlName = sqlName})};
 }
 
 constexpr const char* kToNumeric = "::numeric";
@@ -167,9 +161,7 @@ ExprPtr certainCast(ExprPtr operand, const Type& type) {
   if (type.kind == TypeKind::Numeric && operand->type.kind == TypeKind::Numeric) {
     return rel::fragment({"", kToNumeric}, {std::move(operand)}, type);
   }
-  rel::Expr cast = *spelledCast(operand, {});
-  cast.type = type;
-  return std::make_shared<const rel::Expr>(std::move(cast));
+  return rel::keptCast(std::move(operand), type);
 }
 
 Type arithmeticType(const std::string& name, const ExprPtr& left, const ExprPtr& right) {
@@ -334,7 +326,7 @@ ExprPtr castToNamed(ExprPtr operand, const std::string& typeName, const std::str
     throw refusal("a cast to type " + typeName);
   }
   if (brackets < typeName.size()) {
-    return spelledCast(operand, typeName.substr(0, brackets) + modifiers + "[]");
+    return rel::keptCast(std::move(operand), spelledType(typeName.substr(0, brackets) + modifiers + "[]"));
   }
   if (modifiers.empty()) {
     return certainCast(std::move(operand), kind);

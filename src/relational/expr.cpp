@@ -193,6 +193,10 @@ ExprPtr cast(ExprPtr operand, Type type) {
   return makeExpr(ExprKind::Cast, std::move(type), {}, {std::move(operand)}, {.injective = injective});
 }
 
+ExprPtr keptCast(ExprPtr operand, Type type) {
+  return makeExpr(ExprKind::Cast, std::move(type), {}, {std::move(operand)}, {});
+}
+
 ExprPtr collate(ExprPtr operand, std::string collation) {
   return makeExpr(ExprKind::Collate, TypeKind::Text, std::move(collation), {std::move(operand)}, {.injective = true});
 }

@@ -94,6 +94,8 @@ ExprPtr function(std::string name, Exprs arguments, Type type, Traits traits = {
 // Guarded SQL: pieces[0] arguments[0] pieces[1] ...
 ExprPtr fragment(const std::vector<std::string>& pieces, Exprs arguments, Type type);
 ExprPtr cast(ExprPtr operand, Type type);
+// Never left out as needless, for an operand whose type is only an estimate.
+ExprPtr keptCast(ExprPtr operand, Type type);
 ExprPtr collate(ExprPtr operand, std::string collation);
 
 ExprPtr allOf(const Exprs& conditions);
