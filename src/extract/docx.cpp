@@ -1,95 +1,23 @@
-// WordprocessingML (ECMA-376): XML files in a zip archive.
+// The text of WordprocessingML (ECMA-376).
 
-#include <libxml/parser.h>
-#include <zip.h>
-
-#include <array>
-#include <cstdlib>
 #include <map>
-#include <new>
 #include <utility>
 
-#include "document/limits.h"
+#include "extract/docx_package.h"
 #include "extract/readers.h"
 #include "extract/xml_nodes.h"
 
 namespace coa::extract {
 namespace {
 
-base::Error corruptDocx(const std::string& fault) { return unreadable("the DOCX file is corrupt").withDetail(fault); }
-
-base::Error encryptedDocx() {
-  return unreadable("the DOCX file is encrypted").withHint("Save a copy without the password, and add that.");
-}
-
-class Package {
- public:
-  explicit Package(std::string_view bytes) {
-    zip_error_t error;
-    zip_error_init(&error);
-    zip_source_t* source = zip_source_buffer_create(bytes.data(), bytes.size(), 0, &error);
-    archive_.reset(source != nullptr ? zip_open_from_source(source, ZIP_RDONLY, &error) : nullptr);
-    if (!archive_) {
-      throw corruptDocx(std::string(zip_error_strerror(&error)) + ".");
-    }
-  }
-
-  // Null if there is no such part.
-  XmlTree part(const std::string& name) const {
-    const zip_int64_t index = zip_name_locate(archive_.get(), name.c_str(), ZIP_FL_NOCASE);
-    if (index < 0) {
-      return {nullptr, xmlFreeDoc};
-    }
-    const std::string xml = unpack(index);
-    XmlTree tree(xmlReadMemory(xml.data(), static_cast<int>(xml.size()), nullptr, nullptr,
-                               XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING | XML_PARSE_COMPACT),
-                 xmlFreeDoc);
-    if (const xmlError* error = xmlGetLastError(); error != nullptr && error->code == XML_ERR_NO_MEMORY) {
-      throw std::bad_alloc();
-    }
-    if (!tree || tree->intSubset != nullptr) {
-      throw corruptDocx("Its part " + name + " is not well-formed XML without a DTD.");
-    }
-    return tree;
-  }
-
- private:
-  // Counts what comes out, since the size that an archive declares may be a lie.
-  std::string unpack(zip_int64_t index) const {
-    const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(zip_fopen_index(archive_.get(), index, 0),
-                                                                  zip_fclose);
-    if (!file) {
-      throw zip_error_code_zip(zip_get_error(archive_.get())) == ZIP_ER_NOPASSWD
-          ? encryptedDocx()
-          : corruptDocx(std::string(zip_strerror(archive_.get())) + ".");
-    }
-    std::string bytes;
-    std::array<char, 65536> buffer{};
-    while (const zip_int64_t count = zip_fread(file.get(), buffer.data(), buffer.size())) {
-      if (count < 0) {
-        throw corruptDocx(std::string(zip_file_strerror(file.get())) + ".");
-      }
-      if (bytes.size() + count > limits::kUnpackedPartBytes) {
-        throw base::Error(sqlstate::kProgramLimitExceeded, "it is too large once unpacked, as a zip bomb is")
-            .withDetail("The limit is " + std::to_string(limits::kUnpackedPartBytes >> 20) + " MB for each part.");
-      }
-      bytes.append(buffer.data(), count);
-    }
-    return bytes;
-  }
-
-  std::unique_ptr<zip_t, decltype(&zip_discard)> archive_{nullptr, zip_discard};
-};
-
-const xmlNode* rootOf(const XmlTree& tree) { return tree ? xmlDocGetRootElement(tree.get()) : nullptr; }
-const xmlNode* firstNodeOf(const XmlTree& tree) { return tree ? rootOf(tree)->children : nullptr; }
+const xmlNode* firstNodeOf(const XmlTree& tree) { return tree ? xmlDocGetRootElement(tree.get())->children : nullptr; }
 
 std::string settingOf(const xmlNode* parent, std::string_view tag) {
   return attributeOf(childOf(parent, tag), "val").value_or("");
 }
 
 std::string mainPartOf(const Package& package) {
-  const XmlTree relationships = package.part("_rels/.rels");
+  const XmlTree relationships = treeOf(package.part("_rels/.rels"));
   for (const xmlNode* node = firstNodeOf(relationships); node != nullptr; node = node->next) {
     if (!tagOf(node).empty() && attributeOf(node, "Type").value_or("").ends_with("/officeDocument")) {
       const std::string target = attributeOf(node, "Target").value_or("");
@@ -99,40 +27,47 @@ std::string mainPartOf(const Package& package) {
   return "word/document.xml";
 }
 
-bool holdsElement(const xmlNode* node, std::string_view tag, std::string_view type = "") {
-  for (; node != nullptr; node = node->next) {
-    if (!tagOf(node).empty() && ((tagOf(node) == tag && attributeOf(node, "type").value_or("") == type) ||
-                                 holdsElement(node->children, tag, type))) {
-      return true;
-    }
+struct Features {
+  bool body = false;
+  bool pageMarks = false;
+  bool pageBreaks = false;
+  bool drawings = false;
+};
+
+Features featuresOf(const Part& part) {
+  Features has;
+  for (Tags tags(part); tags.next();) {
+    has.body |= tags.isStart("body");
+    has.pageMarks |= tags.isStart("lastRenderedPageBreak");
+    has.pageBreaks |= tags.isStart("br") && attributeOf(tags.element(), "type") == "page";
+    has.drawings |= tags.isStart("drawing");
   }
-  return false;
+  return has;
 }
 
 class BodyReader {
  public:
   // Word marks where it last began each page. Other writers leave only the breaks that were asked for.
-  BodyReader(const xmlNode* body, const XmlTree& styles, Outline& outline)
-      : outline_(outline), pagesAreMarked_(holdsElement(body->children, "lastRenderedPageBreak")) {
+  BodyReader(const Features& has, const XmlTree& styles, Outline& outline)
+      : outline_(outline), pagesAreMarked_(has.pageMarks) {
     for (const xmlNode* style = firstNodeOf(styles); style != nullptr; style = style->next) {
       if (tagOf(style) == "style") {
         styles_[attributeOf(style, "styleId").value_or("")] = style;
       }
     }
-    outline.setPage(pagesAreMarked_ || holdsElement(body->children, "br", "page") ? 1 : 0);
+    outline.setPage(has.pageMarks || has.pageBreaks ? 1 : 0);
   }
 
-  void readBlocks(const xmlNode* node) {
-    for (; node != nullptr; node = node->next) {
-      if (tagOf(node) == "p") {
-        readParagraph(node);
-      } else if (tagOf(node) == "tbl") {
+  void readBlocks(const Part& part) {
+    for (Tags tags(part); tags.next();) {
+      if (tags.isStart("p")) {
+        readParagraph(tags.wholeElement());
+      } else if (tags.isStart("tr")) {
         inTable_ = true;
-        readRuns(node->children);
+        readRow(tags.wholeElement());
         inTable_ = false;
+      } else if (tags.isEnd("tbl")) {
         endParagraph();
-      } else if (!tagOf(node).empty()) {
-        readBlocks(node->children);
       }
     }
   }
@@ -240,19 +175,21 @@ void readDocx(std::string_view bytes, Outline& outline) {
   const Package package(bytes);
   const std::string mainPart = mainPartOf(package);
   const std::string folder = mainPart.substr(0, mainPart.rfind('/') + 1);
-  const XmlTree content = package.part(mainPart);
-  const xmlNode* body = childOf(rootOf(content), "body");
-  if (body == nullptr) {
+  const std::optional<Part> content = package.part(mainPart);
+  const Features has = content ? featuresOf(*content) : Features{};
+  if (!content || !has.body) {
     throw unreadable("it is a zip archive, but not a DOCX file")
         .withHint("The formats are text, markdown, html, pdf and docx.");
   }
-  const XmlTree styles = package.part(folder + "styles.xml");
-  BodyReader reader(body, styles, outline);
-  reader.readBlocks(body->children);
-  for (const char* notes : {"footnotes.xml", "endnotes.xml"}) {
-    reader.readBlocks(firstNodeOf(package.part(folder + notes)));
+  const XmlTree styles = treeOf(package.part(folder + "styles.xml"));
+  BodyReader reader(has, styles, outline);
+  reader.readBlocks(*content);
+  for (const char* name : {"footnotes.xml", "endnotes.xml"}) {
+    if (const std::optional<Part> notes = package.part(folder + name)) {
+      reader.readBlocks(*notes);
+    }
   }
-  if (outline.empty() && holdsElement(body->children, "drawing")) {
+  if (outline.empty() && has.drawings) {
     throw unreadable("it has pictures and no text, so it seems to be scanned")
         .withHint("coa does not read images. Run OCR on the file, and add the result.");
   }

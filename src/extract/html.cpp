@@ -245,9 +245,6 @@ void readHtml(std::string_view text, Outline& outline, bool keepLineEnds) {
                            HTML_PARSE_IGNORE_ENC | static_cast<int>(XML_PARSE_HUGE);
   const XmlTree page(htmlReadMemory(text.data(), static_cast<int>(text.size()), nullptr, "UTF-8", kOptions),
                      xmlFreeDoc);
-  if (const xmlError* error = xmlGetLastError(); error != nullptr && error->code == XML_ERR_NO_MEMORY) {
-    throw std::bad_alloc();
-  }
   if (page) {
     PageReader(outline, keepLineEnds).read(page.get());
   }

@@ -3,13 +3,16 @@
 // Writes document::Content as JSON, or {"error": {code, message, detail, hint}}. An empty FORMAT or ENCODING leaves it
 // to the file.
 
+#include <libxml/xmlmemory.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <cstring>
 #include <iostream>
+#include <new>
 #include <regex>
 
 #include "document/limits.h"
@@ -95,6 +98,36 @@ nlohmann::json errorReport(const base::Error& error) {
        {{"code", error.sqlState()}, {"message", error.message()}, {"detail", error.detail()}, {"hint", error.hint()}}}};
 }
 
+// Written out beforehand, since there is no memory for that when it is needed.
+const std::string& outOfMemoryReport() {
+  static const std::string report =
+      errorReport(base::Error(sqlstate::kProgramLimitExceeded, "reading it takes too much memory")
+                      .withDetail("The limit is " + std::to_string(limits::kExtractorMemoryBytes >> 20) + " MB."))
+          .dump();
+  return report;
+}
+
+[[noreturn]] void exitOutOfMemory() {
+  std::cout << outOfMemoryReport() << std::flush;
+  _exit(0);
+}
+
+// libxml2 goes on after a failed allocation, and then calls the file malformed or gives a part of it.
+void* reallocateOrExit(void* block, std::size_t size) {
+  void* moved = std::realloc(block, std::max<std::size_t>(size, 1));
+  if (moved == nullptr) {
+    exitOutOfMemory();
+  }
+  return moved;
+}
+
+void watchXmlMemory() {
+  outOfMemoryReport();
+
+  xmlMemSetup(
+      std::free, [](std::size_t size) { return reallocateOrExit(nullptr, size); }, reallocateOrExit, strdup);
+}
+
 }  // namespace
 }  // namespace coa::extract
 
@@ -105,15 +138,14 @@ int main(int count, char** arguments) {
     return 2;
   }
   extract::confine(std::strtoul(arguments[3], nullptr, 10));
+  extract::watchXmlMemory();
   nlohmann::json report;
   try {
     report = extract::contentOf(extract::standardInput(), arguments[1], arguments[2]);
   } catch (const base::Error& error) {
     report = extract::errorReport(error);
   } catch (const std::bad_alloc&) {
-    report = extract::errorReport(
-        base::Error(sqlstate::kProgramLimitExceeded, "reading it takes too much memory")
-            .withDetail("The limit is " + std::to_string(limits::kExtractorMemoryBytes >> 20) + " MB."));
+    extract::exitOutOfMemory();
   }
   std::cout << report.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
