@@ -48,7 +48,7 @@ class WitnessFinder {
   std::vector<Witness> find() && {
     for (const auto& [variable, incidences] : incidences_) {
       for (const Successor& top : hierarchy_.successorsIn(incidences[0].members)) {
-        extend({{-1, {}}, {variable, {&top}}}, {{variable, 0}}, top);
+        tryAt(variable, {&top}, {}, top);
       }
     }
     std::vector<Witness> witnesses;
@@ -63,7 +63,19 @@ class WitnessFinder {
   // The variables whose atoms are still to be checked, each with the next of them.
   using Agenda = std::vector<std::pair<int, std::size_t>>;
 
-  void extend(Placement placement, Agenda agenda, const Successor& top) {
+  // The placement is changed and put back, since a copy for each try would cost the square of the pattern's length.
+  void tryAt(int variable, const Place& place, Agenda agenda, const Successor& top) {
+    placement_[variable] = place;
+    if (!place.empty()) {
+      unnamed_.insert(variable);
+      agenda.emplace_back(variable, 0);
+    }
+    extend(std::move(agenda), top);
+    placement_.erase(variable);
+    unnamed_.erase(variable);
+  }
+
+  void extend(Agenda agenda, const Successor& top) {
     while (!agenda.empty()) {
       countStep();
       const auto [variable, next] = agenda.back();
@@ -71,7 +83,7 @@ class WitnessFinder {
         agenda.pop_back();
       }
       const Incidence& incidence = incidences_.at(variable)[next];
-      const Place& place = placement.at(variable);
+      const Place& place = placement_.at(variable);
       if (!hierarchy_.isMember(*place.back(), incidence.members)) {
         return;
       }
@@ -79,23 +91,18 @@ class WitnessFinder {
         continue;
       }
       const std::vector<Place> places = neighboursOf(place, *incidence.role);
-      if (const auto placed = placement.find(incidence.other); placed != placement.end()) {
+      if (const auto placed = placement_.find(incidence.other); placed != placement_.end()) {
         if (std::ranges::none_of(places, [&](const Place& each) { return isSamePlace(each, placed->second); })) {
           return;
         }
         continue;
       }
       for (const Place& each : places) {
-        placement[incidence.other] = each;
-        Agenda more = agenda;
-        if (!each.empty()) {
-          more.emplace_back(incidence.other, 0);
-        }
-        extend(placement, std::move(more), top);
+        tryAt(incidence.other, each, agenda, top);
       }
       return;
     }
-    record(placement, top);
+    owners_[unnamed_].insert(top.owners.begin(), top.owners.end());
   }
 
   std::vector<Place> neighboursOf(const Place& place, const Role& role) {
@@ -110,16 +117,6 @@ class WitnessFinder {
       }
     }
     return places;
-  }
-
-  void record(const Placement& placement, const Successor& top) {
-    std::set<int> unnamed;
-    for (const auto& [variable, place] : placement) {
-      if (!place.empty()) {
-        unnamed.insert(variable);
-      }
-    }
-    owners_[unnamed].insert(top.owners.begin(), top.owners.end());
   }
 
   bool isRooted(const std::set<int>& unnamed) const {
@@ -153,6 +150,8 @@ class WitnessFinder {
 
   ontology::Hierarchy& hierarchy_;
   std::map<int, std::vector<Incidence>> incidences_;
+  Placement placement_{{-1, {}}};
+  std::set<int> unnamed_;  // The variables that are placed below a named thing.
   std::map<std::set<int>, Concepts> owners_;
   std::size_t steps_ = 0;
 };
