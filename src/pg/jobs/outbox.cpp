@@ -42,7 +42,7 @@ std::string attempt(const TextRow& call) {
     return std::to_string(response.status) + ", " +
            (response.retryAfter ? std::to_string(response.retryAfter->count()) : "NULL") + ", NULL";
   } catch (const base::Error& error) {
-    const std::string problem = error.message() + ": " + error.detail();
+    const std::string problem = error.message() + (error.detail().empty() ? "" : ": " + error.detail());
     char* quoted = guarded([&] { return quote_literal_cstr(problem.c_str()); });
     const std::string arguments = std::string("NULL, NULL, ") + quoted;
     pfree(quoted);
