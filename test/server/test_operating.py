@@ -121,13 +121,13 @@ def test_the_doctor_calls_models_only_when_a_superuser_asks(shop, scripted_model
         findings(shop.connect("clerk"), '{"models": true}')
 
 
-def test_every_object_that_users_can_reach_has_a_comment(db):
+def test_every_object_has_a_comment(db):
     assert not db.column("""
         SELECT o.type || ' ' || o.identity
         FROM pg_depend AS d JOIN pg_extension AS e ON e.oid = d.refobjid, pg_identify_object(d.classid, d.objid, 0) AS o
-        WHERE e.extname = 'coa' AND d.deptype = 'e' AND o.schema IS DISTINCT FROM 'coa_internal'
+        WHERE e.extname = 'coa' AND d.deptype = 'e'
           AND NOT EXISTS (SELECT FROM pg_type AS t WHERE t.oid = d.objid AND d.classid = 'pg_type'::regclass
-                          AND (t.typcategory = 'A' OR t.typrelid IN (SELECT oid FROM pg_class WHERE relkind = 'v')))
+                          AND (t.typcategory = 'A' OR t.typrelid IN (SELECT oid FROM pg_class WHERE relkind <> 'c')))
           AND NOT EXISTS (SELECT FROM pg_description AS c WHERE (c.classoid, c.objoid) = (d.classid, d.objid))""")
 
 
