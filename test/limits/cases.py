@@ -9,6 +9,7 @@ from statements import (
     MB,
     PATIENT,
     PREFIXES,
+    WORD_PARAGRAPH,
     Sql,
     action,
     array,
@@ -23,6 +24,7 @@ from statements import (
     mapping,
     nested,
     osi,
+    owned_by,
     padded,
     proposal,
     regex,
@@ -31,8 +33,11 @@ from statements import (
     star,
     template,
     traverse,
+    word_body,
     xml,
 )
+
+SHORT_NAME = "sh:path :name ; sh:maxLength 1"
 
 
 @dataclass
@@ -76,6 +81,15 @@ LIMITS = {
     "chain of MINUS": Limit(2000, lambda n: sparql(f"?s :id ?a {each('MINUS { ?s :id 1# }', n)}")),
     "triple patterns": Limit(2000, lambda n: sparql(f"?s :id ?a . {each('?s :name ?v# .', n)}")),
     "alternatives": Limit(4000, lambda n: sparql(each("{ ?s ?p ?a FILTER(?a != #) }", n // 6, " UNION ")), far=2),
+    "unnamed things": Limit(
+        7, lambda n: sparql(f"?a :owner ?o . {each('?o :owner ?p# .', n)}"), setup=lambda _: owned_by("Item")
+    ),
+    "steps to unnamed things": Limit(
+        14,
+        lambda n: sparql(f"?a :owner ?p0 . {each('?p# :owner ?p@@ .', n)}"),
+        far=140,
+        setup=lambda _: owned_by("Firm", "Person"),
+    ),
     "result document": Limit(
         512 * MB,
         lambda n: call("sparql_text", "SELECT ?a { ?s :name ?a . ?t a :Item }", "csv"),
@@ -148,6 +162,12 @@ LIMITS = {
     "steps of a path": Limit(
         1000, lambda n: shapes(f":s0 sh:property [ sh:path [ sh:alternativePath ({':id ' * n}) ] ; sh:minCount 1 ] .")
     ),
+    "SHACL report": Limit(
+        256 * MB,
+        lambda _: call("validate_graph", f"{PREFIXES} :s0 sh:targetClass :Item ; sh:property [ {SHORT_NAME} ] ."),
+        setup=lambda n: f"INSERT INTO s.items SELECT generate_series(2, {n // 10400}), repeat('x', 10000)",
+        far=10,
+    ),
     "guarded text": Limit(
         MB, lambda n: call("run_sql", f"SELECT id FROM s.items WHERE id IN ({each('1000000#', n // 14, ',')})"), far=20
     ),
@@ -157,6 +177,17 @@ LIMITS = {
     "guarded bytes": Limit(
         256 * MB,
         lambda n: call("run_sql", f"SELECT name FROM s.items, generate_series(1, {n // MB})", PATIENT),
+        setup=lambda _: f"UPDATE s.items SET name = repeat('x', {MB})",
+    ),
+    "temporary files": Limit(
+        4096 * MB,
+        lambda n: call(
+            "run_sql",
+            f"""WITH t AS MATERIALIZED (SELECT name || i FROM s.items, generate_series(1, {n // MB}) AS i)
+                SELECT count(*) FROM t""",
+            PATIENT,
+        ),
+        "53400",
         setup=lambda _: f"UPDATE s.items SET name = repeat('x', {MB})",
     ),
     "namespace name": Limit(63, lambda n: call("create_namespace", "x" * n), "42622"),
@@ -193,6 +224,8 @@ LIMITS = {
     "evidence": Limit(
         100, lambda n: assertion(evidence=[{"url": f"https://example.org/{i}", "quote": "Q"} for i in range(n)])
     ),
+    "quote": Limit(10000, lambda n: assertion(evidence=[{"url": "https://example.org/", "quote": "Q" * n}]), "22023"),
+    "IRI in about": Limit(2000, lambda n: assertion(about=["urn:".ljust(n, "x")])),
     "about": Limit(100, lambda n: assertion(about=each("urn:x:#", n).split())),
     "run of an assertion": Limit(200, lambda n: assertion(run="x" * n), "22023"),
     "comment of a review": Limit(
@@ -203,6 +236,9 @@ LIMITS = {
     "metric name": Limit(63, lambda n: call("create_metric", "m" * n, "count(items)"), "42622"),
     "metric synonyms": Limit(
         1000, lambda n: call("create_metric", "m", "count(items)", Sql("NULL"), Sql("NULL"), array("x" * 190 + "#", n))
+    ),
+    "metric synonym": Limit(
+        200, lambda n: call("create_metric", "m", "count(items)", Sql("NULL"), Sql("NULL"), array("x" * n, 1))
     ),
     "expression text": Limit(64 * KB, lambda n: formula(f"count(items.name || '{'x' * n}')")),
     "expression parts": Limit(
@@ -218,6 +254,15 @@ LIMITS = {
     "metric columns": Limit(500, lambda n: call("query_metrics", array("sum(items.id + #) AS a#", n))),
     "metric joins": Limit(
         200, lambda n: call("query_metrics", "{count(facts.id)}", array("d#.v", n)), far=2, setup=star
+    ),
+    "matches of a metric view": Limit(
+        1000000,
+        lambda _: "SELECT sum(m0) FROM counts JOIN s.items AS other USING (id)",
+        far=5,
+        setup=lambda n: (
+            f"""INSERT INTO s.items (id) SELECT generate_series(2, {n}); ANALYZE s.items;
+                SELECT coa.create_metric_view('counts', '{{m0}}', '{{items.id}}')"""
+        ),
     ),
     "rollup name": Limit(63, lambda n: call("create_rollup", "r" * n, "{m0}"), "42622"),
     "window": Limit(
@@ -246,6 +291,12 @@ LIMITS = {
         100, lambda n: each("""SELECT coa.scan('{"background": true, "sample_rows": 10#}');""", n), far=2
     ),
     "document file": Limit(64 * MB, lambda n: call("add_document", "a.html", padded("<p>word</p>", n)), far=8),
+    "part of a DOCX": Limit(128 * MB, lambda n: word_body(WORD_PARAGRAPH, n // len(WORD_PARAGRAPH)), far=15),
+    # An element of one paragraph takes the parser about 130 bytes.
+    "memory of a parser": Limit(2048 * MB, lambda n: word_body("<a/>", n // 150, "<w:p>", "</w:p>"), far=2),
+    "memory for HTML": Limit(
+        2048 * MB, lambda n: call("add_document", "a.html", Sql(f"repeat('<br>', {n // 190}) || 'word'")), far=1.45
+    ),
     "document text": Limit(
         16 * MB, lambda n: call("add_document", "a.txt", ("word " * 199 + "end\n\n") * (n // 1000)), far=3
     ),
@@ -280,6 +331,10 @@ LIMITS = {
     ),
     "target IRI": Limit(2000, lambda n: proposal("{" + "items/".ljust(n - 30, "x") + "}"), "22023"),
     "arguments of an action": Limit(65536, lambda n: proposal(arguments={"note": "x" * n})),
+    "payload of an event": Limit(
+        65536, lambda n: call("emit_event", "event", "{items/1}", json.dumps({"note": "x" * n}))
+    ),
+    "value of the context": Limit(2000, lambda n: call("set_action_context", "fact", "x" * n)),
     "comment of a proposal": Limit(2000, lambda n: proposal(comment="x" * n), "22023"),
     "rows of a blast radius": Limit(
         1000000, lambda n: action(blast_radius={"max_targets": 1, "max_rows": n, "links": ["parent"]}), "22023"

@@ -4,12 +4,19 @@ import json
 
 from psycopg2.extensions import QuotedString
 
+from document_files import archive
+
 KB, MB = 1 << 10, 1 << 20
 PATIENT = '{"timeout_ms": 300000}'
 PREFIXES = """
     @prefix : <https://coa.example/s/schema#> . @prefix sh: <http://www.w3.org/ns/shacl#> .
-    @prefix rr: <http://www.w3.org/ns/r2rml#> ."""
+    @prefix rr: <http://www.w3.org/ns/r2rml#> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
+    @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> ."""
 RDF = '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:x="urn:x:">{}</rdf:RDF>'
+
+
+WORD_RUN = '<w:r><w:rPr><w:rFonts w:ascii="Arial" w:cs="Arial"/><w:sz w:val="22"/></w:rPr><w:t>word, </w:t></w:r>'
+WORD_PARAGRAPH = f"<w:p>{WORD_RUN * 10}</w:p>"
 
 
 def call(function, *arguments):
@@ -121,3 +128,21 @@ def dbt_models(count):
     """Each pair of them implies a join."""
     model = "- {name: m#, model: ref('d#'), entities: [{name: item, type: primary, expr: id}]}"
     return call("import_metrics", "semantic_models:\n" + each(model, count, "\n"))
+
+
+def owned_by(*classes):
+    """An ontology in which every item, and every owner, has an owner of each class, though no row names one."""
+    owners = ", ".join(f"[ owl:onProperty :owner ; owl:someValuesFrom :{name} ]" for name in classes)
+    axioms = " ".join(f":{name} rdfs:subClassOf {owners} ." for name in sorted({"Item", *classes}))
+    return call("import_ontology", PREFIXES + axioms)
+
+
+def word_body(markup, count, opening="", closing=""):
+    head = b'<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><w:body>'
+    body = [opening.encode(), *[markup.encode() * 1000] * (count // 1000), closing.encode()]
+    file = archive("word/document.xml", head, *body, WORD_PARAGRAPH.encode(), b"</w:body></w:document>")
+    return call("add_file", "a.docx", Sql(f"decode('{file.hex()}', 'hex')"))
+
+
+def just_below(value):
+    return value - max(1, value // 50)

@@ -1,7 +1,8 @@
-"""PDF and DOCX files as real libraries write them, sound and broken."""
+"""PDF and DOCX files as real libraries write them, sound and broken, and the processes that read them."""
 
 import io
 import zipfile
+from pathlib import Path
 
 import docx
 from PIL import Image
@@ -31,17 +32,18 @@ def pdf(*pages, **options):
     return file.getvalue()
 
 
-def slow_pdf():
-    """A few kilobytes that draw nothing a billion times."""
+def slow_pdf(zeros=9):
+    """A few kilobytes that draw a line 10 ** zeros times."""
     file = io.BytesIO()
     canvas = Canvas(file)
-    for depth in range(10):
+    for depth in range(zeros + 1):
         canvas.beginForm(f"form{depth}")
         canvas.line(0, 0, 1, 1)
         for _ in range(10 if depth else 0):
             canvas.doForm(f"form{depth - 1}")
         canvas.endForm()
-    canvas.doForm("form9")
+    canvas.doForm(f"form{zeros}")
+    canvas.drawString(50, 780, "Done.")
     canvas.save()
     return file.getvalue()
 
@@ -69,3 +71,17 @@ def archive(name, *pieces):
         for piece in pieces:
             part.write(piece)
     return file.getvalue()
+
+
+def parsers_of(session):
+    """The running processes that the session's backend has started."""
+    parent = str(session.connection.get_backend_pid())
+    found = []
+    for status in Path("/proc").glob("[0-9]*/stat"):
+        try:
+            number, name, _state, parent_number = status.read_text().split()[:4]
+        except OSError:
+            continue
+        if name == "(coa_extract)" and parent_number == parent:
+            found.append(int(number))
+    return found

@@ -4,12 +4,11 @@ import os
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import psycopg2
 import pytest
 
-from document_files import archive, pdf, slow_pdf, word_file
+from document_files import archive, parsers_of, pdf, slow_pdf, word_file
 
 MARKDOWN = (
     "# Pumps\n\nA pump moves **water**.\n\n## 소음\n\n1. Check\n2. 교체\n\n| Part | Life |\n|-|:-:|\n| seal | 2 |\n"
@@ -199,20 +198,6 @@ def test_a_bad_file_is_refused_with_its_cause(library, name):
 def test_an_oversized_file_is_refused(library):
     with pytest.raises(psycopg2.errors.ProgramLimitExceeded, match="too large"):
         library.execute("SELECT coa.add_document('big', repeat(repeat('x', 1024), 65 * 1024))")
-
-
-def parsers_of(session):
-    """The running processes that the session's backend has started."""
-    parent = str(session.connection.get_backend_pid())
-    found = []
-    for status in Path("/proc").glob("[0-9]*/stat"):
-        try:
-            number, name, _state, parent_number = status.read_text().split()[:4]
-        except OSError:
-            continue
-        if name == "(coa_extract)" and parent_number == parent:
-            found.append(int(number))
-    return found
 
 
 def test_a_parser_that_hangs_is_stopped(library):

@@ -1,0 +1,25 @@
+"""The limits on what a caller sends, or has the server make."""
+
+import re
+
+import psycopg2
+import pytest
+
+from cases import LIMITS
+from statements import just_below
+
+
+@pytest.mark.parametrize("name", LIMITS)
+def test_below(capped, name):
+    limit = LIMITS[name]
+    capped(limit.statement(just_below(limit.value)), limit.setup(just_below(limit.value)))
+
+
+@pytest.mark.parametrize("name", LIMITS)
+def test_above(capped, name):
+    limit = LIMITS[name]
+    size = int(limit.value * limit.far)
+    with pytest.raises(psycopg2.Error) as refusal:
+        capped(limit.statement(size), limit.setup(size))
+    assert re.fullmatch(limit.state, refusal.value.pgcode or ""), str(refusal.value)[:300]
+    assert "stack depth" not in refusal.value.diag.message_primary
