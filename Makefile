@@ -4,7 +4,7 @@ TASKS = demo psql deb dist test-update test-pg-upgrade \
         bench-questions bench-scale bench-suites \
         test test-unit test-regress test-pgtap test-server test-metricflow test-models \
         gateway playground test-gateway test-playground bench-gateway lint-gateway \
-        fuzz test-sanitizers test-soak test-limits \
+        fuzz test-sanitizers test-soak test-limits test-gateway-limits test-commands \
         lint lint-format lint-tidy lint-includes lint-python lint-shell format
 
 EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" control/coa.control)

@@ -15,6 +15,16 @@ PROGRAM = re.compile(r"make|sudo|apt\S*|npm|psql|createdb|pg_[a-z]+|curl|git|coa
 OPTION = re.compile(r" --?[A-Za-z]")
 
 
+# The commands that change the machine, which test/commands runs on a system of its own.
+INSTALLING = {
+    "provide": "sudo scripts/provide build",
+    "install": "make && sudo make install",
+    "check": "make installcheck",
+    "package": "make deb",
+    "apt": "sudo apt install ./build/postgresql-15-coa_*.deb",
+}
+
+
 @dataclass
 class Block:
     language: str
@@ -55,8 +65,16 @@ def commands(line):
 
 
 def is_task(line):
-    """Whether it builds or tests coa, which cannot be done from within the tests."""
+    """Whether it builds or tests coa, which is left to test/commands."""
     return all(re.match(r"make$|micromamba$|scripts/|\.ci/|bench/", program) for program, *_ in commands(line))
 
 
 PAGES = {path.stem: Page(path) for path in [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]}
+
+
+def all_command_lines():
+    return [line for page in PAGES.values() for line in page.command_lines() + page.inline_command_lines()]
+
+
+def task_lines():
+    return [line for line in all_command_lines() if is_task(line)]

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from manual import PAGES, SPAN, VARIABLE, Page, commands, is_task
+from manual import PAGES, SPAN, VARIABLE, Page, commands, task_lines
 from support import CHECKOUT
 
 LINK = re.compile(r"\]\((?!https://)([^)#]*)(?:#([^)]*))?\)")
@@ -23,11 +23,6 @@ def links(page):
     """The file and the anchor of each relative link."""
     found = LINK.findall(SPAN.sub("code", page.prose))
     return [((page.path.parent / file).resolve() if file else page.path, anchor) for file, anchor in found]
-
-
-def tasks():
-    lines = [line for page in PAGES.values() for line in page.command_lines() + page.inline_command_lines()]
-    return [line for line in lines if is_task(line)]
 
 
 def text_of(*patterns):
@@ -61,7 +56,7 @@ def test_the_readme_links_to_every_page():
 
 def test_paths_exist():
     words = {word for page in PAGES.values() for span in page.spans for word in span.split()}
-    words |= {word for line in tasks() for word in line.split()}
+    words |= {word for line in task_lines() for word in line.split()}
     paths = {re.sub(r"<\w+>|\bname\b", "*", word) for word in words if PATH.fullmatch(word) and "/dist/" not in word}
     assert {
         path for path in paths if not any(any(root.glob(path)) for root in (CHECKOUT, CHECKOUT / "gateway"))
@@ -71,16 +66,18 @@ def test_paths_exist():
 def test_make_has_the_targets():
     rules = re.findall(r"^([a-z][a-z -]*):(?!=)", text_of("scripts/tasks.mk"), re.MULTILINE)
     targets = " ".join([*rules, "install installcheck"]).split()
-    goals = {goal for line in tasks() for program, *words in commands(line) if program == "make" for goal in words}
+    goals = {goal for line in task_lines() for program, *words in commands(line) if program == "make" for goal in words}
     assert "demo" in goals
     assert {goal for goal in goals if not fnmatch.filter(targets, goal)} == set()
 
 
 def test_tasks_read_the_variables_and_have_the_tests():
     code = text_of("Makefile", "scripts/*", "bench/*", "bench/*/run*", "bench/suites/src/**/*.java", "test/*/test_*.py")
-    assert {name for line in tasks() for name in VARIABLE.findall(line) if not re.search(rf"\b{name}\b", code)} == set()
+    assert {
+        name for line in task_lines() for name in VARIABLE.findall(line) if not re.search(rf"\b{name}\b", code)
+    } == set()
     names = " ".join(re.findall(r"^test_\w+\.py|^def test_\w+", text_of("test/server/test_*.py"), re.MULTILINE))
-    filters = {name for line in tasks() for name in re.findall(r"make test-server T=(\w+)", line)}
+    filters = {name for line in task_lines() for name in re.findall(r"make test-server T=(\w+)", line)}
     assert {name for name in filters if name not in names} == set()
 
 

@@ -12,7 +12,7 @@ import yaml
 
 import document_files
 from loopback import results, serving
-from manual import PAGES, is_task
+from manual import INSTALLING, PAGES, all_command_lines, is_task
 from other_servers import MariaDB
 from shop import described, drafted
 from support import CHECKOUT, run
@@ -34,7 +34,7 @@ OTHER_COMMANDS = {
     "apt-get install",  # What scripts/provide does.
     "pytest -k",  # What T stands for.
     "ontop mapping to-r2rml",  # Another product's.
-    "sudo apt install ./build/postgresql-15-coa_*.deb",  # test_package.py unpacks it instead.
+    INSTALLING["apt"],
 }
 INLINE_STATEMENT = re.compile(
     r"SET [\w.]+ = .*|ALTER EXTENSION coa .*|DROP EXTENSION coa CASCADE|\\d[fv].*|SELECT (\* FROM )?coa\.(?!.*\.\.\.).*"
@@ -223,3 +223,4 @@ def test_no_example_is_left_out():
         assert [shown for _, shown in sql_examples(page) if shown] == page.texts("output"), "output must follow SQL"
     inline = {line for page in PAGES.values() for line in page.inline_command_lines() if not is_task(line)}
     assert inline == OTHER_COMMANDS, "put a command in an sh block, where it is run"
+    assert set(INSTALLING.values()) <= set(all_command_lines())
