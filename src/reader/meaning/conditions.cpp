@@ -139,6 +139,13 @@ void testSplit(const Step& step) {
   }
 }
 
+std::string_view notionOfUnit(std::string_view unit) {
+  if (unit == "money") {
+    return lore().money;
+  }
+  return secondsIn(unit) ? std::string_view(lore().durations) : "";
+}
+
 // "older than 20", "in 2014"
 void implyTest(const Step& step) {
   const Comparisons& comparisons = step.comparisons(0);
@@ -149,11 +156,8 @@ void implyTest(const Step& step) {
     return;
   }
   std::string_view notion = !step.sense().notion.empty() ? step.sense().notion : first.notion;
-  if (notion.empty()) {
-    notion = isPeriod ? "@time" : value != nullptr && value->unit == "money" ? std::string_view(lore().money) : "";
-  }
-  if (notion.empty() && value != nullptr && secondsIn(value->unit)) {
-    notion = lore().durations;
+  if (notion.empty() && value != nullptr) {
+    notion = isPeriod ? "@time" : notionOfUnit(value->unit);
   }
   // "singers over 40"
   const bool isAge = notion.empty() && value != nullptr && first.op > Op::Equal && first.op <= Op::Between &&

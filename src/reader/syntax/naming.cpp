@@ -102,6 +102,19 @@ bool namesWhatIsLogged(const Model& model, const Name& name, const Token& last) 
          last.folded == words[0] && !lore().additive.contains(words[0]);
 }
 
+// `time` is the leaf of a word for such a column: "worked".
+void addVerbOfRows(const Model& model, const Name& name, const Leaf& time, Price surcharge, std::vector<Leaf>& leaves) {
+  if (name.kind == NameKind::Column && time.evidence == Evidence::Form && datesLinks(model, name.target)) {
+    leaves.push_back({time.begin,
+                      time.end,
+                      symbol::Via,
+                      {.words = {.sense = {.traits = Verb | Relating}, .viaTable = name.table}},
+                      Price{0.3, 0.1} + surcharge,
+                      Evidence::Verb,
+                      model.tables[name.table].name.name});
+  }
+}
+
 void addLeaves(const Question& question, const Vocabulary& vocabulary, const Match& match, Price surcharge,
                std::vector<Leaf>& leaves) {
   const Model& model = vocabulary.model();
@@ -134,15 +147,7 @@ void addLeaves(const Question& question, const Vocabulary& vocabulary, const Mat
     via.price.doubt /= 2;
     leaves.push_back(std::move(via));
   }
-  if (name.kind == NameKind::Column && isInflected && datesLinks(model, name.target)) {
-    Leaf via = leaf;
-    via.symbol = symbol::Via;
-    via.meaning.words = {.sense = {.traits = Verb | Relating}, .viaTable = name.table};
-    via.price = Price{0.3, 0.1} + surcharge;
-    via.target = model.tables[name.table].name.name;
-    via.evidence = Evidence::Verb;
-    leaves.push_back(std::move(via));
-  }
+  addVerbOfRows(model, name, leaf, surcharge, leaves);
   const bool isPassiveRole = name.kind == NameKind::Role && isInflected && isPastForm(last.folded);
   if (match.evidence != Evidence::Verb && !isPhrasal && !isPassiveRole && !namesWhatIsLogged(model, name, last)) {
     Frame frame = namedFrame(model, name, match.isGeneric);
