@@ -66,6 +66,8 @@ class BodyReader {
         inTable_ = true;
         readRow(tags.wholeElement());
         inTable_ = false;
+      } else if (tags.isStart("Fallback") || tags.isStart("moveFrom")) {
+        tags.skipContent();
       } else if (tags.isEnd("tbl")) {
         endParagraph();
       }
@@ -116,6 +118,7 @@ class BodyReader {
       } else if (tag == "tr") {
         readRow(node);
       } else if (!tag.empty() && tag != "pPr" && tag != "moveFrom" && tag != "Fallback") {
+        text_ += tag == "txbxContent" ? "\n" : "";
         readRuns(node->children);
         text_ += tag == "p" ? "\n" : "";
       }
@@ -125,13 +128,20 @@ class BodyReader {
   void readRow(const xmlNode* row) {
     std::string rows = std::exchange(text_, {});
     std::string_view separator;
-    for (const xmlNode* cell = row->children; cell != nullptr; cell = cell->next) {
-      if (tagOf(cell) == "tc" || tagOf(cell) == "sdt") {
-        readRuns(cell->children);
+    readCells(row, rows, separator);
+    text_ = std::move(rows) + '\n';
+  }
+
+  // Content controls and custom markup may stand around cells.
+  void readCells(const xmlNode* parent, std::string& rows, std::string_view& separator) {
+    for (const xmlNode* node = parent->children; node != nullptr; node = node->next) {
+      if (const std::string_view tag = tagOf(node); tag == "tc") {
+        readRuns(node->children);
         rows.append(std::exchange(separator, kCellSeparator)) += oneLine(std::exchange(text_, {}));
+      } else if (!tag.empty() && tag != "Fallback") {
+        readCells(node, rows, separator);
       }
     }
-    text_ = std::move(rows) + '\n';
   }
 
   void breakPage(bool isMark) {

@@ -107,7 +107,7 @@ const xmlNode* Tags::wholeElement() {
   if (whole == nullptr) {
     throw malformed(part_);
   }
-  skipsContent_ = true;
+  skipContent();
   return whole;
 }
 

@@ -46,6 +46,7 @@ class Tags {
   const xmlNode* element() const;
   // With its content, which next() then passes over.
   const xmlNode* wholeElement();
+  void skipContent() { skipsContent_ = true; }
 
  private:
   const Part& part_;

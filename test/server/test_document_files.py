@@ -161,6 +161,22 @@ def test_a_word_file_has_headings_tables_and_pages(library):
 
 
 BODY = "word/document.xml"
+
+
+def test_wrapped_and_alternative_word_markup_is_read_once(library):
+    def text(words):
+        return f"<p><r><t>{words}</t></r></p>"
+
+    def either(content):
+        return f"<AlternateContent><Choice>{content}</Choice><Fallback>{content}</Fallback></AlternateContent>"
+
+    cells = f"<customXml><tc>{text('a')}</tc></customXml><sdt><sdtContent><tc>{text('b')}</tc><tc>{text('c')}</tc>"
+    table = f"<tbl>{either(f'<tr>{cells}</sdtContent></sdt></tr>')}</tbl>"
+    boxed = f"<p><r><t>before</t>{either('<txbxContent>' + text('box') + '</txbxContent>')}<t>after</t></r></p>"
+    file = archive(BODY, f"<document><body>{either(text('once'))}{table}{boxed}</body></document>".encode())
+    assert passages(library, "wrapped.docx", file) == [(None, None, "once\n\na | b | c\n\nbefore\nbox\nafter")]
+
+
 OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 REFUSED = {
     "scanned.pdf": (lambda: pdf(None, None), "22023", "seems to be scanned"),
