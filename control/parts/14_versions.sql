@@ -1,5 +1,9 @@
 -- Publishing. A change is a JSON array of upserts {kind, name, definition, mentions} and one of removals {kind, name}.
 
+CREATE FUNCTION coa_internal.jsonb_list(objects jsonb[]) RETURNS jsonb
+LANGUAGE c IMMUTABLE STRICT AS 'MODULE_PATHNAME', 'coa_jsonb_list';
+COMMENT ON FUNCTION coa_internal.jsonb_list IS 'What jsonb_agg gives for these objects, in a fraction of its memory';
+
 CREATE FUNCTION coa_internal.effective_changes(in_namespace bigint, upserts jsonb, removals jsonb)
 RETURNS TABLE (kind text, name text, definition jsonb, mentions text[])
 LANGUAGE sql STABLE AS $$
@@ -27,7 +31,8 @@ DECLARE
   changes jsonb;
 BEGIN
   SELECT * INTO STRICT space FROM coa_internal.namespaces AS n WHERE n.id = publish.namespace_id FOR NO KEY UPDATE;
-  SELECT jsonb_agg(c) INTO changes FROM coa_internal.effective_changes(space.id, upserts, removals) AS c;
+  SELECT coa_internal.jsonb_list(array_agg(to_jsonb(c))) INTO changes
+  FROM coa_internal.effective_changes(space.id, upserts, removals) AS c;
   IF changes IS NULL THEN
     RETURN space.version;
   END IF;
@@ -77,7 +82,8 @@ BEGIN
   PERFORM coa_internal.check_options(options, '{}'), coa_internal.require(wanted, 'version'),
     coa_internal.check_version(space, wanted, 1);
 
-  SELECT jsonb_agg(jsonb_build_object('kind', kind, 'name', name, 'definition', definition, 'mentions', mentions))
+  SELECT coa_internal.jsonb_list(array_agg(
+    jsonb_build_object('kind', kind, 'name', name, 'definition', definition, 'mentions', mentions)))
   INTO upserts
   FROM coa_internal.items WHERE namespace_id = space.id AND since_version <= wanted AND until_version > wanted;
 

@@ -35,7 +35,7 @@ BEGIN
     draft.upserts := induced.items;
     draft.removals := '[]';
   ELSE
-    SELECT coalesce(jsonb_agg(c), '[]') INTO draft.upserts
+    SELECT coalesce(coa_internal.jsonb_list(array_agg(to_jsonb(c))), '[]') INTO draft.upserts
     FROM coa_internal.effective_changes(space.id, induced.items, NULL) AS c
     WHERE NOT (c.kind = 'triples_map' AND imported ? c.name);
     SELECT coalesce(jsonb_agg(gone), '[]') INTO draft.removals FROM (

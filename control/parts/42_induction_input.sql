@@ -5,9 +5,34 @@ LANGUAGE sql IMMUTABLE RETURN '{class,property,shape,triples_map,filter}'::text[
 COMMENT ON FUNCTION coa_internal.induced_kinds IS
   'The kinds of item that induction owns; it may add a metric too, but never changes or removes one';
 
+-- Induction holds all that it reads in memory, so this comes before any of it is read.
+CREATE FUNCTION coa_internal.check_induction_size(in_namespace bigint) RETURNS void
+LANGUAGE plpgsql STABLE SET jit = off AS $$
+DECLARE
+  approved record;
+BEGIN
+  SELECT count(*) AS tables, sum(own.columns) AS columns,
+    sum(own.word_bytes + octet_length(concat(coalesce(t.description, t.comment), t.synonyms))) AS word_bytes
+  INTO approved
+  FROM coa_internal.tables AS t,
+    LATERAL (SELECT count(*) AS columns,
+               sum(octet_length(concat(coalesce(c.description, c.comment), c.synonyms, c.meanings))) AS word_bytes
+             FROM coa_internal.columns AS c WHERE c.table_id = t.id AND c.present AND c.status = 'approved') AS own
+  WHERE t.namespace_id = in_namespace AND t.present AND t.status = 'approved';
+  IF approved.tables > 20000 OR approved.columns > 200000 OR approved.word_bytes > 64 << 20 THEN
+    RAISE program_limit_exceeded USING MESSAGE = 'too much is approved for one ontology',
+      DETAIL = format('There are %s tables and %s columns, with %s of descriptions. The limits are 20000, 200000 and 64 MB.',
+                      approved.tables, approved.columns, pg_size_pretty(approved.word_bytes)),
+      HINT = 'Model the tables in several namespaces, or leave some out with coa.reject().';
+  END IF;
+END
+$$;
+COMMENT ON FUNCTION coa_internal.check_induction_size IS 'Refuses more tables, columns or words than induction can hold';
+
 -- A suggested metric is published once: from then on it is the steward's, to replace or drop.
 CREATE FUNCTION coa_internal.approved_tables(in_namespace bigint) RETURNS json
 LANGUAGE sql STABLE SET enable_seqscan = off SET jit = off AS $$
+  SELECT coa_internal.check_induction_size(in_namespace);
   SELECT coalesce(json_agg(json_build_object(
     'schema', t.table_schema, 'name', t.table_name, 'label', coalesce(own.label, ''),
     'words', coa_internal.words(t.comment, t.description, t.synonyms, NULL, own.words),

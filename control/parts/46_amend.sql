@@ -8,11 +8,11 @@ BEGIN
     FROM unnest(ARRAY[proposal.removals, proposal.upserts, removals, upserts]) WITH ORDINALITY AS l(list, place),
       jsonb_array_elements(list) AS item
     ORDER BY item ->> 'kind' COLLATE "C", item ->> 'name' COLLATE "C", place DESC)
-  SELECT coalesce(jsonb_agg(c) FILTER (WHERE c.definition IS NOT NULL), '[]'),
+  SELECT coalesce(coa_internal.jsonb_list(array_agg(to_jsonb(c)) FILTER (WHERE c.definition IS NOT NULL)), '[]'),
     coalesce(jsonb_agg(jsonb_build_object('kind', c.kind, 'name', c.name)) FILTER (WHERE c.definition IS NULL), '[]')
   INTO proposal.upserts, proposal.removals
   FROM coa_internal.effective_changes(proposal.namespace_id,
-    (SELECT jsonb_agg(item) FROM latest WHERE item ? 'definition'),
+    (SELECT coa_internal.jsonb_list(array_agg(item)) FROM latest WHERE item ? 'definition'),
     (SELECT jsonb_agg(item) FROM latest WHERE NOT item ? 'definition')) AS c;
   RETURN proposal;
 END

@@ -18,6 +18,7 @@ from statements import (
     call,
     crossed_mapping,
     dbt_models,
+    described_columns,
     each,
     formula,
     limited,
@@ -199,6 +200,7 @@ LIMITS = {
         lambda n: call("annotate", "items.name", "", "{}", json.dumps({f"{i:08}": "word" for i in range(n // 20)})),
         far=10,
     ),
+    "words to induce": Limit(64 * MB, lambda _: call("induce"), far=10, setup=lambda n: described_columns(n // MB)),
     "edit": Limit(
         MB,
         lambda n: call("edit_proposal", Sql("coa.induce()"), "Item", json.dumps({"description": "x" * n})),

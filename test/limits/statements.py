@@ -144,5 +144,12 @@ def word_body(markup, count, opening="", closing=""):
     return call("add_file", "a.docx", Sql(f"decode('{file.hex()}', 'hex')"))
 
 
+def described_columns(count):
+    """Each has a megabyte of words."""
+    return f"""
+        CREATE TABLE s.wide ({each("c# integer", count, ",")}); SELECT coa.scan(); SELECT coa.approve_all();
+        SELECT coa.annotate('wide.c' || n, repeat('word ', {MB // 5})) FROM generate_series(0, {count - 1}) AS n"""
+
+
 def just_below(value):
     return value - max(1, value // 50)

@@ -1,28 +1,47 @@
-"""The limit on a proposal, which takes tens of thousands of tables to reach."""
+"""The limits on what one namespace models. No transaction can hold the locks of so many new tables."""
+
+from contextlib import closing
 
 import psycopg2
 import pytest
 
-from statements import call, just_below
+from capped import Backend
+from statements import call, each, just_below
 
-TABLES = 25000
-
-
-def add_tables(database, first, last):
-    columns = """name varchar(80) NOT NULL, code text, note text, amount numeric(12, 2), quantity integer,
-                 is_open boolean, created_on date, changed_at timestamptz"""
-    for number in range(first, last + 1):
-        parent = f"parent_id integer REFERENCES s.entity_{max(number // 2, 1)}"
-        database.execute(f"CREATE TABLE s.entity_{number} (id integer PRIMARY KEY, {columns}, {parent})")
-    database.execute("ANALYZE pg_class, pg_attribute, pg_constraint, pg_index, pg_depend, pg_type")
+TABLES, COLUMNS = 20000, 200000
+TEN_COLUMNS = """id integer PRIMARY KEY, name varchar(80) NOT NULL, code text, note text, amount numeric(12, 2),
+    quantity integer, is_open boolean, created_on date, changed_at timestamptz, parent_id integer REFERENCES s.t{parent}"""
 
 
-def test_below_and_above(database, capped):
-    capped.session.execute("COMMIT")
-    add_tables(database, 1, just_below(TABLES))
-    capped(call("induce"), "SELECT coa.scan(); SELECT coa.approve_all()")
-    print(database.rows("SELECT pg_column_size(upserts || '[]') FROM coa_internal.proposals"))
+@pytest.fixture
+def approved(db, request):
+    """Makes and approves tables, and returns a backend that has done so."""
+    with closing(Backend(db, request.node.name)) as backend:
 
-    add_tables(database, just_below(TABLES) + 1, 2 * TABLES)
-    with pytest.raises(psycopg2.errors.ProgramLimitExceeded, match="proposal is larger"):
-        capped(call("induce"), "SELECT coa.scan(); SELECT coa.approve_all()")
+        def make(count, columns):
+            backend.session.execute("COMMIT; CREATE SCHEMA s")
+            for number in range(count):
+                db.execute(f"CREATE TABLE s.t{number} ({columns.format(parent=number // 2)})")
+            db.execute("ANALYZE pg_class, pg_attribute, pg_constraint, pg_index, pg_depend, pg_type")
+            db.execute("SELECT coa.create_namespace('s'); SELECT coa.add_source('s')")
+            backend(call("scan"))
+            backend(call("approve_all"))
+            return backend
+
+        yield make
+
+
+def test_the_most_tables_fit_into_a_proposal_and_with_the_most_words_do_not(approved):
+    backend = approved(just_below(TABLES), TEN_COLUMNS)
+    describe = "SELECT coa.annotate('t' || n, repeat('word ', 200000)) FROM generate_series(1, 64) AS n"
+    with pytest.raises(psycopg2.errors.ProgramLimitExceeded, match="larger than 256 MB"):
+        backend(call("induce"), f"BEGIN; {describe}")
+    backend("SELECT coa.accept(coa.induce())", "ROLLBACK")
+    assert backend("SELECT count(*) FROM coa.classes") == [(just_below(TABLES),)]
+
+
+@pytest.mark.parametrize(("tables", "columns"), [(3 * TABLES, 1), (3 * COLUMNS // 1000, 1000)])
+def test_more_tables_or_columns_are_refused(approved, tables, columns):
+    backend = approved(tables, each("c# integer", columns, ","))
+    with pytest.raises(psycopg2.errors.ProgramLimitExceeded, match="too much is approved"):
+        backend(call("induce"))

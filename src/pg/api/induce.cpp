@@ -10,12 +10,15 @@
 #include "base/cancellation.h"
 #include "pg/bridge/datum.h"
 #include "pg/bridge/errors.h"
+#include "pg/bridge/jsonb_list.h"
 
 extern "C" {
 #include <access/htup_details.h>
 #include <access/toast_compression.h>
 #include <access/toast_internals.h>
+#include <catalog/pg_type.h>
 #include <funcapi.h>
+#include <utils/array.h>
 #include <utils/builtins.h>
 #include <utils/jsonb.h>
 #include <utils/memutils.h>
@@ -31,51 +34,44 @@ void releaseFreedMemory() {
 #endif
 }
 
-// The server would hold the whole list as a tree, at ten times its size. So each item is converted alone, and their
-// stored forms are laid end to end as utils/jsonb.h describes.
 Datum jsonbListOf(std::vector<base::Item> items) {
-  const std::size_t headerBytes = VARHDRSZ + sizeof(uint32) + items.size() * sizeof(JEntry);
-  StringInfo list = guarded([&] {
-    StringInfo buffer = makeStringInfo();
-    appendStringInfoSpaces(buffer, static_cast<int>(headerBytes));
-    return buffer;
-  });
+  JsonbList list(items.size());
   MemoryContext outer = CurrentMemoryContext;
   MemoryContext scratch = guarded([=] { return AllocSetContextCreate(outer, "coa item", ALLOCSET_DEFAULT_SIZES); });
-  const auto stored = [=] { return reinterpret_cast<Jsonb*>(list->data); };
   for (std::size_t i = 0; i < items.size(); ++i) {
     base::checkpoint();
     const std::string json = induce::upsertOf(std::exchange(items[i], {}));
     if ((items.size() - i) % 5000 == 1 && items.size() > 5000) {
       releaseFreedMemory();
     }
-    const int start = list->len;
-    guarded([&] {
+    list.add(guarded([&] {
+      MemoryContextReset(scratch);
       MemoryContextSwitchTo(scratch);
       const Jsonb* item = DatumGetJsonbP(DirectFunctionCall1(jsonb_in, CStringGetDatum(json.c_str())));
       MemoryContextSwitchTo(outer);
-      appendBinaryStringInfo(list, "\0\0\0", static_cast<int>(INTALIGN(start)) - start);
-      appendBinaryStringInfo(list, reinterpret_cast<const char*>(&item->root),
-                             static_cast<int>(VARSIZE(item) - VARHDRSZ));
-      MemoryContextReset(scratch);
-    });
-    if (list->len > JENTRY_OFFLENMASK) {
-      throw base::Error(sqlstate::kProgramLimitExceeded, "the proposal is larger than 256 MB")
-          .withHint("Model the tables in several namespaces.");
-    }
-    stored()->root.children[i] =
-        JENTRY_ISCONTAINER |
-        (i % JB_OFFSET_STRIDE == 0 ? (list->len - headerBytes) | JENTRY_HAS_OFF : list->len - start);
+      return item;
+    }));
   }
-  stored()->root.header = items.size() | JB_FARRAY;
-  SET_VARSIZE(stored(), list->len);
   // PL/pgSQL copies it from function to function, and it would be compressed in its table anyway.
-  const Datum compressed =
-      guarded([&] { return toast_compress_datum(PointerGetDatum(stored()), InvalidCompressionMethod); });
-  return compressed != 0 ? compressed : PointerGetDatum(stored());
+  const Datum whole = list.finish();
+  const Datum compressed = guarded([=] { return toast_compress_datum(whole, InvalidCompressionMethod); });
+  return compressed != 0 ? compressed : whole;
 }
 
 }  // namespace
+
+COA_FUNCTION(coa_jsonb_list) {
+  Datum* items = nullptr;
+  int count = 0;
+  guarded(
+      [&] { deconstruct_array(PG_GETARG_ARRAYTYPE_P(0), JSONBOID, -1, false, TYPALIGN_INT, &items, nullptr, &count); });
+  JsonbList list(count);
+  for (int i = 0; i < count; ++i) {
+    base::checkpoint();
+    list.add(guarded([&] { return DatumGetJsonbP(items[i]); }));
+  }
+  return list.finish();
+}
 
 COA_FUNCTION(coa_propose) {
   induce::Proposal proposal = induce::proposeFromJson(requiredText(fcinfo, 0, "input"));
