@@ -94,6 +94,11 @@ def test_a_plural_after_a_superlative_lists_in_that_order(library, question, loa
     assert [row[0] for row in values_of(ask(library, question))] == loans
 
 
+def test_a_second_sort_key_follows_a_count(library):
+    reading = ask(library, "names of members ordered by number of loans descending and then by name")["reading"]
+    assert reading.endswith("from the lowest name of member.")
+
+
 @pytest.mark.parametrize(
     ("question", "options", "tier", "rows"),
     [

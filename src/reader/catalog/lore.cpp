@@ -120,6 +120,8 @@ WordSet* wordSetNamed(CommonLore& common, std::string_view name) {
 WordSet* markerSetNamed(CommonLore& common, std::string_view name) {
   static const std::map<std::string_view, WordSet CommonLore::*> kSets = {
       {"starts", &CommonLore::starts},
+      {"goods", &CommonLore::goods},
+      {"pieces", &CommonLore::pieces},
       {"inForce", &CommonLore::inForce},
       {"givenBack", &CommonLore::givenBack},
       {"logEndings", &CommonLore::logEndings},

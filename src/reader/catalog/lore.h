@@ -52,6 +52,7 @@ struct CommonLore {
   std::vector<std::string> spans;
   WordSet pastEndings, pastForms, ongoingEndings, denials, commands;
   WordSet inForce, givenBack, perUnit, totals, ownNumbers, spentUnits, logEndings, deadlines, beginnings, personalNames;
+  WordSet goods, pieces;
   // Notions, as fitOf takes them.
   std::string takings, ranks, ratings, amounts, quantities, listed, prices, unitPrices, money, durations;
   std::unordered_map<std::string, int> twins;  // Words with one number say the same twice in one name.

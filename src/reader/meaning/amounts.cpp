@@ -38,7 +38,7 @@ bool isNamedInPlural(const Column& column) {
 }
 
 bool isAdditive(const Context& context, const Term& term) {
-  if (!term.isPlain() || !context.columnOf(term).isMeasure()) {
+  if (!term.isPlain() || !(context.columnOf(term).isMeasure() || (term.asNumber && term.isTally))) {
     return false;
   }
   const Column& column = context.columnOf(term);
@@ -48,6 +48,13 @@ bool isAdditive(const Context& context, const Term& term) {
   }
   return hasOrEndsIn(words, lore().additive) || (words.size() > 1 && isPastForm(words.back())) ||
          (lore().spentUnits.contains(words.back()) && isNamedInPlural(column));
+}
+
+bool countsThings(const Context& context, const Term& term) {
+  const Column& column = context.columnOf(term);
+  return !column.isIdentifier && !column.isTime && !column.words.empty() && !isLevel(column.words) &&
+         !fitOf(context.model, term.id, lore().ratings) &&
+         (isNamedInPlural(column) || (column.words.size() > 1 && lore().counts.contains(column.words[0])));
 }
 
 bool isTakings(const Context& context, const Term& term) {

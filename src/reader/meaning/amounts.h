@@ -8,6 +8,9 @@ namespace coa::reader {
 // As "sales" and "labor_hours" are, so that a plural in the question asks for no list.
 bool isNamedInPlural(const Column& column);
 
+// Whether the column is named as a number of things is: "passengers", "num_of_staff".
+bool countsThings(const Context& context, const Term& term);
+
 // Whether it is a figure such as revenue, which is always the total of whatever it is said of.
 bool isTakings(const Context& context, const Term& term);
 

@@ -132,7 +132,9 @@ void attachNegation(const Context& context, const Frame& head, Modifier modifier
     return;
   }
   // "countries with no singers over 40" is about each country, and "countries that are not France" about each row.
-  const bool aboutOthers = modifier.frame && modifier.frame->isThing() && !modifier.frame->isValue && !head.thing;
+  // "makers that do not make cellos" make none at all.
+  const bool aboutOthers = modifier.frame && modifier.frame->isThing() && !head.thing &&
+                           (!modifier.frame->isValue || modifier.relation.sense.has(Verb | Having));
   std::optional<Term> owner = ownerIn(context, head, placeOf(said->value), false);
   if (!owner ||
       (!owner->isRow() && (context.columnOf(*owner).isMeasure() || (!aboutOthers && !said->value.back().owner)))) {

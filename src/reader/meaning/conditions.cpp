@@ -272,6 +272,23 @@ void valuedAsVerb(const Step& step) {
   }
 }
 
+// "full time", where a column of that name holds yes or no.
+void flagged(const Step& step) {
+  const Frame& field = step.frame(0);
+  if (!field.isField() || !field.outputs[0].isPlain() || field.isLoose || field.isPlural ||
+      field.outputs[0].isGeneric) {
+    return;
+  }
+  const int id = field.outputs[0].id;
+  const Column& column = step.context.model.columns[id];
+  if (column.kind != ValueKind::Text || column.isFlag || column.isName || column.isIdentifier) {
+    return;
+  }
+  if (const TextShape& shape = step.context.shapeOf(id); shape.holds == Holds::Words && !shape.yes.empty()) {
+    step.give(valueFrame(step.context.model, id, {shape.yes}));
+  }
+}
+
 void denyValue(const Step& step) {
   Frame frame = step.frame(0);
   if (frame.conditions.size() == 2) {
@@ -313,6 +330,7 @@ std::vector<NamedAction> conditionActions() {
           {"testSplit", testSplit},
           {"qualifyByTime", qualifyByTime},
           {"denyValue", denyValue},
+          {"flagged", flagged},
           {"sameAs", sameAs},
           {"alike", alike, true},
           {"valuedAsVerb", valuedAsVerb, true},

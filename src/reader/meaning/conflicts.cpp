@@ -4,6 +4,7 @@
 
 #include "reader/meaning/joining.h"
 #include "reader/meaning/phrase.h"
+#include "reader/meaning/traversal.h"
 
 namespace coa::reader {
 namespace {
@@ -229,6 +230,19 @@ bool settleConflicts(const Context& context, const Frame& frame, Conditions& con
     return settleConflicts(context, frame, conditions, saysBoth);
   }
   return true;
+}
+
+bool listsValues(const Frame& frame) {
+  const auto lists = [](const Conditions& tests) {
+    return std::ranges::any_of(tests, [&](const Condition& test) {
+      return std::ranges::any_of(tests, [&](const Condition& other) {
+        return &other != &test && exclude(test, other) && test.values[0].kind == ConstantKind::Text;
+      });
+    });
+  };
+  bool isFound = lists(frame.conditions) || std::ranges::any_of(frame.conditions, lists, &Condition::parts);
+  forAllTerms(frame, [&](const Term& term) { isFound |= lists(term.filter); });
+  return isFound;
 }
 
 bool settleAbsences(const Context& context, Frame& frame) {

@@ -12,4 +12,7 @@ bool settleConflicts(const Context& context, const Frame& frame, Conditions& con
 // False when the frame asks something of rows that it says are not there.
 bool settleAbsences(const Context& context, Frame& frame);
 
+// Whether it gives one column of one row two values of text.
+bool listsValues(const Frame& frame);
+
 }  // namespace coa::reader

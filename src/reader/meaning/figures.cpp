@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "reader/meaning/amounts.h"
+#include "reader/meaning/choices.h"
 #include "reader/meaning/phrase.h"
 #include "reader/meaning/traversal.h"
 
@@ -215,12 +216,22 @@ class FigureFinder {
     }
   }
 
+  // "the ratio of paid amount to claimed amount" is one of totals, wherever each alone would be a total.
+  void sumOperands(Term& formula) const {
+    const auto isSummed = [&](const Term& operand) { return isAdditive(context_, operand) && isBrokenDown(operand); };
+    if (formula.aggregate == Aggregate::None && formula.operation != '*' && !frame_.thing &&
+        std::ranges::all_of(formula.operands, isSummed)) {
+      std::ranges::for_each(formula.operands, [](Term& operand) { operand.aggregate = Aggregate::Sum; });
+    }
+  }
+
   bool resolveMeasures() {
     for (Term& output : frame_.outputs) {
       if (isAdditive(context_, output) && isBrokenDown(output)) {
         output.aggregate = Aggregate::Sum;
       }
       output.isTally = false;
+      sumOperands(output);
     }
     sumBesideTotals();
     for (SortKey& key : frame_.order) {
@@ -316,6 +327,7 @@ std::optional<double> settleFigures(const Context& context, Frame& frame, const 
 
 std::vector<Frame> waysToSummarise(const Context& context, const Frame& frame, const Finishing& finishing) {
   std::vector<Frame> ways = {frame};
+  std::ranges::move(rivalsOf(context, frame, finishing), std::back_inserter(ways));
   if (mayBeTotal(context, frame, finishing)) {
     ways.emplace_back(frame).outputs[0].aggregate = Aggregate::Sum;
   }

@@ -35,6 +35,7 @@ class Finisher {
 
   std::optional<Finished> run() && {
     if (frame_.outputs.empty() || (frame_.needsGroups && frame_.groups.empty()) ||
+        (finishing_.saysTwoEnds && listsValues(frame_)) ||
         (finishing_.verbs && !sharePeriod(context_, frame_, *finishing_.verbs)) || !settleAbsences(context_, frame_)) {
       return std::nullopt;
     }
@@ -47,6 +48,7 @@ class Finisher {
     cost_ += *costOfFigures + costOfOddFigures(context_, frame_, query_);
     const bool isMisread = !finishing_.isInner && misreads(context_, frame_, query_, finishing_);
     cost_ += finishing_.isInner ? 0 : costOfBypassedLinks(context_, frame_, finishing_);
+    cost_ += finishing_.isStrained ? 1.5 : 0;
     hoistFilters();
     followOwnRows();
     if (!finishing_.isInner) {
@@ -149,6 +151,9 @@ class Finisher {
         sortByGroups();
       }
       return true;
+    }
+    if (frame_.isBreakdown && !aggregates()) {
+      sortByGroups();
     }
     const bool saysGroups = !frame_.groups.empty() || !query_.groups.empty();
     for (const Term& key : frame_.groups) {

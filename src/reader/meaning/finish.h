@@ -16,6 +16,9 @@ struct Finishing {
   bool saysBoth = false;  // The question has a word such as "both".
   bool saysList = false;
   bool saysHowMany = false;
+  bool saysTwoEnds = false;          // As "from Oslo to Kiel" does, which is no list of towns.
+  bool saysGoods = false;            // As "parts" does, and "different parts" does not.
+  bool isStrained = false;           // Some word was taken for a column, where its neighbours show it to be a state.
   bool saysOwnBest = false;          // As in "their first order".
   std::optional<Term> rankedPlural;  // The noun of "the latest orders" or "the highest prices".
   std::optional<VerbPair> verbs;

@@ -35,8 +35,19 @@ Frame grafted(const Model& model, Frame frame, const Path& from, const Path& to,
   return frame;
 }
 
-bool hasNotionWord(const Words& words, std::string_view notion) {
-  return std::ranges::any_of(partsOf(notion, ' '), [&](std::string_view word) { return hasWord(words, word); });
+// "from Oslo" does not lead there by a destination, where the same table has an origin too.
+bool leadsToOtherEnd(const Model& model, const Path& way, const Relation& relation) {
+  const std::string_view notion = relation.sense.notion;
+  for (auto hop = way.rbegin(); hop != way.rend() && !notion.empty(); ++hop) {
+    const Link& link = linkOf(model, *hop);
+    const auto isMeant = [&](int twin) {
+      return model.links[twin].parent == link.parent && isEndFor(model, twin, notion);
+    };
+    if (std::ranges::any_of(model.tables[link.child].parents, isMeant)) {
+      return !goesDown(*hop) && !isMeant(*hop / 2) && *hop / 2 != relation.viaLink;
+    }
+  }
+  return false;
 }
 
 bool isPassive(const Sense& sense) {
@@ -62,7 +73,6 @@ std::optional<double> costUnder(const Model& model, int from, const Route& route
         hop / 2 == relation.viaLink || link.child == relation.viaTable || link.parent == relation.viaTable;
     passes |= named;
     cost -= named ? 0.1 : 0;
-    cost -= !relation.sense.notion.empty() && hasNotionWord(link.role, relation.sense.notion) ? 0.25 : 0;
   }
   const bool returns = !route.path.empty() && tableAt(model, from, route.path) == from;
   const bool hasVerb = relation.viaTable >= 0 || relation.viaLink >= 0;
@@ -84,10 +94,13 @@ struct Anchor {
 };
 
 std::vector<Anchor> anchorsOf(const Context& context, const Frame& head, const Frame& other, int target,
-                              bool sameRows) {
-  const bool takesPort =
-      !head.port.empty() && other.isThing() && (!other.isValue || namesRow(context, other.conditions.back().subject));
-  std::vector<Anchor> anchors = {{mainPathOf(head), takesPort ? 0.3 : 0}};
+                              const Relation& relation, bool sameRows) {
+  // "mentors who speak Polish" do so themselves. "Managers in Sales" may be in it, or manage those who are.
+  const Link* role = head.port.empty() ? nullptr : &linkOf(context.model, head.port.back());
+  const bool mayBeOwn = role != nullptr && role->child == role->parent && target != role->child;
+  const bool takesPort = role != nullptr && other.isThing() && !(mayBeOwn && relation.sense.has(Verb | Having)) &&
+                         (!other.isValue || namesRow(context, other.conditions.back().subject));
+  std::vector<Anchor> anchors = {{mainPathOf(head), takesPort && !mayBeOwn ? 0.3 : 0}};
   const auto add = [&](const Path& path, double cost) {
     if (std::ranges::find(anchors, path, &Anchor::path) == anchors.end()) {
       anchors.push_back({path, cost});
@@ -126,15 +139,19 @@ void addWays(const Context& context, const Frame& head, const Frame& other, cons
              bool sameRows, std::vector<Way>& ways) {
   const Model& model = context.model;
   const int target = tableAt(model, other.root, from);
-  for (const Anchor& anchor : anchorsOf(context, head, other, target, sameRows)) {
+  for (const Anchor& anchor : anchorsOf(context, head, other, target, relation, sameRows)) {
     const int table = tableAt(model, head.root, anchor.path);
     const auto consider = [&](const Route& route) {
       const bool turnsBack =
           !route.path.empty() && ((anchor.isPort && route.path[0] == opposite(anchor.path.back())) ||
                                   (from == other.port && !from.empty() && route.path.back() == from.back()));
-      if (const std::optional<double> cost = costUnder(model, table, route, relation); cost && !turnsBack) {
-        ways.push_back(
-            {from, continued(model, anchor.path, route.path, true), anchor.cost + *cost, route.isGuess, anchor.isPort});
+      const std::optional<double> cost = costUnder(model, table, route, relation);
+      if (!cost || turnsBack) {
+        return;
+      }
+      if (Path to = continued(model, anchor.path, route.path, true);
+          !leadsToOtherEnd(model, between(mainPathOf(head), to), relation)) {
+        ways.push_back({from, std::move(to), anchor.cost + *cost, route.isGuess, anchor.isPort});
       }
     };
     if (table == target) {
@@ -182,6 +199,11 @@ bool adoptTests(const Context& context, const Frame& head, Conditions& condition
 }
 
 }  // namespace
+
+bool isEndFor(const Model& model, int link, std::string_view notion) {
+  const Words& words = model.columns[model.links[link].from[0]].words;
+  return std::ranges::any_of(partsOf(notion, ' '), [&](std::string_view word) { return hasWord(words, word); });
+}
 
 Path mainPathOf(const Frame& frame) {
   if (frame.thing) {
@@ -232,6 +254,14 @@ std::optional<Term> ownerIn(const Context& context, const Frame& head, const Pat
   for (const std::vector<Term>* terms : {&head.groups, &head.outputs}) {
     const auto found = std::ranges::find_if(*terms, [](const Term& term) { return term.isPlain() || term.isRow(); });
     plain = found == terms->end() ? plain : &*found;
+  }
+  // "how many towns have no school" is about each town.
+  if (plain == nullptr && !head.thing && head.isField() && head.outputs[0].kind == TermKind::Column &&
+      head.outputs[0].aggregate == Aggregate::Count && head.outputs[0].filter.empty()) {
+    Frame values{.root = head.root, .outputs = head.outputs};
+    values.outputs[0].aggregate = values.outputs[0].overGroups = Aggregate::None;
+    values.outputs[0].distinct = false;
+    return ownerIn(context, values, target, needsMany);
   }
   const bool countsThing = plain != nullptr && std::ranges::any_of(head.outputs, &Term::isAggregated);
   const bool byThing = head.thing && !countsThing;

@@ -31,6 +31,9 @@ std::vector<Joined> joinsOf(const Context& context, const Frame& head, const Fra
 // As "agents who are managers" does, of two things of one table.
 bool saysItIs(const Model& model, const Frame& head, const Frame& other, const Relation& relation);
 
+// Whether the link is named as the end that a word such as "from" points to.
+bool isEndFor(const Model& model, int link, std::string_view notion);
+
 // The rows that a frame is chiefly about.
 Path mainPathOf(const Frame& frame);
 

@@ -42,6 +42,16 @@ void joinThings(const Step& step) {
   }
 }
 
+// From the frame's rows to those of the same table for which they have a role, as managers do. Otherwise empty.
+Path wayToPeers(const Model& model, const Frame& frame) {
+  const auto role = std::ranges::find_if(frame.conditions, [&](const Condition& own) {
+    const Path& path = own.subject.path;
+    return own.kind == ConditionKind::Present && path.size() == 1 && goesDown(path[0]) &&
+           linkOf(model, path.back()).child == linkOf(model, path.back()).parent;
+  });
+  return role == frame.conditions.end() ? Path() : role->subject.path;
+}
+
 // Both frames as one, with the outputs of the second after those of the first.
 std::vector<Priced<Frame>> sideBySide(const Context& context, Frame left, Frame right, bool sharesRows = false) {
   std::vector<Priced<Frame>> results;
@@ -55,6 +65,13 @@ std::vector<Priced<Frame>> sideBySide(const Context& context, Frame left, Frame 
   }
   if (areApart && right.groups.empty() && !right.pick) {
     seal(right);
+  }
+  // "each sailor's name and their mentor's name" are those of two sailors.
+  const Path toPeers = wayToPeers(context.model, right);
+  const bool haveOtherRoles = toPeers != wayToPeers(context.model, left);
+  const Price lost{0.6, haveOtherRoles ? 1.5 : 0};  // Where two outputs turn out to be one.
+  if (haveOtherRoles && !toPeers.empty() && left.thing && left.root == right.root && !areApart) {
+    right.port = toPeers;
   }
   std::vector<Joined> joins = joinsOf(context, left, right, {}, true);
   // Metrics need no join to stand side by side.
@@ -77,9 +94,8 @@ std::vector<Priced<Frame>> sideBySide(const Context& context, Frame left, Frame 
     }
     const bool isGuess = joined.isGuess && !areApart;
     const Price price{areApart ? joined.cost / 4 : joined.cost, (isGuess ? 0.7 : 0) + (splitsPeriod ? 1.2 : 0)};
-    if (merge(frame, std::move(joined.frame))) {
-      results.push_back({std::move(frame), price});
-      results.back().price.cost += results.back().value.outputs.size() < wanted ? 0.6 : 0;
+    if (const bool isShort = frame.outputs.size() < wanted; merge(frame, std::move(joined.frame))) {
+      results.push_back({std::move(frame), isShort ? price + lost : price});
     }
   }
   return results;
@@ -160,6 +176,10 @@ void formula(const Step& step) {
     // "the Italian ones out of those in Rome" are in Rome too.
     if (step.sense().has(Identity) && part.root == step.frame(1).root) {
       addConditions(part.conditions, step.frame(1).conditions);
+    }
+    // Jobs are no part of a technician, so "the share of jobs for Ines" is not out of her.
+    if (step.sense().has(Identity) && part.root != step.frame(1).root && step.frame(1).isThing()) {
+      return;
     }
     giveFormulas(step, std::move(part), step.frame(1), step.sense().notion.front());
   }

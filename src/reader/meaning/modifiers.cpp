@@ -18,6 +18,14 @@ Modifier modifierOf(const Step& step, ModifierKind kind, std::size_t argument) {
           .frameHash = step.arguments[argument]->hash};
 }
 
+// "a discount" says all that "discount amount" does.
+bool isAmountOfOneWord(const Context& context, const Frame& field) {
+  const Column& column = context.columnOf(field.outputs[0]);
+  return column.isMeasure() && !field.isPlural && !field.isVerbal && column.words.size() == 2 &&
+         !hasWord(context.model.tables[column.table].words, column.words[0]) &&
+         std::ranges::count(partsOf(lore().amounts, ' '), column.words[1]) > 0;
+}
+
 std::optional<Priced<Modifier>> restrictionIn(const Step& step, std::size_t argument) {
   const Frame& frame = step.frame(argument);
   if (showsOnlyRows(frame)) {
@@ -39,8 +47,8 @@ std::optional<Priced<Modifier>> restrictionIn(const Step& step, std::size_t argu
     return Priced<Modifier>{restrictionBy(conditionOn(frame.root, std::move(among)), step.words), {0.5, 0.1}};
   }
   // "with a fax number"
-  if (!step.sense().has(Having) || step.sense().has(Verb | Inverted) || frame.isLoose || !frame.isField() ||
-      !frame.isBare() || !frame.outputs[0].isPlain()) {
+  if (!step.sense().has(Having) || step.sense().has(Verb | Inverted) || !frame.isField() || !frame.isBare() ||
+      !frame.outputs[0].isPlain() || (frame.isLoose && !isAmountOfOneWord(step.context, frame))) {
     return std::nullopt;
   }
   Condition known{.kind = ConditionKind::Test, .subject = frame.outputs[0], .op = Op::Known};
@@ -115,15 +123,13 @@ void dated(const Step& step) {
   }
 }
 
-// The object of a verb, with a period that is that of the verb's own column.
-std::optional<Frame> timedObject(const Step& step) {
+// The object of a verb, with a test of the verb's own column of time.
+std::optional<Frame> objectWhen(const Step& step, const Comparison& when) {
   const Frame& verb = step.frame(1);
-  const Comparisons& when = step.comparisons(2);
-  if (!verb.isVerbal || !verb.isField() || !isTime(step.context, verb.outputs[0]) || !showsOnlyRows(step.frame(0)) ||
-      when.parts.size() != 1 || when.parts[0].values.empty() || when.parts[0].values[0].kind != ConstantKind::Period) {
+  if (!verb.isVerbal || !verb.isField() || !isTime(step.context, verb.outputs[0]) || !showsOnlyRows(step.frame(0))) {
     return std::nullopt;
   }
-  std::optional<Condition> test = testOf(step.context, verb.outputs[0], when.parts[0]);
+  std::optional<Condition> test = testOf(step.context, verb.outputs[0], when);
   Frame object = step.frame(0);
   if (!test || tableAt(step.context.model, object.root, mainPathOf(object)) != verb.root) {
     return std::nullopt;
@@ -132,6 +138,37 @@ std::optional<Frame> timedObject(const Step& step) {
   const auto counted = std::ranges::find_if(object.conditions, testsAggregate);
   (counted != object.conditions.end() ? counted->subject.filter : object.conditions).push_back(*std::move(test));
   return object;
+}
+
+std::optional<Frame> timedObject(const Step& step) {
+  const std::vector<Comparison>& when = step.comparisons(2).parts;
+  const bool isPeriod = when.size() == 1 && !when[0].values.empty() && when[0].values[0].kind == ConstantKind::Period;
+  return isPeriod ? objectWhen(step, when[0]) : std::nullopt;
+}
+
+// "paid an invoice" is more than having one, where a column says when it was paid.
+void doneTo(const Step& step) {
+  std::optional<Frame> object = step.frame(1).isParticiple ? objectWhen(step, {.op = Op::Known}) : std::nullopt;
+  if (!object || object->isValue) {
+    return;
+  }
+  const Column& time = step.context.columnOf(step.frame(1).outputs[0]);
+  if (!time.isOwnTime && !time.isYear && !time.isBirth && !hasAnyOf(time.words, lore().ownTimes) &&
+      !hasAnyOf(time.words, lore().deadlines) && !hasAnyOf(time.words, lore().beginnings)) {
+    step.give(restrictionBy(*std::move(object), {.sense = {.traits = Relating | Having}}));
+  }
+}
+
+// "discounted invoices", where no status says so and an amount does.
+void havingSome(const Step& step) {
+  const Frame& amount = step.frame(1);
+  Frame things = step.frame(0);
+  if (amount.isParticiple && amount.root == things.root && things.isBare() && amount.isField() &&
+      isAdditive(step.context, amount.outputs[0])) {
+    things.conditions.push_back(
+        {.kind = ConditionKind::Test, .subject = amount.outputs[0], .op = Op::Greater, .values = {numberConstant(0)}});
+    step.give(std::move(things), {0, 0.1});
+  }
 }
 
 // "resolved the most tickets last month"
@@ -195,8 +232,17 @@ void lead(const Step& step) {
   }
   if (!step.sense().has(Negated) ||
       (modifier.kind != ModifierKind::Nothing && modifier.kind != ModifierKind::Ordering)) {
+    // In "whose teacher is older than 50", what follows "is" is said of the teacher.
+    const bool cutsClause = step.sense().has(Owning) && modifier.relation.sense.has(Inverted);
     absorb(modifier.relation, step.words);
-    step.give(std::move(modifier));
+    step.give(std::move(modifier), cutsClause ? Price{0.6, 0.6} : Price{});
+  }
+}
+
+// In "does each vessel have", "each" is not a subject beside the vessel.
+void leadWithSubject(const Step& step) {
+  if (!step.modifier(0).relation.sense.has(Inverted)) {
+    lead(step);
   }
 }
 
@@ -308,6 +354,9 @@ std::vector<NamedAction> modifierActions() {
           {"restrictTwice", restrictTwice, true},
           {"happened", happened, true},
           {"lead", lead, true},
+          {"leadWithSubject", leadWithSubject, true},
+          {"doneTo", doneTo},
+          {"havingSome", havingSome},
           {"attachBefore", attachBefore},
           {"dated", dated},
           {"timed", timed},

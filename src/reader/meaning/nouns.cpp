@@ -59,6 +59,12 @@ bool isRate(const Context& context, const Term& term) {
          (hasAnyOf(column.words, lore().perUnit) && fitOf(context.model, term.id, lore().unitPrices));
 }
 
+// "the average price and weight", "the total number of pupils and teachers"
+bool takesAggregateOfList(const Context& context, const Term& item, Aggregate wanted) {
+  return item.isPlain() ? !context.columnOf(item).isTime && !context.columnOf(item).isIdentifier
+                        : wanted == Aggregate::Sum && item.aggregate == Aggregate::Count;
+}
+
 void aggregate(const Step& step) {
   Frame frame = step.frame(0);
   if (frame.isThing() &&
@@ -85,8 +91,7 @@ void aggregate(const Step& step) {
   }
   const bool isList = frame.outputs.size() > 1;
   for (Term& output : frame.outputs) {
-    if ((isList &&
-         (!output.isPlain() || step.context.columnOf(output).isTime || step.context.columnOf(output).isIdentifier)) ||
+    if ((isList && !takesAggregateOfList(step.context, output, wanted)) ||
         !aggregateTerm(step.context, output, wanted)) {
       return;
     }
@@ -472,7 +477,8 @@ bool count(const Context& context, Frame& frame) {
       !frame.distinct) {
     return false;
   }
-  if (term.isPlain() && context.columnOf(term).isMeasure() && !frame.distinct) {
+  if (term.isPlain() && !frame.distinct &&
+      (context.columnOf(term).isMeasure() || (countsThings(context, term) && makeNumeric(context, term)))) {
     term.isTally = true;
     return true;
   }

@@ -177,6 +177,22 @@ bool passesOverFlag(const Context& context, const Frame& frame, int flag) {
   return isOnTheWay && !isTested;
 }
 
+// "passengers by destination country" are not grouped by those of their origins that are also some destination.
+bool swapsRole(const Model& model, const Frame& frame, const std::set<int>& named) {
+  std::set<std::pair<Path, int>> ends;  // A row, and a link that refers to it.
+  forAllTerms(frame, [&](const Term& term) {
+    for (std::size_t i = 0; i < term.path.size(); ++i) {
+      ends.emplace(term.path.substr(0, goesDown(term.path[i]) ? i : i + 1), term.path[i] / 2);
+    }
+  });
+  return std::ranges::any_of(ends, [&](const auto& said) {
+    return named.contains(said.second) && std::ranges::any_of(ends, [&](const auto& end) {
+             return end.first == said.first && !named.contains(end.second) &&
+                    model.links[end.second].child == model.links[said.second].child;
+           });
+  });
+}
+
 }  // namespace
 
 bool misreads(const Context& context, const Frame& frame, const Query& query, const Finishing& finishing) {
@@ -231,7 +247,7 @@ double costOfBypassedLinks(const Context& context, const Frame& frame, const Fin
       forAllTerms(frame, [&](const Term& term) { isFound |= bypasses(fact.path, term); });
     }
   });
-  return isFound ? 0.8 : 0;
+  return (isFound ? 0.8 : 0) + (swapsRole(model, frame, finishing.namedLinks) ? 0.4 : 0);
 }
 
 double costOfOddFigures(const Context& context, const Frame& frame, const Query& query) {

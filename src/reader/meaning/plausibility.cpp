@@ -244,10 +244,16 @@ Price priceOf(const Context& context, const Frame& head, const Frame& other, con
   if (const Condition* last = head.conditions.empty() ? nullptr : &head.conditions.back();
       sense.has(Agent) && other.isThing() && last != nullptr && last->negated && last->op == Op::Known &&
       isTime(context, last->subject)) {
-    price = price + Price{0.8, 0.4};
+    price = price + Price{0.8, 0.8};
   }
   // In "guests from the UK stayed in Porto", it is not the UK that stayed.
   price.cost += head.isValue && (isBareVerb(relation) || sense.has(Having)) && !isCalledByName(context, head) ? 0.3 : 0;
+  // In "from Norway to Sweden", Sweden is another port's.
+  const auto isEnd = [&](int link) { return isEndFor(context.model, link, sense.notion); };
+  if (way.empty() && other.isValue && head.isThing() && !head.isBare() && !sense.notion.empty() &&
+      std::ranges::any_of(context.model.tables[other.root].children, isEnd)) {
+    price = price + Price{0.6, 0.3};
+  }
   // "products are in Canada" is fine, and "products are Canada" is not.
   price.cost +=
       !sense.has(Relating | Identity) && sense.has(Copula) && isToMany(context.model, reversed(way)) ? 0.3 : 0;

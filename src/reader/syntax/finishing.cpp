@@ -71,6 +71,75 @@ std::optional<VerbPair> verbPairIn(const Model& model, const Question& question,
   return std::nullopt;
 }
 
+// In "open and completed jobs" both are statuses, though a column says when a job was completed.
+bool splitsStatuses(const Model& model, const Question& question, const std::vector<Leaf>& leaves, const Parse& parse) {
+  const auto areJoined = [&](const Leaf& first, const Leaf& second) {
+    return startOfJoint(question, leaves, second.begin) == first.end;
+  };
+  const auto isStored = [](const Leaf& leaf) { return leaf.symbol == symbol::Value && leaf.meaning.frame->isValue; };
+  for (const int verb : parse.leaves) {
+    for (const Leaf& status : leaves) {
+      const auto isBeside = [&](int id) {
+        const Leaf& other = leaves[id];
+        return isStored(other) && (areJoined(other, status) || areJoined(status, other)) &&
+               samePlace(other.meaning.frame->conditions.back().subject,
+                         status.meaning.frame->conditions.back().subject);
+      };
+      if (status.begin == leaves[verb].begin && isStored(status) && timeOfVerb(model, leaves[verb]) &&
+          std::ranges::any_of(parse.leaves, isBeside)) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+// "paid claims" are claims. Only with a word such as "total" are they the claims' paid amount.
+bool takesRowsForAmount(const Model& model, const Question& question, const std::vector<Leaf>& leaves,
+                        const Parse& parse) {
+  const auto aggregates = [&](int id) { return leaves[id].meaning.words.sense.aggregate != Aggregate::None; };
+  // "the top rated films"
+  const auto isRanked = [&](const Leaf& word) {
+    return std::ranges::any_of(parse.leaves, [&](int id) {
+      return leaves[id].end == word.begin && leaves[id].meaning.words.sense.direction != 0;
+    });
+  };
+  const auto namesRows = [&](int id) {
+    const Leaf& leaf = leaves[id];
+    if (leaf.symbol != symbol::Field || !leaf.meaning.frame->outputs[0].isPlain() || leaf.end > leaf.begin + 2 ||
+        leaf.begin + 1 == question.size()) {
+      return false;
+    }
+    const int amount = leaf.meaning.frame->outputs[0].id;
+    const Column& column = model.columns[amount];
+    const auto isShown = [&](const Term& output) { return output.kind == TermKind::Column && output.id == amount; };
+    const std::string& noun = question.tokens[leaf.begin + 1].key;
+    return column.isMeasure() && isPastForm(question.tokens[leaf.begin].folded) && !isRanked(leaf) &&
+           noun == nounOf(model.tables[column.table]) && !hasWord(column.words, noun) &&
+           std::ranges::any_of(parse.frame->outputs, isShown);
+  };
+  return std::ranges::any_of(parse.leaves, namesRows) && std::ranges::none_of(parse.leaves, aggregates);
+}
+
+// As "from" and "to" do.
+bool saysTwoEnds(const std::vector<Leaf>& leaves, const Parse& parse) {
+  std::set<std::string_view> ends;
+  for (const int id : parse.leaves) {
+    if (const Sense& sense = leaves[id].meaning.words.sense; sense.has(Preposition) && !sense.notion.empty()) {
+      ends.insert(sense.notion);
+    }
+  }
+  return ends.size() > 1;
+}
+
+bool saysGoods(const Question& question, const std::vector<Leaf>& leaves) {
+  const auto areGoods = [](const Token& token) {
+    return token.folded != token.key && lore().goods.contains(token.key);
+  };
+  return std::ranges::any_of(question.tokens, areGoods) &&
+         std::ranges::count(leaves, grammarOf(*question.language).find("Distinct"), &Leaf::symbol) == 0;
+}
+
 // The plural that ends the nouns after a superlative: "the latest open orders".
 std::optional<Term> rankedPluralIn(const Question& question, const std::vector<Leaf>& leaves, const Parse& parse) {
   std::vector<int> inOrder = parse.leaves;
@@ -99,7 +168,8 @@ std::optional<Term> rankedPluralIn(const Question& question, const std::vector<L
     } else if (sense.direction != 0) {
       ranks = !mayAggregate(leaf);
     } else {
-      ranks &= leaf.symbol == symbol::Value || leaf.symbol == symbol::Skip || !sense.notion.empty();
+      ranks &= leaf.symbol == symbol::Value || leaf.symbol == symbol::Skip ||
+               (!sense.notion.empty() && !sense.has(Relating));
     }
   }
   return noun != nullptr && isPlural(*noun) ? std::optional(noun->meaning.frame->outputs[0]) : std::nullopt;
@@ -158,6 +228,10 @@ Finishing finishingOf(const Model& model, const Question& question, const std::v
     finishing.saysHowMany |= sense.has(Figure);
     finishing.saysOwnBest |= sense.has(Owning) && std::ranges::any_of(parse.leaves, ranksNext);
   }
+  finishing.saysTwoEnds = saysTwoEnds(leaves, parse);
+  finishing.saysGoods = saysGoods(question, leaves);
+  finishing.isStrained =
+      splitsStatuses(model, question, leaves, parse) || takesRowsForAmount(model, question, leaves, parse);
   finishing.rankedPlural = rankedPluralIn(question, leaves, parse);
   finishing.verbs = verbPairIn(model, question, leaves, parse);
   finishing.loneVerb = loneVerbIn(model, leaves, parse);
