@@ -79,7 +79,7 @@ BEGIN
                               c #>> '{type,1}'), ', ' ORDER BY place)
      FROM jsonb_array_elements(columns) WITH ORDINALITY AS e(c, place)),
     space.name, options - 'description');
-  EXECUTE format('GRANT SELECT ON %s TO PUBLIC', source);
+  PERFORM coa_internal.undo_default_privileges('pg_class', source::regclass, 'SELECT');
   FOR described IN SELECT jsonb_array_elements(columns) LOOP
     EXECUTE format('COMMENT ON COLUMN %s.%I IS %L', source, described ->> 'name',
                    coa_internal.view_column_comment(space.id, described));

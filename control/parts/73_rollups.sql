@@ -41,10 +41,10 @@ BEGIN
   EXECUTE format('CREATE TABLE coa_derived.%I (%s)', target, (
     SELECT string_agg(format('%I %s %s', c ->> 'name', c #>> '{type,0}', c #>> '{type,1}'), ', ' ORDER BY n)
     FROM jsonb_array_elements(plan -> 'columns') WITH ORDINALITY AS e(c, n)));
-  EXECUTE format('ALTER TABLE coa_derived.%I ENABLE ROW LEVEL SECURITY', target);
+  EXECUTE format('ALTER TABLE coa_derived.%I ENABLE ROW LEVEL SECURITY, REPLICA IDENTITY FULL', target);
   EXECUTE format('CREATE POLICY readers ON coa_derived.%I FOR SELECT USING ((SELECT coa_runtime.check_rollup_reader(%L)))',
                  target, target);
-  EXECUTE format('GRANT SELECT ON coa_derived.%I TO PUBLIC', target);
+  PERFORM coa_internal.undo_default_privileges('pg_class', format('coa_derived.%I', target)::regclass, 'SELECT');
   EXECUTE format('COMMENT ON TABLE coa_derived.%I IS %L', target, format('Rollup "%s" of coa.rollups', rollup.name));
   INSERT INTO coa_internal.rollup_tables
   VALUES (target, rollup.id, plan -> 'shape', plan -> 'columns', plan -> 'sources', plan -> 'settings');

@@ -72,8 +72,9 @@ LANGUAGE plpgsql AS $$
 BEGIN
   IF to_regnamespace(schema_name) IS NULL THEN
     BEGIN
-      EXECUTE format('CREATE SCHEMA %1$I; COMMENT ON SCHEMA %1$I IS %2$L; GRANT USAGE ON SCHEMA %1$I TO PUBLIC',
+      EXECUTE format('CREATE SCHEMA %1$I; COMMENT ON SCHEMA %1$I IS %2$L',
                      schema_name, format('Where coa keeps %s.', contents));
+      PERFORM coa_internal.undo_default_privileges('pg_namespace', to_regnamespace(schema_name), 'USAGE');
     EXCEPTION WHEN duplicate_schema OR unique_violation THEN
       NULL;  -- Another session was first.
     END;
@@ -96,7 +97,11 @@ DECLARE
 BEGIN
   SELECT * INTO graph FROM coa_internal.graphs WHERE namespace_id = space.id AND iri = graph_iri;
   IF NOT FOUND THEN
-    graph.id := nextval('coa_internal.graphs_id_seq');
+    -- A restore of the schema alone leaves tables that no graph has, with another graph's grants.
+    LOOP
+      graph.id := nextval('coa_internal.graphs_id_seq');
+      EXIT WHEN to_regclass('coa_graphs.graph_' || graph.id) IS NULL;
+    END LOOP;
     INSERT INTO coa_internal.graphs (id, namespace_id, iri, table_name, loaded_by)
     VALUES (graph.id, space.id, graph_iri, 'graph_' || graph.id, coa_internal.caller_name()) RETURNING * INTO graph;
   ELSE
@@ -107,6 +112,8 @@ BEGIN
     EXECUTE format('CREATE TABLE %s OF coa_runtime.triple '
                    '(s NOT NULL, p NOT NULL, o NOT NULL, lang NOT NULL, shape NOT NULL)',
                    coa_internal.graph_table(graph));
+    EXECUTE format('ALTER TABLE %s REPLICA IDENTITY FULL', coa_internal.graph_table(graph));
+    PERFORM coa_internal.undo_default_privileges('pg_class', coa_internal.graph_table(graph)::regclass);
     graph := coa_internal.empty_graph(graph);
   ELSIF EXISTS (SELECT FROM pg_roles WHERE oid = table_owner AND NOT rolsuper AND rolname <> current_user) THEN
     RAISE object_not_in_prerequisite_state USING

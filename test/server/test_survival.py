@@ -38,6 +38,71 @@ def test_a_plain_dump_restores_everything(server):
     assert state(server, "plain") == state(server)
 
 
+def test_a_role_that_reads_all_data_and_bypasses_row_policies_dumps_everything(server):
+    def lines(dump):
+        return [line for line in dump.splitlines() if not line.startswith(("\\restrict", "\\unrestrict"))]
+
+    server.execute("CREATE ROLE backup LOGIN BYPASSRLS IN ROLE pg_read_all_data")
+    with closing(server.database("shop")) as source:
+        assert lines(source.dump("--username=backup")) == lines(source.dump())
+
+
+PRIVILEGES = """
+SELECT o.type, regexp_replace(o.identity, '(view|rollup)_[0-9a-f]+', '\\1'),
+  ARRAY(SELECT item::text FROM unnest(coalesce(acl, acldefault(kind::"char", owner))) AS item ORDER BY 1)
+FROM (SELECT tableoid, oid, relacl, CASE relkind WHEN 'S' THEN 's' ELSE 'r' END, relowner FROM pg_class
+      WHERE relkind <> 'i'
+      UNION ALL SELECT tableoid, oid, proacl, 'f', proowner FROM pg_proc WHERE oid >= 16384
+      UNION ALL SELECT tableoid, oid, typacl, 'T', typowner FROM pg_type WHERE typcategory <> 'A'
+      UNION ALL SELECT tableoid, oid, nspacl, 'n', nspowner FROM pg_namespace) AS a(catalog, id, acl, kind, owner),
+  pg_identify_object(catalog, id, 0) AS o
+WHERE coalesce(o.schema, o.identity) ~ '^coa' ORDER BY 1, 2"""
+KINDS = ["TABLES", "SEQUENCES", "FUNCTIONS", "TYPES", "SCHEMAS"]
+GIVING = [f"GRANT ALL ON {kind} TO {to}" for kind in KINDS for to in ("PUBLIC", '"Out Sider" WITH GRANT OPTION')]
+TAKING = [f"REVOKE ALL ON {kind} FROM PUBLIC, postgres" for kind in KINDS]
+
+
+def with_defaults(server, name, defaults):
+    server.execute(f"CREATE DATABASE {name}")
+    database = server.database(name)
+    for default in defaults:
+        database.execute(f"ALTER DEFAULT PRIVILEGES {default}")
+    return closing(database)
+
+
+def test_default_privileges_reach_nothing_of_coas_nor_do_they_in_a_restore(server, tmp_path):
+    server.execute('CREATE ROLE "Out Sider"')
+    with closing(server.database("shop")) as plain:
+        expected = plain.rows(PRIVILEGES)
+    with with_defaults(server, "giving", GIVING) as source:
+        source.execute("CREATE EXTENSION coa")
+        in_use.fill(source)
+        assert source.rows(PRIVILEGES) == expected
+        assert source.value("SELECT has_table_privilege('Out Sider', 'public.claims', 'DELETE')")
+        source.dump("--format=custom", f"--file={tmp_path}/dump")
+    for name, defaults in [("into_giving", GIVING), ("into_taking", TAKING)]:
+        with with_defaults(server, name, defaults) as target:
+            run("pg_restore", "--exit-on-error", "--jobs=2", "-h", server.directory, "-d", name, tmp_path / "dump")
+            assert target.rows(PRIVILEGES) == expected, name
+    server.execute('DROP DATABASE giving; DROP DATABASE into_giving; DROP DATABASE into_taking; DROP ROLE "Out Sider"')
+
+
+def test_a_publication_of_all_tables_stops_no_write(server):
+    server.execute("CREATE DATABASE published TEMPLATE shop")
+    with closing(server.database("published")) as database:
+        database.execute("CREATE PUBLICATION everything FOR ALL TABLES")
+        tables = database.column("""
+            SELECT format('%I.%I', schemaname, tablename) FROM pg_publication_tables
+            WHERE schemaname ~ '^coa' AND tablename !~ '^audit_(entries|links)$'""")
+        assert {table.partition(".")[0] for table in tables} == {"coa_internal", "coa_graphs", "coa_derived"}
+        for table in tables:
+            database.execute(f"DELETE FROM {table} WHERE false")
+        database.execute("""
+            SELECT coa.add_document('seals.md', 'Lot L-2231 is mended.'), coa.refresh_rollup('by_region');
+            SELECT coa.load_graph('<urn:a> <urn:b> 1 .', graph => 'urn:places', options => '{"replace": true}');
+            SELECT coa.drop_namespace('manufacturer')""")
+
+
 def test_a_parallel_dump_restores_everything_in_a_new_cluster(server, tmp_path):
     with closing(server.database("shop")) as source:
         source.dump("--format=directory", "--jobs=2", f"--file={tmp_path}/dump")
