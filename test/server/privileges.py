@@ -68,7 +68,7 @@ CALLS = {
         "traverse('lots/1', 2)",
         f"validate_graph({SHAPES})",
         f"violations({SHAPES})",
-        "coa_runtime.action_candidate('manufacturer', '{}')",
+        "coa_runtime.action_candidate('manufacturer', '{\"action\": \"hold_lot\"}')",
         "coa_runtime.action_phrases('manufacturer')",
         "coa_runtime.create_view_source('{claim_count}', NULL, NULL, 'manufacturer')",
         "coa_runtime.derived_triples('manufacturer', 'urn:coa:provenance', NULL, 0)",
@@ -180,16 +180,50 @@ CALLS = {
     ],
 }
 
-# The level is enough for these, but their arguments need a right that no level gives.
+# A call by a role that has the level succeeds, or else fails with the SQLSTATE and the words that are listed here.
+FAILURES = {
+    "drop_metric_view('public.missing')": ("42P01", "public.missing"),
+    "coa_runtime.look_up('{1}'::integer[], 1)": ("22023", "takes constant arrays"),
+    "drop_assertion(0)": ("42704", "assertion 0 does not exist"),
+    "drop_conversation(0)": ("42704", "has no conversation 0"),
+    "rename_conversation(0, 'Mine')": ("42704", "has no conversation 0"),
+    "replay_action(0)": ("42704", "has no run 0"),
+    "review_action(0, true)": ("42704", "has no run 0"),
+    "rollback_action(0)": ("42704", "has no run 0"),
+    "complete_action(0, true)": ("42704", "has no run 0"),
+    "observe_action(0)": ("42704", "has no run 0"),
+    "accept(0)": ("42704", "has no proposal 0"),
+    "approve(0)": ("42704", "with id 0"),
+    "cancel_job(0)": ("42704", "has no job 0"),
+    "drop_job(0)": ("42704", "has no job 0"),
+    "drop_key('lots')": ("42704", "has no key set by a steward"),
+    "edit_proposal(0, 'Lot', '{\"name\": \"Batch\"}')": ("42704", "has no proposal 0"),
+    "edit_suggestion(0, '\"Text\"')": ("42704", "has no suggestion with id 0"),
+    "enrich()": ("55000", "needs a model"),
+    "follow_renames()": ("55000", "has been renamed"),
+    "propose_terms()": ("55000", "needs a model"),
+    "reject(0)": ("42704", "with id 0"),
+    "retry_job(0)": ("42704", "has no job 0"),
+    "wait_for_job(0)": ("42704", "has no job 0"),
+    "drop_action_type('shippedAs')": ("2BP01", "which others use"),
+    "promote_action('recall_lot')": ("55000", "does not pass its promotion gate"),
+    "disallow_function('pg_catalog.version()')": ("42883", "one function that was allowed"),
+    "disallow_function('pg_catalog.version()'::pg_catalog.regprocedure)": ("42883", "one function that was allowed"),
+    "coa_runtime.check_rollup_reader('missing')": ("42501", 'for rollup table "missing"'),
+    "drop_action_endpoint('mes')": ("42704", "is not listed"),
+    "try_model('missing')": ("42704", 'model "missing" does not exist'),
+}
+
+# The level is enough for these, but their arguments need a right that no level gives. So a role that has the level and
+# is no superuser is denied in these words.
 NEED_MORE = {
-    "coa.complete_action",
-    "coa.create_rollup",
-    "coa.observe_action",
-    "coa.refresh_rollup",
-    "coa.replay_action",
-    "coa.review_action",
-    "coa.rollback_action",
-    "coa_runtime.check_rollup_reader",
+    "complete_action(0, true)": "permission denied for run 0",
+    "observe_action(0)": "permission denied for run 0",
+    "replay_action(0)": "permission denied for run 0",
+    "review_action(0, true)": "permission denied for run 0",
+    "rollback_action(0)": "permission denied for run 0",
+    "create_rollup('all_claims', '{claim_count}')": "permission denied to watch",
+    "refresh_rollup('by_region')": "permission denied to refresh rollup",
 }
 
 # A role below the level sees no row.

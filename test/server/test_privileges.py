@@ -11,7 +11,7 @@ import psycopg2
 import pytest
 
 import in_use
-from privileges import CALLS, NEED_MORE, ROLES, VIEWS
+from privileges import CALLS, FAILURES, NEED_MORE, ROLES, VIEWS
 
 # Dealer B's name, which a row policy hides from every role here but the superuser.
 CANARY = "Canary"
@@ -91,6 +91,7 @@ def test_every_function_and_view_is_listed(database):
         WHERE pronamespace = 'coa'::regnamespace AND prokind = 'f'
           OR pronamespace = 'coa_runtime'::regnamespace AND provolatile <> 'i'""")
     assert Counter(name_of(call) for _, call in EVERY_CALL) == Counter(functions)
+    assert {*FAILURES, *NEED_MORE} <= {call for _, call in EVERY_CALL}
     views = database.column("SELECT viewname FROM pg_views WHERE schemaname = 'coa'")
     assert sorted(view for _, view in EVERY_VIEW) == sorted(views)
 
@@ -101,10 +102,12 @@ def test_a_function_is_denied_below_its_level_and_not_at_it(matrix, role):
     for level, call in EVERY_CALL:
         found = matrix[role][call]
         if ROLES.index(role) < ROLES.index(level):
-            right = found.code == DENIED
+            code, words = DENIED, ""
+        elif call in NEED_MORE and role != "postgres":
+            code, words = DENIED, NEED_MORE[call]
         else:
-            right = found.code not in (DENIED, "XX000") or name_of(call) in NEED_MORE
-        if not right or "No function matches" in found.text:
+            code, words = FAILURES.get(call, (None, ""))
+        if found.code != code or words not in found.text:
             wrong[call] = found
     assert wrong == {}
 
