@@ -281,7 +281,7 @@ BEGIN
     SELECT table_schema FROM coa_internal.sources
     WHERE namespace_id = space.id AND table_schema NOT IN (SELECT nspname::text FROM pg_namespace) ORDER BY 1
   LOOP
-    RAISE WARNING 'source schema "%" no longer exists', missing
+    RAISE WARNING 'source schema "%" does not exist', missing
       USING DETAIL = 'The next proposal will remove its classes.',
             HINT = 'If it was renamed, call coa.add_source() with its new name.';
   END LOOP;

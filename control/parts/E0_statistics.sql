@@ -4,6 +4,7 @@ CREATE FUNCTION coa_runtime.backend_statistics() RETURNS jsonb
 LANGUAGE c PARALLEL RESTRICTED AS 'MODULE_PATHNAME', 'coa_backend_statistics';
 COMMENT ON FUNCTION coa_runtime.backend_statistics IS 'What the current role has done in this backend';
 
+-- Functions are counted where they enter C++, so those written in PL/pgSQL are not.
 -- The logs' own views decide whose questions and requests the reader may count.
 CREATE VIEW coa.statistics WITH (security_barrier) AS
 SELECT 'backend' AS scope, NULL::text AS namespace, CASE WHEN s.cache IS NULL THEN 'function' ELSE 'cache' END AS kind,

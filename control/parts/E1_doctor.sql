@@ -82,25 +82,41 @@ $$;
 COMMENT ON FUNCTION coa_internal.access_findings IS
   'For coa.doctor: grants that have lapsed, and roles that can read none of the tables';
 
+CREATE FUNCTION coa_internal.storing_tables(relation oid) RETURNS SETOF pg_class
+LANGUAGE sql STABLE ROWS 10 AS $$
+  WITH RECURSIVE family(id) AS (
+    SELECT relation UNION SELECT inhrelid FROM family JOIN pg_inherits ON inhparent = id
+  )
+  SELECT c.* FROM family JOIN pg_class AS c ON c.oid = id WHERE c.relkind IN ('r', 'm', 'f')
+$$;
+COMMENT ON FUNCTION coa_internal.storing_tables IS 'The tables that hold a table''s rows: itself, its partitions or its children';
+
 -- Small tables are left out, since any plan will do for them.
 CREATE FUNCTION coa_internal.speed_findings(space coa_internal.namespaces) RETURNS SETOF coa_internal.finding
 LANGUAGE sql STABLE AS $$
-  SELECT 'warning', 'not_analysed', format('table %s has no statistics, so its plans are guesses', c.oid::regclass),
-    format('Run ANALYZE %s.', c.oid::regclass)
-  FROM coa_internal.mapped_relations(space) AS mapped JOIN pg_class AS c ON c.oid = mapped
-  WHERE (c.relkind = 'f' OR pg_relation_size(c.oid) > 1024 * 1024)
-    AND NOT EXISTS (SELECT FROM pg_statistic WHERE starelid = c.oid) AND c.reltuples <> 0
+  SELECT 'warning', 'not_analysed', format('table %s has no statistics, so its plans are guesses', mapped::regclass),
+    format('Run ANALYZE %s.', mapped::regclass)
+  FROM coa_internal.mapped_relations(space) AS mapped
+  WHERE NOT EXISTS (SELECT FROM pg_statistic WHERE starelid = mapped) AND (
+    SELECT bool_or(part.relkind = 'f') OR sum(pg_relation_size(part.oid)) > 1024 * 1024
+    FROM coa_internal.storing_tables(mapped) AS part WHERE part.reltuples <> 0)
   UNION ALL
   SELECT 'warning', 'join_not_indexed',
-    format('no index leads from a parent to its rows of %s, by %s', c.oid::regclass, listed.columns),
-    format('Run CREATE INDEX ON %s (%s).', c.oid::regclass, listed.columns)
+    format('no index leads from a parent to its rows of %s, by %s', bare.relation, listed.columns),
+    format('Run CREATE INDEX ON %s (%s).', bare.relation, listed.columns)
   FROM coa_internal.tables AS t
   JOIN coa_internal.joins AS j ON j.from_table_id = t.id AND j.present AND j.status = 'approved'
   JOIN pg_class AS c ON c.oid = coa_internal.relation_named(t.table_schema, t.table_name),
-  LATERAL (SELECT string_agg(quote_ident(name), ', ') AS columns FROM unnest(j.from_columns) AS name) AS listed
-  WHERE t.namespace_id = space.id AND c.relkind IN ('r', 'm') AND c.reltuples >= 100000 AND NOT EXISTS (
-    SELECT FROM pg_index AS i JOIN pg_attribute AS a ON (a.attrelid, a.attnum) = (c.oid, i.indkey[0])
-    WHERE i.indrelid = c.oid AND i.indisvalid AND a.attname = ANY (j.from_columns))
+  LATERAL (SELECT string_agg(quote_ident(name), ', ') AS columns FROM unnest(j.from_columns) AS name) AS listed,
+  LATERAL (
+    -- An index reaches a table's partitions, but not the tables that inherit from it.
+    SELECT (CASE c.relkind WHEN 'p' THEN c.oid ELSE part.oid END)::regclass AS relation
+    FROM coa_internal.storing_tables(c.oid) AS part
+    WHERE part.relkind <> 'f' AND part.reltuples > 0 AND NOT EXISTS (
+      SELECT FROM pg_index AS i JOIN pg_attribute AS a ON (a.attrelid, a.attnum) = (part.oid, i.indkey[0])
+      WHERE i.indrelid = part.oid AND i.indisvalid AND a.attname = ANY (j.from_columns))
+    GROUP BY 1 HAVING sum(part.reltuples) >= 100000) AS bare
+  WHERE t.namespace_id = space.id
   UNION ALL
   SELECT 'warning', 'shards_send_rows', format('the shards of %s send their rows here to be aggregated', mapped::regclass),
     'Set enable_partitionwise_aggregate to on.'

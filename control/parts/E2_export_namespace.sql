@@ -3,15 +3,16 @@
 -- In a condition, r is the row and $1 the namespace's id. `omitted` lists what belongs to one database only, beside the
 -- numbers that end in _id.
 CREATE VIEW coa_internal.exported_sections (place, section, relation, condition, sort_key, omitted) AS
-WITH owned (by_namespace, by_table) AS (
-  VALUES ('r.namespace_id = $1', 'IN (SELECT id FROM coa_internal.tables WHERE namespace_id = $1)')
+WITH owned (by_namespace, by_table, reviewed) AS (
+  VALUES ('r.namespace_id = $1', 'IN (SELECT id FROM coa_internal.tables WHERE namespace_id = $1)',
+          $$ AND r.status <> 'pending'$$)
 )
 SELECT s.place, s.section, s.relation, s.condition, s.sort_key::text[], s.omitted::text[] FROM owned, LATERAL (VALUES
   (1, 'sources', 'sources', by_namespace, '{table_schema}', '{scanned_at}'),
   (2, 'tables', 'tables', by_namespace, '{table_schema,table_name}', '{profiled_by,profiled_owner,profile_error}'),
   (3, 'columns', 'columns', 'r.table_id ' || by_table, '{table,column_name}', '{}'),
-  (4, 'keys', 'keys', 'r.table_id ' || by_table, '{table,columns}', '{present,unconfirmed}'),
-  (5, 'joins', 'joins', 'r.from_table_id ' || by_table, '{from_table,from_columns,to_table,to_columns}',
+  (4, 'keys', 'keys', 'r.table_id ' || by_table || reviewed, '{table,columns}', '{present,unconfirmed}'),
+  (5, 'joins', 'joins', 'r.from_table_id ' || by_table || reviewed, '{from_table,from_columns,to_table,to_columns}',
    '{present,unconfirmed}'),
   (6, 'suggestions', 'suggestions', 'r.table_id ' || by_table || $$ AND (r.status <> 'pending' OR r.accepted IS NOT NULL)
      AND r.id IN (SELECT id FROM coa_internal.visible_suggestions)$$, '{table,column_name,kind,name,origin}', '{}'),
@@ -26,7 +27,7 @@ SELECT s.place, s.section, s.relation, s.condition, s.sort_key::text[], s.omitte
   (13, 'action_types', 'action_types', by_namespace, '{name}', '{defined_at}'),
   (14, 'actions', 'action_revisions', by_namespace || ' AND r.id IN (SELECT revision_id FROM coa_internal.actions)',
    '{name}', '{defined_at}'),
-  (15, 'rollups', 'rollups', by_namespace, '{name}', '{max_staleness,sources_digest,refreshed_at,refreshed_by}')
+  (15, 'rollups', 'rollups', by_namespace, '{name}', '{sources_digest,refreshed_at,refreshed_by}')
 ) AS s(place, section, relation, condition, sort_key, omitted);
 COMMENT ON VIEW coa_internal.exported_sections IS
   'The sections of an exported namespace in the order of import, with the table and rows of each';
@@ -57,7 +58,7 @@ COMMENT ON FUNCTION coa_internal.withheld_members IS
   'The members of a key or join that an export leaves out, since they come from rows that the caller may not read';
 
 CREATE FUNCTION coa_internal.export_namespace(options jsonb, namespace text) RETURNS text
-LANGUAGE plpgsql STABLE SET jit = off SET extra_float_digits = 1 AS $$
+LANGUAGE plpgsql STABLE SET jit = off SET extra_float_digits = 1 SET IntervalStyle = postgres AS $$
 DECLARE
   space coa_internal.namespaces := coa_internal.open_namespace(namespace, 'owner');
   document jsonb := jsonb_build_object('format', 1, 'name', space.name, 'base_iri', space.base_iri);

@@ -63,13 +63,15 @@ DECLARE
   stored jsonb;
   place bigint := 0;
   columns text;
+  message text;
   hint text;
 BEGIN
   FOR stored IN SELECT jsonb_array_elements(entries) LOOP
     place := place + 1;
     stored := coa_internal.imported_row(space.id, part, known, stored);
     IF part.section = 'rollups' THEN
-      PERFORM coa_internal.create_rollup(r.name, r.metrics, r.dimensions, r.options, space.name)
+      PERFORM coa_internal.create_rollup(r.name, r.metrics, r.dimensions,
+        coalesce(r.options, '{}') || jsonb_strip_nulls(jsonb_build_object('max_staleness', r.max_staleness)), space.name)
       FROM jsonb_populate_record(NULL::coa_internal.rollups, stored) AS r;
     ELSIF part.section <> 'published' THEN
       -- Only the members that it has, so that the others get their defaults.
@@ -82,9 +84,15 @@ BEGIN
     PERFORM coa_internal.publish(space.id, 'import of a namespace', entries, '[]');
   END IF;
 EXCEPTION WHEN data_exception OR integrity_constraint_violation OR syntax_error_or_access_rule_violation THEN
-  GET STACKED DIAGNOSTICS hint = PG_EXCEPTION_HINT;
+  GET STACKED DIAGNOSTICS message = MESSAGE_TEXT, hint = PG_EXCEPTION_HINT;
+  -- The compiler takes a published table or column that is missing for one that was dropped.
+  IF part.section = 'rollups' AND message LIKE '% no longer exists' THEN
+    message := format('rollup "%s" cannot be filled: %s', stored ->> 'name',
+                      regexp_replace(message, 'no longer exists$', 'does not exist in this database'));
+    hint := 'Create it first, or remove the rollup from the document.';
+  END IF;
   PERFORM coa_internal.raise_error(jsonb_build_object(
-    'code', SQLSTATE, 'message', SQLERRM, 'hint', hint, 'detail', format('In entry %s of "%s".', place, part.section)));
+    'code', SQLSTATE, 'message', message, 'hint', hint, 'detail', format('In entry %s of "%s".', place, part.section)));
 END
 $$;
 COMMENT ON FUNCTION coa_internal.import_section IS

@@ -1,5 +1,7 @@
 """The catalog survives pg_dump and restore."""
 
+import json
+
 import psycopg2
 import pytest
 
@@ -109,3 +111,48 @@ def test_the_documented_partial_dump_holds_the_catalog(original, new_database):
     copy.psql(stdin=original.dump("-U", "backup", "-n", "shop", "-n", "coa*", "-e", "coa"))
     assert contents(copy) == contents(original)
     assert copy.value("SELECT sum(sold) FROM shop.sales") == 1
+
+
+def test_a_restore_of_the_schema_alone_takes_new_graphs_and_rollups(original, new_database):
+    stored = """
+        SELECT coa.load_graph('<urn:a> <urn:b> 1 .'), coa.create_metric('sold', 'count(orders.id)');
+        SELECT coa.create_rollup('total', '{sold}')"""
+    original.execute(stored + ", coa.grant_graph('replaced')")
+    copy = new_database(extension=False)
+    copy.psql(stdin=original.dump("--schema-only"))
+    copy.execute("SELECT coa.quickstart('shop');" + stored)
+    assert copy.column("SELECT coa.sparql('SELECT ?n { <urn:a> <urn:b> ?n }')") == [{"n": 1}]
+    graph = copy.value("SELECT 'coa_graphs.' || table_name FROM coa.graphs")
+    assert not copy.value("SELECT has_table_privilege('replaced', %s, 'SELECT')", [graph])
+    assert copy.value("SELECT fresh FROM coa.rollups")
+    copy.execute("INSERT INTO shop.orders VALUES (1)")
+    assert copy.value("SELECT coa.query_metrics('{sold}')") == {"sold": 1}
+
+
+def test_an_export_leaves_pending_keys_and_joins_to_the_scan_of_the_import(original):
+    original.execute("CREATE TABLE shop.notes (id integer PRIMARY KEY, order_id integer REFERENCES shop.orders)")
+    original.execute("SELECT coa.scan()")
+    document = original.value("SELECT coa.export_namespace()")
+    original.execute("""SELECT coa.import_namespace(%s, '{"name": "copy"}')""", [document])
+    for section, table in [("keys", "table_name"), ("joins", "from_table")]:
+        assert {entry["status"] for entry in json.loads(document)[section]} == {"approved"}
+        pending = f"SELECT namespace FROM coa.{section} WHERE {table} = 'notes' AND status = 'pending' ORDER BY 1"
+        assert original.column(pending) == ["copy", "shop"]
+
+
+def test_an_imported_rollup_keeps_its_max_staleness(original):
+    original.execute("""
+        SELECT coa.create_metric('sold', 'count(orders.id)');
+        SELECT coa.create_rollup('daily', '{sold}', options => '{"max_staleness": "1 day 2 hours"}');
+        SELECT coa.import_namespace(coa.export_namespace(), '{"name": "copy"}')""")
+    assert original.column("SELECT max_staleness::text FROM coa.rollups") == ["1 day 02:00:00"] * 2
+
+
+@pytest.mark.parametrize("change", ["DROP TABLE shop.orders", "ALTER TABLE shop.orders DROP customer_id"])
+def test_an_import_says_what_a_rollup_lacks(original, change):
+    original.execute("SELECT coa.create_metric('buyers', 'count(orders.customer_id)')")
+    original.execute("SELECT coa.create_rollup('total', '{buyers}')")
+    document = original.value("SELECT coa.export_namespace()")
+    original.execute(change)
+    with pytest.raises(psycopg2.Error, match='rollup "total" cannot be filled: .*orders.* does not exist in this'):
+        original.execute("""SELECT coa.import_namespace(%s, '{"name": "copy"}')""", [document])

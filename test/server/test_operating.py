@@ -3,6 +3,8 @@
 import psycopg2
 import pytest
 
+from support import CHECKOUT
+
 SHOP = """
 CREATE SCHEMA shop;
 CREATE TABLE shop.customers (id integer PRIMARY KEY, name text);
@@ -49,6 +51,14 @@ def test_calls_and_cache_hits_are_counted_for_each_role_of_a_backend(shop):
     assert statistics(session, "function", "calls") == {}
 
 
+def test_the_manual_names_the_functions_that_are_not_counted(db):
+    uncounted = db.column("""
+        SELECT proname FROM pg_proc AS p JOIN pg_language AS l ON l.oid = p.prolang
+        WHERE pronamespace = 'coa'::regnamespace AND lanname <> 'c'""")
+    section = (CHECKOUT / "docs/operating.md").read_text().partition("## Statistics")[2].partition("\n## ")[0]
+    assert [name for name in uncounted if f"`{name}`" not in section] == []
+
+
 def test_questions_and_tokens_are_counted_for_the_database(shop, scripted_model):
     shop.connect("clerk").rows("SELECT coa.ask('total revenue')")
     shop.rows("SELECT coa.ask('total revenue'), coa.ask('how many customers'), coa.ask('how many zebras')")
@@ -75,6 +85,31 @@ def test_the_doctors_hints_cure_what_it_finds(shop):
         assert findings(shop) == expected
         for hint in shop.column("SELECT hint FROM coa.doctor()"):
             shop.execute(hint.removeprefix("Run ").removesuffix("."))
+    assert findings(shop) == {"none"}
+
+
+@pytest.mark.parametrize(
+    "tables",
+    [
+        """CREATE TABLE shop.visits (customer_id integer, n integer) PARTITION BY HASH (n);
+           CREATE TABLE public.rows_0 PARTITION OF shop.visits FOR VALUES WITH (MODULUS 2, REMAINDER 0);
+           CREATE TABLE public.rows_1 PARTITION OF shop.visits FOR VALUES WITH (MODULUS 2, REMAINDER 1);
+           ANALYZE shop.visits;
+           INSERT INTO shop.visits SELECT 1, generate_series(1, 110000); ANALYZE public.rows_0, public.rows_1""",
+        """CREATE TABLE shop.visits (customer_id integer, n integer);
+           CREATE TABLE public.rows_0 () INHERITS (shop.visits);
+           INSERT INTO public.rows_0 SELECT 1, generate_series(1, 110000); ANALYZE public.rows_0""",
+    ],
+    ids=["partitions", "children"],
+)
+def test_the_doctor_counts_the_rows_below_a_table(shop, tables):
+    shop.execute(tables)
+    shop.execute("""
+        SELECT coa.scan(), coa.approve_all(), coa.set_join('visits', '{customer_id}', 'customers', '{id}');
+        SELECT coa.accept(coa.induce())""")
+    assert findings(shop) == {"not_analysed", "join_not_indexed"}
+    for hint in shop.column("SELECT hint FROM coa.doctor()"):
+        shop.execute(hint.removeprefix("Run ").removesuffix("."))
     assert findings(shop) == {"none"}
 
 
