@@ -10,7 +10,8 @@ from statements import call, each, just_below
 
 TABLES, COLUMNS = 20000, 200000
 TEN_COLUMNS = """id integer PRIMARY KEY, name varchar(80) NOT NULL, code text, note text, amount numeric(12, 2),
-    quantity integer, is_open boolean, created_on date, changed_at timestamptz, parent_id integer REFERENCES s.t{parent}"""
+    quantity integer, is_open boolean, created_on date, changed_at timestamptz,
+    parent_id integer REFERENCES s.t{parent}"""
 
 
 @pytest.fixture
