@@ -183,7 +183,7 @@ lint-gateway: $(GATEWAY_MODULES) $(PAGE_MODULES)
 
 lint: lint-format lint-includes lint-shell lint-python lint-gateway lint-tidy
 
-CXX_FILES = $(shell find src test -name '*.cpp' -o -name '*.h')
+CXX_FILES = $(shell find src test -name '*.cpp' -o -name '*.h') scripts/before-asan.c
 JAVA_FILES = $(shell find bench test -name '*.java')
 SHELL_FILES = $(shell grep -rlE '^#!.*sh$$' .ci scripts bench gateway/test)
 RUFF_VERSION = 0.17.8
