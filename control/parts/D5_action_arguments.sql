@@ -13,7 +13,10 @@ BEGIN
     RAISE invalid_parameter_value USING MESSAGE = 'a proposal needs at least one target';
   END IF;
   FOREACH target IN ARRAY given LOOP
-    IF target IS NULL OR octet_length(target) NOT BETWEEN 1 AND 2000 OR target COLLATE "C" ~ E'[\\x01-\\x20<>"{}|^`\\\\]' THEN
+    IF octet_length(target) > 2000 THEN
+      RAISE invalid_parameter_value USING MESSAGE = 'target is longer than 2000 bytes',
+        DETAIL = format('It starts with "%s".', left(target, 200));
+    ELSIF coalesce(target, '') = '' OR target COLLATE "C" ~ E'[\\x01-\\x20<>"{}|^`\\\\]' THEN
       RAISE invalid_parameter_value USING MESSAGE = format('target "%s" is not an IRI', left(target, 200)),
         HINT = format('Give a row''s IRI as coa.sparql returns it, or its part after %s. A space in a key is %%20.', base_iri);
     ELSIF starts_with(target, '_:') THEN
