@@ -244,9 +244,9 @@ LIMITS = {
     ),
     "expression text": Limit(64 * KB, lambda n: formula(f"count(items.name || '{'x' * n}')")),
     "expression parts": Limit(
-        4000, lambda n: formula(f"count(items.id) FILTER (WHERE id IN ({each('#', n // 2 - 10, ',')}))")
+        4000, lambda n: formula(f"count(items.id) FILTER (WHERE id IN ({each('id', n - 10, ',')}))"), far=5
     ),
-    "expression nesting": Limit(500, lambda n: formula(f"sum(items.id {'+ 1 ' * n})")),
+    "expression nesting": Limit(500, lambda n: formula(f"sum(items.id {'+ 1 ' * n})"), far=3),
     "nested formulas": Limit(
         64, lambda n: each("SELECT coa.create_metric('m@@', 'm# + 1');", n - 1) + formula(f"m{n - 1}")
     ),
