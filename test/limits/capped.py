@@ -1,4 +1,4 @@
-"""A backend with 3 GB of memory."""
+"""A backend with a cap on its memory."""
 
 import os
 import re
@@ -10,21 +10,21 @@ from statements import KB, MB
 CAP = 3072 * MB
 
 
-def cap(pid):
+def cap(pid, size=CAP):
     owner = Path(f"/proc/{pid}").stat()
-    subprocess.run(["prlimit", f"--pid={pid}", f"--data={CAP}"], check=True, user=owner.st_uid, group=owner.st_gid)
+    subprocess.run(["prlimit", f"--pid={pid}", f"--data={size}"], check=True, user=owner.st_uid, group=owner.st_gid)
 
 
 class Backend:
     """A new session, in a transaction that closing it rolls back."""
 
-    def __init__(self, database, label):
+    def __init__(self, database, label, memory=CAP):
         self.database = database
         self.label = label
         self.session = database.connect()
         self.session.execute("BEGIN; SET coa.namespace = s; SET statement_timeout = '15min'")
         self.process = Path(f"/proc/{self.session.connection.get_backend_pid()}")
-        cap(self.process.name)
+        cap(self.process.name, memory)
 
     def seconds(self):
         return sum(map(int, (self.process / "stat").read_text().split()[13:15])) / os.sysconf("SC_CLK_TCK")

@@ -6,9 +6,10 @@ import psycopg2
 import pytest
 
 from capped import Backend
-from statements import call, each, just_below
+from statements import MB, call, each, just_below
 
 TABLES, COLUMNS = 20000, 200000
+MEMORY = 4096 * MB  # Accepting so large a proposal takes a little over the usual cap.
 TEN_COLUMNS = """id integer PRIMARY KEY, name varchar(80) NOT NULL, code text, note text, amount numeric(12, 2),
     quantity integer, is_open boolean, created_on date, changed_at timestamptz,
     parent_id integer REFERENCES s.t{parent}"""
@@ -17,7 +18,7 @@ TEN_COLUMNS = """id integer PRIMARY KEY, name varchar(80) NOT NULL, code text, n
 @pytest.fixture
 def approved(db, request):
     """Makes and approves tables, and returns a backend that has done so."""
-    with closing(Backend(db, request.node.name)) as backend:
+    with closing(Backend(db, request.node.name, MEMORY)) as backend:
 
         def make(count, columns):
             backend.session.execute("COMMIT; CREATE SCHEMA s")

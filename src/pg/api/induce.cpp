@@ -3,13 +3,11 @@
 #include "induce/induce.h"
 
 #include <utility>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 #include "base/cancellation.h"
 #include "pg/bridge/datum.h"
 #include "pg/bridge/errors.h"
+#include "pg/bridge/heap.h"
 #include "pg/bridge/jsonb_list.h"
 
 extern "C" {
@@ -26,13 +24,6 @@ extern "C" {
 
 namespace coa::pg {
 namespace {
-
-// The C library keeps small blocks that were freed, and the large ones that follow cannot reuse them.
-void releaseFreedMemory() {
-#ifdef __GLIBC__
-  malloc_trim(0);
-#endif
-}
 
 Datum jsonbListOf(std::vector<base::Item> items) {
   JsonbList list(items.size());

@@ -5,6 +5,7 @@
 
 #include "pg/bridge/datum.h"
 #include "pg/bridge/errors.h"
+#include "pg/bridge/heap.h"
 #include "pg/catalog/version.h"
 #include "pg/exec/caller_runner.h"
 #include "pg/exec/metric_session.h"
@@ -84,10 +85,11 @@ COA_FUNCTION(coa_findings) {
   const auto wanted = [&](std::string_view name) { return std::ranges::find(names, name) != names.end(); };
   const review::Checks checks{wanted("logic"), wanted("mappings"), wanted("foreign tables"), wanted("advice"),
                               textArray(fcinfo, 4)};
-  DatabaseOnTrial database;
-  for (const review::Finding& finding : review::validate(versionUnderReview(fcinfo), checks, database)) {
+  for (DatabaseOnTrial database;
+       const review::Finding& finding : review::validate(versionUnderReview(fcinfo), checks, database)) {
     rows.addTexts({finding.isError ? "error" : "warning", finding.kind, finding.subject, finding.message});
   }
+  releaseFreedMemory();
   return 0;
 }
 
