@@ -39,7 +39,7 @@ def test_the_most_tables_fit_into_a_proposal_and_with_the_most_words_do_not(appr
     with pytest.raises(psycopg2.errors.ProgramLimitExceeded, match="larger than 256 MB"):
         backend(call("induce"), f"BEGIN; {describe}")
     backend("SELECT coa.accept(coa.induce())", "ROLLBACK")
-    assert backend("SELECT count(*) FROM coa.classes") == [(just_below(TABLES),)]
+    assert backend("SELECT count(*) FROM coa.classes WHERE condition IS NULL") == [(just_below(TABLES),)]
 
 
 @pytest.mark.parametrize(("tables", "columns"), [(3 * TABLES, 1), (3 * COLUMNS // 1000, 1000)])
