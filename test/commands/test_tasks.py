@@ -52,7 +52,7 @@ def test_a_build_or_a_benchmark_succeeds(line, request):
     if READS_SHARED_DATA.search(line):
         request.getfixturevalue("shared")
     output = output_of(line)
-    assert "bench" not in line or re.search(r"\d\.\d", output), output
+    assert "bench" not in line or re.search(r"\d\.\d|\d%", output), output
 
 
 def test_the_demo_answers():
