@@ -78,7 +78,7 @@ def test_the_playground_serves_its_page():
         try:
             url = next(line.split()[-1] for line in process.stdout if line.startswith("Listening on"))
             with urllib.request.urlopen(url) as page:
-                assert b"<title>coa" in page.read()
+                assert "<title>Sign in · coa" in page.read().decode()
         finally:
             os.killpg(process.pid, signal.SIGINT)
 
