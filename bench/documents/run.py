@@ -16,7 +16,6 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from conftest import llama_server
-
 from support import Session
 
 Question = tuple[str, set[str]]
