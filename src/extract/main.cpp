@@ -100,11 +100,11 @@ nlohmann::json errorReport(const base::Error& error) {
 
 // Written out beforehand, since there is no memory for that when it is needed.
 const std::string& outOfMemoryReport() {
-  static const std::string report =
+  static const std::string kReport =
       errorReport(base::Error(sqlstate::kProgramLimitExceeded, "reading it takes too much memory")
                       .withDetail("The limit is " + std::to_string(limits::kExtractorMemoryBytes >> 20) + " MB."))
           .dump();
-  return report;
+  return kReport;
 }
 
 [[noreturn]] void exitOutOfMemory() {
