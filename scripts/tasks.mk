@@ -95,11 +95,9 @@ fuzz:
 test-sanitizers:
 	scripts/provide test scripts/sanitized $(or $(SUITES),test-unit test-regress test-pgtap test-server) T='$(T)'
 
-test-soak:
-	scripts/provide test scripts/with-cluster $(PYTHON_MODULE) pytest -s test/soak $(if $(T),-k '$(T)')
-
 test-limits: $(if $(T),,test-gateway-limits)
-	scripts/provide test scripts/with-cluster $(PYTHON_MODULE) pytest -s test/limits $(if $(T),-k '$(T)')
+test-soak test-limits: test-%:
+	scripts/provide test scripts/with-cluster $(PYTHON_MODULE) pytest -s test/$* $(if $(T),-k '$(T)')
 
 test-gateway-limits: gateway
 	scripts/provide test scripts/with-cluster gateway/test/run long/limits
