@@ -348,5 +348,8 @@ LIMITS = {
     "imported joins": Limit(141, dbt_models, far=2, setup=star),
     "metric document": Limit(16 * MB, lambda n: call("import_metrics", osi("x" * n)), far=10),
     "metric document values": Limit(1000000, lambda n: call("import_metrics", osi(f"[{'1,' * n}]")), far=7),
+    "metric document aliases": Limit(
+        1000000, lambda n: call("import_metrics", osi(f"[&a [{'1,' * 999}], {'*a,' * (n // 1000 - 1)}]")), far=1000
+    ),
     "metric document nesting": Limit(64, lambda n: call("import_metrics", osi(nested("[", "", "]", n))), far=5000),
 }

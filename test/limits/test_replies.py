@@ -54,6 +54,17 @@ def test_service_reply(capped, name, side):
                 capped(query, listing)
 
 
+def test_all_service_replies_to_one_query(capped):
+    def calls(count):
+        return sparql(each(f"{{ SERVICE <{server.url('/')}> {{ [] :p# ?a }} }}", count, " UNION "))
+
+    with serving() as server:
+        server.routes["/"] = solutions(just_below(250000) // 5, "a")
+        capped(calls(5), call("add_endpoint", server.url("/"), PATIENT))
+        with pytest.raises(psycopg2.errors.ProgramLimitExceeded, match="250000"):
+            capped(calls(200))
+
+
 @pytest.mark.parametrize("name", MODEL_REPLIES)
 def test_model_reply(capped, scripted_model, name):
     value, reply = MODEL_REPLIES[name]
