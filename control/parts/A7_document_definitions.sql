@@ -41,8 +41,10 @@ DECLARE
 BEGIN
   FOR definition IN
     SELECT d.*, c.number, c.page FROM jsonb_to_recordset(coa_internal.definitions_in(
-      (SELECT jsonb_agg(jsonb_build_object('id', id, 'heading', coalesce(heading, ''), 'text', text) ORDER BY number)
-       FROM coa_internal.chunks WHERE (document_id, revision) = (document.id, document.revision)),
+      (SELECT jsonb_agg(to_jsonb(piece) ORDER BY number) FROM (
+         SELECT id, number, coalesce(heading, '') AS heading, text,
+           start_offset - lag(end_offset) OVER (ORDER BY number) < length(E'\n\n') AS continues
+         FROM coa_internal.chunks WHERE (document_id, revision) = (document.id, document.revision)) AS piece),
       tables, coalesce(document.is_glossary, coa_internal.sounds_like_glossary(concat_ws(' ', document.name, title)))))
       AS d("table" bigint, "column" text, kind text, value jsonb, passage bigint)
     JOIN coa_internal.chunks AS c ON c.id = d.passage

@@ -157,17 +157,21 @@ class GlossaryReader {
   GlossaryReader(const json& tables, bool isGlossary) : names_(tables), isGlossary_(isGlossary) {}
 
   void read(const json& chunk) {
-    passage_ = chunk.at("id");
+    if (chunk.at("continues") != true) {
+      endEntry();
+    }
+    chunk_ = chunk.at("id");
+    passage_ = open_ ? passage_ : chunk_;
     if (const std::string heading = chunk.at("heading"); heading != heading_) {
       enterSection(heading);
     }
     for (const std::string& line : linesOf(chunk)) {
       readLine(line);
     }
-    endEntry();
   }
 
   json result() && {
+    endEntry();
     json list = json::array();
     for (auto& [key, definition] : found_) {
       list.push_back(std::move(definition));
@@ -268,6 +272,7 @@ class GlossaryReader {
     if (open_) {
       record(*subject_, *std::exchange(open_, std::nullopt));
     }
+    passage_ = chunk_;
   }
 
   void record(Defined defined, Entry entry) {
@@ -300,7 +305,8 @@ class GlossaryReader {
   bool isGlossary_;
   std::map<json, json> found_;
 
-  json passage_;
+  json chunk_;
+  json passage_;  // The chunk in which the entry began.
   std::string heading_;
   std::set<std::string> headings_;
   const json* table_ = nullptr;     // The one that the headings name.

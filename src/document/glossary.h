@@ -7,7 +7,7 @@ namespace coa::document {
 // What a document's definitions say about the scanned tables and columns.
 //
 //   tables  [{id, schema, name, words, columns: [{name, words, codes}]}], where `words` are other names
-//   chunks  [{id, heading, text}], in order
+//   chunks  [{id, heading, text, continues}], in order, where one that continues starts within a paragraph
 //   result  [{table, column, kind, value, passage}]; the kinds are description, synonyms and meanings
 //
 // Any document has lines such as "Status: open". So outside a glossary, only a table of definitions or a line about

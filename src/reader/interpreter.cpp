@@ -177,6 +177,10 @@ Interpretation Interpreter::link(const std::string& text, const std::set<int>& g
       interpretation.mentioned.insert(leaf.meaning.frame->root);
     }
   }
+  // Of phrases that cost the same the parser keeps the first few, and many tables may have a column of one name.
+  std::ranges::stable_partition(interpretation.leaves, [&](const Leaf& leaf) {
+    return !leaf.meaning.frame || interpretation.mentioned.contains(leaf.meaning.frame->root);
+  });
   return interpretation;
 }
 
@@ -304,10 +308,11 @@ Interpretation Interpreter::interpretTurn(std::size_t turn, std::size_t depth) {
   const bool mayLean = alone.candidates.empty() || alone.candidates[0].isFollowUp ||
                        alone.candidates[0].frame->isValue || has(symbol::Them) ||
                        alone.candidates[0].frame->impliesTime;
-  if (!mayLean || turn == 0 || depth == limits::kEarlierQuestions) {
+  if (!mayLean || turn == 0) {
     return alone;
   }
-  const Interpretation before = interpretTurn(turn - 1, depth + 1);
+  const Interpretation before =
+      depth < limits::kEarlierQuestions ? interpretTurn(turn - 1, depth + 1) : Interpretation{Question("")};
   if (before.candidates.empty()) {
     if (!alone.candidates.empty() && isFragment(alone.candidates[0])) {
       alone.candidates.clear();

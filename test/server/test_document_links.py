@@ -151,6 +151,14 @@ def test_a_glossary_proposes_words(plant, name):
     assert definitions(plant) == LOT | STATUS
 
 
+@pytest.mark.parametrize("between", [" ", "\n"])
+def test_a_definition_that_runs_into_the_next_chunk_is_whole(plant, between):
+    sentences = ["Units made in one run."] * 40 + ["Samples do not count."]
+    others = "Widget: A thing that no table has, and that takes up room in the first chunk\n" * 8
+    plant.execute("SELECT coa.add_document('glossary.txt', %s)", [f"{others}Lot: {between.join(sentences)}\n{others}"])
+    assert plant.rows("SELECT value, chunk FROM coa.document_suggestions") == [(" ".join(sentences), 1)]
+
+
 def test_a_bulletin_defines_nothing(plant):
     plant.execute("SELECT coa.add_document('bulletin.md', E'# Lots\\nWe checked them.\\n\\nStatus: open\\nDealer: A')")
     assert definitions(plant) == {}

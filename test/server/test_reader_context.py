@@ -72,6 +72,21 @@ def test_declines_what_refers_to_nothing(ask, turns):
     assert ask(turns)["status"] == "no_answer"
 
 
+@pytest.mark.parametrize("follow_up", ["only Red", "and Blue?", "in 2023", "by town"])
+def test_a_follow_up_too_far_from_its_question_is_declined(ask, follow_up):
+    assert ask("income" + f" >> {follow_up}" * 8)["status"] == "answered"
+    assert ask("income" + f" >> {follow_up}" * 9)["status"] == "no_answer"
+
+
+@pytest.mark.parametrize("question", ["What is the weight of Zorro?", "the total weight of parrots", "parrots' weights"])
+def test_a_column_that_many_tables_have_is_that_of_the_table_named(db, question):
+    db.execute("CREATE SCHEMA zoo")
+    for table in [*(f"cage_{number}" for number in range(38)), "parrots"]:
+        db.execute(f"CREATE TABLE zoo.{table} (id int PRIMARY KEY, name text, weight int)")
+    db.execute("INSERT INTO zoo.parrots VALUES (1, 'Zorro', 7); SELECT coa.quickstart('zoo')")
+    assert first_value(db.value("SELECT to_jsonb(a) FROM coa.ask(%s) AS a", [question])) == 7
+
+
 def test_pairs_of_values_are_not_crossed(ask):
     answer = ask("income of Red pupils in Oban and Blue pupils in Perth")
     assert answer["status"] != "answered" or first_value(answer) == 15

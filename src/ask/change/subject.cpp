@@ -295,14 +295,15 @@ bool Subject::isCategory(const reader::Column& column, bool isOfFact) const {
   const reader::Table& table = model_.tables[column.table];
   const Member* member = inquiry_.session.knowledge.outline().memberAt({table.name, column.name});
   const int id = static_cast<int>(&column - model_.columns.data());
-  const bool namesRow = table.key == std::vector{id} || (!isOfFact && std::ranges::count(table.shown, id) > 0);
+  const bool hasFewValues = member != nullptr && member->shape.role == ontology::ColumnRole::Category;
+  const bool namesRow =
+      table.key == std::vector{id} || (!isOfFact && !hasFewValues && std::ranges::count(table.shown, id) > 0);
   if (column.isTime || column.isReference || namesRow || (member != nullptr && member->shape.personal) ||
       holdsStructures({table.name, column.name}, inquiry_.session.database.catalog())) {
     return false;
   }
   return column.kind == reader::ValueKind::Text || column.isFlag || !column.said.meanings.empty() ||
-         (column.isIdentifier && isOfFact) ||
-         (member != nullptr && member->shape.role == ontology::ColumnRole::Category);
+         (column.isIdentifier && isOfFact) || hasFewValues;
 }
 
 std::vector<Splitter> Subject::splitters() const {
