@@ -60,7 +60,7 @@ class TreeBuilder : public YAML::EventHandler {
     if (found == anchors_.end()) {
       throw invalidYaml("an alias inside its own anchor", mark.line + 1);
     }
-    spendOnCopy(found->second, open_.size());
+    spendOnChildren(found->second, open_.size());
     add(found->second, YAML::NullAnchor);
   }
 
@@ -96,21 +96,25 @@ class TreeBuilder : public YAML::EventHandler {
     if (++values_ > limits::kMetricDocumentValues || bytes_ > limits::kMetricDocumentBytes) {
       throw documentTooLarge();
     }
+    checkDepth(depth);
+  }
+
+  static void checkDepth(std::size_t depth) {
     if (depth > limits::kMetricDocumentNesting) {
       throw base::Error(sqlstate::kStatementTooComplex, "the document is nested too deeply")
           .withDetail("The limit is " + std::to_string(limits::kMetricDocumentNesting) + " levels.");
     }
   }
 
-  void spendOnCopy(const YamlValue& value, std::size_t depth) {
-    spend(value, depth);
+  void spendOnChildren(const YamlValue& value, std::size_t depth) {
     for (const YamlValue& child : value.children) {
-      spendOnCopy(child, depth + 1);
+      spend(child, depth + 1);
+      spendOnChildren(child, depth + 1);
     }
   }
 
   void begin(Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor) {
-    spend({}, open_.size());
+    checkDepth(open_.size());
     open_.push_back({.value = {.kind = kind, .line = mark.line + 1}, .anchor = anchor});
   }
 
@@ -128,7 +132,9 @@ class TreeBuilder : public YAML::EventHandler {
   void add(YamlValue value, YAML::anchor_t anchor) {
     spend(value, open_.size());
     if (anchor != YAML::NullAnchor) {
-      spendOnCopy(value, 0);
+      // Anchors within anchors would otherwise be copied for free.
+      spend(value, 0);
+      spendOnChildren(value, 0);
       anchors_[anchor] = value;
     }
     if (open_.empty()) {
