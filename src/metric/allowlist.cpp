@@ -154,16 +154,6 @@ Type spelledType(const std::string& sqlName) {
   return {TypeKind::Other, std::make_shared<const schema::TypeDetail>(schema::TypeDetail{.sqlName = sqlName})};
 }
 
-constexpr const char* kToNumeric = "::numeric";
-
-ExprPtr certainCast(ExprPtr operand, const Type& type) {
-  // A median or a square root may be a float where we expect a numeric, and a rewrite would drop the cast as needless.
-  if (type.kind == TypeKind::Numeric && operand->type.kind == TypeKind::Numeric) {
-    return rel::fragment({"", kToNumeric}, {std::move(operand)}, type);
-  }
-  return rel::keptCast(std::move(operand), type);
-}
-
 Type arithmeticType(const std::string& name, const ExprPtr& left, const ExprPtr& right) {
   if (name == "->>" || name == "#>>" || (name == "||" && left->type.kind != TypeKind::Jsonb)) {
     return TypeKind::Text;
@@ -278,7 +268,7 @@ ExprPtr callFunction(const std::string& name, Exprs arguments) {
   checkFunction(name);
   // The server rounds only a numeric to a number of places, and a median or a square root is none.
   if ((name == "round" || name == "trunc") && arguments.size() == 2 && arguments[0]->type.isNumber()) {
-    arguments[0] = certainCast(arguments[0], TypeKind::Numeric);
+    arguments[0] = rel::keptCast(arguments[0], TypeKind::Numeric);
   }
   const TypeKind last = arguments.empty() ? TypeKind::Other : arguments.back()->type.kind;
   const bool instant = name == "to_timestamp" || (name == "timezone" && last == TypeKind::Timestamp) ||
@@ -314,11 +304,6 @@ ExprPtr applyPrefix(const std::string& name, ExprPtr operand) {
   return rel::prefix(name, std::move(operand));
 }
 
-bool isCast(const rel::Expr& expression) {
-  return expression.kind == rel::ExprKind::Cast ||
-         (expression.kind == rel::ExprKind::Fragment && expression.text == '\0' + std::string(kToNumeric));
-}
-
 ExprPtr castToNamed(ExprPtr operand, const std::string& typeName, const std::string& modifiers) {
   const std::size_t brackets = std::min(typeName.find("[]"), typeName.size());
   const TypeKind kind = schema::typeKindNamed(typeName.substr(0, brackets));
@@ -329,7 +314,7 @@ ExprPtr castToNamed(ExprPtr operand, const std::string& typeName, const std::str
     return rel::keptCast(std::move(operand), spelledType(typeName.substr(0, brackets) + modifiers + "[]"));
   }
   if (modifiers.empty()) {
-    return certainCast(std::move(operand), kind);
+    return rel::keptCast(std::move(operand), kind);
   }
   return rel::fragment({"", "::" + typeName + modifiers}, {std::move(operand)}, kind);
 }
@@ -341,7 +326,7 @@ ExprPtr groupable(const ExprPtr& value) {
   if (kWithoutEquality.find(" " + bare.substr(0, bare.find('[')) + " ") == std::string_view::npos) {
     return value;
   }
-  return certainCast(value, bare == "json" ? TypeKind::Jsonb : TypeKind::Text);
+  return rel::keptCast(value, bare == "json" ? TypeKind::Jsonb : TypeKind::Text);
 }
 
 ExprPtr arrayOf(Exprs elements) {
@@ -364,7 +349,7 @@ void makeAlike(Exprs& values) {
     if (rel::isNull(value)) {
       value = rel::null(common);
     } else if (isUntyped(value) && (common.isNumber() || common.kind == TypeKind::Boolean)) {
-      value = certainCast(value, common);
+      value = rel::keptCast(value, common);
     }
   }
 }

@@ -21,7 +21,6 @@ relational::ExprPtr applyOperator(const std::string& name, relational::ExprPtr l
 relational::ExprPtr applyPrefix(const std::string& name, relational::ExprPtr operand);
 // `modifiers` is empty, or such as "(10, 2)".
 relational::ExprPtr castToNamed(relational::ExprPtr operand, const std::string& typeName, const std::string& modifiers);
-bool isCast(const relational::Expr& expression);
 
 // The value, or for a type that has no equality, such as json or point, a form of it that has.
 relational::ExprPtr groupable(const relational::ExprPtr& value);

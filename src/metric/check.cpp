@@ -5,7 +5,6 @@
 
 #include "base/cancellation.h"
 #include "base/limits.h"
-#include "metric/allowlist.h"
 #include "metric/binder.h"
 #include "metric/compiler.h"
 #include "metric/row_translator.h"
@@ -91,7 +90,7 @@ Nature natureOf(const rel::ExprPtr& formula, const Measures& measures) {
   if (formula->kind == rel::ExprKind::Operator && arguments.size() == 2) {
     return natureOfOperation(*formula, natureOf(arguments[0], measures), natureOf(arguments[1], measures));
   }
-  const bool dressed = isCast(*formula) || formula->kind == rel::ExprKind::Coalesce ||
+  const bool dressed = formula->kind == rel::ExprKind::Cast || formula->kind == rel::ExprKind::Coalesce ||
                        (formula->kind == rel::ExprKind::Function && formula->text == "pg_catalog.round");
   return dressed && !arguments.empty() && std::all_of(arguments.begin() + 1, arguments.end(), rel::isConstant)
              ? natureOf(arguments[0], measures)

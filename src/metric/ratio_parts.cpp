@@ -18,7 +18,7 @@ bool keepsValue(const relational::Expr& formula) {
   using enum relational::ExprKind;
   const bool isCall = formula.kind == Function && (formula.text.ends_with("round") || formula.text == "NULLIF");
   const bool isModifiedCast = formula.kind == Fragment && formula.text.starts_with(std::string("\0::", 3));
-  return (isCall || formula.kind == Coalesce || isCast(formula) || isModifiedCast) &&
+  return (isCall || formula.kind == Coalesce || formula.kind == Cast || isModifiedCast) &&
          std::all_of(formula.arguments.begin() + 1, formula.arguments.end(), readsNoMeasure);
 }
 

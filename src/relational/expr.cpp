@@ -386,7 +386,10 @@ ExprPtr withArguments(const Expr& original, Exprs arguments) {
     case ExprKind::Coalesce:
       return coalesce(arguments);
     case ExprKind::Cast:
-      return cast(arguments[0], original.type);
+      // Only keptCast makes a cast to the operand's own type, other than to text.
+      return original.arguments[0]->type == original.type && !original.traits.injective
+                 ? keptCast(arguments[0], original.type)
+                 : cast(arguments[0], original.type);
     case ExprKind::Filtered:
       return filtered(arguments[0], arguments[1]);
     case ExprKind::Operator:
