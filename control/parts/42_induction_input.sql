@@ -18,7 +18,7 @@ BEGIN
     LATERAL (SELECT count(*) AS columns,
                sum(octet_length(concat(coalesce(c.description, c.comment), c.synonyms, c.meanings))) AS word_bytes
              FROM coa_internal.columns AS c WHERE c.table_id = t.id AND c.present AND c.status = 'approved') AS own
-  WHERE t.namespace_id = in_namespace AND t.present AND t.status = 'approved';
+  WHERE t.namespace_id = in_namespace AND t.present AND t.populated AND t.status = 'approved';
   IF approved.tables > 20000 OR approved.columns > 200000 OR approved.word_bytes > 64 << 20 THEN
     RAISE program_limit_exceeded USING MESSAGE = 'too much is approved for one ontology',
       DETAIL = format('There are %s tables and %s columns, with %s of descriptions. The limits are 20000, 200000 and 64 MB.',
