@@ -18,6 +18,7 @@ from statements import (
     call,
     crossed_mapping,
     dbt_models,
+    described_alike,
     described_columns,
     each,
     formula,
@@ -34,6 +35,7 @@ from statements import (
     star,
     template,
     traverse,
+    with_like_parameters,
     word_body,
     xml,
 )
@@ -321,6 +323,8 @@ LIMITS = {
     "declarations": Limit(
         1000, lambda n: call("define_action", f"object_types: [{each('{name: T#, class: Item}', n, ',')}]"), far=30
     ),
+    "text of a declaration's aliases": Limit(16 * MB, described_alike, far=50),
+    "values of a declaration's aliases": Limit(1000000, with_like_parameters, far=10),
     "entries of a declaration": Limit(
         100,
         lambda n: call("define_action", f"object_types: [{{name: Item}}, {{name: All, includes: [{'Item,' * n}]}}]"),

@@ -116,6 +116,22 @@ def action(name="act", **keys):
     return call("define_action", json.dumps(declared | keys)) + "; "
 
 
+def described_alike(size):
+    """A thousand types that share one description."""
+    first = f"{{name: First, class: Item, description: &d {'x' * (size // 1000 - 50)}}}"
+    return call(
+        "define_action", f"object_types: [{first}, {each('{name: T#, class: Item, description: *d}', 999, ',')}]"
+    )
+
+
+def with_like_parameters(values):
+    """Actions that share their parameters, which have about 10,000 values."""
+    shared = f"{{p: &p {{type: string, values: [{each('v#', 96, ',')}]}}, {each('p#: *p', 99, ',')}}}"
+    rest = "target: Item, execute: {change: manual}, rollback: {change: manual}, blast_radius: {max_targets: 1}"
+    others = each(f"{{name: a#, parameters: *all, {rest}}}", values // 10000 - 1, ",")
+    return call("define_action", f"actions: [{{name: first, parameters: &all {shared}, {rest}}}, {others}]")
+
+
 def proposal(targets="{items/1}", arguments=None, **options):
     return action() + call("propose_action", "act", targets, json.dumps(arguments or {}), json.dumps(options))
 
@@ -153,3 +169,7 @@ def described_columns(count):
 
 def just_below(value):
     return value - max(1, value // 50)
+
+
+def made_up_word(number):
+    return "".join("BDFGHKLMNZ"[int(digit)] + "A" for digit in f"{number:04}")

@@ -1,11 +1,12 @@
 """The limits on what one namespace models. No transaction can hold the locks of so many new tables."""
 
-from contextlib import closing
+from contextlib import closing, nullcontext
 
 import psycopg2
 import pytest
 
-from capped import Backend
+from ask_support import ask
+from capped import Backend, both_sides
 from statements import MB, call, each, just_below
 
 TABLES, COLUMNS = 20000, 200000
@@ -47,3 +48,11 @@ def test_more_tables_or_columns_are_refused(approved, tables, columns):
     backend = approved(tables, each("c# integer", columns, ","))
     with pytest.raises(psycopg2.errors.ProgramLimitExceeded, match="too much is approved"):
         backend(call("induce"))
+
+
+@both_sides(32000, far=3)
+def test_joins_that_the_reader_takes(approved, size, fits):
+    backend = approved(size // 10, "id integer PRIMARY KEY, " + each("r#_id integer REFERENCES s.t{parent}", 10, ","))
+    backend("SELECT coa.accept(coa.induce())")
+    with nullcontext() if fits else pytest.raises(psycopg2.errors.ProgramLimitExceeded, match="32000 joins"):
+        assert ask(backend, "How many t7 are there?").values == [(0,)]

@@ -3,36 +3,23 @@
 import os
 import signal
 import socket
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing
 
 import psycopg2
 import pytest
 
-from capped import Backend
+from capped import FOR_EVER, Backend, after
 from document_files import parsers_of, slow_pdf
 from loopback import Server, results, serving
 from scripted_model import ScriptedModel, failure
 from statements import Sql, call, sparql
 
-FOR_EVER = 3600
-
 
 def ask_service(backend, server):
     url = server.url("/")
     return backend(sparql(f"SERVICE <{url}> {{ [] :p ?a }}"), call("add_endpoint", url))
-
-
-@contextmanager
-def after(seconds, function):
-    timer = threading.Timer(seconds, function)
-    timer.start()
-    try:
-        yield
-    finally:
-        timer.cancel()
 
 
 def slow_service(backend, seconds):

@@ -78,7 +78,9 @@ def test_a_follow_up_too_far_from_its_question_is_declined(ask, follow_up):
     assert ask("income" + f" >> {follow_up}" * 9)["status"] == "no_answer"
 
 
-@pytest.mark.parametrize("question", ["What is the weight of Zorro?", "the total weight of parrots", "parrots' weights"])
+@pytest.mark.parametrize(
+    "question", ["What is the weight of Zorro?", "the total weight of parrots", "parrots' weights"]
+)
 def test_a_column_that_many_tables_have_is_that_of_the_table_named(db, question):
     db.execute("CREATE SCHEMA zoo")
     for table in [*(f"cage_{number}" for number in range(38)), "parrots"]:

@@ -261,7 +261,8 @@ def test_a_category_counts_where_it_is_all_the_text_that_a_parent_has(db):
         CREATE TABLE machines (id int PRIMARY KEY, kind text);
         CREATE TABLE stops (id int PRIMARY KEY, machine_id int REFERENCES machines, stopped_on date, minutes int);
         INSERT INTO machines SELECT n, ('{press,lathe,drill}'::text[])[1 + n % 3] FROM generate_series(0, 29) AS n;
-        INSERT INTO stops SELECT n, n % 30, date '2024-02-01' + n / 30, CASE WHEN n % 3 = 0 AND n > 870 THEN 50 ELSE 10 END
+        INSERT INTO stops SELECT n, n % 30, date '2024-02-01' + n / 30,
+          CASE WHEN n % 3 = 0 AND n > 870 THEN 50 ELSE 10 END
         FROM generate_series(0, 1799) AS n;
         SELECT coa.quickstart('mill'), coa.create_metric('downtime', 'sum(stops.minutes)', 'stops.stopped_on')""")
     largest = why(db, "Why did downtime rise in March 2024?").rows[0]

@@ -13,6 +13,8 @@ const [KB, MB] = [2 ** 10, 2 ** 20];
 const SESSION = '/api/v1/session';
 const OVENS = JSON.stringify({ query: 'TABLE ovens' });
 
+const CONNECTIONS = `SELECT count(*)::int FROM pg_stat_activity WHERE datname = $1 AND state = 'active' AND usename <> current_user`;
+
 const times = (count, make) => Array.from({ length: count }, (_, n) => make(n));
 const countOf = (statuses, wanted) => statuses.filter((status) => status === wanted).length;
 
@@ -99,6 +101,24 @@ describe('the limits of the gateway', { concurrency: true }, () => {
       });
       const statuses = await Promise.all(waited);
       assert.deepEqual([countOf(statuses, 200), countOf(statuses, 503)], [510, 1490]);
+    });
+
+    it('bounds the connections of all roles', async () => {
+      for (const count of [19, 500]) {
+        const roles = times(count, (n) => `lab_reader_${count}_${n % 19}`);
+        for (const role of new Set(roles)) {
+          await db.sql(`CREATE ROLE ${role} LOGIN PASSWORD 'secret' IN ROLE chemist`);
+          assert.equal(await status(role, SESSION), 200);
+        }
+        const waited = await db.withOvensLocked(async (waiting) => {
+          const requests = roles.map((role) => statusOf(gateway, role, `${LAB}/functions/run_sql`, OVENS));
+          await waiting(Math.min(count, 20));
+          await sleep(3000);
+          assert.equal(await db.value(CONNECTIONS, [db.name]), Math.min(count, 20));
+          return requests;
+        });
+        assert.deepEqual(await Promise.all(waited), Array(count).fill(200));
+      }
     });
 
     it("bounds a role's rate", async () => {
