@@ -5,7 +5,7 @@ LANGUAGE c IMMUTABLE STRICT AS 'MODULE_PATHNAME', 'coa_sounds_like_glossary';
 COMMENT ON FUNCTION coa_internal.sounds_like_glossary IS
   'Whether a document''s name or title marks it as a glossary or data dictionary';
 -- src/document/glossary.h describes the JSON.
-CREATE FUNCTION coa_internal.definitions_in(chunks jsonb, tables jsonb, is_glossary boolean) RETURNS jsonb
+CREATE FUNCTION coa_internal.definitions_in(whole text, chunks jsonb, tables jsonb, is_glossary boolean) RETURNS jsonb
 LANGUAGE c IMMUTABLE STRICT AS 'MODULE_PATHNAME', 'coa_definitions_in';
 COMMENT ON FUNCTION coa_internal.definitions_in IS
   'Finds what a document''s chunks say of tables, columns and their codes';
@@ -34,18 +34,17 @@ CREATE FUNCTION coa_internal.suggest_definitions(document coa_internal.documents
 LANGUAGE plpgsql AS $$
 DECLARE
   earlier bigint[] := coa_internal.suggestions_from(document.id);
-  title text := (SELECT title FROM coa_internal.document_revisions
-                 WHERE (document_id, revision) = (document.id, document.revision));
+  latest coa_internal.document_revisions := (SELECT r FROM coa_internal.document_revisions AS r
+                                             WHERE (document_id, revision) = (document.id, document.revision));
   definition record;
   suggestion bigint;
 BEGIN
   FOR definition IN
     SELECT d.*, c.number, c.page FROM jsonb_to_recordset(coa_internal.definitions_in(
-      (SELECT jsonb_agg(to_jsonb(piece) ORDER BY number) FROM (
-         SELECT id, number, coalesce(heading, '') AS heading, text,
-           start_offset - lag(end_offset) OVER (ORDER BY number) < length(E'\n\n') AS continues
-         FROM coa_internal.chunks WHERE (document_id, revision) = (document.id, document.revision)) AS piece),
-      tables, coalesce(document.is_glossary, coa_internal.sounds_like_glossary(concat_ws(' ', document.name, title)))))
+      latest.text,
+      (SELECT jsonb_agg(jsonb_build_object('id', id, 'heading', coalesce(heading, ''), 'page', page, 'text', text) ORDER BY number)
+       FROM coa_internal.chunks WHERE (document_id, revision) = (document.id, document.revision)),
+      tables, coalesce(document.is_glossary, coa_internal.sounds_like_glossary(concat_ws(' ', document.name, latest.title)))))
       AS d("table" bigint, "column" text, kind text, value jsonb, passage bigint)
     JOIN coa_internal.chunks AS c ON c.id = d.passage
     WHERE document.is_glossary IS NOT FALSE AND coa_internal.is_list_of_words(CASE d.kind

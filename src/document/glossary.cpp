@@ -125,11 +125,34 @@ std::optional<std::string> codeOf(Defined defined, const std::string& written) {
                                                                                          : std::nullopt;
 }
 
+// A chunk may end within a line, so each is given the whole of the lines that begin in it, and the blank ones before
+// them.
+struct Passage {
+  const json* chunk = nullptr;
+  std::string_view lines;
+};
+
+std::vector<Passage> passagesOf(std::string_view text, const json& chunks) {
+  std::vector<Passage> passages;
+  std::size_t chunkEnd = 0;
+  std::size_t unread = 0;
+  for (const json& chunk : chunks) {
+    chunkEnd = std::min(text.find_first_not_of(text::kBlanks, chunkEnd), text.size()) +
+               chunk.at("text").get_ref<const std::string&>().size();
+    if (unread < std::min(chunkEnd, text.size())) {
+      const std::size_t lineEnd = std::min(text.find('\n', chunkEnd), text.size());
+      passages.push_back({&chunk, text.substr(unread, lineEnd - unread)});
+      unread = lineEnd + 1;
+    }
+  }
+  return passages;
+}
+
 // With single blanks, since a run of them would make the patterns of entries backtrack for long.
-std::vector<std::string> linesOf(const json& chunk) {
+std::vector<std::string> linesOf(std::string_view text) {
   base::checkpoint();
   std::vector<std::string> lines(1);
-  for (const char c : chunk.at("text").get_ref<const std::string&>()) {
+  for (const char c : text) {
     std::string& line = lines.back();
     if (c == '\n') {
       lines.emplace_back();
@@ -141,7 +164,7 @@ std::vector<std::string> linesOf(const json& chunk) {
 }
 
 // Most documents define nothing, and should not pay for the names of a large catalog.
-bool mayDefine(const json& chunk) {
+bool mayDefine(const Passage& passage) {
   const auto isEntry = [](const std::string& line) {
     if (isTableRow(line)) {
       return EntryTable::headedBy(line).has_value();
@@ -149,23 +172,30 @@ bool mayDefine(const json& chunk) {
     const std::optional<Entry> entry = line.find('.') < 100 ? entryInLine(line) : std::nullopt;
     return entry && entry->term.find('.') != std::string::npos;
   };
-  return soundsLikeGlossary(chunk.at("heading")) || std::ranges::any_of(linesOf(chunk), isEntry);
+  return soundsLikeGlossary(passage.chunk->at("heading")) || std::ranges::any_of(linesOf(passage.lines), isEntry);
+}
+
+bool endsSentence(std::string_view text) {
+  return std::ranges::any_of(std::array{".", "!", "?", "。"}, [text = text::withoutTrailing(text, " )\"'")](
+                                                                  const char* mark) { return text.ends_with(mark); });
 }
 
 class GlossaryReader {
  public:
   GlossaryReader(const json& tables, bool isGlossary) : names_(tables), isGlossary_(isGlossary) {}
 
-  void read(const json& chunk) {
-    if (chunk.at("continues") != true) {
-      endEntry();
-    }
+  void read(const Passage& passage) {
+    const json& chunk = *passage.chunk;
     chunk_ = chunk.at("id");
     passage_ = open_ ? passage_ : chunk_;
     if (const std::string heading = chunk.at("heading"); heading != heading_) {
+      endEntry();
       enterSection(heading);
     }
-    for (const std::string& line : linesOf(chunk)) {
+    const bool turnsPage = std::exchange(page_, chunk.at("page")) != chunk.at("page");
+    const bool isInSentence = open_ && !endsSentence(open_->description);
+    for (const std::string& line :
+         linesOf(turnsPage && isInSentence ? text::withoutLeading(passage.lines) : passage.lines)) {
       readLine(line);
     }
   }
@@ -306,6 +336,7 @@ class GlossaryReader {
   std::map<json, json> found_;
 
   json chunk_;
+  json page_;
   json passage_;  // The chunk in which the entry began.
   std::string heading_;
   std::set<std::string> headings_;
@@ -327,13 +358,14 @@ bool soundsLikeGlossary(const std::string& title) {
                              [&](const char* word) { return key.find(word) != std::string::npos; });
 }
 
-json definitionsIn(const json& chunks, const json& tables, bool isGlossary) {
-  if (!isGlossary && std::ranges::none_of(chunks, mayDefine)) {
+json definitionsIn(std::string_view text, const json& chunks, const json& tables, bool isGlossary) {
+  const std::vector<Passage> passages = passagesOf(text, chunks);
+  if (!isGlossary && std::ranges::none_of(passages, mayDefine)) {
     return json::array();
   }
   GlossaryReader reader(tables, isGlossary);
-  for (const json& chunk : chunks) {
-    reader.read(chunk);
+  for (const Passage& passage : passages) {
+    reader.read(passage);
   }
   return std::move(reader).result();
 }

@@ -99,12 +99,13 @@ std::optional<Entry> entryInLine(std::string_view line) {
   static const std::regex kType(
       R"(^(?:(?:var)?char|text|(?:big|small)?int|numeric|decimal|date|time|bool|uuid|table|column))",
       std::regex::icase);
-  const std::string text(line);
+  const std::string text(text::firstBytes(line, kLongestEntry));
   std::smatch parts;
-  if (text.size() > kLongestEntry || !std::regex_match(text, parts, kEntry)) {
+  if (!std::regex_match(text, parts, kEntry)) {
     return std::nullopt;
   }
-  Entry entry{.term = trimmedEntry(parts.str(1)), .description = parts.str(3)};
+  Entry entry{.term = trimmedEntry(parts.str(1)),
+              .description = std::string(line.substr(static_cast<std::size_t>(parts.position(3))))};
   if (!std::regex_search(parts.str(2), kType)) {
     entry.synonyms = listedWords(std::regex_replace(parts.str(2), kAlso, ""));
   }

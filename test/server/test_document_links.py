@@ -151,12 +151,32 @@ def test_a_glossary_proposes_words(plant, name):
     assert definitions(plant) == LOT | STATUS
 
 
-@pytest.mark.parametrize("between", [" ", "\n"])
-def test_a_definition_that_runs_into_the_next_chunk_is_whole(plant, between):
-    sentences = ["Units made in one run."] * 40 + ["Samples do not count."]
-    others = "Widget: A thing that no table has, and that takes up room in the first chunk\n" * 8
-    plant.execute("SELECT coa.add_document('glossary.txt', %s)", [f"{others}Lot: {between.join(sentences)}\n{others}"])
-    assert plant.rows("SELECT value, chunk FROM coa.document_suggestions") == [(" ".join(sentences), 1)]
+LONG = " ".join(["Units made in one run."] * 60 + ["Dealer: see the contract."] + ["Samples do not count."] * 4)
+FIRMS = "Firms that sell."
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("glossary.txt", f"Lot: {LONG}\nDealer: {FIRMS}"),
+        ("glossary.txt", f"Lot: {LONG.replace('. ', '.  ')}\n\nDealer: {FIRMS}"),
+        ("glossary.txt", f"Lot: {LONG}\nDealer: {FIRMS}".replace("run. U", "run.\n    U", 50)),
+        ("glossary.txt", f"1. Lot: {LONG}\n2. Dealer: {FIRMS}"),
+        ("glossary.txt", f"Lot: {LONG}\n\fDealer: {FIRMS}".replace("one run", "one\n\frun", 1)),
+        ("glossary.md", f"| Table | Description |\n|-|-|\n| lots | {LONG} |\n| dealers | {FIRMS} |"),
+        ("glossary.md", f"# Lots\n{LONG}\n# Dealers\n{FIRMS}"),
+    ],
+    ids=["line", "blanks", "indents", "numbers", "pages", "table", "headings"],
+)
+def test_a_definition_is_whole_wherever_chunks_and_pages_end(plant, name, text):
+    plant.execute("SELECT coa.add_document(%s, %s)", [name, text + "\n\n" + "Filler words here. " * 60])
+    assert definitions(plant) == {("plant.lots", "description"): LONG, ("plant.dealers", "description"): FIRMS}
+    assert plant.column("SELECT chunk FROM coa.document_suggestions WHERE target = 'plant.lots'") == [1]
+
+
+def test_a_definition_that_is_too_long_costs_no_other(plant):
+    plant.execute("SELECT coa.add_document('glossary.txt', %s)", [f"Dealer: {FIRMS}\nLot: {LONG * 3}"])
+    assert definitions(plant) == {("plant.dealers", "description"): FIRMS}
 
 
 def test_a_bulletin_defines_nothing(plant):

@@ -36,8 +36,9 @@ COA_FUNCTION(coa_sounds_like_glossary) {
 }
 
 COA_FUNCTION(coa_definitions_in) {
-  return jsonbDatum(document::definitionsIn(nlohmann::json::parse(*optionalJson(fcinfo, 0)),
-                                            nlohmann::json::parse(*optionalJson(fcinfo, 1)), PG_GETARG_BOOL(2))
+  return jsonbDatum(document::definitionsIn(requiredText(fcinfo, 0, "text"),
+                                            nlohmann::json::parse(*optionalJson(fcinfo, 1)),
+                                            nlohmann::json::parse(*optionalJson(fcinfo, 2)), PG_GETARG_BOOL(3))
                         .dump());
 }
 
