@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include <tuple>
+#include <utility>
 #include "reader/given.h"
 #include "reader/limits.h"
 #include "reader/meaning/figures.h"
@@ -85,12 +87,42 @@ bool isOnlyEver(const std::vector<Leaf>& leaves, int wanted) {
   });
 }
 
-// "only Retail" and "and last year?" mean nothing without the question before them.
+// "only Retail" and "and the average?" mean something else without the question before them.
 bool isFragment(const Candidate& candidate) {
-  const Frame& frame = *candidate.frame;
-  return frame.isValue || frame.impliesTime ||
-         (candidate.isFollowUp &&
-          std::ranges::any_of(frame.outputs, [](const Term& term) { return term.grain != Grain::None; }));
+  return candidate.isFollowUp || candidate.frame->isValue || candidate.frame->impliesTime;
+}
+
+// Many tables may have a column of one name, or one value, and the parser keeps only a few phrases for the same words.
+// So the tables that are nearest to those mentioned go first, and a crowd of farther ones is thinned out.
+void keepNearest(Interpretation& interpretation, const Vocabulary& vocabulary) {
+  constexpr std::size_t kFewRivals = 6;
+  if (interpretation.tables.size() <= kFewRivals) {
+    return;
+  }
+  const std::shared_ptr<const Routes> routes = vocabulary.routesAmong(interpretation.tables);
+  std::map<int, double> distances;
+  for (const int table : interpretation.tables) {
+    double& least = distances[table] = interpretation.mentioned.contains(table) ? 0 : kNever;
+    for (const int start : interpretation.mentioned) {
+      const std::vector<Route>& ways = routes->between(start, table);
+      least = ways.empty() ? least : std::min(least, ways[0].cost);
+    }
+  }
+  const auto distanceOf = [&](const Leaf& leaf) {
+    return leaf.meaning.frame ? distances[leaf.meaning.frame->root] : 0;
+  };
+  std::vector<Leaf> leaves = std::exchange(interpretation.leaves, {});
+  std::ranges::stable_sort(leaves, {}, distanceOf);
+  std::map<std::tuple<int, int, int>, std::vector<const Leaf*>> rivals;
+  for (const Leaf& leaf : leaves) {
+    std::vector<const Leaf*>& nearer = rivals[{leaf.begin, leaf.end, leaf.symbol}];
+    const auto noDearer =
+        std::ranges::count_if(nearer, [&](const Leaf* each) { return each->price.cost <= leaf.price.cost; });
+    if (std::cmp_less(noDearer, kFewRivals) || distanceOf(leaf) == distanceOf(*nearer[0])) {
+      nearer.push_back(&leaf);
+      interpretation.leaves.push_back(leaf);
+    }
+  }
 }
 
 // Of a question that is one digit and no more, as "2" or "(2)" is. Otherwise 0.
@@ -177,10 +209,7 @@ Interpretation Interpreter::link(const std::string& text, const std::set<int>& g
       interpretation.mentioned.insert(leaf.meaning.frame->root);
     }
   }
-  // Of phrases that cost the same the parser keeps the first few, and many tables may have a column of one name.
-  std::ranges::stable_partition(interpretation.leaves, [&](const Leaf& leaf) {
-    return !leaf.meaning.frame || interpretation.mentioned.contains(leaf.meaning.frame->root);
-  });
+  keepNearest(interpretation, vocabulary_);
   return interpretation;
 }
 
@@ -305,16 +334,14 @@ Interpretation Interpreter::interpretTurn(std::size_t turn, std::size_t depth) {
   findCandidates(alone, nullptr, depth == 0);
   alone.needsSelection = !has(symbol::Chosen) && isOnlyEver(alone.leaves, symbol::ThisOne);
   alone.needsEarlier = isOnlyEver(alone.leaves, symbol::Them);
-  const bool mayLean = alone.candidates.empty() || alone.candidates[0].isFollowUp ||
-                       alone.candidates[0].frame->isValue || has(symbol::Them) ||
-                       alone.candidates[0].frame->impliesTime;
+  const bool mayLean = alone.candidates.empty() || isFragment(alone.candidates[0]) || has(symbol::Them);
   if (!mayLean || turn == 0) {
     return alone;
   }
-  const Interpretation before =
-      depth < limits::kEarlierQuestions ? interpretTurn(turn - 1, depth + 1) : Interpretation{Question("")};
+  const bool isTooFar = depth == limits::kEarlierQuestions;
+  const Interpretation before = isTooFar ? Interpretation{Question("")} : interpretTurn(turn - 1, depth + 1);
   if (before.candidates.empty()) {
-    if (!alone.candidates.empty() && isFragment(alone.candidates[0])) {
+    if (alone.candidates.empty() ? isTooFar || before.needsEarlier : isFragment(alone.candidates[0])) {
       alone.candidates.clear();
       alone.needsEarlier = true;
     }

@@ -66,27 +66,54 @@ def test_answers(ask, turns, value):
 
 
 @pytest.mark.parametrize(
-    "turns", ["what is their income?", "income of that pupil", "income in Narnia >> only Red", "income >> 1"]
+    "turns",
+    [
+        "what is their income?",
+        "income of that pupil",
+        "income in Narnia >> only Red",
+        "income >> 1",
+        "income in Narnia >> and the average fee?",
+    ],
 )
 def test_declines_what_refers_to_nothing(ask, turns):
     assert ask(turns)["status"] == "no_answer"
 
 
-@pytest.mark.parametrize("follow_up", ["only Red", "and Blue?", "in 2023", "by town"])
+@pytest.mark.parametrize("follow_up", ["only Red", "and Blue?", "in 2023", "by town", "and the average fee?"])
 def test_a_follow_up_too_far_from_its_question_is_declined(ask, follow_up):
     assert ask("income" + f" >> {follow_up}" * 8)["status"] == "answered"
-    assert ask("income" + f" >> {follow_up}" * 9)["status"] == "no_answer"
+    assert ask("income" + f" >> {follow_up}" * 9)["answer"].endswith("Ask it in full.")
+
+
+@pytest.fixture(scope="module")
+def zoo(new_module_database):
+    database = new_module_database()
+    database.execute("CREATE SCHEMA zoo; SET search_path = zoo; CREATE TABLE sites (id int PRIMARY KEY)")
+    for table in [*(f"cage_{number}" for number in range(35)), "parrots"]:
+        database.execute(f"""
+            CREATE TABLE {table} (id int PRIMARY KEY, name text, color text, weight int, site_id int REFERENCES sites);
+            INSERT INTO {table} VALUES (1, NULL, 'red', 7)""")
+    database.execute("""
+        CREATE TABLE visits (id int PRIMARY KEY, parrot_id int REFERENCES parrots, fee int);
+        UPDATE parrots SET name = 'Zorro'; INSERT INTO visits VALUES (1, 1, 5), (2, NULL, 6);
+        SELECT coa.quickstart('zoo')""")
+    return database
 
 
 @pytest.mark.parametrize(
-    "question", ["What is the weight of Zorro?", "the total weight of parrots", "parrots' weights"]
+    ("question", "value"),
+    [
+        ("What is the weight of Zorro?", 7),
+        ("the total weight of parrots", 7),
+        ("how many red visits", 1),
+        ("how many visits with weight over 5", 1),
+        ("total fee of visits by color", "red"),
+    ],
 )
-def test_a_column_that_many_tables_have_is_that_of_the_table_named(db, question):
-    db.execute("CREATE SCHEMA zoo")
-    for table in [*(f"cage_{number}" for number in range(38)), "parrots"]:
-        db.execute(f"CREATE TABLE zoo.{table} (id int PRIMARY KEY, name text, weight int)")
-    db.execute("INSERT INTO zoo.parrots VALUES (1, 'Zorro', 7); SELECT coa.quickstart('zoo')")
-    assert first_value(db.value("SELECT to_jsonb(a) FROM coa.ask(%s) AS a", [question])) == 7
+def test_a_column_that_many_tables_have_is_the_nearest_one(zoo, question, value):
+    answer = zoo.value("SELECT to_jsonb(a) FROM coa.ask(%s) AS a", [question])
+    assert answer["status"] == "answered", answer["answer"]
+    assert value in answer["rows"][0].values()
 
 
 def test_pairs_of_values_are_not_crossed(ask):
