@@ -32,6 +32,36 @@ base::Error documentTooLarge() {
                   " bytes and " + std::to_string(limits::kMetricDocumentValues) + " values.");
 }
 
+void checkDepth(std::size_t depth) {
+  if (depth > limits::kMetricDocumentNesting) {
+    throw base::Error(sqlstate::kStatementTooComplex, "the document is nested too deeply")
+        .withDetail("The limit is " + std::to_string(limits::kMetricDocumentNesting) + " levels.");
+  }
+}
+
+class Budget {
+ public:
+  void spend(const YamlValue& value, std::size_t depth) {
+    base::checkpoint();
+    bytes_ += value.key.size() + value.text.size();
+    if (++values_ > limits::kMetricDocumentValues || bytes_ > limits::kMetricDocumentBytes) {
+      throw documentTooLarge();
+    }
+    checkDepth(depth);
+  }
+
+  void spendOnChildren(const YamlValue& value, std::size_t depth) {
+    for (const YamlValue& child : value.children) {
+      spend(child, depth + 1);
+      spendOnChildren(child, depth + 1);
+    }
+  }
+
+ private:
+  std::size_t bytes_ = 0;
+  std::size_t values_ = 0;
+};
+
 // Builds the tree from the parser's events, which lets it stop at a limit before the memory is spent.
 class TreeBuilder : public YAML::EventHandler {
  public:
@@ -60,7 +90,7 @@ class TreeBuilder : public YAML::EventHandler {
     if (found == anchors_.end()) {
       throw invalidYaml("an alias inside its own anchor", mark.line + 1);
     }
-    spendOnChildren(found->second, open_.size());
+    forTree_.spendOnChildren(found->second, open_.size());
     add(found->second, YAML::NullAnchor);
   }
 
@@ -90,29 +120,6 @@ class TreeBuilder : public YAML::EventHandler {
                                        Json(value).dump(-1, ' ', false, Json::error_handler_t::replace);
   }
 
-  void spend(const YamlValue& value, std::size_t depth) {
-    base::checkpoint();
-    bytes_ += value.key.size() + value.text.size();
-    if (++values_ > limits::kMetricDocumentValues || bytes_ > limits::kMetricDocumentBytes) {
-      throw documentTooLarge();
-    }
-    checkDepth(depth);
-  }
-
-  static void checkDepth(std::size_t depth) {
-    if (depth > limits::kMetricDocumentNesting) {
-      throw base::Error(sqlstate::kStatementTooComplex, "the document is nested too deeply")
-          .withDetail("The limit is " + std::to_string(limits::kMetricDocumentNesting) + " levels.");
-    }
-  }
-
-  void spendOnChildren(const YamlValue& value, std::size_t depth) {
-    for (const YamlValue& child : value.children) {
-      spend(child, depth + 1);
-      spendOnChildren(child, depth + 1);
-    }
-  }
-
   void begin(Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor) {
     checkDepth(open_.size());
     open_.push_back({.value = {.kind = kind, .line = mark.line + 1}, .anchor = anchor});
@@ -130,11 +137,10 @@ class TreeBuilder : public YAML::EventHandler {
   }
 
   void add(YamlValue value, YAML::anchor_t anchor) {
-    spend(value, open_.size());
+    forTree_.spend(value, open_.size());
     if (anchor != YAML::NullAnchor) {
-      // Anchors within anchors would otherwise be copied for free.
-      spend(value, 0);
-      spendOnChildren(value, 0);
+      forAnchors_.spend(value, 0);
+      forAnchors_.spendOnChildren(value, 0);
       anchors_[anchor] = value;
     }
     if (open_.empty()) {
@@ -185,8 +191,8 @@ class TreeBuilder : public YAML::EventHandler {
   std::vector<YamlValue> documents_;
   std::vector<Open> open_;
   std::map<YAML::anchor_t, YamlValue> anchors_;
-  std::size_t values_ = 0;
-  std::size_t bytes_ = 0;
+  Budget forTree_;
+  Budget forAnchors_;  // Their copies, which multiply where anchors nest.
   int documentStart_ = -1;
 };
 
