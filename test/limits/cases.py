@@ -31,7 +31,9 @@ from statements import (
     proposal,
     regex,
     shapes,
+    shared_template,
     sparql,
+    spilling,
     star,
     template,
     traverse,
@@ -40,6 +42,7 @@ from statements import (
     xml,
 )
 
+LONG_NAME = f"UPDATE s.items SET name = repeat('x', {MB})"
 SHORT_NAME = "sh:path :name ; sh:maxLength 1"
 
 
@@ -64,6 +67,7 @@ LIMITS = {
         128, lambda n: sparql(f"?s :id ?i BIND({nested('IF(?i > 1, 0.5, ', '?i', ')', n - 2)} AS ?a)")
     ),
     "nested paths": Limit(128, lambda n: sparql(f"?s {nested('(', ':parent', ')?', n - 2)} ?a")),
+    "properties of a path": Limit(2000, lambda n: sparql(f"?s ({each(':parent', n, '|')})? ?a")),
     "nested repetitions": Limit(6, lambda n: sparql(f"?s {nested('(', ':parent', ')+', n)} ?a"), far=20),
     "parts of the SQL": Limit(
         8, lambda n: sparql(f"?s :id ?i BIND({nested('IF(', '?i', ' > 1, ?i, 0.5)', n)} AS ?a)"), far=15
@@ -135,6 +139,20 @@ LIMITS = {
         lambda n: xml(f"<x:a><x:b>{'&e;' * (n // 10000)}</x:b></x:a>", f'<!DOCTYPE r [<!ENTITY e "{"x" * 10000}">]>'),
         far=5000,
     ),
+    "XML entities in a large document": Limit(
+        21 * MB,
+        lambda n: xml(
+            f"<x:a><x:b>{'&e;' * (n // 10000)}</x:b></x:a>{' ' * MB}", f'<!DOCTYPE r [<!ENTITY e "{"x" * 10000}">]>'
+        ),
+    ),
+    "ontology": Limit(512 * MB, lambda n: call("import_ontology", padded(f"{PREFIXES} :A a owl:Class .", n)), far=1.2),
+    "nesting of an ontology": Limit(
+        250,
+        lambda n: call(
+            "import_ontology", f"{PREFIXES} :A a owl:Class ; rdfs:seeAlso {nested('[ rdfs:seeAlso ', '1', ']', n)} ."
+        ),
+        far=5000,
+    ),
     "mapping": Limit(64 * MB, lambda n: call("import_mapping", padded(mapping(), n)), far=8),
     "mapping constant": Limit(
         2000, lambda n: call("import_mapping", mapping().replace(":Thing", f"<{'urn:'.ljust(n, 'x')}>"))
@@ -142,6 +160,12 @@ LIMITS = {
     "mapping written out": Limit(
         64 * MB,
         lambda n: crossed_mapping(100, n // 30000),
+    ),
+    "shared nodes of a mapping": Limit(64 * MB, lambda n: shared_template(n // 200000)),
+    "nesting of a mapping's query": Limit(
+        1000,
+        lambda n: call("import_mapping", mapping(f'rr:sqlQuery "SELECT id {"+ 1 " * n} AS id FROM s.items"')),
+        far=150,
     ),
     "parts of a template": Limit(
         500,
@@ -176,22 +200,22 @@ LIMITS = {
     ),
     "guarded operators": Limit(1000, lambda n: call("run_sql", f"SELECT id {'+ id ' * n} FROM s.items"), far=150),
     "guarded unions": Limit(1000, lambda n: call("run_sql", each("SELECT #", n, " UNION ALL ")), far=40),
+    "guarded joins": Limit(
+        1000,
+        lambda n: call(
+            "run_sql", f"SELECT 1 FROM s.items {each('LEFT JOIN s.items AS t# ON t#.id = items.id', n)}", PATIENT
+        ),
+        far=15,
+    ),
     "guarded rows": Limit(1000000, lambda n: call("run_sql", f"SELECT generate_series(1, {n})", PATIENT)),
     "guarded bytes": Limit(
         256 * MB,
         lambda n: call("run_sql", f"SELECT name FROM s.items, generate_series(1, {n // MB})", PATIENT),
-        setup=lambda _: f"UPDATE s.items SET name = repeat('x', {MB})",
+        setup=lambda _: LONG_NAME,
     ),
-    "temporary files": Limit(
-        4096 * MB,
-        lambda n: call(
-            "run_sql",
-            f"""WITH t AS MATERIALIZED (SELECT name || i FROM s.items, generate_series(1, {n // MB}) AS i)
-                SELECT count(*) FROM t""",
-            PATIENT,
-        ),
-        "53400",
-        setup=lambda _: f"UPDATE s.items SET name = repeat('x', {MB})",
+    "temporary files": Limit(4096 * MB, spilling, "53400", setup=lambda _: LONG_NAME),
+    "a lower limit on temporary files": Limit(
+        64 * MB, spilling, "53400", setup=lambda _: f"{LONG_NAME}; SET temp_file_limit = '64MB'"
     ),
     "namespace name": Limit(63, lambda n: call("create_namespace", "x" * n), "42622"),
     "base IRI": Limit(500, lambda n: call("create_namespace", "other", "http://x/".ljust(n, "x"))),
@@ -232,6 +256,9 @@ LIMITS = {
     "IRI in about": Limit(2000, lambda n: assertion(about=["urn:".ljust(n, "x")])),
     "about": Limit(100, lambda n: assertion(about=each("urn:x:#", n).split())),
     "run of an assertion": Limit(200, lambda n: assertion(run="x" * n), "22023"),
+    "model of an assertion": Limit(200, lambda n: assertion(model="x" * n), "22023"),
+    "prompt of an assertion": Limit(200, lambda n: assertion(prompt="x" * n), "22023"),
+    "prompt version of an assertion": Limit(200, lambda n: assertion(prompt_version="x" * n), "22023"),
     "comment of a review": Limit(
         10000,
         lambda n: call("review_assertion", Sql("(SELECT id FROM coa.assertions)"), "true", "x" * n),
@@ -245,6 +272,7 @@ LIMITS = {
         200, lambda n: call("create_metric", "m", "count(items)", Sql("NULL"), Sql("NULL"), array("x" * n, 1))
     ),
     "expression text": Limit(64 * KB, lambda n: formula(f"count(items.name || '{'x' * n}')")),
+    "filter text": Limit(64 * KB, lambda n: call("query_metrics", "{m0}", "{}", f"items.name <> '{'x' * n}'")),
     "expression parts": Limit(
         4000, lambda n: formula(f"count(items.id) FILTER (WHERE id IN ({each('id', n - 10, ',')}))"), far=5
     ),
@@ -256,6 +284,10 @@ LIMITS = {
         2000, lambda n: call("query_metrics", array(f"m0 {'+ m0 ' * (n // 20 - 1)} AS a#", 20)), far=4
     ),
     "metric columns": Limit(500, lambda n: call("query_metrics", array("sum(items.id + #) AS a#", n))),
+    "metric dimensions": Limit(500, lambda n: call("query_metrics", "{m0}", array("items.id AS a#", n))),
+    "metric sort keys": Limit(
+        500, lambda n: call("query_metrics", "{m0}", "{}", Sql("NULL"), json.dumps({"order": ["m0"] * n}))
+    ),
     "metric joins": Limit(
         200, lambda n: call("query_metrics", "{count(facts.id)}", array("d#.v", n)), far=2, setup=star
     ),
@@ -278,7 +310,11 @@ LIMITS = {
         ),
         "22023",
     ),
+    "offset": Limit(
+        100000, lambda n: call("query_metrics", array(f"previous(m0, '{n} days')", 1), "{metric_time:day}"), "22023"
+    ),
     "question": Limit(4000, lambda n: call("ask", ("items of " * n)[:n]), far=5000),
+    "earlier question": Limit(4000, lambda n: ask(history=[("items of " * n)[:n]]), far=500),
     "options of ask": Limit(4 * MB, lambda n: ask(history=["How many items? " * 60] * (n // 1000)), far=20),
     "dimension values": Limit(1000, lambda n: ask(dimensions={"items.name": each("v#", n).split()})),
     "selection": Limit(1000, lambda n: ask(selection=each("https://coa.example/s/items/#", n).split())),
@@ -295,6 +331,12 @@ LIMITS = {
         100, lambda n: each("""SELECT coa.scan('{"background": true, "sample_rows": 10#}');""", n), far=2
     ),
     "document file": Limit(64 * MB, lambda n: call("add_document", "a.html", padded("<p>word</p>", n)), far=8),
+    "bytes of a file": Limit(
+        64 * MB, lambda n: call("add_file", "a.html", Sql(f"convert_to({padded('<p>word</p>', n)}, 'UTF8')")), far=8
+    ),
+    "time for a parser": Limit(
+        600000, lambda n: call("add_document", "a.html", "word", json.dumps({"timeout_ms": n})), "22023"
+    ),
     "part of a DOCX": Limit(128 * MB, lambda n: word_body(WORD_PARAGRAPH, n // len(WORD_PARAGRAPH)), far=15),
     # An element of one paragraph takes the parser about 130 bytes.
     "memory of a parser": Limit(2048 * MB, lambda n: word_body("<a/>", n // 150, "<w:p>", "</w:p>"), far=2),
@@ -306,6 +348,7 @@ LIMITS = {
     ),
     "paragraphs": Limit(300000, lambda n: call("add_document", "a.txt", "word\n\n" * n), far=8),
     "headings": Limit(30000, lambda n: call("add_document", "a.md", "# Title\n\nword\n\n" * n), far=4),
+    "pages": Limit(30000, lambda n: call("add_document", "a.txt", "word\f" * n), far=8),
     "HTML nesting": Limit(
         1000, lambda n: call("add_document", "a.html", nested("<div>", "word", "</div>", n)), far=1000
     ),
@@ -329,6 +372,7 @@ LIMITS = {
         100,
         lambda n: call("define_action", f"object_types: [{{name: Item}}, {{name: All, includes: [{'Item,' * n}]}}]"),
     ),
+    "parameters of an action": Limit(100, lambda n: action(parameters={f"p{i}": "string" for i in range(n)})),
     "action name": Limit(63, lambda n: action("x" * n), "42622"),
     "targets": Limit(
         1000,
@@ -355,5 +399,9 @@ LIMITS = {
     "metric document aliases": Limit(
         1000000, lambda n: call("import_metrics", osi(f"[&a [{'1,' * 999}], {'*a,' * (n // 1000 - 1)}]")), far=1000
     ),
+    "metric document text in aliases": Limit(
+        16 * MB, lambda n: call("import_metrics", osi(f"[&a {'x' * 10000}, {'*a,' * (n // 10000)}]")), far=1000
+    ),
+    "metric document anchor": Limit(16 * MB, lambda n: call("import_metrics", osi("&a " + "x" * n)), far=10),
     "metric document nesting": Limit(64, lambda n: call("import_metrics", osi(nested("[", "", "]", n))), far=5000),
 }

@@ -71,6 +71,18 @@ def crossed_mapping(predicates, objects):
     return call("import_mapping", mapping(rest=f"; rr:predicateObjectMap [ {pairs} ]"))
 
 
+def shared_template(uses):
+    """One object map of 100,000 bytes, used so often."""
+    pairs = each("; rr:predicateObjectMap [ rr:predicate :p# ; rr:objectMap _:shared ]", uses)
+    return call("import_mapping", mapping(rest=pairs) + f' _:shared rr:template "urn:{"x" * 99900}{{id}}" .')
+
+
+def spilling(size):
+    """Needs an item whose name has a megabyte."""
+    rows = f"SELECT name || i FROM s.items, generate_series(1, {size // MB}) AS i"
+    return call("run_sql", f"WITH t AS MATERIALIZED ({rows}) SELECT count(*) FROM t", PATIENT)
+
+
 def formula(expression):
     return call("query_metrics", "{" + json.dumps(expression) + "}")
 

@@ -1,5 +1,7 @@
 """The limits past which an answer is cut short, or is not compared."""
 
+import json
+
 import pytest
 
 from ask_support import ask
@@ -29,7 +31,7 @@ def test_bytes_of_an_answer(capped, size, fits):
     assert capped(query) == [(min(size // MB, 64), not fits)]
 
 
-@both_sides(100000)
+@both_sides(100000, far=10)
 def test_rows_that_best_compares(capped, scripted_model, size, fits):
     with_items(capped, size, "'item ' || n")
     scripted_model.register(capped.session, "chat")
@@ -38,7 +40,7 @@ def test_rows_that_best_compares(capped, scripted_model, size, fits):
     assert (answer.status, dict(answer.steps)["compare"]) == ("answered", "ok" if fits else "skipped")
 
 
-@both_sides(100000)
+@both_sides(100000, far=10)
 def test_rows_that_evaluate_compares(capped, size, fits):
     with_items(capped, size, "'item ' || n")
     proposing = """
@@ -81,3 +83,15 @@ def test_joins_to_a_dimension_of_a_change(capped, joins, fits):
                 INSERT INTO d0 SELECT n, 'k' || n % 3 FROM generate_series(0, 29) AS n; {each(link, joins - 1)}"""
     answer = change_by(capped, chain, f"d{joins - 1}_id integer NOT NULL REFERENCES d{joins - 1}", "n % 30")
     assert (answer.status, "k0" in answer.answer) == ("answered", fits)
+
+
+def test_an_agent_that_wants_far_more_takes_the_most_steps_and_branches(capped, scripted_model):
+    def thousand_calls(_request):
+        years = range(1000 + 10 * len(scripted_model.requests), 3000)
+        return {"thought": "", "answer": "", "calls": [{"tool": "metric", "input": f"m0 in {year}"} for year in years]}
+
+    scripted_model.register(capped.session, "chat")
+    scripted_model.chat = thousand_calls
+    answer = ask(capped, UNREADABLE, mode="agentic", max_steps=30, max_branches=8)
+    done = [len(json.loads(each.body["messages"][1]["content"])["retrieved_data"]) for each in scripted_model.requests]
+    assert (sorted(set(done)), answer.partial) == ([0, 8, 16, 24, 30], True)

@@ -3,11 +3,11 @@
 import pytest
 
 from capped import both_sides
-from statements import KB, MB, call, each, mapping
+from statements import KB, MB, call, each, just_below, mapping
 
 # Only the names of its results tell one of these from another.
 QUERIES = {
-    "plans": "coa.sparql(format('SELECT ?a%s {{ ?s :name ?a%1$s FILTER(?a%1$s != \"{}\") }}', n))",
+    "plans": "coa.sparql(format('SELECT ?a%1$s_%2$s {{ ?s :name ?a%1$s_%2$s }}', n, '{}'))",
     "metric SQL": "coa.query_metrics(ARRAY[format('count(items.name || ''{}'') AS a%s', n)])",
 }
 
@@ -20,16 +20,18 @@ def hits_of_second_round(capped, cache, count, text=""):
 
 
 @pytest.mark.parametrize("cache", QUERIES)
-@both_sides(256, far=20)
+@both_sides(256, far=3)
 def test_queries_that_are_kept(capped, cache, size, fits):
+    """More would pass the limit on bytes too. The soak test runs 100,000."""
     assert hits_of_second_round(capped, cache, size) == (size if fits else 0)
 
 
 @pytest.mark.parametrize("cache", QUERIES)
-@both_sides(MB)
+@pytest.mark.parametrize(("size", "fits"), [(just_below(MB), True), (MB + 100 * KB, False), (20 * MB, False)])
 def test_bytes_that_are_kept(capped, cache, size, fits):
-    count = size // (20 * KB)
-    assert hits_of_second_round(capped, cache, count, "x" * (10 * KB)) == (count if fits else 0)
+    """The text stands twice in what is kept of a query. There are never too many queries."""
+    count = size // (100 * KB)
+    assert hits_of_second_round(capped, cache, count, "x" * (50 * KB)) == (count if fits else 0)
 
 
 @both_sides(20000, far=5)

@@ -1,5 +1,7 @@
 """The limits on what other servers send."""
 
+import gzip
+
 import psycopg2
 import pytest
 
@@ -16,6 +18,14 @@ def solutions(count, variables):
     return results(*({name: {"type": "literal", "value": f"{name}{i}"} for name in variables} for i in range(count)))
 
 
+def long_values(size):
+    return results(*[{"a": {"type": "literal", "value": "x" * MB}}] * (size // MB))
+
+
+def compressed(reply):
+    return Reply(gzip.compress(reply.body), headers=reply.headers | {"Content-Encoding": "gzip"})
+
+
 def stream(size):
     return Reply([b"x" * KB] * (size // KB))
 
@@ -26,9 +36,17 @@ def completion_with(extra):
 
 # The limit, the variables, and the reply.
 SERVICE_REPLIES = {
-    "bytes": (32 * MB, "a", lambda n: results(*[{"a": {"type": "literal", "value": "x" * MB}}] * (n // MB))),
+    "bytes": (32 * MB, "a", long_values),
+    "compressed bytes": (32 * MB, "a", lambda n: compressed(long_values(n))),
     "solutions": (50000, "a", lambda n: solutions(n, "a")),
     "values": (250000, "abcdefghij", lambda n: solutions(n // 10, "abcdefghij")),
+    "values of several datatypes": (
+        250000,
+        "a",
+        lambda n: results(
+            *({"a": {"type": "literal", "value": "1", "datatype": f"urn:t{i % 10}"}} for i in range(n // 10))
+        ),
+    ),
 }
 # The limit, and the reply.
 MODEL_REPLIES = {
@@ -54,9 +72,10 @@ def test_service_reply(capped, name, side):
                 capped(query, listing)
 
 
-def test_all_service_replies_to_one_query(capped):
+@pytest.mark.parametrize("keyword", ["SERVICE", "SERVICE SILENT"])
+def test_all_service_replies_to_one_query(capped, keyword):
     def calls(count):
-        return sparql(each(f"{{ SERVICE <{server.url('/')}> {{ [] :p# ?a }} }}", count, " UNION "))
+        return sparql(each(f"{{ {keyword} <{server.url('/')}> {{ [] :p# ?a }} }}", count, " UNION "))
 
     with serving() as server:
         server.routes["/"] = solutions(just_below(250000) // 5, "a")

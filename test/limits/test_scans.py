@@ -111,6 +111,6 @@ def test_codes_of_a_column(capped, size, fits):
     assert [len(meanings) for meanings in suggested(with_states(capped, size), "meanings")] == ([size] if fits else [])
 
 
-@both_sides(8)
+@both_sides(8, far=12)
 def test_classes_of_a_column(capped, size, fits):
     assert len(suggested(with_states(capped, size), "class")) == (size if fits else 0)

@@ -15,12 +15,12 @@ SLOW_VIEW = """
 FAULT = "SELECT profile_error FROM coa.tables WHERE table_name = %s"
 
 
-def waits(seconds):
-    """One that the limit allows, with room for a busy machine, and one far past it."""
-    return pytest.mark.parametrize(("seconds", "fits"), [(seconds, True), (FOR_EVER, False)])
+def waits(allowed, too_long):
+    """One on each side of the limit, with room for a busy machine, and one that has no end."""
+    return pytest.mark.parametrize(("seconds", "fits"), [(allowed, True), (too_long, False), (FOR_EVER, False)])
 
 
-@waits(9)
+@waits(9, 12)
 def test_scan_of_a_table(capped, database, seconds, fits):
     database.execute(f"CREATE OR REPLACE VIEW public.remote AS SELECT 1 AS id FROM pg_sleep({seconds})")
     place = f"host '{os.environ['PGHOST']}', dbname '{database.name}'"
@@ -31,13 +31,13 @@ def test_scan_of_a_table(capped, database, seconds, fits):
     assert session.value(FAULT, ["remote"]) == (None if fits else "reading it took too long")
 
 
-@waits(0.7)
+@waits(0.7, 3)
 def test_scan_of_a_view(capped, seconds, fits):
     session = capped.model(f"{SLOW_VIEW}; SET test.nap = {seconds}")
     assert session.value(FAULT, ["parrots"]) == (None if fits else "reading it took too long")
 
 
-@waits(0.7)
+@waits(0.7, 3)
 def test_scan_of_a_locked_table(capped, database, seconds, fits):
     with closing(database.connect()) as holder:
         holder.execute("BEGIN; LOCK s.items")
@@ -51,20 +51,20 @@ def look_ups(capped, seconds, question, limit):
     return [step["status"] for step in ask(capped, question, execute=False).trace if limit in step["detail"]]
 
 
-@waits(0.7)
+@waits(0.7, 3)
 def test_look_ups_of_the_reader(capped, seconds, fits):
     capped.model(SLOW_VIEW)
     assert look_ups(capped, seconds, "How many parrots are named Zorro?", "1000 ms") == ["ok" if fits else "failed"]
 
 
-@waits(0.35)
+@waits(0.35, 0.8)
 def test_look_ups_for_a_verified_question(capped, seconds, fits):
     verify = "SELECT coa.verify_question('Is Polly splendid?', $$SELECT id FROM parrots WHERE name = 'Polly'$$)"
     capped.model(SLOW_VIEW).execute(verify)
     assert look_ups(capped, seconds, "Is Zorro splendid?", "500 ms") == ["ok" if fits else "failed"]
 
 
-@waits(27)
+@waits(27, 33)
 def test_run_of_a_models_query(capped, scripted_model, seconds, fits):
     scripted_model.register(capped.model(SLOW_VIEW), "chat")
     scripted_model.say("SELECT id FROM parrots", "UNKNOWN: splendid")

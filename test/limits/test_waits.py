@@ -73,11 +73,11 @@ def busy_model(backend, seconds):
 
 # A wait that the limit allows, with room for a busy machine, and the error past it.
 WAITS = {
-    slow_connection: (6, "08006"),
-    slow_service: (55, "08006"),
-    slow_sql: (26, "57014"),
-    slow_parser: (50, "54000"),
-    busy_model: (299, "53000"),
+    slow_connection: (6, "08006", r"after 100\d\d m"),
+    slow_service: (55, "08006", r"after 600\d\d m"),
+    slow_sql: (26, "57014", "30000"),
+    slow_parser: (50, "54000", "60"),
+    busy_model: (299, "53000", "3600"),
 }
 
 
@@ -91,13 +91,16 @@ def outcomes(database):
     for seconds in (WAITS[slow_sql][0], FOR_EVER):
         database.execute(f"CREATE TABLE s.locked_{seconds} (id integer); SELECT coa.quickstart('s')")
     with ThreadPoolExecutor(2 * len(WAITS)) as pool:
-        yield {case: [pool.submit(run, case, wait) for wait in (below, FOR_EVER)] for case, (below, _) in WAITS.items()}
+        yield {
+            case: [pool.submit(run, case, wait) for wait in (below, FOR_EVER)] for case, (below, *_) in WAITS.items()
+        }
 
 
 @pytest.mark.parametrize("case", WAITS)
 def test_below_and_above(outcomes, case):
     below, above = outcomes[case]
     below.result()
-    with pytest.raises(psycopg2.Error) as refusal:
+    _, state, words = WAITS[case]
+    with pytest.raises(psycopg2.Error, match=words) as refusal:
         above.result()
-    assert refusal.value.pgcode == WAITS[case][1]
+    assert refusal.value.pgcode == state

@@ -88,7 +88,7 @@ describe('the limits of the gateway', { concurrency: true }, () => {
       assert.equal(await status(HQ, `${MAKER}/metrics?limit=5000000000`), 400);
       const client = await db.mcpOverHttp(gateway, 'chemist');
       await call(client, 'list_metrics', { maxResults: 10000 });
-      await errorOf(client, 'list_metrics', { maxResults: 5e9 });
+      assert.match(JSON.stringify(await errorOf(client, 'list_metrics', { maxResults: 5e9 })), /10000/);
     });
 
     it('bounds the requests that wait, and the connections of a role', async () => {
@@ -133,6 +133,12 @@ describe('the limits of the gateway', { concurrency: true }, () => {
       const guess = (n) => ({ headers: { Authorization: basic(`role${n}`), 'X-Forwarded-For': '192.0.2.1' } });
       const statuses = await Promise.all(times(1000, (n) => status(null, SESSION, guess(n))));
       assert.deepEqual([countOf(statuses, 401), countOf(statuses, 429)], [100, 900]);
+    });
+
+    it('bounds the failed sign-ins of an address for one role', async () => {
+      const headers = { Authorization: basic('nobody'), 'X-Forwarded-For': '192.0.2.2' };
+      const statuses = await Promise.all(times(1000, () => status(null, SESSION, { headers })));
+      assert.deepEqual([countOf(statuses, 401), countOf(statuses, 429)], [10, 990]);
     });
 
     it("bounds a role's sessions", async () => {
