@@ -136,8 +136,10 @@ describe('the limits of the gateway', { concurrency: true }, () => {
     });
 
     it('bounds the failed sign-ins of an address for one role', async () => {
-      const headers = { Authorization: basic('nobody'), 'X-Forwarded-For': '192.0.2.2' };
-      const statuses = await Promise.all(times(1000, () => status(null, SESSION, { headers })));
+      const guess = (n) => ({
+        headers: { Authorization: basic('nobody', `guess ${n}`), 'X-Forwarded-For': '192.0.2.2' },
+      });
+      const statuses = await Promise.all(times(1000, (n) => status(null, SESSION, guess(n))));
       assert.deepEqual([countOf(statuses, 401), countOf(statuses, 429)], [10, 990]);
     });
 
