@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "text/trim.h"
+
 // What coa_extract hands to the backend, as JSON.
 namespace coa::document {
 
@@ -12,6 +14,11 @@ namespace coa::document {
 inline constexpr std::string_view kCellSeparator = " | ";
 
 inline bool isTableRow(std::string_view line) { return line.find(kCellSeparator) != std::string_view::npos; }
+
+inline bool endsSentence(std::string_view line) {
+  line = text::withoutTrailing(line, "\"')");
+  return line.ends_with('.') || line.ends_with('?') || line.ends_with('!') || line.ends_with("。");
+}
 
 struct Block {
   std::string text;

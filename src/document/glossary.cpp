@@ -175,11 +175,6 @@ bool mayDefine(const Passage& passage) {
   return soundsLikeGlossary(passage.chunk->at("heading")) || std::ranges::any_of(linesOf(passage.lines), isEntry);
 }
 
-bool endsSentence(std::string_view text) {
-  return std::ranges::any_of(std::array{".", "!", "?", "。"}, [text = text::withoutTrailing(text, " )\"'")](
-                                                                  const char* mark) { return text.ends_with(mark); });
-}
-
 class GlossaryReader {
  public:
   GlossaryReader(const json& tables, bool isGlossary) : names_(tables), isGlossary_(isGlossary) {}
@@ -193,7 +188,7 @@ class GlossaryReader {
       enterSection(heading);
     }
     const bool turnsPage = std::exchange(page_, chunk.at("page")) != chunk.at("page");
-    const bool isInSentence = open_ && !endsSentence(open_->description);
+    const bool isInSentence = open_ && !endsSentence(text::withoutTrailing(open_->description, " )\"'"));
     for (const std::string& line :
          linesOf(turnsPage && isInSentence ? text::withoutLeading(passage.lines) : passage.lines)) {
       readLine(line);

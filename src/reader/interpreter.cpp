@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <charconv>
-
 #include <tuple>
 #include <utility>
+
 #include "reader/given.h"
 #include "reader/limits.h"
 #include "reader/meaning/figures.h"

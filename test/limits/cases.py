@@ -101,10 +101,7 @@ LIMITS = {
         512 * MB,
         lambda n: call("sparql_text", "SELECT ?a { ?s :name ?a . ?t a :Item }", "csv"),
         far=4,
-        setup=lambda n: (
-            f"""UPDATE s.items SET name = repeat('x', {MB});
-                            INSERT INTO s.items (id) SELECT generate_series(2, {n // MB})"""
-        ),
+        setup=lambda n: f"{LONG_NAME}; INSERT INTO s.items (id) SELECT generate_series(2, {n // MB})",
     ),
     "regex length": Limit(32 * KB, lambda n: regex("a" * n + "+"), "2201B"),
     "regex nesting": Limit(40, lambda n: regex(nested("(", "a", ")", n)), "2201B", far=400),

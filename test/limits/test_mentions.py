@@ -10,6 +10,11 @@ def is_mentioned(capped, name):
     return capped("SELECT FROM coa.mentions() WHERE iri LIKE '%/items/1'") != []
 
 
+def fill(capped, rows):
+    more = f"INSERT INTO s.items (id, name) SELECT n, 'Item ' || n FROM generate_series(2, {rows}) AS n"
+    capped.session.execute(f"{more}; ANALYZE s.items")
+
+
 def name_of(words):
     return " ".join(made_up_word(n).title() for n in range(words))
 
@@ -22,15 +27,13 @@ def test_bytes_of_a_label(capped, size, fits):
 @both_sides(5, far=4)
 def test_words_of_a_label_in_a_large_table(capped, size, fits):
     """More words would pass the limit on bytes too."""
-    more = "INSERT INTO s.items (id, name) SELECT n, 'Item ' || n FROM generate_series(2, 500000) AS n"
-    capped.session.execute(f"{more}; ANALYZE s.items")
+    fill(capped, 500000)
     assert is_mentioned(capped, name_of(size)) == fits
 
 
 @both_sides(10000)
 def test_rows_of_a_table_whose_labels_may_be_long(capped, size, fits):
-    more = f"INSERT INTO s.items (id, name) SELECT n, 'Item ' || n FROM generate_series(2, {size}) AS n"
-    capped.session.execute(f"{more}; ANALYZE s.items")
+    fill(capped, size)
     assert is_mentioned(capped, name_of(20)) == fits
 
 

@@ -1,9 +1,9 @@
 """The limits that an action meets as it runs."""
 
+from action_support import AUTO
 from capped import both_sides
 from statements import action, array, call
 
-AUTO = {"t2": {"max_autonomy": "auto", "min_role": "reader"}}
 UNGATED = {"min_shadow_days": 0, "min_samples": 0}
 
 

@@ -16,6 +16,7 @@
 namespace coa::ask {
 namespace {
 
+using document::endsSentence;
 using document::isTableRow;
 
 constexpr std::size_t kQuoteCharacters = 360;
@@ -31,11 +32,6 @@ std::string_view withoutHeadings(const Citation& passage) {
     text.remove_prefix(end + 2);
   }
   return text;
-}
-
-bool endsSentence(std::string_view line) {
-  line = text::withoutTrailing(line, "\"')");
-  return line.ends_with('.') || line.ends_with('?') || line.ends_with('!') || line.ends_with("。");
 }
 
 // "2. Keep the receipt" is 2, and a line with no such number 0.
