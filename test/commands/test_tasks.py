@@ -10,7 +10,9 @@ import zipfile
 
 import pytest
 
+from loopback import serving
 from manual import INSTALLING, PAGES, task_lines
+from scripted_model import ScriptedModel
 from support import CHECKOUT
 
 # Enough to show that a benchmark runs and that its answers are right. It is too little to measure.
@@ -81,6 +83,18 @@ def test_the_playground_serves_its_page():
                 assert "<title>Sign in · coa" in page.read().decode()
         finally:
             os.killpg(process.pid, signal.SIGINT)
+
+
+def test_a_model_of_ones_own_is_scored():
+    """A scripted one, which shows that the command works and says nothing of accuracy."""
+    with serving(ScriptedModel) as model:
+        model.chat = "UNKNOWN: everything"
+        line = documented("COA_MODEL").replace("http://localhost:8000/v1", model.url("/v1"))
+        output = output_of(f"export MY_KEY=the-key; {line}")
+    assert len(re.findall(r"(?:nl_to_sql|vkg): 18 questions: 0 right, 0 wrong", output)) == 2, output
+    assert {(request.body["model"], request.headers["Authorization"]) for request in model.requests} == {
+        ("my-model", "Bearer the-key")
+    }
 
 
 def test_the_tests_pass_on_postgresql_18():
